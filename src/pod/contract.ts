@@ -1,0 +1,47 @@
+import type { ArtifactStore } from './artifacts.ts';
+import type { ConfigRef, ContainerPlan, PodPlan } from './plan.ts';
+import type { ContainerResult, PodResult } from './result.ts';
+import type { OutputListener, Runtime } from './runtime.ts';
+
+/** The Secrets and ConfigMaps of a run's namespace. */
+export type ConfigSource = (ref: ConfigRef) => ReadonlyMap<string, Buffer> | undefined;
+
+/** What the driver needs to run the pods of one run. */
+export interface DriverSetup {
+  readonly runtime: Runtime;
+  readonly config: ConfigSource;
+  readonly artifacts: ArtifactStore;
+  /** Pods' volumes and scratch files go here. */
+  readonly podsFolder: string;
+  readonly claimFolders: { readonly run: string; readonly home: string };
+  /** Applies the user's `--image` options. The driver drops the tag of a reference that also has a digest. */
+  readonly mapImage: (reference: string) => string;
+}
+
+export interface PodDriver {
+  /** Resolves once nothing of the pod runs any more. Its files stay until `remove`. */
+  run(plan: PodPlan, attempt: PodAttempt): Promise<PodResult>;
+  /** Deletes a pod's files, also those that a killed engine left. */
+  remove(id: string): Promise<void>;
+}
+
+export interface PodAttempt {
+  /** The same on every resume, and safe as a file name. */
+  readonly id: string;
+  /** Aborting it stops the containers: SIGTERM, then SIGKILL after the grace period. */
+  readonly signal: AbortSignal;
+  /** Aborting it cuts the grace period short. */
+  readonly hurry: AbortSignal;
+  /**
+   * Init and main containers that ended under an engine that was killed. If the pod's volumes are still there,
+   * the driver takes them over and doesn't run these again.
+   */
+  readonly finished: readonly ContainerResult[];
+  /** Gives the sink for a container's output; `end` flushes it. */
+  openLog(container: ContainerPlan): { readonly write: OutputListener; end(): void };
+  onContainerStart(container: ContainerPlan): void;
+  /** For an init or main container that ended by itself. No container that waits for it starts until this resolves. */
+  onContainerEnd(result: ContainerResult): Promise<void>;
+  /** A daemon has passed its probes. */
+  onReady(ip: string): void;
+}

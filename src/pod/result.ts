@@ -1,0 +1,32 @@
+import type { SavedArtifact } from './artifacts.ts';
+
+// Journals store these, so a field may be added but never changed.
+
+export interface PodResult {
+  /**
+   * `failed`: a container exited badly or ran past its own timeout. `timedOut`: the pod ran past the plan's.
+   * `stopped`: its signal was aborted. `error`: the plan could not be carried out, say for a missing Secret or image.
+   */
+  readonly outcome: 'succeeded' | 'failed' | 'timedOut' | 'stopped' | 'error';
+  readonly message?: string;
+  readonly errorCause?: 'image' | 'config' | 'artifact' | 'output' | 'sidecar';
+  /** Init containers, sidecars and main containers, in the plan's order. */
+  readonly containers: readonly ContainerResult[];
+}
+
+export interface ContainerResult {
+  readonly name: string;
+  readonly label: string;
+  readonly role: 'init' | 'sidecar' | 'main';
+  /** `skipped`: it never got its turn. `guarded`: a guard did not hold. `stopped`: windlass ended it. */
+  readonly state: 'exited' | 'timedOut' | 'stopped' | 'skipped' | 'guarded';
+  /** As a shell gives it: 127 for a missing command, 128 plus the number of a fatal signal. */
+  readonly exitCode?: number;
+  /** It is why the pod failed. */
+  readonly blamed?: boolean;
+  readonly startedAt?: number;
+  readonly finishedAt?: number;
+  readonly stdout?: string;
+  readonly outputs?: readonly { readonly name: string; readonly value: string }[];
+  readonly artifacts?: readonly SavedArtifact[];
+}

@@ -1,0 +1,87 @@
+import type { Duplex } from 'node:stream';
+import type { PodPlan } from './plan.ts';
+
+/** Where containers come from. One instance serves one run. A broken machine is a `MachineError`. */
+export interface Runtime {
+  readonly name: string;
+  /** Makes the image usable and says how it wants to be started. Rejects with a `PlanError` if it can't be had. */
+  prepareImage(reference: string, signal: AbortSignal): Promise<Image>;
+  createPod(spec: PodSpec, signal: AbortSignal): Promise<Pod>;
+  /** A TCP connection as this run's pods would make it, so that it reaches daemons too. */
+  connect(host: string, port: number, signal: AbortSignal): Promise<Duplex>;
+  /** Ends whatever the runtime still holds. */
+  close(): Promise<void>;
+}
+
+export interface Image {
+  /** What the runtime was asked for, passed back to it in `ContainerSpec`. */
+  readonly reference: string;
+  readonly entrypoint: readonly string[];
+  readonly cmd: readonly string[];
+  readonly env: readonly (readonly [name: string, value: string])[];
+  readonly workingDir?: string;
+  /** `user`, `uid`, `user:group` or `uid:gid`. */
+  readonly user?: string;
+}
+
+export interface PodSpec {
+  readonly hostname: string;
+  /** The runtime's own folder for this pod, which may hold what a killed engine left. `Pod.remove` deletes it. */
+  readonly folder: string;
+  /** Some of its containers listen for others: it has sidecars, is a daemon, or runs containers side by side. */
+  readonly serves: boolean;
+  readonly hostAliases: NonNullable<PodPlan['hostAliases']>;
+}
+
+export interface Pod {
+  readonly ip: string;
+  /** Where a container with these mounts finds `path`. Only a runtime that can't mount changes it. */
+  pathFor(path: string, mounts: readonly BindMount[]): string;
+  start(spec: ContainerSpec, onOutput: OutputListener, signal: AbortSignal): Promise<Container>;
+  /** A TCP connection from inside the pod. */
+  connect(host: string, port: number, signal: AbortSignal): Promise<Duplex>;
+  /** Kills what still runs, waits for it, and deletes the containers' files. */
+  remove(): Promise<void>;
+}
+
+export type Stream = 'stdout' | 'stderr';
+
+/** While a returned promise is pending, the runtime reads no more from that container. */
+export type OutputListener = (stream: Stream, chunk: Buffer) => Promise<void> | undefined;
+
+/** A container with nothing left to resolve. */
+export interface ContainerSpec {
+  readonly name: string;
+  readonly image: Image;
+  readonly argv: readonly string[];
+  /** The whole environment, the image's included. The runtime adds `HOME`, `PATH` and `HOSTNAME` if they are missing. */
+  readonly env: ReadonlyMap<string, string>;
+  /** Made if it doesn't exist. Left out, the runtime chooses. */
+  readonly workingDir?: string;
+  /** As `Image.user`; `:gid` changes the group alone. */
+  readonly user?: string;
+  /** Parents before their children. */
+  readonly mounts: readonly BindMount[];
+  readonly readOnlyRoot?: boolean;
+  readonly privileged?: boolean;
+}
+
+export interface BindMount {
+  /** A file or folder on this machine. */
+  readonly source: string;
+  readonly target: string;
+  readonly readOnly: boolean;
+}
+
+export interface Container {
+  /** The exit code, once all its output is delivered and its background processes are gone. */
+  readonly exited: Promise<number>;
+  kill(signal: 'SIGTERM' | 'SIGKILL'): void;
+  /** Runs a command beside the running one, with its files, environment and user, and gives the exit code. */
+  exec(argv: readonly string[], signal: AbortSignal): Promise<number>;
+  /**
+   * After the exit: a path on this machine that holds what the container saw at `path`, if anything was there.
+   * Links are followed as the container would follow them, so they never lead to this machine's files.
+   */
+  locate(path: string): Promise<string | undefined>;
+}
