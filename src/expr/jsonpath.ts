@@ -1,0 +1,3 @@
+import type { FunctionDefinition } from './function.ts';
+
+export const jsonpathFunctions: readonly FunctionDefinition[] = [];
