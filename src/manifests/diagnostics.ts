@@ -1,0 +1,74 @@
+import type { Span } from './source.ts';
+
+/** Something wrong with, or worth knowing about, the user's input. */
+export interface Diagnostic {
+  readonly severity: 'error' | 'warning' | 'notice';
+  /** Names the rule, in kebab case. */
+  readonly code: string;
+  readonly span: Span;
+  readonly message: string;
+  /** The way out. */
+  readonly hint?: string;
+}
+
+/** Collects diagnostics, so that every fault is told at once and none twice. */
+export class Report {
+  readonly #found = new Map<string, Diagnostic>();
+  readonly #concealed: Span[] = [];
+  #errorCount = 0;
+
+  /** Counts repeats too, so comparing it before and after a check tells whether that check found an error. */
+  get errorCount(): number {
+    return this.#errorCount;
+  }
+
+  /** By file, then by position. */
+  get diagnostics(): Diagnostic[] {
+    const byName = (a: string, b: string) => Number(a > b) - Number(a < b);
+    return [...this.#found.values()].sort(
+      (a, b) => byName(a.span.source.name, b.span.source.name) || a.span.start - b.span.start,
+    );
+  }
+
+  /** Of two diagnostics that say the same at one place, the first is kept unless only the second is an error. */
+  add(diagnostic: Diagnostic): void {
+    const { code, span, message, severity } = diagnostic;
+    if (severity === 'error') this.#errorCount++;
+    const key = `${span.source.name}\0${span.start}\0${code}\0${message}`;
+    const known = this.#found.get(key);
+    if (!known || (severity === 'error' && known.severity !== 'error')) this.#found.set(key, diagnostic);
+  }
+
+  error(code: string, span: Span, message: string, hint?: string): void {
+    this.add({ severity: 'error', code, span, message, hint });
+  }
+
+  warning(code: string, span: Span, message: string, hint?: string): void {
+    this.add({ severity: 'warning', code, span, message, hint });
+  }
+
+  /** Told once, at the first place that gives this message. */
+  notice(code: string, span: Span, message: string, hint?: string): void {
+    const key = `${code}\0${message}`;
+    if (!this.#found.has(key)) this.#found.set(key, { severity: 'notice', code, span, message, hint });
+  }
+
+  /** Marks text that may hold a Secret's value, and must not be quoted. */
+  conceal(span: Span): void {
+    this.#concealed.push(span);
+  }
+
+  mayQuote({ source, start }: Span): boolean {
+    return !this.#concealed.some((span) => span.source === source && span.start <= start && start < span.end);
+  }
+}
+
+/** A fault in the input that could only be found during the run. */
+export class DiagnosticError extends Error {
+  readonly diagnostic: Diagnostic;
+
+  constructor(code: string, span: Span, message: string, hint?: string) {
+    super(message);
+    this.diagnostic = { severity: 'error', code, span, message, hint };
+  }
+}

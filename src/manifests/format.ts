@@ -1,0 +1,50 @@
+import type { Diagnostic } from './diagnostics.ts';
+import { placeOf, type Span } from './source.ts';
+
+export interface FormatOptions {
+  readonly quoteLine?: boolean;
+  readonly paint?: (part: Diagnostic['severity'] | 'place' | 'gutter', text: string) => string;
+}
+
+const WIDEST_EXCERPT = 140;
+
+/** The place and the message, then the line with a mark under the fault, then the way out. */
+export function formatDiagnostic(diagnostic: Diagnostic, options: FormatOptions = {}): string {
+  const { span, severity, message, hint } = diagnostic;
+  const { quoteLine = true, paint = (_, text) => text } = options;
+  const inFile = span.source.text !== '';
+  const place = printable(inFile ? placeOf(span) : span.source.name);
+  const lines = [`${paint('place', `${place}:`)} ${paint(severity, `${severity}:`)} ${indented(message)}`];
+  if (inFile && quoteLine) {
+    const { number, line, padding, width } = excerptOf(span);
+    lines.push(`${paint('gutter', `  ${number} |`)} ${line}`);
+    lines.push(
+      `${paint('gutter', `  ${' '.repeat(number.length)} |`)} ${padding}${paint(severity, '^'.repeat(width))}`,
+    );
+  }
+  if (hint) lines.push(`  ${indented(hint)}`);
+  return lines.join('\n');
+}
+
+function excerptOf({ source, start, end }: Span) {
+  const { line, column } = source.positionOf(start);
+  const lineStart = start - column + 1;
+  const from = column > WIDEST_EXCERPT - 20 ? start - 40 : lineStart;
+  const shown = source.text.slice(from, from + WIDEST_EXCERPT).split('\n', 1)[0] ?? '';
+  const lead = from > lineStart ? '…' : '';
+  return {
+    number: String(line),
+    line: lead + printable(shown) + (shown.length === WIDEST_EXCERPT ? '…' : ''),
+    padding: (lead + shown.slice(0, start - from)).replace(/[^\t]/gu, ' '),
+    width: Math.max(1, Math.min(end, from + shown.trimEnd().length) - start),
+  };
+}
+
+function indented(text: string): string {
+  return text.split('\n').map(printable).join('\n  ');
+}
+
+/** Keeps users' text from moving the cursor or recolouring the terminal. */
+export function printable(text: string): string {
+  return text.replace(/[^\P{Cc}\t]/gu, '\uFFFD');
+}

@@ -1,0 +1,13 @@
+// Reads YAML and JSON as Kubernetes does, keeps a span for every value, and collects and prints diagnostics.
+export { mapTexts, ORIGIN, spanOf, textsIn, type Located, type Resolved } from './decoded.ts';
+export { DiagnosticError, Report, type Diagnostic } from './diagnostics.ts';
+export { readInputs, readSource, STANDARD_INPUT } from './files.ts';
+export { formatDiagnostic, printable } from './format.ts';
+export { Library } from './library.ts';
+export { isScalar, nodeAt, toJson, type Json, type JsonObject, type Mapping, type Node } from './nodes.ts';
+export { decodeSpec, metadataSchema, readResources, type Input, type Resource } from './resource.ts';
+export * as s from './schema.ts';
+export { placeOf, Source, spanNamed, type Span } from './source.ts';
+export { didYouMean, nearest } from './suggest.ts';
+export { Text } from './text.ts';
+export { parseDocuments } from './yaml.ts';

@@ -1,0 +1,47 @@
+/** The text of one input file, with `\n` line ends. */
+export class Source {
+  readonly name: string;
+  readonly text: string;
+  #lineStarts: number[] | undefined;
+
+  constructor(name: string, text: string) {
+    this.name = name;
+    this.text = text;
+  }
+
+  /** Lines and columns count from one. */
+  positionOf(offset: number): { line: number; column: number } {
+    const starts = (this.#lineStarts ??= lineStartsOf(this.text));
+    let low = 0;
+    let high = starts.length - 1;
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      if ((starts[middle] ?? 0) <= offset) low = middle;
+      else high = middle - 1;
+    }
+    return { line: low + 1, column: offset - (starts[low] ?? 0) + 1 };
+  }
+}
+
+function lineStartsOf(text: string): number[] {
+  const starts = [0];
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) starts.push(at + 1);
+  return starts;
+}
+
+export interface Span {
+  readonly source: Source;
+  readonly start: number;
+  readonly end: number;
+}
+
+/** `file:line:column` */
+export function placeOf(span: Span): string {
+  const { line, column } = span.source.positionOf(span.start);
+  return `${span.source.name}:${line}:${column}`;
+}
+
+/** For what has no place in a file: `name` is a file as a whole, or an option such as `-p tag`. */
+export function spanNamed(name: string): Span {
+  return { source: new Source(name, ''), start: 0, end: 0 };
+}
