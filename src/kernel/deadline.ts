@@ -1,0 +1,48 @@
+import { onAbort } from '../pod/index.ts';
+import type { Interruption } from './interruption.ts';
+import { EXECUTION, type Scope } from './scope.ts';
+
+export interface Deadline extends Interruption {
+  /** Left out, there is no deadline. */
+  readonly afterMs: number | undefined;
+}
+
+/**
+ * Interrupts `body` once the time is up. Time that the run spends without an engine is not counted, or a run
+ * resumed the next morning would fail at once. `cause` must be unique among the node's deadlines.
+ */
+export async function withDeadline<T>(
+  scope: Scope,
+  deadline: Deadline,
+  body: (scope: Scope) => Promise<T>,
+): Promise<T> {
+  const { afterMs, cause, message } = deadline;
+  if (afterMs === undefined) return body(scope);
+  const execution = scope[EXECUTION];
+  const { downtimeMs } = execution.history;
+  const due = downtimeMs + (await scope.decide(`deadline:${cause}`, (now) => now - downtimeMs + afterMs));
+  const expired = `expired:${cause}`;
+  return scope.under([scope.signal], async (limited, interrupt) => {
+    if (scope.record.facts?.has(expired)) interrupt({ cause, message });
+    const cancel = execution.setup.clock.at(due, () => {
+      if (limited.signal.aborted) return;
+      execution.record({ type: 'fact', key: scope.record.key, name: expired, value: true });
+      interrupt({ cause, message });
+    });
+    const stopListening = onAbort(limited.signal, cancel);
+    const result = await body(limited);
+    stopListening();
+    cancel();
+    return result;
+  });
+}
+
+/** Work that `stop` interrupts. Whatever runs outside it is clean-up, which only `terminate` interrupts. */
+export function untilStopped<T>(scope: Scope, body: (scope: Scope) => Promise<T>): Promise<T> {
+  return scope.under([scope.signal, scope[EXECUTION].control.stopped], body);
+}
+
+/** Clean-up inside interruptible work: no enclosing deadline or `stop` reaches it. */
+export function shielded<T>(scope: Scope, body: (scope: Scope) => Promise<T>): Promise<T> {
+  return scope.under([], body);
+}

@@ -1,0 +1,43 @@
+import { onAbort } from '../pod/index.ts';
+import { Execution } from './execution.ts';
+import type { History, NodeRecord } from './history.ts';
+import type { NodeLabel } from './journal.ts';
+import { enterNode } from './nodes.ts';
+import { Scope, type Body } from './scope.ts';
+import type { RunSetup } from './setup.ts';
+
+export interface RootNode extends NodeLabel {
+  /** The run waits for `resume` before anything under its root starts. */
+  readonly startsSuspended?: boolean;
+  readonly body: Body<unknown>;
+}
+
+/**
+ * Runs to the end, taking over from whatever the journal holds. If the run halts instead, this rejects with the
+ * reason once its pods have stopped.
+ */
+export async function execute(root: RootNode, setup: RunSetup): Promise<History> {
+  const execution = new Execution(setup);
+  const { history, halted, ending } = execution;
+  if (history.root?.outcome) return history;
+  if (history.root) execution.record({ type: 'takeover', at: setup.clock.now() });
+
+  let unsubscribe: () => void = () => undefined;
+  const body = (node: NodeRecord) => {
+    if (root.startsSuspended && history.signals.length === 0) execution.receive({ kind: 'suspend' });
+    // A signal must find the nodes that were waiting for it, so it waits for the replay.
+    void execution.barrier.passed.then(() => {
+      if (halted.aborted || node.outcome) return;
+      unsubscribe = setup.subscribe(history.lastSignalId, (signal, id) => execution.receive(signal, id));
+    });
+    return root.body(new Scope(execution, node, ending));
+  };
+  await Promise.race([
+    enterNode(execution, { spec: { ...root, segment: '' }, signal: ending, body }),
+    new Promise<void>((resolve) => onAbort(halted, resolve)),
+  ]);
+  unsubscribe();
+  await execution.close();
+  if (halted.aborted && !(history.root?.outcome && (await execution.committed()))) throw halted.reason;
+  return history;
+}

@@ -1,0 +1,79 @@
+import { onAbort } from '../pod/index.ts';
+import { Control } from './control.ts';
+import type { History } from './history.ts';
+import { follow } from './interruption.ts';
+import type { JournalEvent, Signal } from './journal.ts';
+import { Recorder } from './recorder.ts';
+import { ReplayBarrier } from './replay-barrier.ts';
+import type { RunSetup } from './setup.ts';
+
+/** One engine's turn at a run, from taking it over until it ends or halts. Dialects see it only through a `Scope`. */
+export class Execution {
+  readonly setup: RunSetup;
+  readonly history: History;
+  readonly control: Control;
+  readonly barrier = new ReplayBarrier();
+  /** The signal of the root scope: aborted by `terminate` or a halt. */
+  readonly ending: AbortSignal;
+  readonly #recorder: Recorder;
+  readonly #halt = new AbortController();
+  readonly #effects = new Set<Promise<unknown>>();
+  readonly #unlink: () => void;
+
+  constructor(setup: RunSetup) {
+    this.setup = setup;
+    const observe = (event: JournalEvent) => setup.observe?.(event, this.history);
+    this.#recorder = new Recorder(setup.journal, observe, (error) => this.halt(error));
+    this.history = this.#recorder.history;
+    this.control = new Control(this.history);
+    const ending = new AbortController();
+    follow(ending, this.control.terminated);
+    onAbort(this.halted, () => ending.abort({ cause: 'halt', message: 'the engine is halting' }));
+    this.ending = ending.signal;
+    this.#unlink = follow(this.#halt, setup.halt);
+  }
+
+  /** Its reason is what halted the run. */
+  get halted(): AbortSignal {
+    return this.#halt.signal;
+  }
+
+  halt(error: unknown): void {
+    this.#halt.abort(error);
+  }
+
+  record(event: JournalEvent): void {
+    this.#recorder.record(event);
+  }
+
+  receive(signal: Signal, id?: number): void {
+    this.record({ type: 'signal', id, signal, at: this.setup.clock.now() });
+    this.control.act(signal);
+  }
+
+  committed(): Promise<boolean> {
+    return this.#recorder.committed();
+  }
+
+  /** Runs what touches the world, once all that led to it is committed. A failure halts the run and gives undefined. */
+  effect<T>(perform: () => Promise<T>): Promise<T | undefined> {
+    const effect = this.committed()
+      .then((committed) => (committed && !this.halted.aborted ? perform() : undefined))
+      .catch((error: unknown) => void this.halt(error))
+      .finally(() => this.#effects.delete(effect));
+    this.#effects.add(effect);
+    return effect;
+  }
+
+  /** Waits until nothing that the run started is still going. */
+  async close(): Promise<void> {
+    while (this.#effects.size > 0) await Promise.all(this.#effects);
+    await this.committed();
+    this.#unlink();
+  }
+}
+
+/** A halted interpreter is left where it stands, as a kill would leave it, so it can't mistake the halt for a result. */
+export function frozen(): Promise<never> {
+  return new Promise(() => undefined);
+}

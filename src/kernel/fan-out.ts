@@ -1,0 +1,55 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Limiter } from './limiter.ts';
+import { EXECUTION, type Scope } from './scope.ts';
+
+export interface FanOut<Result> {
+  readonly count: number;
+  /** The segment of the child node that `visit` starts for this item. */
+  readonly segmentOf: (index: number) => string;
+  readonly visit: (index: number) => Promise<Result>;
+  /** Limiters that the items queue for, besides the one on pods. */
+  readonly limiters?: readonly Limiter[];
+}
+
+/**
+ * Visits every item and gives the results in item order. Items are opened only as fast as they can get a place,
+ * so memory follows what runs and not what waits.
+ */
+export async function fanOut<Result>(scope: Scope, fan: FanOut<Result>): Promise<Result[]> {
+  const { barrier, control, setup } = scope[EXECUTION];
+  const limiters = [setup.jobs, ...(fan.limiters ?? [])];
+  const surelyWanted = Math.min(...limiters.map(({ limit }) => limit));
+  const results: Result[] = [];
+  const failures: unknown[] = [];
+  let open = 0;
+  let wake: () => void = () => undefined;
+  const oneCloses = () => new Promise<void>((resolve) => (wake = resolve));
+  const visit = async (index: number) => {
+    open++;
+    try {
+      results[index] = await fan.visit(index);
+    } catch (error) {
+      failures.push(error);
+    }
+    open--;
+    wake();
+  };
+
+  const fresh: number[] = [];
+  for (let index = 0; index < fan.count; index++) {
+    if (!barrier.open && scope.hasStarted(fan.segmentOf(index))) void visit(index);
+    else fresh.push(index);
+  }
+  if (fresh.length > 0) await barrier.passed;
+  for (const index of fresh) {
+    // The item before needs a turn to reach the queue that it will wait in.
+    if (open >= surelyWanted) await nextTurn();
+    while (open >= surelyWanted && (control.suspended || limiters.some(({ congested }) => congested)))
+      await oneCloses();
+    if (failures.length > 0) break;
+    void visit(index);
+  }
+  while (open > 0) await oneCloses();
+  if (failures.length > 0) throw failures[0];
+  return results;
+}

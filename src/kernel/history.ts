@@ -1,0 +1,110 @@
+import type { ContainerResult, PodResult } from '../pod/index.ts';
+import type { JournalEvent, NodeEvent, NodeLabel, Outcome, Signal, WantedValue } from './journal.ts';
+
+export interface NodeRecord extends NodeLabel {
+  readonly key: string;
+  readonly parent?: NodeRecord;
+  /** In the order in which they started. */
+  readonly children: NodeRecord[];
+  readonly startedAt: number;
+  finishedAt?: number;
+  outcome?: Outcome;
+  facts?: Map<string, unknown>;
+  notes?: Map<string, unknown>;
+  /** Set while the node waits for a lock or, with `wants`, for `resume`. */
+  waiting?: { readonly reason: string; readonly wants?: readonly WantedValue[] };
+  /** The containers that have started, until `pod` tells the whole story. */
+  containers?: Map<string, { readonly label: string; readonly startedAt: number; result?: ContainerResult }>;
+  /** Set once a daemon was ready. */
+  ip?: string;
+  pod?: PodResult;
+}
+
+/** What a journal says so far. The kernel replays from it, and every view of a run is a projection of it. */
+export class History {
+  readonly nodes = new Map<string, NodeRecord>();
+  /** Run-wide values, each the last that was shared under its name. */
+  readonly shared = new Map<string, unknown>();
+  readonly signals: Signal[] = [];
+  root: NodeRecord | undefined;
+  suspended = false;
+  lastSignalId = 0;
+  /** How long the run has been without an engine, counted from the last event before each takeover. */
+  downtimeMs = 0;
+  #lastSeenAt: number | undefined;
+
+  constructor(events: Iterable<JournalEvent> = []) {
+    for (const event of events) this.apply(event);
+  }
+
+  apply(event: JournalEvent): void {
+    if (event.type === 'takeover') this.downtimeMs += Math.max(0, event.at - (this.#lastSeenAt ?? event.at));
+    else if (event.type === 'signal') this.#signal(event.signal, event.id);
+    else if (event.type === 'start') this.#start(event);
+    else this.#update(this.node(event.key), event);
+    if ('at' in event) this.#lastSeenAt = event.at;
+  }
+
+  node(key: string): NodeRecord {
+    const node = this.nodes.get(key);
+    if (!node) throw new Error(`the journal speaks of node ${key}, which never started`);
+    return node;
+  }
+
+  #signal(signal: Signal, id: number | undefined): void {
+    this.signals.push(signal);
+    this.lastSignalId = id ?? this.lastSignalId;
+    if (signal.kind === 'suspend') this.suspended = true;
+    if (signal.kind === 'resume' && signal.node === undefined) this.suspended = false;
+  }
+
+  #start({ key, parent: parentKey, name, kind, transparent, info, at }: NodeEvent & { type: 'start' }): void {
+    const parent = parentKey === undefined ? undefined : this.node(parentKey);
+    const node: NodeRecord = { key, parent, name, kind, transparent, info, children: [], startedAt: at };
+    this.nodes.set(key, node);
+    if (parent) parent.children.push(node);
+    else this.root = node;
+  }
+
+  #update(node: NodeRecord, event: Exclude<NodeEvent, { type: 'start' }>): void {
+    switch (event.type) {
+      case 'fact':
+        (node.facts ??= new Map()).set(event.name, event.value);
+        break;
+      case 'note':
+        (node.notes ??= new Map()).set(event.name, event.value);
+        break;
+      case 'share':
+        (node.facts ??= new Map()).set(sharedFact(event.name), true);
+        this.shared.set(event.name, event.value);
+        break;
+      case 'wait':
+        node.waiting = event.reason === undefined ? undefined : { reason: event.reason, wants: event.wants };
+        break;
+      case 'container':
+        (node.containers ??= new Map()).set(event.name, { label: event.label, startedAt: event.at });
+        break;
+      case 'containerEnd': {
+        const { result } = event;
+        const startedAt = result.startedAt ?? node.startedAt;
+        (node.containers ??= new Map()).set(result.name, { label: result.label, startedAt, result });
+        break;
+      }
+      case 'ready':
+        node.ip = event.ip;
+        break;
+      case 'pod':
+        node.pod = event.result;
+        node.containers = undefined;
+        break;
+      case 'end':
+        node.finishedAt = event.at;
+        node.outcome = event.outcome;
+        break;
+    }
+  }
+}
+
+export function sharedFact(name: string): string {
+  return `shared:${name}`;
+}

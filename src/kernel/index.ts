@@ -1,0 +1,16 @@
+// Runs an interpreter durably: nodes, the journal, replay, graphs, fan-out, retry, deadlines, locks and signals.
+// It knows no dialect.
+export { systemClock, type Clock } from './clock.ts';
+export { shielded, untilStopped, withDeadline } from './deadline.ts';
+export { execute, type RootNode } from './execute.ts';
+export { fanOut } from './fan-out.ts';
+export { findCycle, runGraph, type Dependencies } from './graph.ts';
+export { History, type NodeRecord } from './history.ts';
+export type { Interruption } from './interruption.ts';
+export type * from './journal.ts';
+export { Limiter } from './limiter.ts';
+export type { Finished, NodeSpec } from './nodes.ts';
+export { retry } from './retry.ts';
+export type { Body, Scope } from './scope.ts';
+export type * from './setup.ts';
+export { sleep, waitForResume, withLocks } from './waits.ts';

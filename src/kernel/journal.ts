@@ -1,0 +1,74 @@
+import type { ContainerResult, PodResult } from '../pod/index.ts';
+
+// Stores keep these events as JSON for good: add fields and types, but change none without a migration.
+// Every `unknown` below is a dialect's own plain data, which must come back from JSON unchanged.
+
+export type Phase = 'succeeded' | 'failed' | 'error' | 'skipped';
+
+export interface Outcome<Result = unknown> {
+  /** `failed` is the work's own fault, such as a bad exit code; `error` means that it could not be carried out. */
+  readonly phase: Phase;
+  /** One line. */
+  readonly message?: string;
+  /** A fuller account for the terminal, such as a diagnostic with its source line. */
+  readonly detail?: string;
+  readonly result: Result;
+}
+
+/** A request from outside the run. */
+export type Signal =
+  /** `drain` lets running work end, `stop` interrupts it, and `terminate` interrupts clean-up too. */
+  | { readonly kind: 'drain' | 'stop' | 'terminate' }
+  /** No new node starts until a `resume` that names no node. */
+  | { readonly kind: 'suspend' }
+  /** Releases the waiting node with this key, or else the run and all its waiting nodes. */
+  | { readonly kind: 'resume'; readonly node?: string; readonly values?: readonly NamedValue[] };
+
+export interface NamedValue {
+  readonly name: string;
+  readonly value: string;
+}
+
+/** What a node that waits for `resume` can be given. */
+export interface WantedValue {
+  readonly name: string;
+  readonly required: boolean;
+  readonly choices?: readonly string[];
+}
+
+export interface NodeLabel {
+  /** Shown in the tree of tasks. */
+  readonly name: string;
+  /** The dialect's word for it. */
+  readonly kind: string;
+  /** A mere wrapper: the tree shows its children in its place. */
+  readonly transparent?: boolean;
+  /** What the dialect's status needs to know of the node from its start. */
+  readonly info?: unknown;
+}
+
+export type NodeEvent = { readonly key: string } & (
+  | ({ readonly type: 'start'; readonly parent?: string; readonly at: number } & NodeLabel)
+  | { readonly type: 'fact'; readonly name: string; readonly value: unknown }
+  | { readonly type: 'note'; readonly name: string; readonly value: unknown }
+  | { readonly type: 'share'; readonly name: string; readonly value: unknown }
+  | { readonly type: 'wait'; readonly reason?: string; readonly wants?: readonly WantedValue[] }
+  | { readonly type: 'container'; readonly name: string; readonly label: string; readonly at: number }
+  | { readonly type: 'containerEnd'; readonly result: ContainerResult }
+  | { readonly type: 'ready'; readonly ip: string }
+  | { readonly type: 'pod'; readonly result: PodResult }
+  | { readonly type: 'end'; readonly at: number; readonly outcome: Outcome }
+);
+
+export type JournalEvent =
+  | NodeEvent
+  | { readonly type: 'signal'; readonly id?: number; readonly signal: Signal; readonly at: number }
+  /** A new engine took the run over. */
+  | { readonly type: 'takeover'; readonly at: number };
+
+/** A run's events, in segments that are each stored whole or not at all. It has one writer. */
+export interface Journal {
+  read(): Iterable<JournalEvent>;
+  /** Once this resolves, the segment outlives the process. */
+  append(segment: readonly JournalEvent[]): Promise<void>;
+}

@@ -1,0 +1,50 @@
+import type { ArtifactStore, ConfigSource, ContainerPlan, PodAttempt, PodDriver, Runtime } from '../pod/index.ts';
+import type { Clock } from './clock.ts';
+import type { History } from './history.ts';
+import type { Journal, JournalEvent, Signal } from './journal.ts';
+import type { Limiter } from './limiter.ts';
+
+/** What an entry point gives the kernel for one run. */
+export interface RunSetup {
+  readonly journal: Journal;
+  readonly clock: Clock;
+  readonly driver: PodDriver;
+  /** Caps the pods that run at once. Runs may share one. */
+  readonly jobs: Limiter;
+  readonly locks: Locks;
+  readonly world: World;
+  /** Aborting it stops the pods and leaves the run unfinished, to be resumed. */
+  readonly halt: AbortSignal;
+  /** Delivers the signals numbered above `after`, in order, until the returned function is called. */
+  subscribe(after: number, deliver: (signal: Signal, id: number) => void): () => void;
+  openLog(key: string, container: ContainerPlan): ReturnType<PodAttempt['openLog']>;
+  /** Sees each event as it happens, which is a moment before it is committed. */
+  observe?(event: JournalEvent, history: History): void;
+}
+
+/** What a journalled effect may touch. */
+export interface World {
+  readonly artifacts: ArtifactStore;
+  readonly config: ConfigSource;
+  readonly connect: Runtime['connect'];
+  readonly memo: MemoCache;
+}
+
+/** Outlives runs. */
+export interface MemoCache {
+  get(cache: string, key: string): Promise<{ readonly value: unknown; readonly storedAt: number } | undefined>;
+  put(cache: string, key: string, value: unknown): Promise<void>;
+}
+
+export interface LockRequest {
+  /** A mutex is a lock with a limit of one. Names are shared by all runs. */
+  readonly locks: readonly { readonly name: string; readonly limit: number }[];
+  /** Higher goes first, then whoever has waited longest. */
+  readonly priority: number;
+}
+
+export interface Locks {
+  /** Takes all the locks at once for the node `key`. Gives false if the signal is aborted first. */
+  acquire(key: string, request: LockRequest, signal: AbortSignal, onWait: () => void): Promise<boolean>;
+  release(key: string): void;
+}

@@ -1,0 +1,54 @@
+import { frozen } from './execution.ts';
+import { waitFor } from './interruption.ts';
+import type { NamedValue, WantedValue } from './journal.ts';
+import { EXECUTION, type Scope } from './scope.ts';
+import type { LockRequest } from './setup.ts';
+
+/** Gives false if the scope is interrupted first. A resumed sleep ends when the first one would have. */
+export async function sleep(scope: Scope, name: string, durationMs: number): Promise<boolean> {
+  const { clock } = scope[EXECUTION].setup;
+  const until = await scope.decide(`sleep:${name}`, (now) => now + durationMs);
+  const slept = `slept:${name}`;
+  const woke =
+    !scope.record.facts?.has(slept) &&
+    (await waitFor<true>(scope.signal, (settle) => clock.at(until, () => settle(true))));
+  return scope.decide(slept, () => woke === true);
+}
+
+/** Waits for a `resume` signal and gives the values that came with it, or null if the scope is interrupted first. */
+export async function waitForResume(
+  scope: Scope,
+  wants: readonly WantedValue[],
+): Promise<readonly NamedValue[] | null> {
+  const execution = scope[EXECUTION];
+  const { key, facts } = scope.record;
+  let values: readonly NamedValue[] | undefined;
+  if (!facts?.has('resumed')) {
+    execution.record({ type: 'wait', key, reason: 'suspended', wants });
+    values = await execution.control.resumed(key, scope.signal);
+    if (execution.halted.aborted) return frozen();
+    execution.record({ type: 'wait', key });
+  }
+  return scope.decide('resumed', () => values ?? null);
+}
+
+/** Runs `body` holding all the locks, or gives undefined if the scope is interrupted first. Once per node. */
+export async function withLocks<T>(scope: Scope, request: LockRequest, body: () => Promise<T>): Promise<T | undefined> {
+  if (request.locks.length === 0) return body();
+  const execution = scope[EXECUTION];
+  const { locks } = execution.setup;
+  const { key } = scope.record;
+  // Whoever held a lock before a resume asks for it before those who were only waiting.
+  const heldBefore = scope.record.facts?.has('locked') === true;
+  if (!heldBefore) await execution.barrier.passed;
+  const reason = `waiting for ${request.locks.map(({ name }) => name).join(', ')}`;
+  const held = await locks.acquire(key, request, scope.signal, () => execution.record({ type: 'wait', key, reason }));
+  if (execution.halted.aborted) return frozen();
+  if (scope.record.waiting) execution.record({ type: 'wait', key });
+  // An interrupted holder goes in without the locks: nothing can run there, but what had started must be closed.
+  if (!held) return heldBefore ? body() : undefined;
+  await scope.decide('locked', () => true);
+  const result = await body();
+  void execution.effect(async () => locks.release(key));
+  return result;
+}
