@@ -1,6 +1,7 @@
 // How a function is declared. The checker, the evaluator and the reference page all read the same declaration.
 import { ValueError } from './errors.ts';
-import { Dict, Duration, Func, SizedInt, Time, elementTypeOf, goTypeOf, typeNameOf, type Value } from './value.ts';
+import { ZERO_TIME } from './go/time.ts';
+import { Dict, Duration, Func, SizedInt, elementTypeOf, goTypeOf, typeNameOf, type Time, type Value } from './value.ts';
 
 /** What a function's body receives for a parameter of each type. */
 interface Arguments {
@@ -145,11 +146,6 @@ function accept(type: ParameterType, value: Value): Value | undefined {
   if (typeNameOf(value) !== type) return undefined;
   return value instanceof SizedInt ? value.value : value;
 }
-
-const ZERO_TIME = new Time(-62_135_596_800_000_000_000n, {
-  name: 'UTC',
-  at: () => ({ offsetSeconds: 0, abbreviation: 'UTC' }),
-});
 
 const ZEROS: { [T in ParameterType]: () => Arguments[T] } = {
   any: () => null,

@@ -1,0 +1,80 @@
+// Go prints the tz database's abbreviations. JavaScript knows only long names, so this table leads from one to the
+// other. The database gives most other zones no letters, just their offset.
+const ABBREVIATIONS = new Map(
+  Object.entries({
+    'Alaska Daylight': 'AKDT',
+    'Alaska Standard': 'AKST',
+    'Atlantic Daylight': 'ADT',
+    'Atlantic Standard': 'AST',
+    'Australian Central Daylight': 'ACDT',
+    'Australian Central Standard': 'ACST',
+    'Australian Eastern Daylight': 'AEDT',
+    'Australian Eastern Standard': 'AEST',
+    'Australian Western Daylight': 'AWDT',
+    'Australian Western Standard': 'AWST',
+    'British Summer': 'BST',
+    'Central Africa': 'CAT',
+    'Central Daylight': 'CDT',
+    'Central European Standard': 'CET',
+    'Central European Summer': 'CEST',
+    'Central Indonesia': 'WITA',
+    'Central Standard': 'CST',
+    'Chamorro Standard': 'ChST',
+    'China Daylight': 'CDT',
+    'China Standard': 'CST',
+    'Coordinated Universal': 'UTC',
+    'Cuba Daylight': 'CDT',
+    'Cuba Standard': 'CST',
+    'East Africa': 'EAT',
+    'Eastern Daylight': 'EDT',
+    'Eastern European Standard': 'EET',
+    'Eastern European Summer': 'EEST',
+    'Eastern Indonesia': 'WIT',
+    'Eastern Standard': 'EST',
+    'Greenwich Mean': 'GMT',
+    'Hawaii-Aleutian Daylight': 'HDT',
+    'Hawaii-Aleutian Standard': 'HST',
+    'Hong Kong Standard': 'HKT',
+    'India Standard': 'IST',
+    'Irish Standard': 'IST',
+    'Israel Daylight': 'IDT',
+    'Israel Standard': 'IST',
+    'Japan Standard': 'JST',
+    'Korean Standard': 'KST',
+    'Mexican Pacific Daylight': 'MDT',
+    'Mexican Pacific Standard': 'MST',
+    'Moscow Standard': 'MSK',
+    'Moscow Summer': 'MSD',
+    'Mountain Daylight': 'MDT',
+    'Mountain Standard': 'MST',
+    'New Zealand Daylight': 'NZDT',
+    'New Zealand Standard': 'NZST',
+    'Newfoundland Daylight': 'NDT',
+    'Newfoundland Standard': 'NST',
+    'Pacific Daylight': 'PDT',
+    'Pacific Standard': 'PST',
+    'Pakistan Standard': 'PKT',
+    'Philippine Standard': 'PST',
+    'Samoa Standard': 'SST',
+    'American Samoa Standard': 'SST',
+    'South Africa Standard': 'SAST',
+    'Taipei Standard': 'CST',
+    'Taiwan Standard': 'CST',
+    'West Africa': 'WAT',
+    'West Africa Standard': 'WAT',
+    'Western European Standard': 'WET',
+    'Western European Summer': 'WEST',
+    'Western Indonesia': 'WIB',
+    Yukon: 'MST',
+  }),
+);
+
+/** "Central European Summer Time" is CEST; a zone with no letters is `+04` or `+0545`. */
+export function abbreviate(longName: string, offsetSeconds: number): string {
+  const letters = ABBREVIATIONS.get(longName.replace(/ Time$/, ''));
+  if (letters !== undefined) return letters;
+  if (offsetSeconds % 60 !== 0) return 'LMT';
+  const minutes = Math.abs(offsetSeconds) / 60;
+  const digits = String(Math.floor(minutes / 60) * 100 + (minutes % 60)).padStart(4, '0');
+  return (offsetSeconds < 0 ? '-' : '+') + digits.replace(/00$/, '');
+}
