@@ -16,6 +16,8 @@ export interface DriverSetup {
   readonly claimFolders: { readonly run: string; readonly home: string };
   /** Applies the user's `--image` options. The driver drops the tag of a reference that also has a digest. */
   readonly mapImage: (reference: string) => string;
+  /** Hides Secrets' values in a line of a log that is saved as an artifact. */
+  readonly mask?: (line: string) => string;
 }
 
 export interface PodDriver {

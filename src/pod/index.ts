@@ -1,8 +1,16 @@
 // The contracts between dialects and runtimes, and the one driver that runs a plan on any runtime.
 export { onAbort } from './abort.ts';
 export type * from './artifacts.ts';
+export { configValue } from './config.ts';
+export { isWithin, resolveInside } from './confined-path.ts';
 export type * from './contract.ts';
-export { MachineError, PlanError } from './errors.ts';
+export { createDriver } from './driver.ts';
+export { blame, errorCode, errorMessage, MachineError, PlanError } from './errors.ts';
+export { removeTree } from './files.ts';
+export { celProblem, guardsHold, type PlainGuard } from './guards.ts';
+export { basicAuthorization, httpRequest, openHttp, type Connect, type HttpRequest, type HttpResponse } from './http-request.ts';
+export { absoluteImageOptions, createImageMap, hasLocalTarget, ImageOptionError } from './image-map.ts';
+export { parseImageReference, type ImageReference } from './image-reference.ts';
 export type * from './plan.ts';
 export type * from './result.ts';
 export type * from './runtime.ts';

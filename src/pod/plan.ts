@@ -14,7 +14,7 @@ export interface PodPlan {
   readonly containers: readonly ContainerPlan[];
   /** Counted from the pod's start, so time spent queueing is free. */
   readonly timeoutMs?: number;
-  /** Between SIGTERM and SIGKILL. */
+  /** Between SIGTERM and SIGKILL. Left out, it is 30 seconds, and 2 for sidecars and daemons. */
   readonly gracePeriodMs?: number;
   /** The pod serves others until it is stopped, and is ready when its main containers are. */
   readonly daemon?: boolean;
@@ -69,6 +69,8 @@ export interface ContainerPlan {
 export type Value = string | readonly (string | LatePart)[];
 
 export type LatePart =
+  /** Data, such as another pod's output, in which `$(VAR)` and `$$` mean nothing. */
+  | { readonly kind: 'verbatim'; readonly text: string }
   /** A path inside one of the container's volumes. A runtime that can't mount moves it. */
   | { readonly kind: 'path'; readonly path: string }
   /** An output of a container that ended earlier. */

@@ -1,0 +1,20 @@
+import type { ConfigSource } from './contract.ts';
+import { PlanError } from './errors.ts';
+import type { ConfigRef } from './plan.ts';
+
+const NOTHING: ReadonlyMap<string, Buffer> = new Map();
+
+/** Every key of a Secret or ConfigMap: none, if it is optional and missing. */
+export function configEntries(config: ConfigSource, ref: ConfigRef): ReadonlyMap<string, Buffer> {
+  const entries = config(ref);
+  if (entries || ref.optional) return entries ?? NOTHING;
+  throw new PlanError('config', `${ref.kind} "${ref.name}" was not found; pass a file that defines it`);
+}
+
+/** One key's value, which only an optional reference may lack. */
+export function configValue(config: ConfigSource, ref: ConfigRef, key: string): Buffer | undefined {
+  const entries = configEntries(config, ref);
+  if (entries.has(key) || ref.optional) return entries.get(key);
+  const others = entries.size === 0 ? 'it is empty' : `it has ${[...entries.keys()].sort().join(', ')}`;
+  throw new PlanError('config', `${ref.kind} "${ref.name}" has no key "${key}"; ${others}`);
+}

@@ -1,0 +1,102 @@
+import { onAbort } from './abort.ts';
+import { absentArtifacts, loadArtifacts } from './artifact-inputs.ts';
+import { plainView } from './container-spec.ts';
+import type { DriverSetup, PodAttempt, PodDriver } from './contract.ts';
+import { checkEnvironmentSources } from './environment.ts';
+import { errorMessage, MachineError } from './errors.ts';
+import { removeTree } from './files.ts';
+import { podImages, type ImageSource } from './images.ts';
+import type { PodPlan } from './plan.ts';
+import { fileNameFor, openPodFolder } from './pod-folder.ts';
+import { PodProgress } from './progress.ts';
+import type { PodResult } from './result.ts';
+import type { Pod, PodSpec } from './runtime.ts';
+import { runContainers } from './sequence.ts';
+import { startTimer } from './timers.ts';
+import { resolveValue } from './values.ts';
+import { PodVolumes } from './volumes.ts';
+
+const MAX_HOSTNAME_LENGTH = 63;
+
+export function createDriver(setup: DriverSetup): PodDriver {
+  const folderOf = (id: string): string => `${setup.podsFolder}/${fileNameFor(id)}`;
+  return {
+    run: (plan, attempt) => runPod(plan, attempt, folderOf(attempt.id), setup),
+    remove: (id) => removeTree(folderOf(id)).catch(brokenFolder),
+  };
+}
+
+async function runPod(plan: PodPlan, attempt: PodAttempt, folder: string, setup: DriverSetup): Promise<PodResult> {
+  const progress = new PodProgress();
+  const { stop, ended } = progress;
+  const { timeoutMs, artifacts = [] } = plan;
+  const volumes = new PodVolumes(plan.volumes, folder, setup);
+  const images = podImages(setup, stop);
+  const stopListening = onAbort(attempt.signal, () => progress.halt({ outcome: 'stopped' }));
+  const cancelTimeout = timeoutMs === undefined ? undefined : startTimer(timeoutMs, () => progress.timeOut(timeoutMs));
+  let pod: Pod | undefined;
+  try {
+    for (const result of await openPodFolder(folder, attempt.finished).catch(brokenFolder)) {
+      ended.set(result.name, result);
+    }
+    stop.throwIfAborted();
+    await checkNeeds(plan, volumes, images, setup, progress);
+    stop.throwIfAborted();
+    pod = await setup.runtime.createPod(podSpec(plan, folder), stop);
+    // Volumes that were taken over hold their files already, as the finished containers left them.
+    if (ended.size === 0) {
+      for (const { container, content, mode, ...where } of plan.files) {
+        if (container === undefined) volumes.place(where, content && resolveValue(content, plainView(progress)), mode);
+      }
+      await loadArtifacts(artifacts, volumes, { store: setup.artifacts, staging: `${folder}/staging` }, stop);
+    }
+    const absent = absentArtifacts(artifacts, volumes);
+    await runContainers({ plan, attempt, setup, folder, pod, volumes, images, absent, ended }, progress);
+  } catch (error) {
+    progress.fail(error);
+  } finally {
+    stopListening();
+    cancelTimeout?.();
+    await pod?.remove().catch((error: unknown) => progress.crash(error));
+    await volumes.removeProjected().catch(brokenFolder);
+  }
+  return progress.result(plan);
+}
+
+/** Finds a missing volume, Secret or image before the first container runs, rather than halfway through the pod. */
+async function checkNeeds(
+  plan: PodPlan,
+  volumes: PodVolumes,
+  images: ImageSource,
+  { config }: DriverSetup,
+  progress: PodProgress,
+): Promise<void> {
+  const checks = [...plan.initContainers, ...plan.sidecars, ...plan.containers].map(async (container) => {
+    if (progress.ended.has(container.name)) return;
+    try {
+      for (const { volume } of container.mounts) volumes.root(volume);
+      checkEnvironmentSources(container, config);
+      const { image } = container;
+      const isKnown = typeof image === 'string' || image.every((part) => typeof part === 'string' || part.kind !== 'output');
+      if (isKnown) await images(resolveValue(image, plainView(progress)));
+    } catch (error) {
+      progress.fail(error, container.name);
+    }
+  });
+  await Promise.all(checks);
+}
+
+function podSpec({ name, daemon, sidecars, containers, hostAliases = [] }: PodPlan, folder: string): PodSpec {
+  const isChain = containers.every(({ after }, index) => index === 0 || after?.includes(containers[index - 1]?.name ?? ''));
+  const hostname = name.replace(/[^a-zA-Z0-9.-]/g, '-').slice(0, MAX_HOSTNAME_LENGTH);
+  return {
+    hostname: hostname.replace(/^[.-]+|[.-]+$/g, '') || 'pod',
+    folder: `${folder}/runtime`,
+    serves: daemon === true || sidecars.length > 0 || !isChain,
+    hostAliases,
+  };
+}
+
+function brokenFolder(error: unknown): never {
+  throw new MachineError(`can't keep a pod's files: ${errorMessage(error)}`, { cause: error });
+}

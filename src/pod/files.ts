@@ -1,0 +1,67 @@
+import { closeSync, existsSync, fchmodSync, openSync, readdirSync, rmdirSync, unlinkSync, writeFileSync } from 'node:fs';
+import { chmod, readdir, rm } from 'node:fs/promises';
+import { errorCode } from './errors.ts';
+
+/** Writes a new file with exactly this mode. It replaces what was there, so it can't block on a FIFO or follow a link. */
+export function replaceFile(path: string, content: string | Buffer, mode: number): void {
+  let file: number;
+  try {
+    file = openSync(path, 'wx', mode);
+  } catch (error) {
+    if (errorCode(error) !== 'EEXIST') throw error;
+    unlinkSync(path);
+    file = openSync(path, 'wx', mode);
+  }
+  try {
+    writeFileSync(file, content);
+    fchmodSync(file, mode);
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** Most pods leave a handful of files, which go faster than one trip to the thread pool. */
+const ENTRIES_REMOVED_IN_LINE = 64;
+
+/** Deletes a folder, if it is there, along with read-only folders inside it. Links are not followed. */
+export async function removeTree(folder: string): Promise<void> {
+  if (removeSmallTree(folder, { entries: ENTRIES_REMOVED_IN_LINE })) return;
+  try {
+    await rm(folder, { recursive: true, force: true });
+  } catch (error) {
+    if (errorCode(error) !== 'EACCES' && errorCode(error) !== 'EPERM') throw error;
+    await unlockFolders(Buffer.from(folder));
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+/** Gives false as soon as the tree turns out to be large or awkward. */
+function removeSmallTree(folder: string, budget: { entries: number }): boolean {
+  try {
+    const entries = readdirSync(folder, { withFileTypes: true });
+    budget.entries -= entries.length;
+    if (budget.entries < 0) return false;
+    for (const entry of entries) {
+      const path = `${folder}/${entry.name}`;
+      if (!entry.isDirectory()) unlinkSync(path);
+      else if (!removeSmallTree(path, budget)) return false;
+    }
+    rmdirSync(folder);
+    return true;
+  } catch (error) {
+    return errorCode(error) === 'ENOENT' && !existsSync(folder);
+  }
+}
+
+/** Names are bytes here, since a step may have written some that aren't UTF-8. */
+async function unlockFolders(folder: Buffer): Promise<void> {
+  try {
+    await chmod(folder, 0o700);
+    for (const entry of await readdir(folder, { withFileTypes: true, encoding: 'buffer' })) {
+      if (entry.isDirectory()) await unlockFolders(Buffer.concat([folder, Buffer.from('/'), entry.name]));
+    }
+  } catch (error) {
+    // The deletion that just failed may still be at work on other branches.
+    if (errorCode(error) !== 'ENOENT') throw error;
+  }
+}

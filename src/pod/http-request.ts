@@ -1,0 +1,142 @@
+import type { IncomingMessage } from 'node:http';
+import type { Duplex, Readable } from 'node:stream';
+import { onAbort } from './abort.ts';
+import type { Runtime } from './runtime.ts';
+import { withTimeLimit } from './timers.ts';
+
+export type Connect = Runtime['connect'];
+
+export interface HttpRequest {
+  readonly url: string;
+  readonly method?: string;
+  readonly headers?: readonly { readonly name: string; readonly value: string }[];
+  /** A function, since a redirect may need the stream a second time. */
+  readonly body?: string | Buffer | { readonly bytes: number; readonly open: () => Readable };
+  /** Accept any certificate. */
+  readonly insecure?: boolean;
+  /** True unless set. */
+  readonly followRedirects?: boolean;
+}
+
+export interface HttpResponse {
+  readonly status: number;
+  /** Names are in lower case. */
+  readonly headers: ReadonlyMap<string, readonly string[]>;
+  readonly body: Buffer;
+}
+
+const MAX_REDIRECTS = 10;
+const MAX_BODY_BYTES = 64 * 1024 * 1024;
+const REDIRECTS = new Set([301, 302, 303, 307, 308]);
+const KEPT_FROM_OTHER_HOSTS = /^(authorization|cookie|host)$/i;
+
+/** One exchange over a connection from `connect`. Rejects, saying why, if there is no whole answer in time or it is too large. */
+export function httpRequest(
+  connect: Connect,
+  request: HttpRequest & { readonly timeoutMs?: number; readonly maxBodyBytes?: number },
+  signal: AbortSignal,
+): Promise<HttpResponse> {
+  const { timeoutMs = Infinity, maxBodyBytes = MAX_BODY_BYTES } = request;
+  return withTimeLimit(timeoutMs, signal, async (limited) => {
+    try {
+      const response = await openHttp(connect, request, limited);
+      const headers = Object.entries(response.headersDistinct).map(([name, values = []]) => [name, values] as const);
+      return { status: response.statusCode ?? 0, headers: new Map(headers), body: await read(response, maxBodyBytes) };
+    } catch (error) {
+      limited.throwIfAborted();
+      throw error;
+    }
+  });
+}
+
+async function read(body: AsyncIterable<Buffer>, maxBytes: number): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of body) {
+    bytes += chunk.length;
+    if (bytes > maxBytes) throw new Error(`the response is larger than the limit of ${maxBytes} bytes`);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+/** As `httpRequest`, but gives the body as a stream, which the caller must read or destroy. */
+export async function openHttp(connect: Connect, first: HttpRequest, signal: AbortSignal): Promise<IncomingMessage> {
+  let request = first;
+  for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+    const response = await send(connect, request, signal);
+    const { statusCode = 0, headers } = response;
+    if (request.followRedirects === false || !REDIRECTS.has(statusCode) || !headers.location) return response;
+    response.destroy();
+    request = redirected(request, statusCode, new URL(headers.location, request.url));
+  }
+  throw new Error(`more than ${MAX_REDIRECTS} redirects`);
+}
+
+function redirected(request: HttpRequest, status: number, to: URL): HttpRequest {
+  const staysPut = to.origin === new URL(request.url).origin;
+  const headers = request.headers?.filter(({ name }) => staysPut || !KEPT_FROM_OTHER_HOSTS.test(name));
+  const moved = { ...request, url: to.href, headers };
+  return status >= 307 || request.method === 'HEAD' ? moved : { ...moved, method: 'GET', body: undefined };
+}
+
+async function send(connect: Connect, request: HttpRequest, signal: AbortSignal): Promise<IncomingMessage> {
+  const { method = 'GET', body } = request;
+  const url = URL.canParse(request.url) ? new URL(request.url) : undefined;
+  if (url?.protocol !== 'http:' && url?.protocol !== 'https:') throw new Error('the URL must be http:// or https://');
+  const http = await import('node:http');
+  const socket = await openSocket(connect, url, request.insecure ?? false, signal);
+  return new Promise<IncomingMessage>((resolve, reject) => {
+    const outgoing = http.request({
+      method,
+      path: url.pathname + url.search,
+      headers: headersOf(request, url),
+      setHost: false,
+      createConnection: () => socket,
+    });
+    outgoing.on('response', resolve).on('error', reject);
+    outgoing.on(
+      'close',
+      onAbort(signal, () => outgoing.destroy(new Error('the request was stopped'))),
+    );
+    if (typeof body === 'object' && 'open' in body) {
+      const source = body.open().on('error', (error) => outgoing.destroy(error));
+      source.pipe(outgoing).on('close', () => source.destroy());
+    } else {
+      outgoing.end(body);
+    }
+  }).catch((error: unknown) => {
+    socket.destroy();
+    throw error;
+  });
+}
+
+async function openSocket(connect: Connect, url: URL, insecure: boolean, signal: AbortSignal): Promise<Duplex> {
+  const host = url.hostname.replace(/^\[|\]$/g, '');
+  if (url.protocol === 'http:') return connect(host, Number(url.port || 80), signal);
+  const [tls, { isIP }] = await Promise.all([import('node:tls'), import('node:net')]);
+  const socket = await connect(host, Number(url.port || 443), signal);
+  return tls.connect({ socket, host, servername: isIP(host) ? undefined : host, rejectUnauthorized: !insecure });
+}
+
+function headersOf({ headers = [], body }: HttpRequest, url: URL): Record<string, string | string[]> {
+  const all = new Map<string, string | string[]>([
+    ['host', url.host],
+    ['user-agent', 'windlass'],
+  ]);
+  if (url.username) {
+    all.set('authorization', basicAuthorization(decodeURIComponent(url.username), decodeURIComponent(url.password)));
+  }
+  for (const name of new Set(headers.map((header) => header.name.toLowerCase()))) {
+    const values = headers.filter((header) => header.name.toLowerCase() === name).map(({ value }) => value);
+    all.set(name, values.length === 1 ? values.join() : values);
+  }
+  if (body !== undefined) {
+    all.set('content-length', String(typeof body === 'object' && 'open' in body ? body.bytes : Buffer.byteLength(body)));
+  }
+  return Object.fromEntries(all);
+}
+
+export function basicAuthorization(username: string, password: string): string {
+  return `Basic ${Buffer.from(`${username}:${password}`).toString('base64')}`;
+}

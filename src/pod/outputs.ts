@@ -1,0 +1,30 @@
+import { closeSync, constants, fstatSync, openSync, readFileSync } from 'node:fs';
+import { blame, errorCode, PlanError } from './errors.ts';
+
+/** For each output file, and for captured standard output. */
+export const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
+
+export function tooLarge(what: string): PlanError {
+  return new PlanError('output', `${what} is larger than the limit of 64 MiB; pass it on as an artifact or in a volume`);
+}
+
+/** The text of an output file, if there is one. */
+export function readOutput(what: string, path: string): string | undefined {
+  let file: number | undefined;
+  try {
+    // Opening a FIFO would otherwise wait for a writer, for ever.
+    file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+    const stats = fstatSync(file);
+    if (!stats.isFile()) {
+      const kind = stats.isDirectory() ? 'a folder' : stats.isFIFO() ? 'a FIFO' : 'a device';
+      throw new PlanError('output', `${what} is ${kind}, and must be a plain file`);
+    }
+    if (stats.size > MAX_OUTPUT_BYTES) throw tooLarge(what);
+    return readFileSync(file, 'utf8');
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT') return undefined;
+    throw error instanceof PlanError ? error : blame('output', `${what} can't be read`, error);
+  } finally {
+    if (file !== undefined) closeSync(file);
+  }
+}

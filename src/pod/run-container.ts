@@ -1,0 +1,76 @@
+import { collect } from './collect.ts';
+import { plainView, prepareContainer } from './container-spec.ts';
+import { guardsHold, resolveGuard } from './guards.ts';
+import type { LivePod } from './live-pod.ts';
+import { OutputTaps } from './output-taps.ts';
+import type { ContainerPlan } from './plan.ts';
+import type { ContainerResult } from './result.ts';
+import type { Container, ContainerSpec } from './runtime.ts';
+import { supervise, type Exit, type Supervision } from './supervise.ts';
+import { pause } from './timers.ts';
+
+interface Ending {
+  readonly result: ContainerResult;
+  /** Something went wrong around the container, which fails its pod. */
+  readonly fault?: unknown;
+}
+
+/** Takes one container from its plan to its result. Rejects if it could not be started. */
+export async function runContainer(
+  container: ContainerPlan,
+  role: ContainerResult['role'],
+  live: LivePod,
+  supervision: Supervision,
+): Promise<Ending> {
+  const { name, label, guards } = container;
+  if (guards && !(await guardsHold(guards.map((guard) => resolveGuard(guard, plainView(live)))))) {
+    writeExitCode(container, 0, live);
+    return { result: { name, label, role, state: 'guarded' } };
+  }
+  const spec = await prepareContainer(container, live);
+  supervision.stop.throwIfAborted();
+
+  const taps = new OutputTaps(container, spec, live);
+  const startedAt = Date.now();
+  const { running, exit } = await runTries(container, spec, taps, live, supervision).finally(() => taps.end());
+  const { state, exitCode } = exit;
+  const ended = { name, label, role, state, exitCode, startedAt, finishedAt: Date.now() };
+  writeExitCode(container, exitCode, live);
+
+  // What a stopped container left is still saved, unless the user can't wait.
+  const signal = supervision.stop.aborted ? live.attempt.hurry : supervision.stop;
+  const { products, fault } = await collect({ container, spec, running, taps }, live.setup.artifacts, signal);
+  const result = { ...ended, ...products };
+  // A container that failed has a better explanation for its missing outputs than their being missing.
+  return { result, fault: exit.fault ?? (endedWell(container, result) ? fault : undefined) };
+}
+
+/** Whether those that wait for the container may start. */
+export function endedWell(container: ContainerPlan, result: ContainerResult | undefined): boolean {
+  if (result?.state === 'guarded') return true;
+  return result?.state === 'exited' && (result.exitCode === 0 || container.continueOnError === true);
+}
+
+async function runTries(
+  container: ContainerPlan,
+  spec: ContainerSpec,
+  taps: OutputTaps,
+  live: LivePod,
+  supervision: Supervision,
+): Promise<{ running: Container; exit: Exit }> {
+  const { retries = 0, delayMs = 0 } = container.retry ?? {};
+  const { stop } = supervision;
+  live.attempt.onContainerStart(container);
+  for (let retry = 0; ; retry++) {
+    const running = await live.pod.start(spec, taps.write, stop);
+    const exit = await supervise(running, container, live, supervision);
+    if (exit.state !== 'exited' || exit.exitCode === 0 || retry >= retries) return { running, exit };
+    await pause(delayMs, stop);
+    if (stop.aborted) return { running, exit: { ...exit, state: 'stopped' } };
+    taps.forgetCaptured();
+  }
+}
+
+function writeExitCode(container: ContainerPlan, exitCode: number, live: LivePod): void {
+  for (const file of container.exitCodeFiles ?? []) live.volumes.place(file, String(exitCode));
+}

@@ -1,0 +1,138 @@
+import { onAbort } from './abort.ts';
+import { PlanError } from './errors.ts';
+import type { LivePod } from './live-pod.ts';
+import type { ContainerPlan } from './plan.ts';
+import type { PodProgress } from './progress.ts';
+import type { ContainerResult } from './result.ts';
+import { endedWell, runContainer } from './run-container.ts';
+
+/** Kubernetes' default. */
+const GRACE_MS = 30_000;
+/** Sidecars and daemons are stopped on the way to success, where half a minute would be felt. */
+const SERVER_GRACE_MS = 2_000;
+
+/** Runs a pod's containers in their order. Everything that befalls them goes into `progress`. */
+export async function runContainers(live: LivePod, progress: PodProgress): Promise<void> {
+  for (const container of live.plan.initContainers) {
+    if (!(await takeTurn(container, 'init', live, progress))) return;
+  }
+  const sidecars = live.plan.sidecars.length > 0 ? startSidecars(live, progress) : undefined;
+  await sidecars?.ready;
+  await runMainContainers(live, progress);
+  await sidecars?.stop();
+}
+
+function startSidecars(live: LivePod, progress: PodProgress): { ready: Promise<void>; stop(): Promise<void> } {
+  const { sidecars, gracePeriodMs: graceMs = SERVER_GRACE_MS } = live.plan;
+  const stop = new AbortController();
+  onAbort(progress.stop, () => stop.abort());
+  let endings: Promise<void>[] = [];
+  const ready = new Promise<void>((resolve) => {
+    const markReady = awaitAll(sidecars, progress, resolve);
+    endings = sidecars.map(async (sidecar) => {
+      const onReady = (): void => markReady(sidecar);
+      try {
+        const { result, fault } = await runContainer(sidecar, 'sidecar', live, { stop: stop.signal, graceMs, onReady });
+        progress.ended.set(sidecar.name, result);
+        if (fault) throw fault;
+      } catch (error) {
+        progress.fail(error, sidecar.name);
+      }
+      // Tekton starts the steps once each sidecar is ready or has ended, however it ended.
+      onReady();
+    });
+  });
+  return {
+    ready,
+    async stop() {
+      stop.abort();
+      await Promise.all(endings);
+    },
+  };
+}
+
+/** Gives a function to call as each container gets ready, and calls `onAllReady` after the last. */
+function awaitAll(
+  containers: readonly ContainerPlan[],
+  { unready }: PodProgress,
+  onAllReady: () => void,
+): (container: ContainerPlan) => void {
+  for (const { name } of containers) unready.add(name);
+  return ({ name }) => {
+    if (unready.delete(name) && unready.size === 0) onAllReady();
+  };
+}
+
+async function runMainContainers(live: LivePod, progress: PodProgress): Promise<void> {
+  const { containers, daemon } = live.plan;
+  const announce = (): void => {
+    if (containers.some(({ name }) => !progress.ended.has(name))) live.attempt.onReady(live.pod.ip);
+  };
+  const markReady = daemon ? awaitAll(containers, progress, announce) : undefined;
+
+  const waitingFor = new Map(containers.map((container) => [container, new Set(container.after)]));
+  const dependants = new Map<string, ContainerPlan[]>(containers.map(({ name }) => [name, []]));
+  for (const [container, names] of waitingFor) {
+    for (const name of names) dependants.get(name)?.push(container);
+  }
+  let allWell = true;
+  const visit = async (container: ContainerPlan): Promise<void> => {
+    waitingFor.delete(container);
+    const onReady = markReady && ((): void => markReady(container));
+    if (!(await takeTurn(container, 'main', live, progress, onReady))) {
+      allWell = false;
+      return;
+    }
+    onReady?.();
+    const released = (dependants.get(container.name) ?? []).filter((dependant) => {
+      const names = waitingFor.get(dependant);
+      return names?.delete(container.name) && names.size === 0;
+    });
+    await Promise.all(released.map(visit));
+  };
+  await Promise.all(containers.filter(({ after }) => !after?.length).map(visit));
+
+  const [stuck] = waitingFor.keys();
+  if (!allWell) return;
+  if (stuck) progress.fail(new PlanError('config', `"${stuck.name}" waits for a container that can never end`));
+  // A timeout that passes while the sidecars stop comes too late to matter.
+  else progress.decide({ outcome: 'succeeded' });
+}
+
+/** Runs an init or main container, unless it ended under an earlier engine. Gives whether those after it may start. */
+async function takeTurn(
+  container: ContainerPlan,
+  role: 'init' | 'main',
+  live: LivePod,
+  progress: PodProgress,
+  onReady?: () => void,
+): Promise<boolean> {
+  const adopted = progress.ended.get(container.name);
+  if (adopted) return judge(container, adopted, progress);
+  if (progress.stop.aborted) return false;
+  const { gracePeriodMs: graceMs = live.plan.daemon ? SERVER_GRACE_MS : GRACE_MS } = live.plan;
+  try {
+    const { result, fault } = await runContainer(container, role, live, { stop: progress.stop, graceMs, onReady });
+    progress.ended.set(container.name, result);
+    if (fault) throw fault;
+    const well = judge(container, result, progress);
+    if (result.state === 'exited' || result.state === 'timedOut') {
+      await live.attempt.onContainerEnd(result).catch((error: unknown) => progress.crash(error));
+    }
+    return well;
+  } catch (error) {
+    progress.fail(error, container.name);
+    return false;
+  }
+}
+
+function judge(container: ContainerPlan, result: ContainerResult, progress: PodProgress): boolean {
+  if (endedWell(container, result)) return true;
+  if (result.state === 'stopped') return false;
+  const what =
+    result.state === 'timedOut'
+      ? `ran past its timeout of ${(container.timeoutMs ?? 0) / 1000}s`
+      : `exited with code ${result.exitCode}`;
+  progress.decide({ outcome: 'failed', message: `"${container.name}" ${what}` }, container.name);
+  return false;
+}

@@ -1,0 +1,74 @@
+import { once } from 'node:events';
+import { connect, type Socket } from 'node:net';
+import { blame, onAbort, removeTree } from '../../pod/index.ts';
+import type { ContainerSpec, OutputListener, Pod, PodSpec } from '../../pod/index.ts';
+import { locateFile, makeWorkingFolder, movedPath } from './paths.ts';
+import { startProcess, type Command, type ProcessTools, type RunningProcess } from './process.ts';
+
+export async function connectDirectly(host: string, port: number, signal: AbortSignal): Promise<Socket> {
+  signal.throwIfAborted();
+  const socket = connect({ host, port });
+  const stopListening = onAbort(signal, () => socket.destroy(new Error(`gave up connecting to ${host}:${port}`)));
+  await once(socket, 'connect').finally(stopListening);
+  return socket;
+}
+
+export function createHostPod(spec: PodSpec, tools: ProcessTools, warn: (message: string) => void): Pod {
+  const running = new Set<RunningProcess>();
+  let started = 0;
+  const run = async (command: Command, onOutput: OutputListener): Promise<RunningProcess> => {
+    const child = await startProcess(command, onOutput, tools);
+    running.add(child);
+    void child.exited.then(() => running.delete(child));
+    return child;
+  };
+  if (spec.hostAliases.length > 0) warn(ignored('hostAliases'));
+
+  return {
+    ip: '127.0.0.1',
+    pathFor: movedPath,
+    connect: connectDirectly,
+    async start(container, onOutput) {
+      for (const field of unhonoured(container)) warn(ignored(field));
+      const root = `${spec.folder}/${started++}`;
+      const command = commandFor(container, root, spec.hostname);
+      const main = await run(command, onOutput);
+      return {
+        ...main,
+        async exec(argv, signal) {
+          const child = await run({ ...command, argv }, () => undefined);
+          const kill = (): void => child.kill('SIGKILL');
+          return child.exited.finally(onAbort(signal, kill));
+        },
+        locate: async (path) => locateFile(path, container.mounts, root),
+      };
+    },
+    async remove() {
+      for (const child of running) child.kill('SIGKILL');
+      await Promise.all([...running].map(({ exited }) => exited));
+      await removeTree(spec.folder);
+    },
+  };
+}
+
+function commandFor(container: ContainerSpec, root: string, hostname: string): Command {
+  const defaults = { HOME: root, PATH: process.env.PATH ?? '/usr/local/bin:/usr/bin:/bin', HOSTNAME: hostname };
+  const env = { ...defaults, ...Object.fromEntries(container.env) };
+  try {
+    return { argv: container.argv, env, cwd: makeWorkingFolder(container, root) };
+  } catch (error) {
+    throw blame('config', `can't make the working folder of "${container.name}"`, error);
+  }
+}
+
+function unhonoured({ user, readOnlyRoot, privileged }: ContainerSpec): string[] {
+  return [
+    ...(user !== undefined && user !== String(process.getuid?.()) ? ['the user and group a step asks for'] : []),
+    ...(readOnlyRoot ? ['readOnlyRootFilesystem'] : []),
+    ...(privileged ? ['privileged'] : []),
+  ];
+}
+
+function ignored(what: string): string {
+  return `the host runtime runs steps as plain processes of yours, and ignores ${what}`;
+}
