@@ -36,7 +36,9 @@ export function absentArtifacts(inputs: readonly ArtifactInput[], volumes: PodVo
 function at({ from }: ArtifactInput): string {
   if (from.kind === 'repository') return ` at key "${from.key}"`;
   // A URL's user and query may be credentials.
-  return from.kind === 'http' ? ` at ${from.url.replace(/\/\/[^/]*@|\?.*/g, (part) => (part[0] === '?' ? '' : '//'))}` : '';
+  return from.kind === 'http'
+    ? ` at ${from.url.replace(/\/\/[^/]*@|\?.*/g, (part) => (part[0] === '?' ? '' : '//'))}`
+    : '';
 }
 
 /** Folders are merged; anything else is replaced, and a link is never followed. */

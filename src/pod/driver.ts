@@ -77,7 +77,8 @@ async function checkNeeds(
       for (const { volume } of container.mounts) volumes.root(volume);
       checkEnvironmentSources(container, config);
       const { image } = container;
-      const isKnown = typeof image === 'string' || image.every((part) => typeof part === 'string' || part.kind !== 'output');
+      const isKnown =
+        typeof image === 'string' || image.every((part) => typeof part === 'string' || part.kind !== 'output');
       if (isKnown) await images(resolveValue(image, plainView(progress)));
     } catch (error) {
       progress.fail(error, container.name);
@@ -87,7 +88,9 @@ async function checkNeeds(
 }
 
 function podSpec({ name, daemon, sidecars, containers, hostAliases = [] }: PodPlan, folder: string): PodSpec {
-  const isChain = containers.every(({ after }, index) => index === 0 || after?.includes(containers[index - 1]?.name ?? ''));
+  const isChain = containers.every(
+    ({ after }, index) => index === 0 || after?.includes(containers[index - 1]?.name ?? ''),
+  );
   const hostname = name.replace(/[^a-zA-Z0-9.-]/g, '-').slice(0, MAX_HOSTNAME_LENGTH);
   return {
     hostname: hostname.replace(/^[.-]+|[.-]+$/g, '') || 'pod',

@@ -61,7 +61,9 @@ function unboundName(expression: CelExpression | undefined, bound: readonly stri
       return among(node.value.elements);
     case 'structExpr':
       return among(
-        node.value.entries.flatMap(({ keyKind, value }) => (keyKind.case === 'mapKey' ? [keyKind.value, value] : value)),
+        node.value.entries.flatMap(({ keyKind, value }) =>
+          keyKind.case === 'mapKey' ? [keyKind.value, value] : value,
+        ),
       );
     case 'comprehensionExpr': {
       const { iterRange, loopStep, iterVar, accuVar } = node.value;

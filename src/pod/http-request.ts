@@ -132,7 +132,10 @@ function headersOf({ headers = [], body }: HttpRequest, url: URL): Record<string
     all.set(name, values.length === 1 ? values.join() : values);
   }
   if (body !== undefined) {
-    all.set('content-length', String(typeof body === 'object' && 'open' in body ? body.bytes : Buffer.byteLength(body)));
+    all.set(
+      'content-length',
+      String(typeof body === 'object' && 'open' in body ? body.bytes : Buffer.byteLength(body)),
+    );
   }
   return Object.fromEntries(all);
 }

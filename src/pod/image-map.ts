@@ -52,7 +52,8 @@ export function createImageMap(options: readonly string[]): (reference: string) 
 function parseRule(option: string): ImageRule {
   const equals = option.indexOf('=');
   const target = option.slice(equals + 1);
-  const problem = equals < 1 ? "write PATTERN=TARGET, such as 'golang:*=golang:1.22' or '*=host'" : targetProblem(target);
+  const problem =
+    equals < 1 ? "write PATTERN=TARGET, such as 'golang:*=golang:1.22' or '*=host'" : targetProblem(target);
   if (problem !== undefined) throw new ImageOptionError(`--image ${option}: ${problem}`);
   return { pattern: option.slice(0, equals), target };
 }

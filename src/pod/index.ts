@@ -8,7 +8,14 @@ export { createDriver } from './driver.ts';
 export { blame, errorCode, errorMessage, MachineError, PlanError } from './errors.ts';
 export { removeTree } from './files.ts';
 export { celProblem, guardsHold, type PlainGuard } from './guards.ts';
-export { basicAuthorization, httpRequest, openHttp, type Connect, type HttpRequest, type HttpResponse } from './http-request.ts';
+export {
+  basicAuthorization,
+  httpRequest,
+  openHttp,
+  type Connect,
+  type HttpRequest,
+  type HttpResponse,
+} from './http-request.ts';
 export { absoluteImageOptions, createImageMap, hasLocalTarget, ImageOptionError } from './image-map.ts';
 export { parseImageReference, type ImageReference } from './image-reference.ts';
 export type * from './plan.ts';

@@ -5,7 +5,10 @@ import { blame, errorCode, PlanError } from './errors.ts';
 export const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
 
 export function tooLarge(what: string): PlanError {
-  return new PlanError('output', `${what} is larger than the limit of 64 MiB; pass it on as an artifact or in a volume`);
+  return new PlanError(
+    'output',
+    `${what} is larger than the limit of 64 MiB; pass it on as an artifact or in a volume`,
+  );
 }
 
 /** The text of an output file, if there is one. */

@@ -28,6 +28,7 @@ export function writeProjectedVolume(
 
 function filesOf(source: Projection, config: ConfigSource): ProjectedFile[] {
   if (!('from' in source)) return [source];
-  if (!source.items?.length) return [...configEntries(config, source.from)].map(([path, content]) => ({ path, content }));
+  if (!source.items?.length)
+    return [...configEntries(config, source.from)].map(([path, content]) => ({ path, content }));
   return source.items.map(({ key, path, mode }) => ({ path, mode, content: configValue(config, source.from, key) }));
 }

@@ -8,7 +8,9 @@ export function startTimer(ms: number, fire: () => void): () => void {
   let timer: NodeJS.Timeout;
   const arm = (leftMs: number): void => {
     timer =
-      leftMs > LONGEST_TIMER_MS ? setTimeout(arm, LONGEST_TIMER_MS, leftMs - LONGEST_TIMER_MS) : setTimeout(fire, leftMs);
+      leftMs > LONGEST_TIMER_MS
+        ? setTimeout(arm, LONGEST_TIMER_MS, leftMs - LONGEST_TIMER_MS)
+        : setTimeout(fire, leftMs);
   };
   arm(ms);
   return () => clearTimeout(timer);

@@ -61,7 +61,8 @@ export class PodVolumes {
     return mounts
       .map((mount) => {
         const volume = this.#volumes.get(mount.volume);
-        const readOnly = mount.readOnly || volume?.kind === 'projected' || (volume?.kind === 'claim' && volume.readOnly);
+        const readOnly =
+          mount.readOnly || volume?.kind === 'projected' || (volume?.kind === 'claim' && volume.readOnly);
         const source = this.#source(mount.volume, subPathOf(mount, variables));
         return { source, target: posix.resolve('/', mount.path), readOnly: readOnly ?? false };
       })

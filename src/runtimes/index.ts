@@ -1,0 +1,66 @@
+// The runtimes by name: which of them work on this machine, and loading the one that is chosen.
+import { MachineError, type Runtime } from '../pod/index.ts';
+
+export interface RuntimeOptions {
+  /** Keeps unpacked images between runs. */
+  readonly cacheFolder: string;
+  readonly scratchFolder: string;
+  /** Some of the run's pods must be reachable from its others. */
+  readonly hasDaemons: boolean;
+  readonly warn: (message: string) => void;
+}
+
+interface RuntimeModule {
+  /** Why it can't work here, if it can't. */
+  readonly problem: (
+    options: Pick<RuntimeOptions, 'scratchFolder'>,
+  ) => Promise<string | undefined> | string | undefined;
+  readonly create: (options: RuntimeOptions) => Runtime;
+}
+
+export type RuntimeName = 'sandbox' | 'host';
+
+const LOADERS: Readonly<Record<RuntimeName, () => Promise<RuntimeModule>>> = {
+  async sandbox() {
+    throw new MachineError('the sandbox is not built yet');
+  },
+  async host() {
+    const { hostProblem, createHost } = await import('./host/index.ts');
+    return { problem: hostProblem, create: createHost };
+  },
+};
+
+const NOT_BUILT = ['docker', 'kubernetes', 'mock'];
+
+/** Every name that `--runtime` knows. */
+export const RUNTIME_NAMES: readonly string[] = [...Object.keys(LOADERS), ...NOT_BUILT];
+
+/** The first of `names` that works here. Otherwise a `MachineError` says why each doesn't. */
+export async function chooseRuntime(
+  names: readonly string[],
+  options: Pick<RuntimeOptions, 'scratchFolder'>,
+): Promise<RuntimeName> {
+  const reasons: string[] = [];
+  for (const name of names) {
+    if (isBuilt(name)) {
+      const problem = await (await LOADERS[name]()).problem(options);
+      if (problem === undefined) return name;
+      reasons.push(`${name}: ${problem}`);
+    } else {
+      const others = Object.keys(LOADERS).join(' and ');
+      reasons.push(`${name}: ${NOT_BUILT.includes(name) ? 'not built yet' : `no such runtime; there are ${others}`}`);
+    }
+  }
+  const wayOut = names.includes('host')
+    ? ''
+    : "\n--runtime host runs steps as plain processes, on this machine's tools.";
+  throw new MachineError(`no runtime works here:${reasons.map((reason) => `\n  ${reason}`).join('')}${wayOut}`);
+}
+
+export async function createRuntime(name: RuntimeName, options: RuntimeOptions): Promise<Runtime> {
+  return (await LOADERS[name]()).create(options);
+}
+
+function isBuilt(name: string): name is RuntimeName {
+  return Object.hasOwn(LOADERS, name);
+}
