@@ -59,7 +59,10 @@ export class Execution {
   effect<T>(perform: () => Promise<T>): Promise<T | undefined> {
     const effect = this.committed()
       .then((committed) => (committed && !this.halted.aborted ? perform() : undefined))
-      .catch((error: unknown) => void this.halt(error))
+      .catch((error: unknown) => {
+        this.halt(error);
+        return undefined;
+      })
       .finally(() => this.#effects.delete(effect));
     this.#effects.add(effect);
     return effect;

@@ -41,14 +41,18 @@ export function mapTexts<T, S>(value: T, replace: (text: Text) => S): Resolved<T
   return visit(value) as Resolved<T, S>;
 }
 
-/** Every `Text` in a decoded value. */
-export function textsIn(value: unknown): Text[] {
-  const texts: Text[] = [];
+/** Every instance of a class in a decoded value, however deep. */
+export function instancesIn<T>(value: unknown, type: new (...parts: never[]) => T): T[] {
+  const found: T[] = [];
   const visit = (part: unknown): void => {
-    if (part instanceof Text) texts.push(part);
+    if (part instanceof type) found.push(part);
     else if (part instanceof Map) part.forEach(visit);
-    else if (typeof part === 'object' && part !== null) Object.values(part).forEach(visit);
+    else if (typeof part === 'object' && part !== null && !(part instanceof Text)) Object.values(part).forEach(visit);
   };
   visit(value);
-  return texts;
+  return found;
+}
+
+export function textsIn(value: unknown): Text[] {
+  return instancesIn(value, Text);
 }

@@ -1,0 +1,63 @@
+import type { History, RootNode } from '../kernel/index.ts';
+import type { JsonObject, Library, Report, Resource, Text } from '../manifests/index.ts';
+
+export interface Dialect {
+  /** Reads the library's resources of this dialect. Faults found now or through the catalog go to `report`. */
+  open(library: Library, options: CheckOptions, report: Report): Promise<Catalog>;
+  /** The run as upstream's resource, finished or not. It has only the history to go by. */
+  status(run: RunIdentity, history: History): JsonObject;
+}
+
+export interface CheckOptions {
+  /** A reference that can't be resolved is a warning, and stays as text. */
+  readonly keepUnresolved: boolean;
+}
+
+export interface Catalog {
+  /** Resources that ask to be run. */
+  readonly runs: readonly Resource[];
+  /** Resources that can be started by name. */
+  readonly definitions: readonly Resource[];
+  /** The definitions that could start unaided and that no other refers to: what a user who names none means. */
+  readonly outermost: readonly Resource[];
+  /** Judges every resource's validity. What isn't in the library is a warning; what can't run here passes. */
+  check(): void;
+  /**
+   * Binds a run or a definition to the user's options, and reports as errors whatever is knowably going to stop it.
+   * Gives undefined only after an error. Resuming calls this again with the same input, and without `check`.
+   */
+  prepare(resource: Resource, options: StartOptions): Program | undefined;
+}
+
+/** One set of options serves all the runs of a command; each takes the names that it knows. */
+export interface StartOptions {
+  /** Arrays and objects are JSON. */
+  readonly params: ReadonlyMap<string, Text>;
+  /** Absolute folders, by the name of the workspace or volume. */
+  readonly workspaces: ReadonlyMap<string, string>;
+  /** Names of PipelineResources, by the name of the slot. */
+  readonly resources: ReadonlyMap<string, Text>;
+  readonly entrypoint?: Text;
+  /** The image of the step that clones a git PipelineResource. */
+  readonly gitImage: string;
+}
+
+export interface Program {
+  /** The kind of resource that `status` gives. */
+  readonly kind: string;
+  /** The run's own name, or a prefix for a generated one. */
+  readonly name: { readonly exact: string } | { readonly prefix: string };
+  /** The names that it knows, so that an option which no run takes can be refused. */
+  readonly takes: Readonly<Record<'params' | 'workspaces' | 'resources', readonly string[]>>;
+  readonly hasDaemons: boolean;
+  /** How long history keeps the run after its end; for ever if left out. */
+  readonly ttlMs?: { readonly succeeded?: number; readonly failed?: number };
+  root(run: RunIdentity): RootNode;
+}
+
+export interface RunIdentity {
+  readonly name: string;
+  readonly namespace: string;
+  readonly uid: string;
+  readonly createdAt: number;
+}

@@ -1,0 +1,16 @@
+import type { Outcome } from '../kernel/index.ts';
+import { DiagnosticError, formatDiagnostic, placeOf, type Resource } from '../manifests/index.ts';
+import type { CheckOptions } from './contract.ts';
+
+/** Whether references that can't be resolved in this resource stay as text, with a warning. */
+export function keepsUnresolved(resource: Resource, options: CheckOptions): boolean {
+  return options.keepUnresolved || resource.annotations.get('windlass.dev/unresolved')?.value === 'keep';
+}
+
+/** The outcome of a node whose input turned out wrong during the run. Anything else that was caught is thrown on. */
+export function outcomeOfFault<Result>(caught: unknown, result: Result): Outcome<Result> {
+  if (!(caught instanceof DiagnosticError)) throw caught;
+  const { span, message, hint } = caught.diagnostic;
+  const line = `${placeOf(span)}: ${message}${hint ? `; ${hint}` : ''}`.replace(/\s*\n\s*/g, ' ');
+  return { phase: 'error', message: line, detail: formatDiagnostic(caught.diagnostic), result };
+}

@@ -1,0 +1,13 @@
+// What every dialect offers the engine, and what the dialects share: Kubernetes' containers, volumes and config.
+export type * from './contract.ts';
+export { formatDuration, formatTime, parseDuration } from './duration.ts';
+export { keepsUnresolved, outcomeOfFault } from './faults.ts';
+export { warnOfMissingConfig } from './kubernetes/check-config.ts';
+export { configSourceFor, readConfig } from './kubernetes/config.ts';
+export * from './kubernetes/container-schema.ts';
+export { mergeOver } from './kubernetes/merge.ts';
+export { planContainer, planMount } from './kubernetes/plan-container.ts';
+export { planVolumeSource } from './kubernetes/plan-volume.ts';
+export type { PodFacts, Resolver } from './kubernetes/pod-context.ts';
+export * from './kubernetes/volume-schema.ts';
+export { clusterOnly, refuseUnsupported, unsupported, Unsupported } from './support.ts';

@@ -1,0 +1,133 @@
+import { s } from '../../manifests/index.ts';
+import { clusterOnly, unsupported } from '../support.ts';
+
+export const keyRefSchema = s.object({ name: s.text, key: s.text, optional: s.boolean }, ['name', 'key']);
+const wholeRef = s.object({ name: s.text, optional: s.boolean }, ['name']);
+const quantities = s.dictionary(s.scalarText);
+
+export const fieldRefSchema = s.object({ apiVersion: s.text, fieldPath: s.text }, ['fieldPath']);
+export const resourceFieldRefSchema = s.object({ containerName: s.text, resource: s.text, divisor: s.scalarText }, [
+  'resource',
+]);
+export const resourcesSchema = s.object({ limits: quantities, requests: quantities, claims: s.anything });
+
+export const envVarSchema = s.object(
+  {
+    name: s.text,
+    value: s.text,
+    valueFrom: s.object({
+      secretKeyRef: keyRefSchema,
+      configMapKeyRef: keyRefSchema,
+      fieldRef: fieldRefSchema,
+      resourceFieldRef: resourceFieldRefSchema,
+      fileKeyRef: unsupported('environment files are not built yet'),
+    }),
+  },
+  ['name'],
+);
+
+export const volumeMountSchema = s.object(
+  {
+    name: s.text,
+    mountPath: s.text,
+    subPath: s.text,
+    subPathExpr: s.text,
+    readOnly: s.boolean,
+    recursiveReadOnly: clusterOnly(s.text),
+    mountPropagation: clusterOnly(s.text),
+  },
+  ['name', 'mountPath'],
+);
+
+const probeSchema = s.object({
+  exec: s.object({ command: s.list(s.text) }, ['command']),
+  tcpSocket: s.object({ port: s.scalarText, host: s.text }, ['port']),
+  httpGet: s.object(
+    {
+      port: s.scalarText,
+      host: s.text,
+      path: s.text,
+      scheme: s.oneOf('HTTP', 'HTTPS'),
+      httpHeaders: s.list(s.object({ name: s.text, value: s.text }, ['name', 'value'])),
+    },
+    ['port'],
+  ),
+  grpc: unsupported('use a tcpSocket or exec probe'),
+  initialDelaySeconds: s.integer,
+  periodSeconds: s.integer,
+  timeoutSeconds: s.integer,
+  successThreshold: s.integer,
+  failureThreshold: s.integer,
+  terminationGracePeriodSeconds: clusterOnly(s.integer),
+});
+
+const commonSecurityFields = {
+  runAsUser: s.integer,
+  runAsGroup: s.integer,
+  runAsNonRoot: s.boolean,
+  seLinuxOptions: clusterOnly(s.anything),
+  seccompProfile: clusterOnly(s.anything),
+  appArmorProfile: clusterOnly(s.anything),
+  windowsOptions: clusterOnly(s.anything),
+};
+
+export const podSecurityContextSchema = s.object({
+  ...commonSecurityFields,
+  fsGroup: clusterOnly(s.integer),
+  fsGroupChangePolicy: clusterOnly(s.text),
+  supplementalGroups: clusterOnly(s.list(s.integer)),
+  supplementalGroupsPolicy: clusterOnly(s.text),
+  seLinuxChangePolicy: clusterOnly(s.text),
+  sysctls: clusterOnly(s.anything),
+});
+
+export const hostAliasesSchema = s.list(s.object({ ip: s.text, hostnames: s.list(s.text) }, ['ip']));
+
+/** Kubernetes' container, for each dialect to extend. No field is required, since defaults may supply any. */
+export const containerFields = {
+  name: s.text,
+  image: s.text,
+  command: s.list(s.text),
+  args: s.list(s.text),
+  workingDir: s.text,
+  env: s.list(envVarSchema),
+  envFrom: s.list(s.object({ prefix: s.text, secretRef: wholeRef, configMapRef: wholeRef })),
+  volumeMounts: s.list(volumeMountSchema),
+  ports: s.list(
+    s.object({
+      name: s.text,
+      containerPort: s.integer,
+      protocol: s.text,
+      hostPort: clusterOnly(s.integer),
+      hostIP: clusterOnly(s.text),
+    }),
+  ),
+  securityContext: s.object({
+    ...commonSecurityFields,
+    privileged: s.boolean,
+    readOnlyRootFilesystem: s.boolean,
+    allowPrivilegeEscalation: clusterOnly(s.boolean),
+    capabilities: clusterOnly(s.object({ add: s.list(s.text), drop: s.list(s.text) })),
+    procMount: clusterOnly(s.text),
+  }),
+  readinessProbe: probeSchema,
+  startupProbe: probeSchema,
+  livenessProbe: clusterOnly(probeSchema),
+  resources: clusterOnly(resourcesSchema),
+  resizePolicy: clusterOnly(s.anything),
+  restartPolicy: clusterOnly(s.text),
+  restartPolicyRules: clusterOnly(s.anything),
+  imagePullPolicy: clusterOnly(s.text),
+  lifecycle: clusterOnly(s.anything),
+  terminationMessagePath: clusterOnly(s.text),
+  terminationMessagePolicy: clusterOnly(s.text),
+  stdin: clusterOnly(s.boolean),
+  stdinOnce: clusterOnly(s.boolean),
+  tty: clusterOnly(s.boolean),
+  volumeDevices: unsupported('block devices need a cluster'),
+};
+
+export type ContainerSpec = s.Decoded<typeof containerFields>;
+export type EnvVarSpec = s.Infer<typeof envVarSchema>;
+export type ProbeSpec = s.Infer<typeof probeSchema>;
+export type PodSecurityContext = s.Infer<typeof podSecurityContextSchema>;

@@ -1,0 +1,51 @@
+import { ORIGIN, type Text } from '../../manifests/index.ts';
+
+/** Lists that Kubernetes merges item by item, and the field that pairs the items. Any other list is replaced whole. */
+const MERGE_KEYS = new Map([
+  ['env', 'name'],
+  ['volumeMounts', 'mountPath'],
+  ['ports', 'containerPort'],
+  ['volumes', 'name'],
+  ['containers', 'name'],
+  ['initContainers', 'name'],
+  ['imagePullSecrets', 'name'],
+  ['hostAliases', 'ip'],
+]);
+
+type Fields = Readonly<Record<string, unknown>>;
+
+/**
+ * Kubernetes' strategic merge over decoded values. It walks whatever fields there are and knows none by name,
+ * so nothing that `own` sets can be lost.
+ */
+export function mergeOver<Defaults extends object, Own extends object>(defaults: Defaults, own: Own): Defaults & Own {
+  return merge(defaults, own, '') as Defaults & Own;
+}
+
+function merge(base: unknown, own: unknown, field: string): unknown {
+  if (own === undefined) return base;
+  if (Array.isArray(base) && Array.isArray(own)) return mergeLists(base, own, field);
+  if (base instanceof Map && own instanceof Map) return new Map([...base, ...own]);
+  if (!isFields(base) || !isFields(own)) return own;
+  const merged: Record<string, unknown> = { ...base, ...own };
+  for (const name of Object.keys(base)) merged[name] = merge(base[name], own[name], name);
+  return merged;
+}
+
+function mergeLists(base: readonly unknown[], own: readonly unknown[], field: string): readonly unknown[] {
+  const mergeKey = MERGE_KEYS.get(field);
+  if (mergeKey === undefined) return own;
+  const keyOf = (item: unknown) => (isFields(item) ? String(item[mergeKey] as Text | number) : '');
+  const inherited = new Map(base.map((item) => [keyOf(item), item]));
+  const overridden = new Set(own.map(keyOf));
+  // A variable or a volume has one source, so the newer replaces the older instead of joining it.
+  const replaces = field === 'env' || field === 'volumes';
+  return [
+    ...base.filter((item) => !overridden.has(keyOf(item))),
+    ...own.map((item) => (replaces ? item : merge(inherited.get(keyOf(item)), item, ''))),
+  ];
+}
+
+function isFields(value: unknown): value is Fields {
+  return typeof value === 'object' && value !== null && ORIGIN in value;
+}

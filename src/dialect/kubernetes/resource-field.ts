@@ -1,0 +1,30 @@
+import { availableParallelism, totalmem } from 'node:os';
+import { DiagnosticError, type s, type Text } from '../../manifests/index.ts';
+import type { ContainerSpec, resourceFieldRefSchema } from './container-schema.ts';
+import type { Resolver } from './pod-context.ts';
+
+const QUANTITY = /^(\d+(?:\.\d*)?|\.\d+)(?:(m)|([kMGTPE])|([KMGTPE])i|[eE]([-+]?\d+))?$/;
+
+/** The value of a `resourceFieldRef`. As on a cluster, a limit that isn't set is all that the machine has. */
+export function resourceField(
+  ref: s.Infer<typeof resourceFieldRefSchema>,
+  container: ContainerSpec,
+  resolve: Resolver,
+): string {
+  const [bound, resource = ''] = resolve.string(ref.resource).split('.');
+  if (bound !== 'limits' && bound !== 'requests') {
+    throw new DiagnosticError('invalid-value', ref.resource.span, 'a resource starts with "limits." or "requests."');
+  }
+  const written = container.resources?.[bound]?.get(resource) ?? container.resources?.limits?.get(resource);
+  const machine = resource === 'cpu' ? availableParallelism() : resource === 'memory' ? totalmem() : 0;
+  const amount = written ? thousandths(written, resolve) : bound === 'limits' ? machine * 1000 : 0;
+  return String(Math.ceil(amount / (ref.divisor ? thousandths(ref.divisor, resolve) || 1000 : 1000)));
+}
+
+function thousandths(quantity: Text, resolve: Resolver): number {
+  const written = resolve.string(quantity);
+  const [, amount, milli, decimal, binary, exponent = '0'] = QUANTITY.exec(written) ?? [];
+  if (amount === undefined) throw new DiagnosticError('invalid-value', quantity.span, `"${written}" is not a quantity`);
+  const power = 'KMGTPE'.indexOf((decimal ?? binary ?? '?').toUpperCase()) + 1;
+  return Math.round(Number(amount) * (binary ? 1024 : 1000) ** power * 10 ** Number(exponent) * (milli ? 1 : 1000));
+}
