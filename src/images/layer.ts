@@ -1,0 +1,54 @@
+import { createReadStream } from 'node:fs';
+import { PassThrough, type Transform } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import * as zlib from 'node:zlib';
+import { Parser } from 'tar/parse';
+import type { ReadEntry } from 'tar/read-entry';
+import { PlanError } from '../pod/errors.ts';
+import { LayerWriter } from './layer-writer.ts';
+import type { Blob } from './oci-layout.ts';
+
+const CHUNK_BYTES = 1 << 20;
+
+// Any other failure to write is the machine's: a full disk, a cache that is read-only.
+const LAYER_FAULTS = /^(Z_|ZSTD_|TAR_|ENOTDIR|EEXIST|ENOENT|ENAMETOOLONG|ERR_INVALID_ARG_VALUE|ERR_OUT_OF_RANGE)/;
+
+/** Applies a layer's additions and deletions to the files under `root`, and to nothing outside. */
+export async function applyLayer(layer: Blob, root: string, keepOwners: boolean, signal: AbortSignal): Promise<void> {
+  const decompress = decompressorFor(layer);
+  const writer = new LayerWriter(root, keepOwners);
+  // The parser hands over entries and their data before `write` returns, so a failure is thrown from there.
+  const parser = new Parser({ onReadEntry: (entry: ReadEntry) => writer.add(entry) });
+  let isEmpty = true;
+  parser.on('warn', (code: string, message: string) => {
+    // A layer may hold nothing but the zeros that end an archive.
+    if (!isEmpty) throw Object.assign(new Error(message), { code });
+  });
+  const parse = async (chunks: AsyncIterable<Buffer>) => {
+    for await (const chunk of chunks) {
+      isEmpty &&= chunk.every((byte) => byte === 0);
+      parser.write(chunk);
+    }
+    parser.end();
+  };
+  try {
+    await pipeline(createReadStream(layer.path, { highWaterMark: CHUNK_BYTES }), decompress, parse, { signal });
+  } catch (cause) {
+    const { code = '', message } = cause as NodeJS.ErrnoException;
+    if (!LAYER_FAULTS.test(code)) throw cause;
+    throw new PlanError('image', `layer ${layer.digest} cannot be unpacked: ${message}`, { cause });
+  } finally {
+    writer.close();
+  }
+}
+
+function decompressorFor({ mediaType, digest }: Blob): Transform {
+  if (/[.+]gzip$/.test(mediaType)) return zlib.createGunzip({ chunkSize: CHUNK_BYTES });
+  if (mediaType.endsWith('.tar')) return new PassThrough();
+  if (!/[.+]zstd$/.test(mediaType)) {
+    throw new PlanError('image', `layer ${digest} has the media type "${mediaType}", which is not a tar archive`);
+  }
+  const { createZstdDecompress } = zlib as { createZstdDecompress?: () => Transform };
+  if (createZstdDecompress) return createZstdDecompress();
+  throw new PlanError('image', `layer ${digest} is compressed with zstd, which needs Node 22.15 or later`);
+}

@@ -1,0 +1,147 @@
+import { chmodSync, chownSync, mkdirSync, readlinkSync, writeFileSync, type Stats } from 'node:fs';
+import { join, posix } from 'node:path';
+import { lstatIfThere, resolveLinks } from '../../images/index.ts';
+import { PlanError } from '../../pod/errors.ts';
+import { isRealRoot, isWithin } from './machine.ts';
+
+/** A file or folder of this machine, shown in a container. */
+export interface Tree {
+  readonly source: string;
+  readonly target: string;
+  /** Where the container's writes go: to the source, to an overlay of its own, or nowhere. */
+  readonly writes: 'shared' | 'private' | 'none';
+  /** The source is a volume, so mount points may be made in it. */
+  readonly isVolume?: boolean;
+}
+
+export interface ImageFiles {
+  readonly root: string;
+  readonly trees: readonly Tree[];
+  readonly writableFolders: readonly string[];
+}
+
+export interface Layered extends Tree {
+  /** The folder that takes the changes, if the tree is under an overlay. */
+  upper?: string;
+}
+
+export interface Entry {
+  readonly path: string;
+  readonly stats: Stats;
+  /** Found in the source, below a folder that the overlay also has and that the step may have made afresh. */
+  readonly mayBeHidden: boolean;
+  /** A folder whose content is partly in the source and partly in the overlay. */
+  readonly isMerged: boolean;
+}
+
+/** A container's file system as the engine sees it from outside, before it is mounted and after it is gone. */
+export class FileView {
+  /** In mounting order. */
+  readonly trees: Layered[] = [];
+  readonly #folder: string;
+
+  constructor(folder: string, root: string) {
+    this.#folder = folder;
+    this.#push({ source: root, target: '/', writes: 'private' });
+  }
+
+  /** Adds a tree and its mount point. */
+  mount(tree: Tree, kind: 'folder' | 'file' = 'folder'): void {
+    this.#push({ ...tree, target: this.make(tree.target, kind) });
+  }
+
+  /** Makes sure that there is a file or folder at `path`, and gives that path without links. */
+  make(path: string, kind: 'folder' | 'file'): string {
+    const resolved = this.#mustResolve(path);
+    const existing = this.entry(resolved);
+    if (existing && existing.stats.isDirectory() !== (kind === 'folder')) {
+      throw new PlanError('config', `${path} must be a ${kind}, and in this container it is not`);
+    }
+    if (existing) return resolved;
+    if (kind === 'file') this.write(resolved, '');
+    else this.writableFolder(resolved);
+    return resolved;
+  }
+
+  /** Puts a file in place of whatever the image has there, even a link. */
+  write(path: string, content: string): void {
+    const file = join(this.writableFolder(this.#mustResolve(posix.dirname(path))), posix.basename(path));
+    writeFileSync(file, content, { flag: 'wx' });
+    chmodSync(file, 0o644);
+  }
+
+  /** Makes the folder that takes the writes to `path`, which holds no links, and gives its place on this machine. */
+  writableFolder(path: string): string {
+    const tree = this.#treeOf(path);
+    if (path === tree.target) return tree.isVolume ? tree.source : this.#upperOf(tree);
+    const existing = this.entry(path);
+    if (existing?.stats.isDirectory() === false) {
+      throw new PlanError('config', `${path} must be a folder, and in this container it is not`);
+    }
+    const folder = join(this.writableFolder(posix.dirname(path)), posix.basename(path));
+    if (existing?.path !== folder) makeFolderLike(folder, existing?.stats);
+    return folder;
+  }
+
+  /** Follows links as the container would. `visit` sees each entry on the way. */
+  resolve(path: string, visit?: (entry: Entry) => void): string | undefined {
+    return resolveLinks(path, (step) => {
+      const entry = this.entry(step);
+      if (entry) visit?.(entry);
+      return entry?.stats.isSymbolicLink() ? readlinkSync(entry.path) : undefined;
+    });
+  }
+
+  /** What is at a path whose parents hold no links. */
+  entry(path: string): Entry | undefined {
+    const tree = this.#treeOf(path);
+    let upper = find(tree.upper);
+    let lower = find(tree.source);
+    let belowSharedFolder = false;
+    const names = path.slice(tree.target.length).split('/').filter(Boolean);
+    for (const [depth, name] of names.entries()) {
+      if (upper && !upper.stats.isDirectory()) return undefined;
+      belowSharedFolder ||= depth > 0 && upper !== undefined;
+      upper = upper && find(join(upper.path, name));
+      lower = lower?.stats.isDirectory() ? find(join(lower.path, name)) : undefined;
+    }
+    if (!upper) return lower && { ...lower, mayBeHidden: belowSharedFolder, isMerged: false };
+    if (upper.stats.isCharacterDevice()) return undefined; // How an overlay marks a deletion.
+    return { ...upper, mayBeHidden: false, isMerged: upper.stats.isDirectory() && lower?.stats.isDirectory() === true };
+  }
+
+  #push(tree: Layered): void {
+    this.trees.push(tree);
+    if (tree.writes === 'private') this.#upperOf(tree);
+  }
+
+  #upperOf(tree: Layered): string {
+    if (tree.upper === undefined) {
+      tree.upper = join(this.#folder, `upper${this.trees.indexOf(tree)}`);
+      makeFolderLike(tree.upper, lstatIfThere(tree.source));
+    }
+    return tree.upper;
+  }
+
+  #treeOf(path: string): Layered {
+    return this.trees.reduce((holder, tree) => (isWithin(path, tree.target) ? tree : holder));
+  }
+
+  #mustResolve(path: string): string {
+    const resolved = this.resolve(path);
+    if (resolved === undefined) throw new PlanError('config', `the links on the way to ${path} form a loop`);
+    return resolved;
+  }
+}
+
+function find(path: string | undefined): { path: string; stats: Stats } | undefined {
+  const stats = path === undefined ? undefined : lstatIfThere(path);
+  return path !== undefined && stats ? { path, stats } : undefined;
+}
+
+/** A folder in an overlay's upper layer decides the mode and owner that the container sees. */
+function makeFolderLike(path: string, model: Stats | undefined): void {
+  mkdirSync(path);
+  if (model && isRealRoot() && (model.uid !== 0 || model.gid !== 0)) chownSync(path, model.uid, model.gid);
+  chmodSync(path, (model?.mode ?? 0o755) | (isRealRoot() ? 0 : 0o700));
+}

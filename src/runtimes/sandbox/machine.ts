@@ -1,0 +1,60 @@
+import { readFileSync } from 'node:fs';
+import { release } from 'node:os';
+import { requireTool } from '../../images/index.ts';
+
+let realRoot: boolean | undefined;
+
+/** Anyone else, including the root of someone's user namespace, works in a user namespace with a single id. */
+export function isRealRoot(): boolean {
+  return (realRoot ??= process.getuid?.() === 0 && hasEveryUid());
+}
+
+function hasEveryUid(): boolean {
+  try {
+    return /^\s*0\s+0\s+4294967295\s*$/.test(readFileSync('/proc/self/uid_map', 'utf8'));
+  } catch {
+    return true; // A kernel without user namespaces.
+  }
+}
+
+/** Arguments with which `unshare` gains the right to make other namespaces. */
+export function gainRights(): string[] {
+  return isRealRoot() ? [] : ['--user', '--map-root-user'];
+}
+
+/** A command that joins some namespaces of a process that gained those rights, and then runs its arguments. */
+export function enter(pid: number, ...namespaces: string[]): string[] {
+  const user = isRealRoot() ? [] : ['--user', '--preserve-credentials'];
+  return [requireTool('nsenter'), `--target=${pid}`, ...user, ...namespaces];
+}
+
+export function overlayOptions(kind: 'writable' | 'read-only'): string {
+  const [major = 0, minor = 0] = release().split('.', 2).map(Number);
+  return [
+    // Whatever the kernel's defaults, a changed file is to be found whole, under its own name, in the upper folder.
+    'index=off,metacopy=off,redirect_dir=nofollow',
+    // Without it every unmount flushes the whole disk.
+    ...(kind === 'writable' && (major > 5 || (major === 5 && minor >= 10)) ? ['volatile'] : []),
+    ...(isRealRoot() ? [] : ['userxattr']),
+  ].join(',');
+}
+
+export function isWithin(path: string, folder: string): boolean {
+  return folder === '/' || path === folder || path.startsWith(`${folder}/`);
+}
+
+export interface HostMount {
+  readonly path: string;
+  readonly options: readonly string[];
+}
+
+/** In mounting order, so that the last to hold a path is the one that serves it. */
+export function readHostMounts(): HostMount[] {
+  const unescape = (text: string) =>
+    text.replace(/\\([0-7]{3})/g, (_, octal: string) => String.fromCharCode(parseInt(octal, 8)));
+  return readFileSync('/proc/self/mountinfo', 'utf8')
+    .trimEnd()
+    .split('\n')
+    .map((line) => line.split(' '))
+    .map(([, , , , path = '', options = '']) => ({ path: unescape(path), options: options.split(',') }));
+}

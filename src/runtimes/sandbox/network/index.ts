@@ -1,0 +1,54 @@
+// A run's network: the machine's own, or addresses on a bridge that exists only inside the run's namespaces.
+import { createConnection } from 'node:net';
+import { once } from 'node:events';
+import type { Duplex } from 'node:stream';
+import { MachineError } from '../../../pod/errors.ts';
+import type { Bridge } from './bridge.ts';
+import type { PodNetwork } from './pod-network.ts';
+
+export type { PodNetwork };
+
+interface Network {
+  join(podName: string, needsOwnAddress: boolean): Promise<PodNetwork>;
+  connect: PodNetwork['connect'];
+  close(): Promise<void>;
+}
+
+const MACHINE_NETWORK: PodNetwork = { ip: '127.0.0.1', connect: connectDirectly, release: () => Promise.resolve() };
+
+export function createNetwork(warn: (message: string) => void): Network {
+  let bridge: Promise<Bridge | undefined> | undefined;
+  const tryBridge = async () => {
+    const { openBridge } = await import('./bridge.ts');
+    try {
+      return await openBridge();
+    } catch (error) {
+      if (!(error instanceof MachineError)) throw error;
+      warn(`pods share this machine's network, so their address is 127.0.0.1 and ports can clash: ${error.message}`);
+      return undefined;
+    }
+  };
+  return {
+    async join(podName, needsOwnAddress) {
+      if (!needsOwnAddress) return MACHINE_NETWORK;
+      return (await (bridge ??= tryBridge()))?.join(podName) ?? MACHINE_NETWORK;
+    },
+    async connect(host, port, signal) {
+      const open = await bridge;
+      return open?.holds(host) ? open.connect(host, port, signal) : connectDirectly(host, port, signal);
+    },
+    close: async () => (await bridge)?.close(),
+  };
+}
+
+async function connectDirectly(host: string, port: number, signal: AbortSignal): Promise<Duplex> {
+  signal.throwIfAborted();
+  const socket = createConnection({ host, port });
+  try {
+    await once(socket, 'connect', { signal });
+    return socket;
+  } catch (error) {
+    socket.destroy();
+    throw signal.aborted ? signal.reason : error;
+  }
+}

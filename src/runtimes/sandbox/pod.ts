@@ -1,0 +1,100 @@
+import { chmodSync, closeSync, mkdirSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { removeTree } from '../../images/index.ts';
+import { MachineError, PlanError } from '../../pod/errors.ts';
+import type { ContainerSpec, Image, OutputListener, Pod, PodSpec, Stream } from '../../pod/runtime.ts';
+import { layOutFiles, type PodFiles } from './container-files.ts';
+import { prepareLauncher, SandboxContainer } from './container.ts';
+import { etcFiles } from './etc-files.ts';
+import type { ImageFiles } from './file-view.ts';
+import { writeFstab } from './fstab.ts';
+import { readHostMounts } from './machine.ts';
+import type { PodNetwork } from './network/index.ts';
+import type { Pipe, PipePool } from './pipes.ts';
+
+const MAX_HOSTNAME = 63;
+
+/** What a pod borrows from its runtime. */
+export interface PodSupplies {
+  readonly devFolder: string;
+  readonly pipes: PipePool;
+  filesOf(image: Image): Promise<ImageFiles>;
+  warn(message: string): void;
+}
+
+/** The pod takes the network over, unless this fails. */
+export async function createPod(spec: PodSpec, network: PodNetwork, supplies: PodSupplies): Promise<Pod> {
+  const hostname = spec.hostname.replace(/[^\w.-]/g, '-').slice(0, MAX_HOSTNAME);
+  const folder = resolve(spec.folder);
+  const podFiles: PodFiles = {
+    dev: supplies.devFolder,
+    sharedMemory: join(folder, 'shm'),
+    etc: etcFiles(hostname, spec.hostAliases, network),
+  };
+  await removeTree(folder);
+  mkdirSync(podFiles.sharedMemory, { recursive: true });
+  chmodSync(folder, 0o700); // A step may make set-uid programs.
+  chmodSync(podFiles.sharedMemory, 0o1777);
+
+  const containers: SandboxContainer[] = [];
+  const starts: Promise<unknown>[] = [];
+
+  const start = async (container: ContainerSpec, onOutput: OutputListener, signal: AbortSignal, own: string) => {
+    if (container.privileged) supplies.warn('the sandbox has no privileged containers: they run as ordinary ones');
+    if (container.argv.length === 0) throw new PlanError('config', `container ${container.name} has no command`);
+    const image = await supplies.filesOf(container.image);
+    signal.throwIfAborted();
+    mkdirSync(own);
+    const view = layOutFiles(own, image, podFiles, container.mounts);
+    const launcher = prepareLauncher(container, view, hostname);
+    writeFstab(own, view.trees, { readOnlyRoot: container.readOnlyRoot ?? false, hostMounts: readHostMounts() });
+    const placement = { folder: own, view, hostname, holderPid: network.holderPid };
+    const started = new SandboxContainer(
+      placement,
+      launcher,
+      container.argv,
+      await openPipes(supplies.pipes),
+      onOutput,
+    );
+    containers.push(started);
+    await started.ready;
+    return started;
+  };
+
+  return {
+    ip: network.ip,
+    pathFor: (path) => path,
+    connect: (host, port, signal) => network.connect(host, port, signal),
+    start(container, onOutput, signal) {
+      const starting = start(container, onOutput, signal, join(folder, String(starts.length))).catch(explain);
+      starts.push(starting);
+      return starting;
+    },
+    async remove() {
+      await Promise.allSettled(starts);
+      await Promise.all(containers.map((container) => container.destroy()));
+      await network.release();
+      await removeTree(folder);
+    },
+  };
+}
+
+async function openPipes(pool: PipePool): Promise<Record<Stream, Pipe>> {
+  const stdout = await pool.open();
+  try {
+    return { stdout, stderr: await pool.open() };
+  } catch (error) {
+    closeSync(stdout.writeFd);
+    stdout.reader.destroy();
+    throw error;
+  }
+}
+
+function explain(cause: NodeJS.ErrnoException): never {
+  if (cause.code === 'ENAMETOOLONG' || cause.code === 'ERR_INVALID_ARG_VALUE') {
+    throw new PlanError('config', 'a mount path or working folder is too long, or holds a NUL character', { cause });
+  }
+  throw cause.syscall
+    ? new MachineError(`the sandbox could not set up a container: ${cause.message}`, { cause })
+    : cause;
+}

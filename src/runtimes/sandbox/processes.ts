@@ -1,0 +1,47 @@
+import { spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { constants } from 'node:os';
+import { requireTool } from '../../images/index.ts';
+import { MachineError, PlanError } from '../../pod/errors.ts';
+
+/** Starts a process that dies with the engine, in a session of its own so that Ctrl-C reaches the engine alone. */
+export function spawnTied(argv: readonly string[], options: SpawnOptions): ChildProcess {
+  try {
+    return spawn(requireTool('setpriv'), ['--pdeathsig', 'KILL', ...argv], { env: {}, ...options, detached: true });
+  } catch (cause) {
+    const { code } = cause as NodeJS.ErrnoException;
+    // Node's own message would quote the value, which may be a secret.
+    if (code === 'ERR_INVALID_ARG_VALUE')
+      throw new PlanError('config', 'an argument or variable holds a NUL character');
+    if (code === 'E2BIG') throw new PlanError('config', 'the arguments and variables are more than Linux allows');
+    throw cause;
+  }
+}
+
+export function exitCodeOf(child: ChildProcess): Promise<number> {
+  return new Promise((resolve, reject) => {
+    child.on('error', (cause) => reject(new MachineError(`cannot start a process: ${cause.message}`, { cause })));
+    child.on('close', (code, signal) => resolve(code ?? 128 + constants.signals[signal ?? 'SIGKILL']));
+  });
+}
+
+/** Oldest first; none if the process has ended. */
+export function childrenOf(pid: number | undefined): number[] {
+  try {
+    return readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean).map(Number);
+  } catch {
+    return [];
+  }
+}
+
+export function descendantsOf(pid: number | undefined): number[] {
+  return childrenOf(pid).flatMap((child) => [child, ...descendantsOf(child)]);
+}
+
+export function signalIfAlive(pid: number, signal: NodeJS.Signals): void {
+  try {
+    process.kill(pid, signal);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'ESRCH') throw error;
+  }
+}
