@@ -1,6 +1,6 @@
 import { closeSync, existsSync, mkdirSync, openSync, renameSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { removeTree } from './remove-tree.ts';
+import { removeTree } from '../pod/index.ts';
 import { runTool } from './system-tools.ts';
 
 /**

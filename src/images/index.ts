@@ -1,6 +1,5 @@
 // Images as folders on this machine: reading OCI layouts, and unpacking their layers once into a shared cache.
 export { buildOnce } from './build-once.ts';
-export { unpackOciImage, type ImageCache, type UnpackedImage } from './oci-image.ts';
-export { removeTree } from './remove-tree.ts';
+export { unpackOciImage } from './oci-image.ts';
 export { lstatIfThere, resolveLinks } from './resolve-links.ts';
 export { findTool, requireTool, runTool } from './system-tools.ts';

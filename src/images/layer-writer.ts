@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import { posix } from 'node:path';
 import type { ReadEntry } from 'tar/read-entry';
-import { PlanError } from '../pod/errors.ts';
+import { PlanError } from '../pod/index.ts';
 import { lstatIfThere, resolveLinks } from './resolve-links.ts';
 
 const WHITEOUT = '.wh.';

@@ -4,7 +4,7 @@ import { pipeline } from 'node:stream/promises';
 import * as zlib from 'node:zlib';
 import { Parser } from 'tar/parse';
 import type { ReadEntry } from 'tar/read-entry';
-import { PlanError } from '../pod/errors.ts';
+import { errorCode, errorMessage, PlanError } from '../pod/index.ts';
 import { LayerWriter } from './layer-writer.ts';
 import type { Blob } from './oci-layout.ts';
 
@@ -34,9 +34,8 @@ export async function applyLayer(layer: Blob, root: string, keepOwners: boolean,
   try {
     await pipeline(createReadStream(layer.path, { highWaterMark: CHUNK_BYTES }), decompress, parse, { signal });
   } catch (cause) {
-    const { code = '', message } = cause as NodeJS.ErrnoException;
-    if (!LAYER_FAULTS.test(code)) throw cause;
-    throw new PlanError('image', `layer ${layer.digest} cannot be unpacked: ${message}`, { cause });
+    if (!LAYER_FAULTS.test(errorCode(cause) ?? '')) throw cause;
+    throw new PlanError('image', `layer ${layer.digest} cannot be unpacked: ${errorMessage(cause)}`, { cause });
   } finally {
     writer.close();
   }

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
-import { MachineError, PlanError } from '../pod/errors.ts';
+import { errorMessage, MachineError, PlanError } from '../pod/index.ts';
 import { buildOnce } from './build-once.ts';
 import { readImage, verifyBlob, type Blob, type ImageConfig } from './oci-layout.ts';
 
@@ -31,7 +31,7 @@ export async function unpackOciImage(
     return { ...config, root };
   } catch (cause) {
     signal.throwIfAborted();
-    const message = `cannot use image ${reference}: ${(cause as Error).message}`;
+    const message = `cannot use image ${reference}: ${errorMessage(cause)}`;
     throw cause instanceof PlanError
       ? new PlanError('image', message, { cause })
       : new MachineError(message, { cause });

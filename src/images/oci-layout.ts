@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { createReadStream, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { PlanError } from '../pod/errors.ts';
+import { PlanError } from '../pod/index.ts';
 
 /** A file of a layout, named by the digest that it ought to have. */
 export interface Blob {

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
-import { MachineError } from '../pod/errors.ts';
+import { MachineError } from '../pod/index.ts';
 
 // These come before PATH, where a wrapper or a toolchain's own copy may hide the system's.
 const SYSTEM_FOLDERS = ['/usr/bin', '/usr/sbin', '/bin', '/sbin'];

@@ -22,7 +22,8 @@ export type RuntimeName = 'sandbox' | 'host';
 
 const LOADERS: Readonly<Record<RuntimeName, () => Promise<RuntimeModule>>> = {
   async sandbox() {
-    throw new MachineError('the sandbox is not built yet');
+    const { sandboxProblem, createSandbox } = await import('./sandbox/index.ts');
+    return { problem: sandboxProblem, create: createSandbox };
   },
   async host() {
     const { hostProblem, createHost } = await import('./host/index.ts');

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { PlanError } from '../../pod/errors.ts';
+import { PlanError } from '../../pod/index.ts';
 import type { FileView } from './file-view.ts';
 
 export interface Account {

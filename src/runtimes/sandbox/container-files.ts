@@ -1,8 +1,6 @@
 import { realpathSync, statSync } from 'node:fs';
-import { PlanError } from '../../pod/errors.ts';
-import type { BindMount } from '../../pod/runtime.ts';
+import { isWithin, PlanError, type BindMount } from '../../pod/index.ts';
 import { FileView, type ImageFiles } from './file-view.ts';
-import { isWithin } from './machine.ts';
 
 /** What the containers of one pod have in common. */
 export interface PodFiles {
@@ -27,7 +25,7 @@ export function layOutFiles(folder: string, image: ImageFiles, pod: PodFiles, vo
     const stats = statSync(source, { throwIfNoEntry: false });
     if (!stats) throw new PlanError('config', `cannot mount ${source} at ${target}: it does not exist`);
     const resolved = view.resolve(target) ?? target;
-    if (resolved === '/' || isWithin(resolved, '/proc')) {
+    if (resolved === '/' || isWithin('/proc', resolved)) {
       throw new PlanError('config', `cannot mount a volume at ${target}: / and /proc belong to the container`);
     }
     view.mount(

@@ -1,6 +1,5 @@
 import { closeSync } from 'node:fs';
-import { onAbort } from '../../pod/abort.ts';
-import type { Container, ContainerSpec, OutputListener, Stream } from '../../pod/runtime.ts';
+import { onAbort, type Container, type ContainerSpec, type OutputListener, type Stream } from '../../pod/index.ts';
 import { findAccount } from './account.ts';
 import { DEFAULT_PATH, launcherFor, type Launcher } from './command.ts';
 import type { FileView } from './file-view.ts';

@@ -1,7 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { isIP } from 'node:net';
-import { PlanError } from '../../pod/errors.ts';
-import type { PodSpec } from '../../pod/runtime.ts';
+import { PlanError, type PodSpec } from '../../pod/index.ts';
 import type { PodNetwork } from './network/index.ts';
 
 /** The files by which a pod's containers find names, as contents by path. */

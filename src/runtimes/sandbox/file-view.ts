@@ -1,8 +1,8 @@
 import { chmodSync, chownSync, mkdirSync, readlinkSync, writeFileSync, type Stats } from 'node:fs';
 import { join, posix } from 'node:path';
 import { lstatIfThere, resolveLinks } from '../../images/index.ts';
-import { PlanError } from '../../pod/errors.ts';
-import { isRealRoot, isWithin } from './machine.ts';
+import { isWithin, PlanError } from '../../pod/index.ts';
+import { isRealRoot } from './machine.ts';
 
 /** A file or folder of this machine, shown in a container. */
 export interface Tree {
@@ -124,7 +124,7 @@ export class FileView {
   }
 
   #treeOf(path: string): Layered {
-    return this.trees.reduce((holder, tree) => (isWithin(path, tree.target) ? tree : holder));
+    return this.trees.reduce((holder, tree) => (isWithin(tree.target, path) ? tree : holder));
   }
 
   #mustResolve(path: string): string {

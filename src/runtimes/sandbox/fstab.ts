@@ -1,8 +1,9 @@
 import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { isWithin } from '../../pod/index.ts';
 import { DEVICES } from './dev-folder.ts';
 import type { Layered } from './file-view.ts';
-import { isRealRoot, isWithin, overlayOptions, type HostMount } from './machine.ts';
+import { isRealRoot, overlayOptions, type HostMount } from './machine.ts';
 
 type Line = readonly [source: string, target: string, type: string, options: string];
 
@@ -57,7 +58,7 @@ function shortName(folder: string, name: string, path: string): string {
 }
 
 function readOnlyBind(source: string, hostMounts: readonly HostMount[]): string {
-  const inherited = hostMounts.findLast((mount) => isWithin(source, mount.path))?.options ?? [];
+  const inherited = hostMounts.findLast((mount) => isWithin(mount.path, source))?.options ?? [];
   return ['rbind', 'ro', ...inherited.filter((option) => LOCKED_OPTIONS.has(option))].join(',');
 }
 

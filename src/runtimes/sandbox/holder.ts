@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { requireTool } from '../../images/index.ts';
-import { MachineError } from '../../pod/errors.ts';
+import { MachineError } from '../../pod/index.ts';
 import { exitCodeOf } from './processes.ts';
 
 /** A shell that keeps namespaces alive until it is released or the engine dies. */
@@ -19,7 +19,7 @@ interface HolderOptions {
 }
 
 export function startHolder({ within, script, variables, cwd }: HolderOptions): Promise<Holder> {
-  const [program = '', ...args] = [...within, requireTool('sh'), '-ec', `${script}\necho\nread -r _ || :`];
+  const [program, ...args] = [...within, requireTool('sh'), '-ec', `${script}\necho\nread -r _ || :`];
   const child = spawn(program, args, { cwd, env: variables, detached: true });
   const exited = exitCodeOf(child);
   const release = async () => {

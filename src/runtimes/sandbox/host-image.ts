@@ -2,9 +2,10 @@ import { chmodSync, existsSync, mkdirSync, readdirSync, readlinkSync, realpathSy
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { buildOnce, lstatIfThere, runTool } from '../../images/index.ts';
+import { isWithin } from '../../pod/index.ts';
 import { DEFAULT_PATH } from './command.ts';
 import type { ImageFiles, Tree } from './file-view.ts';
-import { isRealRoot, isWithin, type HostMount } from './machine.ts';
+import { isRealRoot, type HostMount } from './machine.ts';
 import type { Storage } from './storage.ts';
 
 /** Shown whole where they are folders; copied where they are links, as on a merged /usr. */
@@ -27,13 +28,13 @@ export async function prepareHostImage(
   const system = SYSTEM_FOLDERS.filter((path) => lstatIfThere(path)?.isDirectory() && readdirSync(path).length > 0);
   const path = [...new Set(`${process.env.PATH ?? ''}:${DEFAULT_PATH}`.split(':'))].flatMap(realFolder);
   const candidates = [...new Set([...system, ...path.flatMap(installationOf)])];
-  const folders = candidates.filter((one) => !candidates.some((other) => other !== one && isWithin(one, other)));
+  const folders = candidates.filter((one) => !candidates.some((other) => other !== one && isWithin(other, one)));
 
   const treeOf = async (folder: string): Promise<Tree> => {
     // In a user namespace the kernel refuses an overlay that would uncover what another mount hides.
-    const hidesFiles = !isRealRoot() && hostMounts.some(({ path }) => path !== folder && isWithin(path, folder));
+    const hidesFiles = !isRealRoot() && hostMounts.some(({ path }) => path !== folder && isWithin(folder, path));
     // Nor may an overlay keep its changes inside the folder that it covers.
-    if (!hidesFiles && !isWithin(storage.scratch, folder)) return { source: folder, target: folder, writes: 'private' };
+    if (!hidesFiles && !isWithin(folder, storage.scratch)) return { source: folder, target: folder, writes: 'private' };
     if (folder !== '/etc') return { source: folder, target: folder, writes: 'none' };
     return { source: await copyOfEtc(storage.temporary()), target: folder, writes: 'private' };
   };
@@ -69,7 +70,7 @@ function realFolder(path: string): string[] {
 /** Tools in `X/bin` need `X/lib` and the like. A folder that holds much else, as the home folder does, stays hidden. */
 function installationOf(folder: string): string[] {
   const holdsMuchElse = (path: string) =>
-    dirname(path) === '/' || isWithin(homedir(), path) || path === join(homedir(), '.local');
+    dirname(path) === '/' || isWithin(path, homedir()) || path === join(homedir(), '.local');
   const parent = dirname(folder);
   if (!['bin', 'sbin', '.bin', 'shims'].includes(basename(folder))) return holdsMuchElse(folder) ? [] : [folder];
   return holdsMuchElse(parent) ? [folder, ...realFolder(join(parent, 'lib'))] : [parent];

@@ -1,5 +1,5 @@
 import { findTool, requireTool } from '../../images/index.ts';
-import { MachineError } from '../../pod/errors.ts';
+import { MachineError } from '../../pod/index.ts';
 import { carried } from './dev-folder.ts';
 import { MOUNT_OPTIONS, ROOT } from './fstab.ts';
 import { gainRights, isRealRoot } from './machine.ts';
@@ -52,18 +52,16 @@ export interface Init {
 
 export function startInit(options: InitOptions): Init {
   const { folder, hostname, enterPod, command, env, stdout, stderr } = options;
-  const child = spawnTied(
-    [
-      ...enterPod,
-      ...[requireTool('unshare'), ...(enterPod.length > 0 ? [] : [...gainRights(), '--ipc'])],
-      ...['--mount', '--uts', '--pid', '--fork', '--kill-child'],
-      ...[requireTool('sh'), '-c', INIT, 'windlass-init', requireTool('mount'), requireTool('pivot_root')],
-      // Only the real root may set the name through /proc.
-      ...[isRealRoot() ? '' : (findTool('hostname') ?? ''), hostname],
-      ...command,
-    ],
-    { cwd: folder, env, stdio: ['ignore', stdout, 'pipe', stderr] },
-  );
+  const namespaces = [...(enterPod.length > 0 ? [] : [...gainRights(), '--ipc']), '--mount', '--uts', '--pid'];
+  const unshare = [requireTool('unshare'), ...namespaces, '--fork', '--kill-child'];
+  // Only the real root may set the name through /proc.
+  const setHostname = isRealRoot() ? '' : (findTool('hostname') ?? '');
+  const settings = [requireTool('mount'), requireTool('pivot_root'), setHostname, hostname];
+  const child = spawnTied([...enterPod, ...unshare, requireTool('sh'), '-c', INIT, 'init', ...settings, ...command], {
+    cwd: folder,
+    env,
+    stdio: ['ignore', stdout, 'pipe', stderr],
+  });
   const exited = exitCodeOf(child);
   const ready = new Promise<void>((resolve, reject) => {
     let said = '';

@@ -1,17 +1,18 @@
 import { mkdtempSync, readlinkSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { lstatIfThere, requireTool, resolveLinks, runTool } from '../../images/index.ts';
+import { isWithin } from '../../pod/index.ts';
 import type { FileView } from './file-view.ts';
 import { MOUNT_OPTIONS, ROOT, writeFstabOfRemains } from './fstab.ts';
 import { startHolder } from './holder.ts';
-import { gainRights, isWithin } from './machine.ts';
+import { gainRights } from './machine.ts';
 
 /** A path on this machine that holds what a finished container had at `path`. Copies, if needed, go in `folder`. */
 export async function locate(view: FileView, path: string, folder: string): Promise<string | undefined> {
   let isDoubtful = false;
   const resolved = view.resolve(path, (entry) => (isDoubtful ||= entry.mayBeHidden && !entry.stats.isDirectory()));
   const entry = resolved === undefined ? undefined : view.entry(resolved);
-  const holdsMounts = view.trees.some(({ target }) => resolved && target !== resolved && isWithin(target, resolved));
+  const holdsMounts = view.trees.some(({ target }) => resolved && target !== resolved && isWithin(resolved, target));
   if (isDoubtful || entry?.mayBeHidden || entry?.isMerged || holdsMounts) return copyFromMounted(view, path, folder);
   return entry?.path;
 }

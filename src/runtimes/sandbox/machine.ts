@@ -39,10 +39,6 @@ export function overlayOptions(kind: 'writable' | 'read-only'): string {
   ].join(',');
 }
 
-export function isWithin(path: string, folder: string): boolean {
-  return folder === '/' || path === folder || path.startsWith(`${folder}/`);
-}
-
 export interface HostMount {
   readonly path: string;
   readonly options: readonly string[];

@@ -1,8 +1,16 @@
 import { chmodSync, closeSync, mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { removeTree } from '../../images/index.ts';
-import { MachineError, PlanError } from '../../pod/errors.ts';
-import type { ContainerSpec, Image, OutputListener, Pod, PodSpec, Stream } from '../../pod/runtime.ts';
+import {
+  MachineError,
+  PlanError,
+  removeTree,
+  type ContainerSpec,
+  type Image,
+  type OutputListener,
+  type Pod,
+  type PodSpec,
+  type Stream,
+} from '../../pod/index.ts';
 import { layOutFiles, type PodFiles } from './container-files.ts';
 import { prepareLauncher, SandboxContainer } from './container.ts';
 import { etcFiles } from './etc-files.ts';

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, statfsSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { findTool, removeTree, requireTool, runTool } from '../../images/index.ts';
+import { findTool, requireTool, runTool } from '../../images/index.ts';
+import { errorMessage, removeTree } from '../../pod/index.ts';
 import { gainRights, isRealRoot, overlayOptions } from './machine.ts';
 
 const OVERLAYFS = 0x794c7630;
@@ -36,7 +37,7 @@ export async function sandboxProblem({ scratchFolder }: { scratchFolder: string 
     if (problem === undefined) writeFileSync(marker, state);
     return problem;
   } catch (error) {
-    return `it cannot use ${scratchFolder} (${(error as Error).message}); ${MOVE_HOME}`;
+    return `it cannot use ${scratchFolder} (${errorMessage(error)}); ${MOVE_HOME}`;
   }
 }
 
@@ -58,7 +59,7 @@ async function failedTrial(scratchFolder: string): Promise<string | undefined> {
     await runTool('unshare', [...namespaces, requireTool('sh'), '-c', script, 'sh', ...args], { cwd: folder });
     return undefined;
   } catch (error) {
-    const [, stage, said = ''] = /^(?:.*stage=(\w+))?\s*([^\n]*)/s.exec((error as Error).message) ?? [];
+    const [, stage, said = ''] = /^(?:.*stage=(\w+))?\s*([^\n]*)/s.exec(errorMessage(error)) ?? [];
     const [what, wayOut] = diagnose(stage, scratchFolder);
     return `${what}${said && ` (${said})`}; ${wayOut}`;
   } finally {

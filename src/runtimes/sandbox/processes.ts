@@ -2,14 +2,14 @@ import { spawn, type ChildProcess, type SpawnOptions } from 'node:child_process'
 import { readFileSync } from 'node:fs';
 import { constants } from 'node:os';
 import { requireTool } from '../../images/index.ts';
-import { MachineError, PlanError } from '../../pod/errors.ts';
+import { errorCode, MachineError, PlanError } from '../../pod/index.ts';
 
 /** Starts a process that dies with the engine, in a session of its own so that Ctrl-C reaches the engine alone. */
 export function spawnTied(argv: readonly string[], options: SpawnOptions): ChildProcess {
   try {
     return spawn(requireTool('setpriv'), ['--pdeathsig', 'KILL', ...argv], { env: {}, ...options, detached: true });
   } catch (cause) {
-    const { code } = cause as NodeJS.ErrnoException;
+    const code = errorCode(cause);
     // Node's own message would quote the value, which may be a secret.
     if (code === 'ERR_INVALID_ARG_VALUE')
       throw new PlanError('config', 'an argument or variable holds a NUL character');
@@ -42,6 +42,6 @@ export function signalIfAlive(pid: number, signal: NodeJS.Signals): void {
   try {
     process.kill(pid, signal);
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'ESRCH') throw error;
+    if (errorCode(error) !== 'ESRCH') throw error;
   }
 }

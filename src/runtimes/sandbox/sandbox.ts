@@ -1,6 +1,5 @@
 import { unpackOciImage } from '../../images/index.ts';
-import { MachineError, PlanError } from '../../pod/errors.ts';
-import type { Image, Pod, Runtime } from '../../pod/runtime.ts';
+import { MachineError, PlanError, type Image, type Pod, type Runtime } from '../../pod/index.ts';
 import { prepareDevFolder } from './dev-folder.ts';
 import type { ImageFiles } from './file-view.ts';
 import { prepareHostImage } from './host-image.ts';

@@ -1,6 +1,6 @@
 import { mkdirSync, mkdtempSync, realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { removeTree } from '../../images/index.ts';
+import { removeTree } from '../../pod/index.ts';
 import { isRealRoot } from './machine.ts';
 
 /** Where one sandbox keeps the files that aren't a pod's. */

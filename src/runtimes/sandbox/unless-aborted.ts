@@ -1,4 +1,4 @@
-import { onAbort } from '../../pod/abort.ts';
+import { onAbort } from '../../pod/index.ts';
 
 /** Stops waiting, but lets the work go on for others who share it. */
 export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {

@@ -1,5 +1,5 @@
 import { findTool, requireTool } from '../../../images/index.ts';
-import { MachineError } from '../../../pod/errors.ts';
+import { errorMessage, MachineError } from '../../../pod/index.ts';
 import { startHolder, type Holder } from '../holder.ts';
 import { enter, gainRights } from '../machine.ts';
 import { hardwareAddress, hasRouteOut, routesOf, Subnet } from './addresses.ts';
@@ -80,7 +80,7 @@ export class Bridge {
       };
     } catch (cause) {
       await release();
-      throw new MachineError(`the sandbox could not give a pod its network: ${(cause as Error).message}`, { cause });
+      throw new MachineError(`the sandbox could not give a pod its network: ${errorMessage(cause)}`, { cause });
     }
   }
 

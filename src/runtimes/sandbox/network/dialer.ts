@@ -1,7 +1,6 @@
 import type { ChildProcess } from 'node:child_process';
 import { Socket } from 'node:net';
-import { onAbort } from '../../../pod/abort.ts';
-import { MachineError } from '../../../pod/errors.ts';
+import { MachineError, onAbort } from '../../../pod/index.ts';
 import { enter } from '../machine.ts';
 import { spawnTied } from '../processes.ts';
 

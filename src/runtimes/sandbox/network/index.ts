@@ -2,7 +2,7 @@
 import { createConnection } from 'node:net';
 import { once } from 'node:events';
 import type { Duplex } from 'node:stream';
-import { MachineError } from '../../../pod/errors.ts';
+import { MachineError } from '../../../pod/index.ts';
 import type { Bridge } from './bridge.ts';
 import type { PodNetwork } from './pod-network.ts';
 

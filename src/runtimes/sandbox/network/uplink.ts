@@ -1,5 +1,5 @@
 import { findTool, requireTool } from '../../../images/index.ts';
-import { MachineError } from '../../../pod/errors.ts';
+import { errorMessage, MachineError } from '../../../pod/index.ts';
 import { startHolder, type Holder } from '../holder.ts';
 import { gainRights, isRealRoot } from '../machine.ts';
 
@@ -50,7 +50,7 @@ export async function chooseUplink(): Promise<Uplink> {
       await (await uplink(trial.pid)).release();
       return uplink;
     } catch (error) {
-      failures.push(`${name} does not work here (${(error as Error).message.replaceAll('\n', '; ')})`);
+      failures.push(`${name} does not work here (${errorMessage(error).replaceAll('\n', '; ')})`);
     } finally {
       await trial.release();
     }
