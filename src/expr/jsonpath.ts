@@ -1,3 +1,0 @@
-import type { FunctionDefinition } from './function.ts';
-
-export const jsonpathFunctions: readonly FunctionDefinition[] = [];
