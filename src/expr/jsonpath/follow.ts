@@ -72,7 +72,10 @@ function flatten(results: Found[]): Value[] {
 
 const UNSUITED = new Miss('has an operator whose operands do not suit it');
 
-/** Nothing short-circuits: a key that is missing on either side of `||` leaves the whole without a value. */
+/**
+ * Nothing short-circuits: a key that is missing on either side of `||` leaves the whole without a value. Only `in` and
+ * `not in` have an answer for what is missing.
+ */
 function evaluate(formula: Formula, root: Value, current: Value): Found {
   switch (formula.kind) {
     case 'literal':
@@ -86,7 +89,7 @@ function evaluate(formula: Formula, root: Value, current: Value): Found {
     case 'binary': {
       spendSteps(1);
       const left = evaluate(formula.left, root, current);
-      if (left instanceof Miss) return left;
+      if (left instanceof Miss) return formula.operator.endsWith('in') ? formula.operator === 'not in' : left;
       const right = evaluate(formula.right, root, current);
       return right instanceof Miss ? right : (OPERATIONS[formula.operator](left, right) ?? UNSUITED);
     }

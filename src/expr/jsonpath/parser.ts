@@ -21,7 +21,10 @@ const NOT_BINDS_AT = PRECEDENCE.findIndex((level) => level[0] === 'not in');
 
 const literal = (value: Value): Formula => ({ kind: 'literal', value });
 
-export const parsePath = (source: string): Path => new Parser(source).whole();
+export function parsePath(source: string): Path {
+  if (source.length > 100_000) throw new LimitError('a path may be 100,000 characters long');
+  return new Parser(source).whole();
+}
 
 class Parser {
   readonly #source: string;

@@ -10,8 +10,9 @@ function merge(target: Dict, source: Dict, overwrite: boolean, depth = 0): Dict 
   spendSteps(source.size);
   for (const [key, value] of source) {
     const present = target.get(key) ?? null;
-    if (present instanceof Dict && value instanceof Dict) merge(present, value, overwrite, depth + 1);
-    else if (overwrite || (value !== null && isEmpty(present))) target.set(key, value);
+    const bothMaps = present instanceof Dict && value instanceof Dict;
+    if (bothMaps) merge(present, value, overwrite, depth + 1);
+    if ((overwrite && !bothMaps) || (value !== null && isEmpty(present))) target.set(key, value);
   }
   return target;
 }

@@ -1,6 +1,6 @@
 // URLs as Go reads and writes them. The WHATWG `URL` class won't do: it normalises, and refuses relative references.
 import { ValueError } from '../errors.ts';
-import { fromBytes, quote, toBytes } from '../go/strings.ts';
+import { excerpt, fromBytes, toBytes } from '../go/strings.ts';
 import { checkTextLength } from '../limits.ts';
 import { nodeNet } from './node-modules.ts';
 
@@ -57,7 +57,7 @@ export const hostnameOf = (host: string): string => host.replace(/:\d*$/, '').re
 function parseHost(host: string, scheme: string): string {
   if (host.includes('[')) {
     const [, address = ''] = /^\[([\da-f:.]+)(?:%25[\w.~%-]+)?\](?::\d*)?$/i.exec(host) ?? [];
-    if (!nodeNet().isIPv6(address)) throw invalid(`${quote(host)} is not an IPv6 address in brackets`);
+    if (!nodeNet().isIPv6(address)) throw invalid(`${excerpt(host)} is not an IPv6 address in brackets`);
     return decode(host);
   }
   // Other schemes may list several hosts, as in mongodb://a:27017,b:27017.
@@ -65,7 +65,7 @@ function parseHost(host: string, scheme: string): string {
   const port = colon < 0 ? '' : host.slice(colon + 1);
   if (/\D/.test(port)) throw invalid('its port is not a number');
   const ascii = host.replace(/%25|%[89a-f][\da-f]|[\x80-\uffff]/gi, '');
-  if (ascii.search(UNSAFE.host) >= 0) throw invalid(`${quote(host)} is not a host name`);
+  if (ascii.search(UNSAFE.host) >= 0) throw invalid(`${excerpt(host)} is not a host name`);
   return decode(host);
 }
 

@@ -1,6 +1,6 @@
 // Version constraints in the dialect of Helm and sprig: `>=1.2, <2 || ^3.x`.
 import { ValueError } from '../../errors.ts';
-import { quote } from '../../go/strings.ts';
+import { excerpt } from '../../go/strings.ts';
 import { MAX_LENGTH, SUFFIXES, Version, compareNumbers, compareVersions } from './version.ts';
 
 interface Bound {
@@ -33,7 +33,7 @@ function parseBounds(alternative: string): Bound[] {
   const text = alternative.trim();
   const matches = [...text.matchAll(BOUND)];
   if (text === '' || matches.map((match) => match[0]).join('') !== text) {
-    throw new ValueError(`${quote(text)} is not a version constraint`, 'write it like ">=1.2, <2" or "^1.2 || 2.x"');
+    throw new ValueError(`${excerpt(text)} is not a version constraint`, 'write it like ">=1.2, <2" or "^1.2 || 2.x"');
   }
   return matches.map(([, operator = '', numbers = '', prerelease]) => {
     const parts = numbers.split('.');

@@ -1,7 +1,7 @@
 // Semantic versions, read loosely: a leading `v` is allowed, and the minor and patch numbers are optional.
 import { ValueError } from '../../errors.ts';
 import { method } from '../../function.ts';
-import { quote } from '../../go/strings.ts';
+import { excerpt } from '../../go/strings.ts';
 import { SizedInt, Struct, typeNameOf, type Func, type Value } from '../../value.ts';
 
 export type Numbers = readonly [major: bigint, minor: bigint, patch: bigint];
@@ -34,7 +34,7 @@ export class Version extends Struct {
     const zeroPadded = prerelease.split('.').some((label) => /^0\d+$/.test(label));
     if (!match || zeroPadded || this.numbers.some((number) => number >= 2n ** 64n)) {
       const hint = zeroPadded ? 'a number in the prerelease cannot start with 0' : 'write it like 1.2.3 or v1.2.3-rc.1';
-      throw new ValueError(`${quote(text.slice(0, 80))} is not a semantic version`, hint);
+      throw new ValueError(`${excerpt(text)} is not a semantic version`, hint);
     }
   }
 
