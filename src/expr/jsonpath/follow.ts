@@ -6,10 +6,13 @@ import { Miss, childrenOf, integerOf, lengthOf, memberOf, membersOf, sliceOf, ty
 import { OPERATIONS, negate } from './operators.ts';
 import type { Formula, Path, Step } from './syntax.ts';
 
+// A visit takes several times as long as one of the evaluator's own steps.
+const VISIT_COST = 5;
+
 export function follow(path: Path, root: Value, current: Found, at = 0): Found {
   const step = path[at];
   if (step === undefined || current instanceof Miss) return current;
-  spendSteps(1);
+  spendSteps(VISIT_COST);
   const rest = (found: Found) => follow(path, root, found, at + 1);
   const restOfEach = (values: Value[] | Miss): Found => {
     if (values instanceof Miss) return values;
@@ -55,7 +58,7 @@ function descendantsOf(top: Value): Value[] {
   const found: Value[] = [];
   const pending = [top];
   for (let value = pending.pop(); value !== undefined; value = pending.pop()) {
-    spendSteps(1);
+    spendSteps(VISIT_COST);
     if (value === null) continue;
     found.push(value);
     const children = childrenOf(value);
@@ -87,7 +90,7 @@ function evaluate(formula: Formula, root: Value, current: Value): Found {
       return operand instanceof Miss ? operand : (negate(operand) ?? UNSUITED);
     }
     case 'binary': {
-      spendSteps(1);
+      spendSteps(VISIT_COST);
       const left = evaluate(formula.left, root, current);
       if (left instanceof Miss) return formula.operator.endsWith('in') ? formula.operator === 'not in' : left;
       const right = evaluate(formula.right, root, current);
