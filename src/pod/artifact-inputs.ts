@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
-import { cp, lstat, mkdir, readdir, rename, rm } from 'node:fs/promises';
-import type { ArtifactInput, ArtifactStore } from './artifacts.ts';
-import { blame, errorCode, PlanError } from './errors.ts';
+import { mkdir } from 'node:fs/promises';
+import { describeLocation, type ArtifactInput, type ArtifactStore } from './artifacts.ts';
+import { blame, PlanError } from './errors.ts';
 import { removeTree } from './files.ts';
+import { moveOver } from './move-over.ts';
 import type { VolumePath } from './plan.ts';
 import type { PodVolumes } from './volumes.ts';
 
@@ -19,7 +20,7 @@ export async function loadArtifacts(
       await mkdir(staging);
       const fetched = `${staging}/artifact`;
       if (await store.load(input, fetched, signal)) await moveOver(fetched, volumes.locate(input.to));
-      else if (!input.optional) throw new PlanError('artifact', `artifact "${input.name}" was not found${at(input)}`);
+      else if (!input.optional) throw new Error(`${describeLocation(input.from)} was not found`);
     } catch (error) {
       throw error instanceof PlanError ? error : blame('artifact', `artifact "${input.name}"`, error);
     } finally {
@@ -31,30 +32,4 @@ export async function loadArtifacts(
 /** Where optional artifacts would be, had they been found. */
 export function absentArtifacts(inputs: readonly ArtifactInput[], volumes: PodVolumes): VolumePath[] {
   return inputs.filter(({ optional, to }) => optional && !existsSync(volumes.locate(to))).map(({ to }) => to);
-}
-
-function at({ from }: ArtifactInput): string {
-  if (from.kind === 'repository') return ` at key "${from.key}"`;
-  // A URL's user and query may be credentials.
-  return from.kind === 'http'
-    ? ` at ${from.url.replace(/\/\/[^/]*@|\?.*/g, (part) => (part[0] === '?' ? '' : '//'))}`
-    : '';
-}
-
-/** Folders are merged; anything else is replaced, and a link is never followed. */
-async function moveOver(source: string, destination: string): Promise<void> {
-  const existing = await lstat(destination).catch(() => undefined);
-  const isFolder = (await lstat(source)).isDirectory();
-  if (existing?.isDirectory()) {
-    if (!isFolder) throw new Error('it is a file, and a folder is in its place');
-    for (const name of await readdir(source)) await moveOver(`${source}/${name}`, `${destination}/${name}`);
-    return;
-  }
-  if (existing) await rm(destination);
-  try {
-    await rename(source, destination);
-  } catch (error) {
-    if (errorCode(error) !== 'EXDEV') throw error;
-    await cp(source, destination, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
-  }
 }

@@ -32,6 +32,14 @@ export type ArtifactLocation =
       readonly sshPrivateKey?: SecretKey;
     };
 
+/** For messages. A URL's user and query are left out, since they may be credentials. */
+export function describeLocation(location: ArtifactLocation): string {
+  if (location.kind === 'raw') return 'raw data';
+  if (location.kind === 'repository') return `key "${location.key}"`;
+  const url = location.kind === 'http' ? location.url : location.repo;
+  return url.replace(/\/\/[^/]*@/, '//').replace(/\?.*/s, '');
+}
+
 export type Archive =
   { readonly kind: 'tar'; readonly compressionLevel?: number } | { readonly kind: 'zip' } | { readonly kind: 'none' };
 
@@ -63,7 +71,7 @@ export interface SavedArtifact {
 
 /** Moves artifacts between their locations and paths on this machine. Failures are `PlanError`s. */
 export interface ArtifactStore {
-  /** Resolves to false when the location holds nothing. */
+  /** Resolves to false when the location holds nothing. `destination` must not exist, and its folder must. */
   load(input: Omit<ArtifactInput, 'to'>, destination: string, signal: AbortSignal): Promise<boolean>;
   save(output: ArtifactOutput, source: string, signal: AbortSignal): Promise<void>;
   /** The keys of the objects under a location, sorted. */

@@ -1,6 +1,6 @@
 // The contracts between dialects and runtimes, and the one driver that runs a plan on any runtime.
 export { onAbort } from './abort.ts';
-export type * from './artifacts.ts';
+export * from './artifacts.ts';
 export { configValue } from './config.ts';
 export { isWithin, resolveInside } from './confined-path.ts';
 export type * from './contract.ts';
@@ -18,6 +18,7 @@ export {
 } from './http-request.ts';
 export { absoluteImageOptions, createImageMap, hasLocalTarget, ImageOptionError } from './image-map.ts';
 export { parseImageReference, type ImageReference } from './image-reference.ts';
+export { moveOver } from './move-over.ts';
 export type * from './plan.ts';
 export type * from './result.ts';
 export type * from './runtime.ts';

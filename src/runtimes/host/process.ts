@@ -18,7 +18,7 @@ export interface Command {
 export interface ProcessTools {
   readonly warden: Warden;
   readonly pipes: PipePool | undefined;
-  newMark(): string;
+  readonly newMark: () => string;
 }
 
 export type RunningProcess = Pick<Container, 'exited' | 'kill'>;

@@ -1,0 +1,105 @@
+import { writeFile } from 'node:fs/promises';
+import { isIP } from 'node:net';
+import { basicAuthorization, type ArtifactLocation } from '../pod/index.ts';
+import { startForwarder, type Forwarder } from './forwarder.ts';
+import { secretText, type StoreSetup } from './setup.ts';
+
+export type GitLocation = Extract<ArtifactLocation, { kind: 'git' }>;
+
+/** How git reaches one repository, with the workflow's credentials and none of this machine's. */
+interface GitAccess {
+  readonly env: NodeJS.ProcessEnv;
+  readonly forwarder?: Forwarder;
+}
+
+type Setting = readonly [key: string, value: string];
+
+interface Remote {
+  readonly url: URL;
+  /** The start of the repository as written, up to its path. */
+  readonly prefix: string;
+}
+
+const DEFAULT_PORTS: Readonly<Record<string, number>> = { 'git:': 9418, 'http:': 80, 'https:': 443, 'ssh:': 22 };
+const INHERITED = /^(PATH|(https?|all|no)_proxy|SSL_CERT_(FILE|DIR)|GIT_SSL_CAINFO)$/i;
+
+export async function openGitAccess(
+  location: GitLocation,
+  home: string,
+  setup: StoreSetup,
+  signal: AbortSignal,
+): Promise<GitAccess> {
+  const remote = parseRemote(location.repo);
+  const username = secretText(setup, location.username);
+  const password = secretText(setup, location.password);
+  const key = secretText(setup, location.sshPrivateKey);
+  if (key !== undefined) await writeFile(`${home}/key`, `${key.trimEnd()}\n`, { mode: 0o600 });
+
+  // Pods have addresses but no names, so only an address can be a daemon's. Other hosts git reaches by itself.
+  const host = remote.url.hostname.replace(/^\[|\]$/g, '');
+  const port = Number(remote.url.port || DEFAULT_PORTS[remote.url.protocol]);
+  const forwarder = isIP(host)
+    ? await startForwarder(() => setup.connect(host, port, signal), remote.url.protocol === 'https:')
+    : undefined;
+  const { origin, settings } = route(remote, forwarder);
+  if (location.insecureSkipTLS) settings.push(['http.sslVerify', 'false']);
+  if ((username ?? password) !== undefined && origin.startsWith('http')) {
+    settings.push([
+      `http.${origin}.extraHeader`,
+      `Authorization: ${basicAuthorization(username ?? '', password ?? '')}`,
+    ]);
+  }
+  const ssh = [
+    'ssh -F /dev/null -o BatchMode=yes -o IdentityAgent=none -o IdentitiesOnly=yes',
+    key === undefined ? '-i /dev/null' : '-i "$HOME/key"',
+    location.insecureIgnoreHostKey
+      ? '-o StrictHostKeyChecking=no -o UserKnownHostsFile=/dev/null'
+      : '-o StrictHostKeyChecking=yes',
+    forwarder ? `-o 'HostKeyAlias=${port === 22 ? host : `[${host}]:${port}`}'` : '',
+  ];
+  const env = { ...gitEnvironment(home, settings), GIT_SSH_COMMAND: ssh.join(' ') };
+  return { env: forwarder ? withoutProxies(env) : env, forwarder };
+}
+
+function parseRemote(repo: string): Remote {
+  const prefix = /^(?:git|https?|ssh):\/\/[^/]+/.exec(repo)?.[0];
+  if (prefix !== undefined && URL.canParse(prefix)) return { url: new URL(prefix), prefix };
+  const scpLike = /^((?:[\w.-]+@)?\w[\w.-]*):(?![/]{2}|:)/.exec(repo);
+  if (scpLike) return { url: new URL(`ssh://${scpLike[1]}`), prefix: scpLike[0] };
+  throw new Error('a git repo must be an https://, http://, git:// or ssh:// URL, or user@host:path');
+}
+
+/** The origin that git will ask for, and the settings that send it through the forwarder. */
+function route({ url, prefix }: Remote, forwarder: Forwarder | undefined): { origin: string; settings: Setting[] } {
+  const origin = `${url.protocol}//${url.host}`;
+  if (!forwarder) return { origin, settings: [] };
+  const local = `127.0.0.1:${forwarder.port}`;
+  if (url.protocol === 'https:') return { origin, settings: [[`http.${origin}.proxy`, `http://${local}`]] };
+  const user = url.username && `${url.username}${url.password && `:${url.password}`}@`;
+  const rewrite: Setting = prefix.includes('://')
+    ? [`url.${url.protocol}//${user}${local}/.insteadOf`, `${prefix}/`]
+    : [`url.[${user}${local}]:.insteadOf`, prefix];
+  return { origin: `${url.protocol}//${local}`, settings: [rewrite] };
+}
+
+/** Settings travel in the environment, where other users can't read a password and the clone won't keep it. */
+function gitEnvironment(home: string, settings: readonly Setting[]): NodeJS.ProcessEnv {
+  const numbered = settings.flatMap(([key, value], index): Setting[] => [
+    [`GIT_CONFIG_KEY_${index}`, key],
+    [`GIT_CONFIG_VALUE_${index}`, value],
+  ]);
+  return {
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name))),
+    ...Object.fromEntries(numbered),
+    GIT_CONFIG_COUNT: String(settings.length),
+    GIT_CONFIG_NOSYSTEM: '1',
+    GIT_ALLOW_PROTOCOL: 'git:http:https:ssh',
+    GIT_TERMINAL_PROMPT: '0',
+    HOME: home,
+    LC_ALL: 'C',
+  };
+}
+
+function withoutProxies(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !/_proxy$/i.test(name)));
+}

@@ -1,0 +1,72 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { text } from 'node:stream/consumers';
+import { errorCode, onAbort } from '../pod/index.ts';
+import { openGitAccess, type GitLocation } from './git-access.ts';
+import type { StoreSetup } from './setup.ts';
+
+type Git = (...args: string[]) => Promise<string>;
+
+/** Clones with this machine's git. `home` is an empty folder that stands in for the user's. */
+export async function cloneRepository(
+  location: GitLocation,
+  { destination, home }: { readonly destination: string; readonly home: string },
+  setup: StoreSetup,
+  signal: AbortSignal,
+): Promise<void> {
+  const { repo, branch = '', singleBranch, depth, fetch = [], revision } = location;
+  if (singleBranch && !branch) throw new Error('singleBranch needs a branch');
+  const { env, forwarder } = await openGitAccess(location, home, setup, signal);
+  const git: Git = (...args) => runGit(['-C', destination, ...args], env, signal);
+  const shallow = depth ? [`--depth=${depth}`] : [];
+  const branches = singleBranch ? ['--single-branch', `--branch=${branch}`] : ['--no-single-branch'];
+  try {
+    await runGit(['clone', '--quiet', '--template=', ...shallow, ...branches, '--', repo, destination], env, signal);
+    if (fetch.length > 0) await git('fetch', '--quiet', '--update-head-ok', ...shallow, '--', 'origin', ...fetch);
+    if (revision) await checkOut(git, revision, singleBranch ? branch : '*');
+    if (!location.disableSubmodules && existsSync(`${destination}/.gitmodules`)) {
+      await git('submodule', '--quiet', 'update', '--init', '--recursive');
+    }
+  } catch (error) {
+    const problem = forwarder?.problem();
+    throw problem === undefined ? error : new Error(`the git server can't be reached: ${problem}`);
+  } finally {
+    forwarder?.close();
+  }
+}
+
+async function checkOut(git: Git, revision: string, branches: string): Promise<void> {
+  // An empty repository has nothing to check out, which Argo accepts.
+  if ((await git('for-each-ref', '--count=1')) === '') return;
+  // Argo makes a local branch for each of the remote's, so that the revision, and the step, can name any of them.
+  await git('fetch', '--quiet', '--update-head-ok', '--', 'origin', `+refs/heads/${branches}:refs/heads/${branches}`);
+  const commit = await git('rev-parse', '--verify', '--end-of-options', `${revision}^{commit}`).catch(() => {
+    throw new Error(`the clone has no revision "${revision}"; check its name, and that depth and fetch include it`);
+  });
+  await git('checkout', '--quiet', '--force', '--detach', commit);
+}
+
+async function runGit(args: readonly string[], env: NodeJS.ProcessEnv, signal: AbortSignal): Promise<string> {
+  signal.throwIfAborted();
+  // In a session of its own, git has no terminal to ask on, and can be killed along with the programs it starts.
+  const child = spawn('git', args, { env, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
+  await once(child, 'spawn').catch((error: unknown) => {
+    throw errorCode(error) === 'ENOENT' ? new Error('git artifacts need git on this machine; install it') : error;
+  });
+  const stopListening = onAbort(signal, () => {
+    if (child.pid !== undefined && child.exitCode === null && child.signalCode === null)
+      process.kill(-child.pid, 'SIGKILL');
+  });
+  const [stdout, stderr] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]).finally(
+    stopListening,
+  );
+  if (child.exitCode === 0) return stdout.trim();
+  const lines = stderr.trim().split(/\s*\n\s*/);
+  throw new Error(
+    `git failed: ${lines
+      .slice(-5)
+      .join('; ')
+      .replace(/\/\/[^/\s]*@/g, '//')}`,
+  );
+}
