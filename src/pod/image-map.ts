@@ -13,7 +13,7 @@ interface ImageRule {
 const OCI_TARGET = /^oci:(?<folder>.+):(?<tag>[^:/]+)$/s;
 
 /** Whether a runtime takes `reference` to mean this machine's tools or a folder on it. */
-export function isLocalImage(reference: string): boolean {
+function isLocalImage(reference: string): boolean {
   return reference === 'host' || reference.startsWith('oci:');
 }
 
@@ -45,6 +45,7 @@ export function createImageMap(options: readonly string[]): (reference: string) 
       throw new PlanError('image', `"${written}" is not an image reference: ${reference.problem}`);
     }
     // Only the user may choose this machine's files. In a manifest, `host` is an image on Docker Hub like any other.
+    if (isLocalImage(qualified)) throw new PlanError('image', `"${written}" can be chosen only with --image`);
     return isLocalImage(written) ? qualified : written;
   };
 }

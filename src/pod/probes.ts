@@ -70,8 +70,7 @@ async function runCheck(
     return exitCode === 0 ? undefined : `its command exited with code ${exitCode}`;
   }
   const host = check.host || pod.ip;
-  // The pod's own loopback also reaches a server that listens on every address.
-  const connect = (): ReturnType<Pod['connect']> => pod.connect(check.host || '127.0.0.1', check.port, signal);
+  const connect = (): ReturnType<Pod['connect']> => pod.connect(host, check.port, signal);
   if (check.kind === 'tcp') {
     (await connect()).destroy();
     return undefined;

@@ -81,6 +81,8 @@ async function runMainContainers(live: LivePod, progress: PodProgress): Promise<
     const onReady = markReady && ((): void => markReady(container));
     if (!(await takeTurn(container, 'main', live, progress, onReady))) {
       allWell = false;
+      // A daemon that can't get ready any more would keep its clients waiting for ever.
+      if (progress.unready.size > 0) progress.halt({ outcome: 'failed' });
       return;
     }
     onReady?.();

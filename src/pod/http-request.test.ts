@@ -1,0 +1,62 @@
+import { connect as connectTo } from 'node:net';
+import { text } from 'node:stream/consumers';
+import { expect, test } from 'vitest';
+import { serve } from '../../test/support/servers.ts';
+import { httpRequest } from './http-request.ts';
+
+const { signal } = new AbortController();
+
+async function server() {
+  const port = await serve(async (request, response) => {
+    const { pathname, searchParams } = new URL(request.url!, 'http://x');
+    if (pathname === '/hang') return void response.write('x');
+    if (pathname === '/loop') return void response.writeHead(302, { location: '/loop' }).end();
+    const body = await text(request);
+    if (pathname === '/go')
+      return void response.writeHead(Number(searchParams.get('status')), { location: searchParams.get('to')! }).end();
+    response
+      .writeHead(418, { 'X-Twice': ['a', 'b'] })
+      .end(JSON.stringify({ method: request.method, body, ...request.headers }));
+  });
+  const connect = async () => connectTo(port, '127.0.0.1');
+  return (request: Parameters<typeof httpRequest>[1]) => httpRequest(connect, request, signal);
+}
+
+test('a request goes over the given connection, and any status is an answer', async () => {
+  const headers = [
+    { name: 'X-A', value: '1' },
+    { name: 'x-a', value: '2' },
+  ];
+  const response = await (await server())({ url: 'http://me:p%40ss@pod.test:81/', method: 'POST', headers, body: 'é' });
+  expect([response.status, response.headers.get('x-twice')]).toEqual([418, ['a', 'b']]);
+  expect(JSON.parse(response.body.toString())).toMatchObject({
+    method: 'POST',
+    body: 'é',
+    host: 'pod.test:81',
+    'x-a': '1, 2',
+    authorization: `Basic ${btoa('me:p@ss')}`,
+  });
+});
+
+test.each([
+  [307, '/', 'PUT', 'data', 'secret'],
+  [302, '/', 'GET', '', 'secret'],
+  [308, 'http://other.test/', 'PUT', 'data', undefined],
+])('a %i to %s', async (status, to, ...expected) => {
+  const headers = [{ name: 'Authorization', value: 'secret' }];
+  const response = await (
+    await server()
+  )({ url: `http://pod.test/go?status=${status}&to=${to}`, method: 'PUT', body: 'data', headers });
+  const { method, body, authorization } = JSON.parse(response.body.toString());
+  expect([method, body, authorization]).toEqual(expected);
+});
+
+test.each([
+  [{ url: 'http://pod.test/hang', timeoutMs: 50 }, 'no answer within 0.05s'],
+  [{ url: 'http://pod.test/loop' }, 'more than 10 redirects'],
+  [{ url: 'http://pod.test/', maxBodyBytes: 5 }, 'limit of 5 bytes'],
+  [{ url: 'ftp://pod.test/' }, 'http:// or https://'],
+  [{ url: 'http://pod.test/', headers: [{ name: 'a', value: 'b\r\nc: d' }] }, 'Invalid character'],
+])('%j is refused', async (request, message) => {
+  await expect((await server())(request)).rejects.toThrow(message);
+});

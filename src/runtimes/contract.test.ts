@@ -1,0 +1,225 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { randomInt } from 'node:crypto';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname } from 'node:path';
+import { build } from 'esbuild';
+import { beforeEach, describe, expect, onTestFinished, test } from 'vitest';
+import { at, PATIENTLY, podOf, probe, shell, testDriver, testFolder } from '../../test/support/pods.ts';
+import { freePort } from '../../test/support/servers.ts';
+import { errorMessage, httpRequest, MachineError } from '../pod/index.ts';
+import { chooseRuntime, RUNTIME_NAMES, type RuntimeName } from './index.ts';
+
+const scratchFolder = mkdtempSync(`${tmpdir()}/windlass-test-`);
+const problems = new Map<string, string | undefined>();
+for (const name of RUNTIME_NAMES) {
+  problems.set(
+    name,
+    await chooseRuntime([name], { scratchFolder }).then(
+      () => undefined,
+      (error) => errorMessage(error).split('\n')[1].trim(),
+    ),
+  );
+}
+rmSync(scratchFolder, { recursive: true });
+
+/** A command that no other process has, and how many run it. */
+function sleeper() {
+  const command = `sleep 300.${randomInt(1e9)}`;
+  const count = () =>
+    execFileSync('ps', ['-A', '-o', 'args='])
+      .toString()
+      .split('\n')
+      .filter((line) => line.trim() === command).length;
+  return { command, count };
+}
+
+const webServer = (port: number) =>
+  `exec node -e 'let asked = 0; require("http").createServer((_, r) => r.writeHead(++asked < 3 ? 503 : 200).end("hello")).listen(${port})'`;
+
+describe.each(RUNTIME_NAMES as RuntimeName[])('the %s runtime', (name) => {
+  beforeEach(({ skip }) => skip(problems.get(name) !== undefined, problems.get(name)));
+
+  test('gives exit codes as a shell does', async () => {
+    const { run } = await testDriver(name);
+    const pod = await run(
+      podOf(
+        [
+          shell('code', 'exit 42'),
+          shell('signal', 'kill -s KILL $$'),
+          shell('missing', '', { command: ['no-such-command'] }),
+          shell('text', '', { command: [at('/work/text')] }),
+        ],
+        { files: [{ volume: 'work', path: 'text', content: 'true', mode: 0o644 }] },
+      ),
+    );
+    expect(pod.containers.map(({ exitCode }) => exitCode)).toEqual([42, 137, 127, 126]);
+    expect(pod.logs.missing).toContain('no-such-command');
+  });
+
+  test("passes arguments and variables exactly, and none of the engine's", async () => {
+    const { run } = await testDriver(name);
+    const awkward = ['', ' a  b ', `'"\\\n*`, '-x', 'é=✓'];
+    const env = awkward.map((value, index) => ({ name: `odd.name-${index}`, value }));
+    const script = 'console.log(JSON.stringify([process.argv.slice(1), process.env]))';
+    const pod = await run(podOf([shell('a', '', { command: ['node', '-e', script, '--'], args: awkward, env })]));
+    const [args, seen] = JSON.parse(pod.logs.a);
+    expect(args).toEqual(awkward);
+    expect(env.map(({ name }) => seen[name])).toEqual(awkward);
+    expect(seen).toMatchObject({ HOME: expect.stringMatching(/^\//), PATH: expect.any(String), HOSTNAME: 'test' });
+    expect(seen).not.toHaveProperty('VITEST');
+  });
+
+  test('keeps the streams apart, lets a step open them by name, and gives it an empty input', async () => {
+    const { run } = await testDriver(name);
+    const seen = { stdout: '', stderr: '' };
+    await run(podOf([shell('a', 'cat; echo 1; echo 2 > /dev/stdout; echo 3 >&2; echo 4 > /dev/stderr')]), {
+      openLog: () => ({ write: (stream, chunk) => void (seen[stream] += chunk), end: () => undefined }),
+    });
+    expect(seen).toEqual({ stdout: '1\n2\n', stderr: '3\n4\n' });
+  });
+
+  test('delivers all output to a slow reader, and none while it is busy', async () => {
+    const { run } = await testDriver(name);
+    const seen = { bytes: 0, busy: false, overlaps: 0 };
+    const write = async (_stream: string, chunk: Buffer) => {
+      if (seen.busy) seen.overlaps++;
+      seen.busy = true;
+      seen.bytes += chunk.length;
+      await new Promise((resolve) => setTimeout(resolve, 5));
+      seen.busy = false;
+    };
+    await run(podOf([shell('a', 'head -c 1000000 /dev/zero')]), { openLog: () => ({ write, end: () => undefined }) });
+    expect(seen).toMatchObject({ bytes: 1_000_000, overlaps: 0 });
+  });
+
+  test('shares volumes between containers, makes the working folder, and follows links to outputs', async () => {
+    const { run } = await testDriver(name);
+    const outputs = ['/work/link', 'own', '/work/dangling'].map((path) => ({ name: path, path }));
+    const mounts = [
+      { volume: 'work', path: '/work' },
+      { volume: 'work', path: '/one/file', subPath: 'new/deep/f' },
+    ];
+    const pod = await run(
+      podOf([
+        shell('a', 'echo shared > f; ln -s new/deep/f ../../link; ln -s none ../../dangling', {
+          workingDir: '/work/new/deep',
+        }),
+        shell('b', 'cat "$0" > own', {
+          after: ['a'],
+          workingDir: '/not/in/a/volume',
+          args: [at('/one/file')],
+          mounts,
+          outputs,
+        }),
+      ]),
+    );
+    expect(pod.containers[1].outputs).toEqual([
+      { name: '/work/link', value: 'shared\n' },
+      { name: 'own', value: 'shared\n' },
+    ]);
+  });
+
+  test('delivers SIGTERM, to a trap and to a command with none', async () => {
+    const { start } = await testDriver(name);
+    const containers = [
+      shell('trap', 'trap "exit 9" TERM; echo up; sleep 600 & wait'),
+      shell('plain', 'echo up; exec sleep 600'),
+    ];
+    const pod = start(podOf(containers, { gracePeriodMs: 60_000 }));
+    await expect.poll(() => pod.logs, PATIENTLY).toEqual({ trap: 'up\n', plain: 'up\n' });
+    pod.stop.abort();
+    expect((await pod.result).containers.map(({ exitCode }) => exitCode)).toEqual([9, 143]);
+  });
+
+  test('ends background processes with their container, also those in a session of their own', async () => {
+    const { run } = await testDriver(name);
+    const { command, count } = sleeper();
+    const detach = `node -e 'child_process.spawn("sleep", ["${command.slice(6)}"], { detached: true, stdio: "inherit" }).unref()'`;
+    const pod = await run(podOf([shell('a', `${command} & ${command} > /dev/null 2>&1 & ${detach}`)]));
+    expect(pod.outcome).toBe('succeeded');
+    await expect.poll(count, PATIENTLY).toBe(0);
+  });
+
+  test.each(['exec', 'tcp', 'http'] as const)('a sidecar is probed by %s and reached on localhost', async (kind) => {
+    const { run } = await testDriver(name);
+    const port = await freePort();
+    const checks = {
+      exec: {
+        kind: 'exec',
+        command: ['sh', '-c', `[ -e here -a "$SIDE" = 1 ] && node -e 'net.connect(${port}).end()'`],
+      },
+      tcp: { kind: 'tcp', port },
+      http: { kind: 'http', port, path: '/', scheme: 'http', headers: [] },
+    } as const;
+    const sidecar = shell('web', `touch here; ${webServer(port)}`, {
+      readinessProbe: probe(checks[kind]),
+      env: [{ name: 'SIDE', value: '1' }],
+    });
+    const client = `node -e 'http.get("http://localhost:${port}", (r) => { console.log(r.statusCode); process.exit() })'`;
+    const pod = await run(podOf([shell('a', client)], { sidecars: [sidecar] }));
+    expect(pod).toMatchObject({ outcome: 'succeeded', logs: { a: kind === 'http' ? '200\n' : '503\n' } });
+  });
+
+  test('the engine reaches a daemon at its address', async () => {
+    const { start, runtime } = await testDriver(name, {}, { hasDaemons: true });
+    const port = await freePort();
+    let ip: string | undefined;
+    const daemon = shell('web', webServer(port), { readinessProbe: probe({ kind: 'tcp', port }) });
+    const pod = start(podOf([daemon], { daemon: true }), { onReady: (address) => void (ip = address) });
+    await expect.poll(() => ip, PATIENTLY).toBeDefined();
+    const { body } = await httpRequest(
+      (...args) => runtime.connect(...args),
+      { url: `http://${ip}:${port}` },
+      pod.stop.signal,
+    );
+    expect(body.toString()).toBe('hello');
+    pod.stop.abort();
+    await pod.result;
+  });
+
+  test("steps are out of reach of the engine's Ctrl-C, and die when it is killed", async () => {
+    const folder = testFolder();
+    const { command, count } = sleeper();
+    const detach = `node -e 'child_process.spawn("sleep", ["${command.slice(6)}"], { detached: true, stdio: "ignore" }).unref()'`;
+    const contents = `
+      import { createRuntime } from './index.ts';
+      const { signal } = new AbortController();
+      const runtime = await createRuntime('${name}', { cacheFolder: '${folder}/c', scratchFolder: '${folder}/s', hasDaemons: false, warn() {} });
+      const pod = await runtime.createPod({ hostname: 'p', folder: '${folder}/p', serves: false, hostAliases: [] }, signal);
+      const argv = ['sh', '-c', ${JSON.stringify(`${detach}; ${command}`)}];
+      process.on('SIGINT', () => setTimeout(() => console.log('interrupted'), 100));
+      await pod.start({ name: 'a', image: await runtime.prepareImage('host', signal), argv, env: new Map([['PATH', process.env.PATH]]), mounts: [] }, () => {}, signal);`;
+    const banner = { js: "import { createRequire as r } from 'node:module'; const require = r(import.meta.url);" };
+    const stdin = { contents, resolveDir: dirname(import.meta.filename) };
+    await build({ stdin, banner, bundle: true, format: 'esm', platform: 'node', outfile: `${folder}/engine.mjs` });
+    const engine = spawn(process.execPath, [`${folder}/engine.mjs`], {
+      detached: true,
+      stdio: ['ignore', 'pipe', 'inherit'],
+    });
+    onTestFinished(() => void engine.kill('SIGKILL'));
+
+    await expect.poll(count, PATIENTLY).toBe(2);
+    process.kill(-engine.pid!, 'SIGINT');
+    await new Promise((resolve) => engine.stdout.once('data', resolve));
+    expect(count()).toBe(2);
+    engine.kill('SIGKILL');
+    await expect.poll(count, PATIENTLY).toBe(0);
+  });
+});
+
+test('the first runtime that works is chosen, or the error says why each does not', async () => {
+  const options = { scratchFolder: testFolder() };
+  expect(await chooseRuntime(['docker', 'host'], options)).toBe('host');
+  const error = await chooseRuntime(['docker', 'constructor'], options).catch((thrown) => thrown);
+  expect(error).toBeInstanceOf(MachineError);
+  expect(error.message).toMatch(/docker: not built yet\n.*constructor: no such runtime/);
+});
+
+test('the host runtime says once what it ignores', async () => {
+  const { run, warnings } = await testDriver('host');
+  await run(
+    podOf([shell('a', 'true', { privileged: true }), shell('b', 'true', { privileged: true, runAsUser: 4321 })]),
+  );
+  expect(warnings).toEqual([expect.stringContaining('privileged'), expect.stringContaining('user')]);
+});
