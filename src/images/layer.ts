@@ -1,6 +1,5 @@
 import { createReadStream } from 'node:fs';
-import { PassThrough, type Transform } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
+import { PassThrough, pipeline, type Transform } from 'node:stream';
 import * as zlib from 'node:zlib';
 import { Parser } from 'tar/parse';
 import type { ReadEntry } from 'tar/read-entry';
@@ -24,15 +23,14 @@ export async function applyLayer(layer: Blob, root: string, keepOwners: boolean,
     // A layer may hold nothing but the zeros that end an archive.
     if (!isEmpty) throw Object.assign(new Error(message), { code });
   });
-  const parse = async (chunks: AsyncIterable<Buffer>) => {
-    for await (const chunk of chunks) {
+  // A failure of either stream ends the loop below.
+  const chunks = pipeline(createReadStream(layer.path, { highWaterMark: CHUNK_BYTES, signal }), decompress, () => {});
+  try {
+    for await (const chunk of chunks as AsyncIterable<Buffer>) {
       isEmpty &&= chunk.every((byte) => byte === 0);
       parser.write(chunk);
     }
     parser.end();
-  };
-  try {
-    await pipeline(createReadStream(layer.path, { highWaterMark: CHUNK_BYTES }), decompress, parse, { signal });
   } catch (cause) {
     if (!LAYER_FAULTS.test(errorCode(cause) ?? '')) throw cause;
     throw new PlanError('image', `layer ${layer.digest} cannot be unpacked: ${errorMessage(cause)}`, { cause });

@@ -11,7 +11,7 @@ import { THIS_PLATFORM } from '../../src/images/oci-layout.ts';
 /** A file if it has `content`, a link if it has `link` or `hardLink`, and otherwise a folder. */
 export interface LayerEntry {
   path: string;
-  content?: string | Buffer;
+  content?: string | Uint8Array;
   link?: string;
   hardLink?: string;
   mode?: number;

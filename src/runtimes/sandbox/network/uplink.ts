@@ -9,17 +9,20 @@ export type Uplink = (pid: number) => Promise<Holder>;
 /** Where slirp4netns answers, and pasta is told to. */
 export const NAME_SERVER = '10.0.2.3';
 
-// Neither lets a pod reach the machine's loopback, nor opens the pod's ports on the machine.
-const ARGUMENTS = {
-  pasta: () =>
-    `--foreground --quiet --config-net --ns-ifname out0 --address 10.0.2.100 --netmask 24 --gateway 10.0.2.2 ` +
-    `--no-map-gw --dns-forward ${NAME_SERVER} -t none -u none -T none -U none ` +
-    (isRealRoot() ? '--runas 0 --netns /proc/$pid/ns/net' : '$pid'),
-  slirp4netns: () => '--configure --mtu=65520 --disable-host-loopback $pid out0',
-};
+// Neither tool may let a pod reach the machine's loopback, nor open the pod's ports on the machine.
+const SLIRP4NETNS = '"$tool" --configure --mtu=65520 --disable-host-loopback $pid out0';
+const PASTA =
+  '"$tool" --foreground --quiet --config-net --ns-ifname out0 --address 10.0.2.100 --netmask 24 --gateway 10.0.2.2 ' +
+  `--no-map-gw --dns-forward ${NAME_SERVER} -t none -u none -T none -U none`;
+
+// pasta gives up its capabilities first, and then may not look into a process of root's. A private mount it can open.
+const PASTA_AS_ROOT = `"$mount" -t tmpfs none /dev/shm
+: >/dev/shm/net
+"$mount" --bind /proc/$pid/ns/net /dev/shm/net
+${PASTA} --runas 0 --no-netns-quit --netns /dev/shm/net`;
 
 /** The tools change their credentials, which cancels a death signal, so a shell waits beside them for the engine's end. */
-const attach = (args: string) => `"$tool" ${args} >&2 &
+const attach = (start: string) => `${start} >&2 &
 trap 'kill -KILL $! 2>/dev/null && wait $!' EXIT
 has_default_route() {
   while read -r _ destination _; do [ "$destination" != 00000000 ] || return 0; done </proc/$pid/net/route
@@ -35,14 +38,15 @@ done`;
 /** The first tool that works here. Rejects with a `MachineError` that says why there is none. */
 export async function chooseUplink(): Promise<Uplink> {
   const failures: string[] = [];
-  for (const [name, args] of Object.entries(ARGUMENTS)) {
+  const starts = { pasta: isRealRoot() ? PASTA_AS_ROOT : `${PASTA} $pid`, slirp4netns: SLIRP4NETNS };
+  for (const [name, start] of Object.entries(starts)) {
     const tool = findTool(name);
     if (tool === undefined) continue;
     const uplink: Uplink = (pid) =>
       startHolder({
-        within: [],
-        script: attach(args()),
-        variables: { tool, pid: String(pid), sleep: requireTool('sleep') },
+        within: start === PASTA_AS_ROOT ? [requireTool('unshare'), '--mount'] : [],
+        script: attach(start),
+        variables: { tool, pid: String(pid), sleep: requireTool('sleep'), mount: requireTool('mount') },
       });
     const within = [requireTool('unshare'), ...gainRights(), '--net'];
     const trial = await startHolder({ within, script: '', variables: {} });
@@ -50,7 +54,10 @@ export async function chooseUplink(): Promise<Uplink> {
       await (await uplink(trial.pid)).release();
       return uplink;
     } catch (error) {
-      failures.push(`${name} does not work here (${errorMessage(error).replaceAll('\n', '; ')})`);
+      const said = errorMessage(error)
+        .split('\n')
+        .filter((line) => !line.endsWith('syslog'));
+      failures.push(`${name} does not work here (${said.join('; ')})`);
     } finally {
       await trial.release();
     }
