@@ -3,6 +3,7 @@ import { checkProcessString, resolveEnvironment } from './environment.ts';
 import { PlanError } from './errors.ts';
 import type { ChosenImage } from './images.ts';
 import type { LivePod } from './live-pod.ts';
+import { loginFiles } from './logins.ts';
 import type { ContainerPlan } from './plan.ts';
 import type { BindMount, ContainerSpec, Image } from './runtime.ts';
 import { resolveValue, resolveValues, type PodView } from './values.ts';
@@ -39,6 +40,7 @@ export async function prepareContainer(container: ContainerPlan, live: LivePod):
     mounts,
     readOnlyRoot: container.readOnlyRoot,
     privileged: container.privileged,
+    homeFiles: container.credentials && loginFiles(container.credentials.logins, live.setup.config),
   };
 }
 

@@ -278,6 +278,20 @@ describe('outputs', () => {
     expect(pod).toMatchObject({ outcome: 'error', errorCause: 'output', message: expect.stringMatching(message) });
   });
 
+  test("the pod's own are read once, at its end, however it ended", async () => {
+    const { run } = await testDriver();
+    const wanted = ['out', 'none'].map((name) => ({ name, volume: 'work', path: name }));
+    const steps = [shell('a', 'echo 1 > out'), shell('b', 'echo 2 >> out; mkdir none; false', { after: ['a'] })];
+    expect(await run(podOf(steps, { outputs: wanted }))).toMatchObject({
+      outcome: 'failed',
+      outputs: [{ name: 'out', value: '1\n2\n' }],
+    });
+    expect(await run(podOf([shell('a', 'mkfifo out')], { outputs: wanted }))).toMatchObject({
+      outcome: 'error',
+      errorCause: 'output',
+    });
+  });
+
   test('streams are copied to files as well as logged', async () => {
     const { run } = await testDriver();
     const pod = await run(

@@ -6,6 +6,7 @@ import { checkEnvironmentSources } from './environment.ts';
 import { errorMessage, MachineError } from './errors.ts';
 import { removeTree } from './files.ts';
 import { podImages, type ImageSource } from './images.ts';
+import { withPodOutputs } from './outputs.ts';
 import type { PodPlan } from './plan.ts';
 import { fileNameFor, openPodFolder } from './pod-folder.ts';
 import { PodProgress } from './progress.ts';
@@ -60,7 +61,7 @@ async function runPod(plan: PodPlan, attempt: PodAttempt, folder: string, setup:
     await pod?.remove().catch((error: unknown) => progress.crash(error));
     await volumes.removeProjected().catch(brokenFolder);
   }
-  return progress.result(plan);
+  return withPodOutputs(progress.result(plan), plan, volumes);
 }
 
 /** Finds a missing volume, Secret or image before the first container runs, rather than halfway through the pod. */

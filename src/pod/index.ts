@@ -20,5 +20,6 @@ export { absoluteImageOptions, createImageMap, hasLocalTarget, ImageOptionError 
 export { parseImageReference, type ImageReference } from './image-reference.ts';
 export { moveOver } from './move-over.ts';
 export type * from './plan.ts';
+export { lendPrivateFiles } from './private-files.ts';
 export type * from './result.ts';
 export type * from './runtime.ts';

@@ -1,5 +1,8 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync } from 'node:fs';
 import { blame, errorCode, PlanError } from './errors.ts';
+import type { PodPlan } from './plan.ts';
+import type { PodResult } from './result.ts';
+import type { PodVolumes } from './volumes.ts';
 
 /** For each output file, and for captured standard output. */
 export const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
@@ -30,4 +33,22 @@ export function readOutput(what: string, path: string): string | undefined {
   } finally {
     if (file !== undefined) closeSync(file);
   }
+}
+
+/** Adds the outputs of the pod as a whole. One that can't be read fails a pod that nothing else has. */
+export function withPodOutputs(result: PodResult, plan: PodPlan, volumes: PodVolumes): PodResult {
+  if (!plan.outputs) return result;
+  const outputs: { name: string; value: string }[] = [];
+  let fault: PlanError | undefined;
+  for (const { name, ...where } of plan.outputs) {
+    try {
+      const value = readOutput(`output "${name}"`, volumes.locate(where));
+      if (value !== undefined) outputs.push({ name, value });
+    } catch (error) {
+      if (!(error instanceof PlanError)) throw error;
+      fault ??= error;
+    }
+  }
+  if (!fault || result.outcome !== 'succeeded') return { ...result, outputs };
+  return { ...result, outputs, outcome: 'error', errorCause: 'output', message: fault.message };
 }

@@ -18,6 +18,8 @@ export interface PodPlan {
   readonly gracePeriodMs?: number;
   /** The pod serves others until it is stopped, and is ready when its main containers are. */
   readonly daemon?: boolean;
+  /** Read once, when the pod has ended, however it ended. A file that isn't there is left out of the result. */
+  readonly outputs?: readonly ({ readonly name: string } & VolumePath)[];
   readonly hostAliases?: readonly { readonly ip: string; readonly hostnames: readonly string[] }[];
 }
 
@@ -41,6 +43,8 @@ export interface ContainerPlan {
   readonly runAsNonRoot?: boolean;
   readonly readOnlyRoot?: boolean;
   readonly privileged?: boolean;
+  /** While the container runs, the files for these logins are in its home folder, and in the folder `at`. */
+  readonly credentials?: { readonly logins: readonly Login[]; readonly at: VolumePath };
   readonly startupProbe?: Probe;
   readonly readinessProbe?: Probe;
 
@@ -95,6 +99,12 @@ export interface ConfigRef {
   readonly name: string;
   readonly optional?: boolean;
 }
+
+/** A Secret of one of Kubernetes' credential types, and what it logs in to. */
+export type Login = { readonly secret: string } & (
+  | { readonly kind: 'git-basic' | 'git-ssh' | 'docker-basic'; readonly url: string }
+  | { readonly kind: 'docker-config' | 'docker-cfg' }
+);
 
 export type EnvVar =
   | { readonly name: string; readonly value: Value }

@@ -12,6 +12,7 @@ export interface PodResult {
   readonly errorCause?: 'image' | 'config' | 'artifact' | 'output' | 'sidecar';
   /** Init containers, sidecars and main containers, in the plan's order. */
   readonly containers: readonly ContainerResult[];
+  readonly outputs?: ContainerResult['outputs'];
 }
 
 export interface ContainerResult {

@@ -4,6 +4,7 @@ import { guardsHold, resolveGuard } from './guards.ts';
 import type { LivePod } from './live-pod.ts';
 import { OutputTaps } from './output-taps.ts';
 import type { ContainerPlan } from './plan.ts';
+import { lendPrivateFiles, ownerFor } from './private-files.ts';
 import type { ContainerResult } from './result.ts';
 import type { Container, ContainerSpec } from './runtime.ts';
 import { supervise, type Exit, type Supervision } from './supervise.ts';
@@ -60,15 +61,25 @@ async function runTries(
 ): Promise<{ running: Container; exit: Exit }> {
   const { retries = 0, delayMs = 0 } = container.retry ?? {};
   const { stop } = supervision;
+  const tryOnce = async (): Promise<{ running: Container; exit: Exit }> => {
+    const running = await live.pod.start(spec, taps.write, stop);
+    return { running, exit: await supervise(running, container, live, supervision) };
+  };
   live.attempt.onContainerStart(container);
   for (let retry = 0; ; retry++) {
-    const running = await live.pod.start(spec, taps.write, stop);
-    const exit = await supervise(running, container, live, supervision);
+    const takeBack = lendCredentials(container, spec, live);
+    const { running, exit } = await tryOnce().finally(takeBack);
     if (exit.state !== 'exited' || exit.exitCode === 0 || retry >= retries) return { running, exit };
     await pause(delayMs, stop);
     if (stop.aborted) return { running, exit: { ...exit, state: 'stopped' } };
     taps.forgetCaptured();
   }
+}
+
+function lendCredentials({ credentials }: ContainerPlan, spec: ContainerSpec, live: LivePod): (() => void) | undefined {
+  if (!credentials || !spec.homeFiles?.length) return undefined;
+  live.volumes.place(credentials.at, undefined);
+  return lendPrivateFiles(live.volumes.locate(credentials.at), spec.homeFiles, ownerFor(spec.user));
 }
 
 function writeExitCode(container: ContainerPlan, exitCode: number, live: LivePod): void {

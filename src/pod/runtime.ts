@@ -64,6 +64,13 @@ export interface ContainerSpec {
   readonly mounts: readonly BindMount[];
   readonly readOnlyRoot?: boolean;
   readonly privileged?: boolean;
+  /** For its `HOME`, owned by its user, until it exits. `lendPrivateFiles` does the work. */
+  readonly homeFiles?: readonly PrivateFile[];
+}
+
+export interface PrivateFile {
+  readonly path: string;
+  readonly content: string;
 }
 
 export interface BindMount {

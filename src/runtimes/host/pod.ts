@@ -1,6 +1,8 @@
 import { once } from 'node:events';
+import { mkdirSync } from 'node:fs';
 import { connect, type Socket } from 'node:net';
-import { blame, onAbort, removeTree } from '../../pod/index.ts';
+import { resolve } from 'node:path';
+import { blame, isWithin, lendPrivateFiles, onAbort, removeTree } from '../../pod/index.ts';
 import type { ContainerSpec, OutputListener, Pod, PodSpec } from '../../pod/index.ts';
 import { locateFile, makeWorkingFolder, movedPath } from './paths.ts';
 import { startProcess, type Command, type ProcessTools, type RunningProcess } from './process.ts';
@@ -32,9 +34,14 @@ export function createHostPod(spec: PodSpec, tools: ProcessTools, warn: (message
       for (const field of unhonoured(container)) warn(ignored(field));
       const root = `${spec.folder}/${started++}`;
       const command = commandFor(container, root, spec.hostname);
-      const main = await run(command, onOutput);
+      const takeBack = lendHomeFiles(container, command.env.HOME ?? root, root, warn);
+      const main = await run(command, onOutput).catch((error: unknown) => {
+        takeBack?.();
+        throw error;
+      });
       return {
-        ...main,
+        exited: main.exited.finally(takeBack),
+        kill: (signal) => main.kill(signal),
         async exec(argv, signal) {
           const child = await run({ ...command, argv }, () => undefined);
           const kill = (): void => child.kill('SIGKILL');
@@ -59,6 +66,22 @@ function commandFor(container: ContainerSpec, root: string, hostname: string): C
   } catch (error) {
     throw blame('config', `can't make the working folder of "${container.name}"`, error);
   }
+}
+
+/** A `HOME` outside the pod may be the user's own, so nothing is written there. */
+function lendHomeFiles(
+  { homeFiles, mounts }: ContainerSpec,
+  home: string,
+  root: string,
+  warn: (message: string) => void,
+): (() => void) | undefined {
+  if (!homeFiles?.length) return undefined;
+  if (home === root || mounts.some(({ source }) => isWithin(source, resolve(home)))) {
+    mkdirSync(home, { recursive: true });
+    return lendPrivateFiles(home, homeFiles);
+  }
+  warn(`the host runtime puts no credentials in HOME=${home}, which is outside the step's volumes`);
+  return undefined;
 }
 
 function unhonoured({ user, readOnlyRoot, privileged }: ContainerSpec): string[] {

@@ -1,6 +1,6 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { closeSync } from 'node:fs';
+import { closeSync, existsSync } from 'node:fs';
 import { constants } from 'node:os';
 import type { Readable } from 'node:stream';
 import { blame, errorCode, errorMessage, MachineError, PlanError } from '../../pod/index.ts';
@@ -61,12 +61,18 @@ export async function startProcess(
     return watch(child, outputs.flat(), warden, mark);
   } catch (error) {
     for (const { reader } of opened) reader.resume();
-    const [exitCode, why] = NOT_RUNNABLE.get(errorCode(error)) ?? refuse(program, error);
+    // One folder on PATH that we may not read makes every missing command look forbidden.
+    const isMissing = errorCode(error) === 'EACCES' && !program.includes('/') && !isOnPath(program, env);
+    const [exitCode, why] = NOT_RUNNABLE.get(isMissing ? 'ENOENT' : errorCode(error)) ?? refuse(program, error);
     await onOutput('stderr', Buffer.from(`${program}: ${why}\n`));
     return { exited: Promise.resolve(exitCode), kill: () => undefined };
   } finally {
     for (const { writeEnd } of opened) closeSync(writeEnd);
   }
+}
+
+function isOnPath(program: string, { PATH = '' }: Command['env']): boolean {
+  return PATH.split(':').some((folder) => existsSync(`${folder}/${program}`));
 }
 
 function refuse(program: string, error: unknown): never {

@@ -1,0 +1,57 @@
+import { chmodSync, lchownSync, lstatSync, rmdirSync, unlinkSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { makeFolder, resolveInside } from './confined-path.ts';
+import { blame } from './errors.ts';
+import { replaceFile } from './files.ts';
+import type { PrivateFile } from './runtime.ts';
+
+/** Whom the files are for: the engine's own user if left out, or a user whose ids aren't known. */
+export type FileOwner = { readonly uid: number; readonly gid: number } | 'anyone';
+
+/**
+ * Writes files, at most one folder deep, that only their owner may read. Returns how to delete them again.
+ * A file that is there already stays as it is, since `folder` may be one of the user's own.
+ */
+export function lendPrivateFiles(folder: string, files: readonly PrivateFile[], owner?: FileOwner): () => void {
+  const made: { path: string; remove: (path: string) => void }[] = [];
+  const handOver = (path: string, openMode: number): void => {
+    if (owner === 'anyone') chmodSync(path, openMode);
+    // An ordinary user's containers have one id, which owns whatever that user writes.
+    else if (owner && process.getuid?.() === 0) lchownSync(path, owner.uid, owner.gid);
+  };
+  const takeBack = (): void => {
+    for (const { path, remove } of made.splice(0).reverse()) {
+      try {
+        remove(resolveInside(folder, dirname(path)) + path.slice(path.lastIndexOf('/')));
+      } catch {
+        continue; // The step moved it, or keeps files of its own in the folder.
+      }
+    }
+  };
+  try {
+    for (const file of files) {
+      const path = `./${file.path}`;
+      const parent = resolveInside(folder, dirname(path));
+      if (makeFolder(parent, 0o700)) {
+        made.push({ path: dirname(path), remove: rmdirSync });
+        handOver(parent, 0o755);
+      }
+      const target = parent + path.slice(path.lastIndexOf('/'));
+      if (lstatSync(target, { throwIfNoEntry: false })) continue;
+      made.push({ path, remove: unlinkSync });
+      replaceFile(target, file.content, 0o600);
+      handOver(target, 0o644);
+    }
+  } catch (error) {
+    takeBack();
+    throw blame('config', "credentials can't be put in place", error);
+  }
+  return takeBack;
+}
+
+/** The owner for a container's `user`. */
+export function ownerFor(user: string | undefined): FileOwner | undefined {
+  const [uid = '', gid = ''] = (user ?? '').split(':');
+  if (uid === '' || uid === 'root') return undefined;
+  return /^\d+$/.test(uid) ? { uid: Number(uid), gid: Number(gid) || 0 } : 'anyone';
+}
