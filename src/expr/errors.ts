@@ -40,3 +40,23 @@ export class ExpressionError extends Error implements Problem {
     this.hint = hint;
   }
 }
+
+/** An expression read a variable that does not exist, and did not guard against that. */
+export class MissingNameError extends ExpressionError {
+  readonly path: readonly string[];
+
+  constructor(span: Span, path: readonly string[], hint?: string) {
+    super(span, `${spellPath(path)} is not defined`, hint);
+    this.path = path;
+  }
+}
+
+/** A variable's name as an expression must write it: `tasks['unit-test'].status`. */
+export function spellPath(path: readonly string[]): string {
+  const spell = (segment: string) => (/^[\p{L}_$][\p{L}\p{Nd}_$]*$/u.test(segment) ? `.${segment}` : `['${segment}']`);
+  return path.slice(0, 1).join('') + path.slice(1).map(spell).join('');
+}
+
+export function problem(severity: Problem['severity'], span: Span, message: string, hint?: string): Problem {
+  return { severity, start: span.start, end: span.end, message, hint };
+}

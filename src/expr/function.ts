@@ -1,7 +1,19 @@
 // How a function is declared. The checker, the evaluator and the reference page all read the same declaration.
 import { ValueError } from './errors.ts';
 import { ZERO_TIME } from './go/time.ts';
-import { Dict, Duration, Func, SizedInt, elementTypeOf, goTypeOf, typeNameOf, type Time, type Value } from './value.ts';
+import {
+  Dict,
+  Duration,
+  Func,
+  SizedInt,
+  elementTypeOf,
+  goTypeOf,
+  itemsOf,
+  numberOf,
+  typeNameOf,
+  type Time,
+  type Value,
+} from './value.ts';
 
 /** What a function's body receives for a parameter of each type. */
 interface Arguments {
@@ -11,6 +23,7 @@ interface Arguments {
   int64: bigint;
   uint32: bigint;
   float: number;
+  number: bigint | number;
   string: string;
   list: Value[];
   map: Dict;
@@ -23,11 +36,11 @@ export type ParameterType = keyof Arguments;
 export type ResultType = ParameterType | 'bytes' | 'string[]' | 'int[]';
 
 /** `text: string`, `digits?: int` or `...values: any`. */
-type ParameterText = `${string}: ${ParameterType}`;
+export type ParameterText = `${string}: ${ParameterType}`;
 
 type ArgumentOf<P> = P extends `${string}: ${infer T extends ParameterType}` ? Arguments[T] : never;
 
-type ArgumentsOf<P> = {
+export type ArgumentsOf<P> = {
   -readonly [I in keyof P]: P[I] extends `...${string}`
     ? ArgumentOf<P[I]>[]
     : P[I] extends `${string}?: ${string}`
@@ -53,6 +66,8 @@ interface Description {
   readonly impure?: boolean;
   /** The value that it works on comes last, so a pipe, which fills the first argument, is probably a mistake. */
   readonly subjectLast?: boolean;
+  /** The same, for a function whose subject is the parameter at this index. */
+  readonly subjectAt?: number;
 }
 
 /** All that the checker and the reference page know of a function. */
@@ -78,11 +93,11 @@ export function defineFunction<const P extends readonly ParameterText[]>(
   return define(declaration, acceptAsGo);
 }
 
-/** Declares one of expr's own functions, which take no nil for a typed parameter but any list or map. */
+/** Declares one of expr's own functions, which take no nil for a typed parameter, but any kind of int, list or map. */
 export function defineBuiltin<const P extends readonly ParameterText[]>(
   declaration: Declaration<P>,
 ): FunctionDefinition {
-  return define(declaration, accept);
+  return define(declaration, acceptAsBuiltin);
 }
 
 /** A method of a `Struct`, time or duration, called as Go calls one. */
@@ -147,6 +162,13 @@ function accept(type: ParameterType, value: Value): Value | undefined {
   return value instanceof SizedInt ? value.value : value;
 }
 
+function acceptAsBuiltin(type: ParameterType, value: Value): Value | undefined {
+  if (type === 'list') return itemsOf(value);
+  if (type !== 'int' && type !== 'number') return accept(type, value);
+  const number = numberOf(value);
+  return type === 'int' && typeof number === 'number' ? undefined : number;
+}
+
 const ZEROS: { [T in ParameterType]: () => Arguments[T] } = {
   any: () => null,
   bool: () => false,
@@ -154,6 +176,7 @@ const ZEROS: { [T in ParameterType]: () => Arguments[T] } = {
   int64: () => 0n,
   uint32: () => 0n,
   float: () => 0,
+  number: () => 0n,
   string: () => '',
   list: () => [],
   map: () => new Dict(),
@@ -180,6 +203,7 @@ export function conversionHint(actual: string, wanted: string): string | undefin
   if (wanted === 'int' && (isNumber(actual) || actual === 'string')) return 'convert it with int(…)';
   if (wanted === 'float' && (isNumber(actual) || actual === 'string')) return 'convert it with float(…)';
   if (actual !== 'string') return undefined;
+  if (wanted === 'number') return 'convert it with int(…) or float(…)';
   if (wanted === 'list' || wanted === 'map') return 'if the string holds JSON, read it with fromJSON(…)';
   if (wanted === 'time') return 'convert it with date(…)';
   return wanted === 'duration' ? 'convert it with duration(…)' : undefined;

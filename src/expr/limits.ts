@@ -4,6 +4,7 @@ import { LimitError } from './errors.ts';
 export const MAX_SOURCE_LENGTH = 1_000_000;
 export const MAX_NODES = 10_000;
 export const MAX_NESTING = 250;
+export const MAX_CHAIN = 1_000;
 export const MAX_DATA_DEPTH = 1_000;
 const MAX_ITEMS = 1_000_000;
 const MAX_TEXT_LENGTH = 64 * 2 ** 20;
@@ -41,3 +42,6 @@ export function checkTextLength(length: number | bigint): void {
 export function checkDepth(depth: number): void {
   if (depth > MAX_DATA_DEPTH) throw new LimitError('the value is nested more than 1,000 levels deep, or holds itself');
 }
+
+/** Charges for copying or scanning a string. */
+export const spendOnText = (text: string): void => spendSteps(text.length / 16);

@@ -98,6 +98,20 @@ export function typedList<T extends Value>(elementType: string, items: T[]): T[]
 /** The element type given to `typedList`, if any. */
 export const elementTypeOf = (list: Value[]): string | undefined => elementTypes.get(list);
 
+/** Months and weekdays are not numbers until `int` converts them. */
+export function numberOf(value: Value): bigint | number | undefined {
+  if (typeof value === 'bigint' || typeof value === 'number') return value;
+  return value instanceof SizedInt && !value.kind.startsWith('time.') ? wrap(value.value) : undefined;
+}
+
+export const byteOf = (byte: number): SizedInt => new SizedInt('uint8', BigInt(byte));
+
+/** The items of a list, or of bytes. */
+export function itemsOf(value: Value): Value[] | undefined {
+  if (Array.isArray(value)) return value;
+  return value instanceof Uint8Array ? typedList('uint8', Array.from(value, byteOf)) : undefined;
+}
+
 /** The type as Go's `%T` spells it. */
 export function goTypeOf(value: Value): string {
   if (value === null) return '<nil>';

@@ -42,3 +42,19 @@ export function formatFloat(value: number): string {
 }
 
 export const roundHalfAway = (value: number): number => (value < 0 ? -Math.round(-value) : Math.round(value));
+
+/** `math.Pow`, which squares repeatedly and so differs from JavaScript's `**` in the last digit. */
+export function power(base: number, exponent: number): number {
+  if (base === 1 || (base === -1 && Math.abs(exponent) === Infinity)) return 1;
+  if (Math.abs(exponent) === 0.5 && base > 0) return exponent > 0 ? Math.sqrt(base) : 1 / Math.sqrt(base);
+  const size = Math.abs(exponent);
+  if (!Number.isFinite(size)) return base ** exponent;
+  const whole = Math.floor(size) + (size % 1 > 0.5 ? 1 : 0);
+  let result = size === whole ? 1 : Math.exp((size - whole) * Math.log(base));
+  for (let bits = whole, square = base; bits > 0; bits = Math.floor(bits / 2), square *= square) {
+    if (bits % 2 === 1) result *= square;
+  }
+  // Near the ends of the range the squares overflow before the answer does.
+  if (!Number.isFinite(result) || Math.abs(result) < 2 ** -1022) return base ** exponent;
+  return exponent < 0 ? 1 / result : result;
+}

@@ -51,6 +51,8 @@ export function concat(left: string, right: string): string {
 /** Code points; each stray is one. */
 export const runes = (text: string): string[] => Array.from(text);
 
+export const runeCount = (text: string): number => text.replace(/[\u{10000}-\u{10ffff}]/gu, '.').length;
+
 /** The text as it leaves the language: each stray becomes U+FFFD. */
 export const toValidText = (text: string): string =>
   LONE_SURROGATE.test(text) ? text.replace(LONE_SURROGATES, '\ufffd') : text;

@@ -1,0 +1,106 @@
+// Everything that can be said against an expression without the values of its variables.
+import type { Access } from '../accesses.ts';
+import { functionNamedBy, sprigNameOf, unknownFunction } from '../catalog.ts';
+import { ValueError, problem, type ExpressionError, type Problem } from '../errors.ts';
+import { resetBudget } from '../limits.ts';
+import { readOf } from '../reads.ts';
+import { blame, callInPlaceOfPipe } from '../run/blame.ts';
+import { compileTree } from '../run/compile.ts';
+import { newFrame } from '../run/frame.ts';
+import { Scope } from '../run/scope.ts';
+import { childrenOf, type Node, type NodeOf } from '../syntax/tree.ts';
+import { flatVariables } from '../variables.ts';
+import { argumentFault } from './calls.ts';
+import { checkTypes, type Checked } from './checker.ts';
+import { isConstant } from './constants.ts';
+import { findStringMisuse, type Facts } from './strings.ts';
+import { ANY } from './types.ts';
+
+export interface CheckOptions {
+  /** Every variable is a string, so using one as a number or a bool is a mistake. */
+  readonly stringVariables?: boolean;
+}
+
+export interface Parsed {
+  readonly source: string;
+  readonly tree: Node;
+  readonly accesses: ReadonlyMap<Node, Access>;
+}
+
+export function lint(parsed: Parsed, options: CheckOptions): Problem[] {
+  const { source, tree, accesses } = parsed;
+  const checked = checkTypes(tree, source);
+  const problems: Problem[] = [...checked.errors];
+  const facts: Facts = {
+    typeOf: (node) => checked.types.get(node) ?? ANY,
+    readOf(node) {
+      const access = accesses.get(node);
+      const read = access && readOf(access, source);
+      return read?.dynamic ? undefined : read;
+    },
+  };
+
+  /** A failure in a branch that may never run is only a warning. */
+  function visit(node: Node, certain: boolean, tried: boolean): void {
+    const constant = !tried && node.size > 1 && checked.errors.length === 0 && isConstant(node);
+    const failure = constant ? failureOf(node, parsed) : undefined;
+    const misuse = options.stringVariables ? findStringMisuse(node, facts) : undefined;
+    for (const found of [failure, misuse]) {
+      if (found !== undefined) problems.push(certain ? found : problem('warning', found, found.message, found.hint));
+    }
+    const misspelt = misuseOfSprig(node, source, checked);
+    if (misspelt !== undefined) problems.push(misspelt);
+    const overlooked = checked.overlooked.get(node);
+    if (overlooked !== undefined) problems.push(problem('warning', overlooked, overlooked.message, overlooked.hint));
+    childrenOf(node).forEach((child, index) => visit(child, certain && alwaysRuns(node, index), tried || constant));
+  }
+
+  resetBudget();
+  visit(tree, true, false);
+  return problems;
+}
+
+function alwaysRuns(parent: Node, index: number): boolean {
+  const shortCircuits = parent.kind === 'binary' && ['&&', '||', '??'].includes(parent.operator);
+  return index === 0 || !(shortCircuits || parent.kind === 'conditional' || parent.kind === 'loop');
+}
+
+function failureOf(node: Node, { source, accesses }: Parsed): ExpressionError | undefined {
+  const frame = newFrame(new Scope(flatVariables({})), node);
+  try {
+    compileTree(node, accesses)(frame);
+    return undefined;
+  } catch (error) {
+    if (error instanceof ValueError) return blame(error, frame.at, source);
+    throw error;
+  }
+}
+
+function misuseOfSprig(node: Node, source: string, checked: Checked): Problem | undefined {
+  if (node.kind === 'member') return templateArgument(node, source);
+  if (node.kind !== 'call') return undefined;
+  const name = sprigNameOf(node.callee);
+  if (name === undefined) {
+    const unknown = node.callee.kind === 'name' && functionNamedBy(node.callee) === undefined;
+    return unknown ? checked.overlooked.get(node.callee) : undefined;
+  }
+  const named = functionNamedBy(node.callee);
+  if (named === undefined) return blame(unknownFunction(name, true), node.callee, source);
+  const fault = argumentFault(
+    named.definition.params,
+    node.args.map((arg) => checked.types.get(arg) ?? ANY),
+  );
+  if (fault !== undefined) return blame(fault, node, source);
+  const meant = callInPlaceOfPipe(node, source);
+  const message = `a pipe fills the first argument, which is not where ${named.label} takes its subject`;
+  return meant === undefined ? undefined : problem('warning', node.callee, message, `write ${meant}`);
+}
+
+/** `sprig.upper .Values.name` parses, as members of the function. */
+function templateArgument(node: NodeOf<'member'>, source: string): Problem | undefined {
+  const name = sprigNameOf(node.object);
+  if (name === undefined) return undefined;
+  const argument = /^[\w.]*/.exec(source.slice(node.key.start))?.[0];
+  const hint = `write sprig.${name}(${argument})`;
+  return problem('error', node.key, 'arguments go in parentheses: this is not a Go template', hint);
+}
