@@ -11,3 +11,4 @@ export { planVolumeSource } from './kubernetes/plan-volume.ts';
 export type { PodFacts, Resolver } from './kubernetes/pod-context.ts';
 export * from './kubernetes/volume-schema.ts';
 export { clusterOnly, refuseUnsupported, unsupported, Unsupported } from './support.ts';
+export { discardedWithRun, discardWithRun } from './discard.ts';

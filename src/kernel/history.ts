@@ -31,18 +31,18 @@ export class History {
   lastSignalId = 0;
   /** How long the run has been without an engine, counted from the last event before each takeover. */
   downtimeMs = 0;
-  #lastSeenAt: number | undefined;
+  lastEventAt: number | undefined;
 
   constructor(events: Iterable<JournalEvent> = []) {
     for (const event of events) this.apply(event);
   }
 
   apply(event: JournalEvent): void {
-    if (event.type === 'takeover') this.downtimeMs += Math.max(0, event.at - (this.#lastSeenAt ?? event.at));
+    if (event.type === 'takeover') this.downtimeMs += Math.max(0, event.at - (this.lastEventAt ?? event.at));
     else if (event.type === 'signal') this.#signal(event.signal, event.id);
     else if (event.type === 'start') this.#start(event);
     else this.#update(this.node(event.key), event);
-    if ('at' in event) this.#lastSeenAt = event.at;
+    if ('at' in event) this.lastEventAt = event.at;
   }
 
   node(key: string): NodeRecord {

@@ -87,3 +87,5 @@ function start(execution: Execution, key: string, { parent, spec }: NodeRequest<
 function finished<Result>(node: NodeRecord, outcome: Outcome<Result>): Finished<Result> {
   return { ...outcome, startedAt: node.startedAt, finishedAt: node.finishedAt ?? node.startedAt };
 }
+
+export const ROOT_KEY = keyOf(undefined, '');

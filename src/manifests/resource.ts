@@ -76,7 +76,7 @@ function resourcesIn(node: Node, report: Report): Resource[] {
   if (!apiVersion || !kind) return [];
   const items = nodeAt(node, 'items');
   if (kind.value.endsWith('List') && items?.kind === 'sequence') {
-    return items.items.flatMap((item) => resourcesIn(item, report));
+    return items.items.flatMap((item) => (item.kind === 'null' ? [] : resourcesIn(item, report)));
   }
   const written = nodeAt(node, 'metadata');
   const metadata = written && written.kind !== 'null' ? metadataSchema(written, report, '"metadata"') : undefined;

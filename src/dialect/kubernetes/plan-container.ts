@@ -76,10 +76,8 @@ function planEnvVar(variable: EnvVarSpec, container: ContainerSpec, resolve: Res
   }
   if (fieldRef) {
     const field = RUNTIME_FIELDS.get(resolve.string(fieldRef.fieldPath));
-    // Kubernetes doesn't expand `$(VAR)` in a value that it looked up.
-    return field
-      ? { name, field }
-      : { name, value: podField(fieldRef.fieldPath, resolve, pod).replaceAll('$', '$$$$') };
+    if (field) return { name, field };
+    return { name, value: [{ kind: 'verbatim', text: podField(fieldRef.fieldPath, resolve, pod) }] };
   }
   if (resourceFieldRef) return { name, value: resourceField(resourceFieldRef, container, resolve) };
   return { name, value: variable.value ? resolve.value(variable.value) : '' };

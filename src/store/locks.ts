@@ -1,0 +1,142 @@
+import type { LockRequest, Locks } from '../kernel/index.ts';
+import { onAbort } from '../pod/index.ts';
+import type { Database } from './database.ts';
+
+const POLL_MS = 50;
+
+interface Waiter {
+  readonly request: LockRequest;
+  readonly settle: (held: boolean) => void;
+}
+
+interface Claim {
+  readonly ticket: number;
+  readonly run: number;
+  readonly uid: string;
+}
+
+/**
+ * One run's side of the mutexes and semaphores that all processes share. Each lock is a queue: holders, then waiters
+ * by priority and age. A ticket gets its locks when it is within the limit in every one of its queues, and since all
+ * queues have the same order, tickets can't deadlock.
+ */
+export class RunLocks implements Locks {
+  readonly #database: Database;
+  readonly #run: number;
+  readonly #isLive: (uid: string) => boolean;
+  readonly #onFailure: (error: unknown) => void;
+  readonly #tickets = new Map<string, { ticket: number; request: LockRequest }>();
+  readonly #waiters = new Map<number, Waiter>();
+  /** The locks that this run waits for. */
+  readonly #wanted = new Map<string, { limit: number; waiters: number }>();
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(database: Database, run: number, isLive: (uid: string) => boolean, onFailure: (error: unknown) => void) {
+    this.#database = database;
+    this.#run = run;
+    this.#isLive = isLive;
+    this.#onFailure = onFailure;
+    // An engine that was killed may have left tickets.
+    this.#dropRun(run);
+  }
+
+  async acquire(key: string, request: LockRequest, signal: AbortSignal, onWait: () => void): Promise<boolean> {
+    if (signal.aborted) return false;
+    const ticket = this.#enqueue(request);
+    this.#tickets.set(key, { ticket, request });
+    const granted = new Promise<boolean>((settle) => this.#wait(ticket, { request, settle }));
+    this.#advance(request.locks.map(({ name }) => name));
+    if (this.#waiters.has(ticket)) onWait();
+    const stopListening = onAbort(signal, () => this.#settle(ticket, false));
+    const held = await granted;
+    stopListening();
+    if (!held) this.release(key);
+    return held;
+  }
+
+  release(key: string): void {
+    const known = this.#tickets.get(key);
+    if (!known) return;
+    this.#tickets.delete(key);
+    this.#database.run('DELETE FROM lock_tickets WHERE ticket = ?', known.ticket);
+    this.#advance(known.request.locks.map(({ name }) => name));
+  }
+
+  /** Call once the run's pods are gone. */
+  close(): void {
+    clearInterval(this.#timer);
+    if (this.#tickets.size > 0) this.#dropRun(this.#run);
+    this.#tickets.clear();
+  }
+
+  #enqueue({ locks, priority }: LockRequest): number {
+    return this.#database.transaction(() => {
+      const ticket = this.#database.run('INSERT INTO lock_tickets (run) VALUES (?)', this.#run);
+      for (const { name } of locks) {
+        this.#database.run('INSERT OR IGNORE INTO lock_claims VALUES (?, ?, ?, 0)', ticket, name, priority);
+      }
+      return ticket;
+    });
+  }
+
+  #wait(ticket: number, waiter: Waiter): void {
+    this.#waiters.set(ticket, waiter);
+    for (const { name, limit } of waiter.request.locks) {
+      this.#wanted.set(name, { limit, waiters: (this.#wanted.get(name)?.waiters ?? 0) + 1 });
+    }
+    // Other processes release locks, and die, without a word.
+    this.#timer ??= setInterval(() => this.#poll(), POLL_MS);
+  }
+
+  #settle(ticket: number, held: boolean): void {
+    const waiter = this.#waiters.get(ticket);
+    this.#waiters.delete(ticket);
+    for (const { name } of waiter?.request.locks ?? []) {
+      const wanted = this.#wanted.get(name);
+      if (wanted && --wanted.waiters === 0) this.#wanted.delete(name);
+    }
+    waiter?.settle(held);
+  }
+
+  #poll(): void {
+    try {
+      const claims = [...this.#wanted].flatMap(([name, { limit }]) => this.#front(name, limit));
+      for (const [run, uid] of new Map(claims.map((claim) => [claim.run, claim.uid]))) {
+        // Asked again under the write lock, so that tickets of a run that has just been resumed stay.
+        if (run !== this.#run && !this.#isLive(uid))
+          this.#database.transaction(() => this.#isLive(uid) || this.#dropRun(run));
+      }
+      this.#advance([...this.#wanted.keys()]);
+    } catch (error) {
+      this.#onFailure(error);
+    }
+  }
+
+  #advance(names: readonly string[]): void {
+    for (const name of names) {
+      for (const { ticket } of this.#front(name, this.#wanted.get(name)?.limit ?? 0)) {
+        const request = this.#waiters.get(ticket)?.request;
+        if (request && this.#database.transaction(() => this.#grant(ticket, request))) this.#settle(ticket, true);
+      }
+    }
+  }
+
+  #grant(ticket: number, { locks }: LockRequest): boolean {
+    const fits = locks.every(({ name, limit }) => this.#front(name, limit).some((claim) => claim.ticket === ticket));
+    if (fits) this.#database.run('UPDATE lock_claims SET held = 1 WHERE ticket = ?', ticket);
+    return fits;
+  }
+
+  #front(name: string, limit: number): Claim[] {
+    return this.#database.all<Claim>(
+      `SELECT ticket, run, uid FROM lock_claims JOIN lock_tickets USING (ticket) JOIN runs ON runs.id = run
+       WHERE lock_claims.name = ? ORDER BY held DESC, priority DESC, ticket LIMIT ?`,
+      name,
+      Math.max(0, limit),
+    );
+  }
+
+  #dropRun(run: number): void {
+    this.#database.run('DELETE FROM lock_tickets WHERE run = ?', run);
+  }
+}

@@ -1,0 +1,89 @@
+// A run's log is one append-only file of frames: a line of JSON, `[key, container, label, stream, length]`, and then
+// that many bytes of whole lines. One file, because a run may have 100,000 containers.
+import { closeSync, existsSync, fstatSync, ftruncateSync, openSync, readSync, writeFileSync } from 'node:fs';
+import { errorMessage, MachineError, type Stream } from '../pod/index.ts';
+
+export interface LogOrigin {
+  readonly key: string;
+  readonly container: string;
+  readonly label: string;
+  readonly stream: Stream;
+}
+
+export interface LogFrame extends LogOrigin {
+  /** Where the next frame starts. */
+  readonly end: number;
+  /** Valid only until the next frame is asked for. */
+  read(): Buffer;
+}
+
+const LONGEST_HEADER = 2048;
+const LONGEST_NAME = 150;
+
+export class LogWriter {
+  readonly #path: string;
+  #file: number | undefined;
+
+  constructor(path: string) {
+    this.#path = path;
+  }
+
+  append({ key, container, label, stream }: LogOrigin, lines: Buffer): void {
+    const header = [key, container.slice(0, LONGEST_NAME), label.slice(0, LONGEST_NAME), stream, lines.length];
+    try {
+      this.#file ??= this.#open();
+      writeFileSync(this.#file, Buffer.concat([Buffer.from(`${JSON.stringify(header)}\n`), lines]));
+    } catch (cause) {
+      throw new MachineError(`can't write ${this.#path}: ${errorMessage(cause)}`, { cause });
+    }
+  }
+
+  close(): void {
+    if (this.#file !== undefined) closeSync(this.#file);
+    this.#file = undefined;
+  }
+
+  /** A kill may have left half a frame at the end. */
+  #open(): number {
+    let end = 0;
+    for (const frame of readLog(this.#path)) end = frame.end;
+    const file = openSync(this.#path, 'a', 0o600);
+    ftruncateSync(file, end);
+    return file;
+  }
+}
+
+/** The whole frames from `start` on. Only headers are read unless the caller asks for more. */
+export function* readLog(path: string, start = 0): Generator<LogFrame> {
+  if (!existsSync(path)) return;
+  const file = openSync(path, 'r');
+  const readAt = (position: number, length: number) => {
+    const buffer = Buffer.allocUnsafe(length);
+    return buffer.subarray(0, readSync(file, buffer, 0, length, position));
+  };
+  try {
+    const { size } = fstatSync(file);
+    for (let at = start; at < size;) {
+      const head = readAt(at, LONGEST_HEADER);
+      const lineEnd = head.indexOf('\n');
+      const header = lineEnd < 0 ? undefined : parseHeader(head.toString('utf8', 0, lineEnd));
+      if (!header) return;
+      const [key, container, label, stream, length] = header;
+      const body = at + lineEnd + 1;
+      at = body + length;
+      if (at > size) return;
+      yield { key, container, label, stream, end: at, read: () => readAt(body, length) };
+    }
+  } finally {
+    closeSync(file);
+  }
+}
+
+function parseHeader(line: string): [string, string, string, Stream, number] | undefined {
+  try {
+    return JSON.parse(line) as [string, string, string, Stream, number];
+  } catch {
+    // A power cut can leave zeros where the last frames were.
+    return undefined;
+  }
+}

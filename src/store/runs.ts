@@ -1,0 +1,93 @@
+import { hash } from 'node:crypto';
+import type { Phase } from '../kernel/index.ts';
+import type { Database } from './database.ts';
+
+export interface NewRun {
+  readonly uid: string;
+  readonly name: string;
+  readonly namespace: string;
+  readonly dialect: string;
+  readonly kind: string;
+  readonly createdAt: number;
+}
+
+export interface StoredRun extends NewRun {
+  readonly id: number;
+  readonly finishedAt: number | null;
+  readonly phase: Phase | null;
+}
+
+/** All that a resume needs to build the same program again. */
+export interface RunInput {
+  readonly launch: unknown;
+  readonly sources: readonly { readonly name: string; readonly text: string }[];
+}
+
+const SELECT = `SELECT id, uid, name, namespace, dialect, kind, created_at AS createdAt, finished_at AS finishedAt, phase FROM runs`;
+const SHORTEST_UID_PREFIX = 4;
+
+/** The table of runs. */
+export class Runs {
+  readonly #database: Database;
+
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  add(run: NewRun, { launch, sources }: RunInput): StoredRun {
+    const database = this.#database;
+    const { uid, name, namespace, dialect, kind, createdAt } = run;
+    return database.transaction(() => {
+      const insert = 'INSERT INTO runs (uid, name, namespace, dialect, kind, created_at) VALUES (?, ?, ?, ?, ?, ?)';
+      const id = database.run(insert, uid, name, namespace, dialect, kind, createdAt);
+      database.run('INSERT INTO launches VALUES (?, ?)', id, JSON.stringify(launch));
+      sources.forEach((source, position) => {
+        const digest = hash('sha256', source.text);
+        database.run('INSERT OR IGNORE INTO sources VALUES (?, ?)', digest, source.text);
+        database.run('INSERT INTO run_sources VALUES (?, ?, ?, ?)', id, position, source.name, digest);
+      });
+      return { ...run, id, finishedAt: null, phase: null };
+    });
+  }
+
+  /** By `@latest`, by name (the newest, since names repeat), or by a start of its uid that no other has. */
+  find(reference: string): StoredRun | undefined {
+    if (reference === '@latest') return this.newest(1)[0];
+    const named = this.#database.get<StoredRun>(`${SELECT} WHERE name = ? ORDER BY id DESC LIMIT 1`, reference);
+    if (named || reference.length < SHORTEST_UID_PREFIX) return named;
+    const matches = this.#database.all<StoredRun>(
+      `${SELECT} WHERE uid >= ? AND uid < ? LIMIT 2`,
+      reference,
+      `${reference}~`,
+    );
+    return matches.length === 1 ? matches[0] : undefined;
+  }
+
+  newest(count = -1): StoredRun[] {
+    return this.#database.all<StoredRun>(`${SELECT} ORDER BY id DESC LIMIT ?`, count);
+  }
+
+  expired(now: number): StoredRun[] {
+    return this.#database.all<StoredRun>(`${SELECT} WHERE expires_at <= ?`, now);
+  }
+
+  inputOf({ id }: StoredRun): RunInput {
+    const row = this.#database.get<{ launch: string }>('SELECT launch FROM launches WHERE run = ?', id);
+    const query = 'SELECT name, text FROM run_sources JOIN sources USING (hash) WHERE run = ? ORDER BY position';
+    return { launch: JSON.parse(row?.launch ?? 'null') as unknown, sources: this.#database.all(query, id) };
+  }
+
+  remove({ id }: StoredRun): void {
+    const database = this.#database;
+    database.transaction(() => {
+      const used = database.all<{ hash: string }>('SELECT hash FROM run_sources WHERE run = ?', id);
+      database.run('DELETE FROM runs WHERE id = ?', id);
+      for (const source of used) {
+        database.run(
+          'DELETE FROM sources WHERE hash = ? AND NOT EXISTS (SELECT 1 FROM run_sources WHERE hash = sources.hash)',
+          source.hash,
+        );
+      }
+    });
+  }
+}

@@ -1,0 +1,108 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { History, type Journal, type MemoCache, type Signal } from '../kernel/index.ts';
+import { errorMessage, MachineError } from '../pod/index.ts';
+import { Database, isBusy } from './database.ts';
+import { runPaths, type RunPaths } from './folders.ts';
+import { migrate } from './format.ts';
+import { openJournal, readJournal, type Retention } from './journal.ts';
+import { RunLocks } from './locks.ts';
+import { openMemoCache } from './memo.ts';
+import { Runs, type StoredRun } from './runs.ts';
+import { sendSignal, watchSignals, type SignalWatch } from './signals.ts';
+import { isLocked, takeLock } from './writer-lock.ts';
+
+const BUSY_TIMEOUT_MS = 60_000;
+
+/** One home folder. Any number of processes may have it open. */
+export class Store {
+  readonly home: string;
+  readonly runs: Runs;
+  readonly memo: MemoCache;
+  readonly #database: Database;
+
+  constructor(home: string) {
+    this.home = home;
+    makePrivateFolder(join(home, 'runs'));
+    this.#database = new Database(join(home, 'windlass.db'), BUSY_TIMEOUT_MS);
+    useWriteAheadLog(this.#database);
+    migrate(this.#database);
+    this.runs = new Runs(this.#database);
+    this.memo = openMemoCache(this.#database);
+  }
+
+  get artifactsFolder(): string {
+    return join(this.home, 'artifacts');
+  }
+
+  get claimsFolder(): string {
+    return join(this.home, 'claims');
+  }
+
+  pathsOf(uid: string): RunPaths {
+    return runPaths(this.home, uid);
+  }
+
+  /** Makes this process the run's one writer. Gives how to stop being it, or undefined if another is. */
+  claim(uid: string): (() => void) | undefined {
+    const paths = this.pathsOf(uid);
+    makePrivateFolder(paths.folder);
+    return takeLock(paths.lock);
+  }
+
+  /** Whether an engine is working on the run. */
+  isLive(uid: string): boolean {
+    return isLocked(this.pathsOf(uid).lock);
+  }
+
+  historyOf(run: StoredRun): History {
+    return new History(readJournal(this.#database, run.id));
+  }
+
+  journalOf(run: StoredRun, ttlMs: Retention): Journal {
+    return openJournal(this.#database, run.id, ttlMs);
+  }
+
+  locksOf(run: StoredRun, onFailure: (error: unknown) => void): RunLocks {
+    return new RunLocks(this.#database, run.id, (uid) => this.isLive(uid), onFailure);
+  }
+
+  signal(run: StoredRun, signal: Signal): void {
+    sendSignal(this.#database, run.id, signal);
+  }
+
+  watchSignals(
+    run: StoredRun,
+    after: number,
+    deliver: (signal: Signal, id: number) => void,
+    onFailure: (error: unknown) => void,
+  ): SignalWatch {
+    return watchSignals(this.#database, run.id, after, deliver, onFailure);
+  }
+
+  close(): void {
+    this.#database.close();
+  }
+}
+
+function makePrivateFolder(folder: string): void {
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+  } catch (cause) {
+    throw new MachineError(`can't make ${folder}: ${errorMessage(cause)}; WINDLASS_HOME chooses another place`, {
+      cause,
+    });
+  }
+}
+
+/** A commit then survives any death of the process. A power cut can lose the last ones, but corrupts nothing. */
+function useWriteAheadLog(database: Database): void {
+  // Processes that race to switch a new file over are turned away at once, whatever the busy timeout.
+  for (const giveUpAt = Date.now() + BUSY_TIMEOUT_MS; ;) {
+    try {
+      return database.exec('PRAGMA synchronous = NORMAL; PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON');
+    } catch (error) {
+      if (!isBusy(error) || Date.now() > giveUpAt) throw error;
+    }
+  }
+}
