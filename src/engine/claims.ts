@@ -1,0 +1,65 @@
+import { randomInt, randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import type { Program } from '../dialect/index.ts';
+import type { Report } from '../manifests/index.ts';
+import { chooseRuntime } from '../runtimes/index.ts';
+import type { Store, StoredRun } from '../store/index.ts';
+import type { ClaimedRun } from './drive.ts';
+import { UsageError } from './errors.ts';
+import { inputToStore, restoreRun, type MachineSettings, type SecretSources } from './launch.ts';
+import type { PreparedRun } from './selection.ts';
+
+/** Kubernetes' alphabet for generated names: no vowels, so no words. */
+const NAME_LETTERS = 'bcdfghjklmnpqrstvwxz2456789';
+const LONGEST_PREFIX = 58;
+
+/** Enters a new run in history, as its writer. */
+export async function claimNewRun(
+  store: Store,
+  run: PreparedRun,
+  settings: MachineSettings,
+  envFiles: SecretSources['envFiles'],
+): Promise<ClaimedRun> {
+  const runtime = await runtimeFor(store, settings);
+  const { program, resource } = run;
+  const identity = { uid: randomUUID(), name: nameFor(program), namespace: resource.namespace ?? 'default' };
+  const release = claim(store, identity);
+  try {
+    const entry = { ...identity, dialect: resource.group, kind: program.kind, createdAt: Date.now() };
+    const stored = store.runs.add(entry, inputToStore(run, { ...settings, runtimes: [runtime] }, envFiles));
+    return { ...run, stored, settings, runtime, release };
+  } catch (error) {
+    release();
+    throw error;
+  }
+}
+
+/** Becomes the writer of a run whose engine is gone. Gives undefined after reporting why it can't be rebuilt. */
+export async function claimStoredRun(
+  store: Store,
+  stored: StoredRun,
+  changes: { readonly secrets: SecretSources; readonly settings: (before: MachineSettings) => MachineSettings },
+  report: Report,
+): Promise<ClaimedRun | undefined> {
+  const restored = await restoreRun(store.runs.inputOf(stored), changes.secrets, report);
+  if (!restored || report.errorCount > 0) return undefined;
+  const settings = changes.settings(restored.settings);
+  const runtime = await runtimeFor(store, settings);
+  return { ...restored.run, stored, settings, runtime, release: claim(store, stored) };
+}
+
+function runtimeFor(store: Store, { runtimes }: MachineSettings) {
+  return chooseRuntime(runtimes, { scratchFolder: join(store.home, 'runs') });
+}
+
+function claim(store: Store, { uid, name }: Pick<StoredRun, 'uid' | 'name'>): () => void {
+  const release = store.claim(uid);
+  if (!release) throw new UsageError(`another windlass process is working on ${name}`);
+  return release;
+}
+
+function nameFor({ name }: Program): string {
+  if ('exact' in name) return name.exact;
+  const suffix = Array.from({ length: 5 }, () => NAME_LETTERS.charAt(randomInt(NAME_LETTERS.length)));
+  return name.prefix.slice(0, LONGEST_PREFIX) + suffix.join('');
+}

@@ -1,0 +1,149 @@
+import { join } from 'node:path';
+import { createArtifactStore } from '../artifacts/index.ts';
+import { configSourceFor } from '../dialect/index.ts';
+import { execute, Limiter, systemClock, type History, type RunSetup, type Signal } from '../kernel/index.ts';
+import { Report } from '../manifests/index.ts';
+import { createDriver, createImageMap, removeTree, type Runtime } from '../pod/index.ts';
+import { createRuntime, type RuntimeName } from '../runtimes/index.ts';
+import {
+  cacheFolder,
+  LogWriter,
+  type LogOrigin,
+  type SignalWatch,
+  type Store,
+  type StoredRun,
+} from '../store/index.ts';
+import { Halted } from './errors.ts';
+import type { MachineSettings } from './launch.ts';
+import { LineBuffer } from './line-buffer.ts';
+import { Masker } from './masking.ts';
+import type { PreparedRun } from './selection.ts';
+
+export interface RunListener {
+  onEvent?: RunSetup['observe'];
+  /** Whole lines, with Secrets masked. The step is held up while a returned promise is pending. */
+  onLines?(origin: LogOrigin, lines: Buffer): Promise<void> | undefined;
+  onWarning?(message: string): void;
+}
+
+/** A run whose writer lock this process holds. */
+export interface ClaimedRun extends PreparedRun {
+  readonly stored: StoredRun;
+  readonly settings: MachineSettings;
+  readonly runtime: RuntimeName;
+  readonly release: () => void;
+}
+
+export interface RunHandle {
+  /** Rejects if the run halts unfinished. Either way, nothing of it is left running. */
+  readonly finished: Promise<History>;
+  signal(signal: Signal): void;
+  /** Stops the pods and leaves the run to be resumed. */
+  halt(): void;
+}
+
+/** Wires a run to this machine's store and runtime, and takes it from wherever its journal ends. */
+export function drive(store: Store, run: ClaimedRun, listener: RunListener): RunHandle {
+  const halt = new AbortController();
+  const fail = (error: unknown) => halt.abort(error);
+  let watch: SignalWatch | undefined;
+  const subscribe: RunSetup['subscribe'] = (after, deliver) => {
+    watch = store.watchSignals(run.stored, after, deliver, fail);
+    return () => {
+      watch?.stop();
+      watch = undefined;
+    };
+  };
+
+  const toTheEnd = async () => {
+    const { stored, program } = run;
+    const paths = store.pathsOf(stored.uid);
+    const locks = store.locksOf(stored, fail);
+    const log = new LogWriter(paths.log);
+    const masker = Masker.of(run.project.library);
+    const runtime = await createRuntime(run.runtime, {
+      cacheFolder: cacheFolder(),
+      scratchFolder: paths.work,
+      hasDaemons: program.hasDaemons,
+      warn: (message) => listener.onWarning?.(message),
+    });
+    const history = await execute(program.root(stored), {
+      ...machineFor(store, run, runtime, masker),
+      journal: store.journalOf(stored, program.ttlMs ?? {}),
+      clock: systemClock,
+      jobs: new Limiter(run.settings.jobs),
+      locks,
+      halt: halt.signal,
+      subscribe,
+      openLog: logOpener(log, masker, listener, fail),
+      observe: listener.onEvent,
+    }).finally(async () => {
+      await runtime.close();
+      log.close();
+      locks.close();
+    });
+    await removeTree(paths.work);
+    // What a failed run left in its volumes stays until the run is deleted.
+    if (history.root?.outcome?.phase === 'succeeded') await removeTree(paths.claims);
+    return history;
+  };
+
+  return {
+    finished: toTheEnd().finally(run.release),
+    signal(signal) {
+      store.signal(run.stored, signal);
+      watch?.check();
+    },
+    halt: () => halt.abort(new Halted()),
+  };
+}
+
+function machineFor(
+  store: Store,
+  run: ClaimedRun,
+  runtime: Runtime,
+  masker: Masker,
+): Pick<RunSetup, 'driver' | 'world'> {
+  const paths = store.pathsOf(run.stored.uid);
+  const config = configSourceFor(run.resource, run.project.library, new Report());
+  const connect = runtime.connect.bind(runtime);
+  const artifacts = createArtifactStore({ repositoryFolder: store.artifactsFolder, config, connect });
+  const driver = createDriver({
+    runtime,
+    config,
+    artifacts,
+    podsFolder: join(paths.work, 'pods'),
+    claimFolders: { run: paths.claims, home: store.claimsFolder },
+    mapImage: createImageMap(run.settings.images),
+    mask: (line) => masker.maskText(line),
+  });
+  return { driver, world: { artifacts, config, connect, memo: store.memo } };
+}
+
+function logOpener(
+  log: LogWriter,
+  masker: Masker,
+  listener: RunListener,
+  fail: (error: unknown) => void,
+): RunSetup['openLog'] {
+  return (key, { name: container, label }) => {
+    const buffers = { stdout: new LineBuffer(masker), stderr: new LineBuffer(masker) };
+    const emit = (stream: LogOrigin['stream'], lines: Buffer | undefined) => {
+      if (!lines) return undefined;
+      const origin = { key, container, label: masker.maskText(label), stream };
+      try {
+        log.append(origin, lines);
+      } catch (error) {
+        fail(error);
+      }
+      return listener.onLines?.(origin, lines);
+    };
+    return {
+      write: (stream, chunk) => emit(stream, buffers[stream].push(chunk)),
+      end() {
+        void emit('stdout', buffers.stdout.end());
+        void emit('stderr', buffers.stderr.end());
+      },
+    };
+  };
+}

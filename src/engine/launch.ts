@@ -1,0 +1,130 @@
+// What is stored of a run's input, so that a resume builds the same program even if the files have changed since.
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { readInputs, readResources, readSource, Report, Source, spanNamed, Text } from '../manifests/index.ts';
+import type { Resource } from '../manifests/index.ts';
+import type { RunInput } from '../store/index.ts';
+import { openProject } from './project.ts';
+import { isSecret, withEnvFileSecrets, withoutSecrets } from './secrets.ts';
+import { prepareRun, type PreparedRun } from './selection.ts';
+
+/** Where and how pods run. A resume may change these. */
+export interface MachineSettings {
+  /** The first that works here is used. */
+  readonly runtimes: readonly string[];
+  /** `PATTERN=TARGET`, with absolute folders. */
+  readonly images: readonly string[];
+  readonly jobs: number;
+}
+
+/** Where Secrets come from besides the run's own files. */
+export interface SecretSources {
+  readonly files: readonly string[];
+  readonly envFiles: ReadonlyMap<string, string>;
+}
+
+type Pairs = readonly (readonly [string, string])[];
+
+/** Stored as JSON: add fields, but change none without a migration. */
+interface Launch {
+  /** Among the resources that aren't Secrets. */
+  readonly resourceIndex: number;
+  readonly params: Pairs;
+  readonly workspaces: Pairs;
+  readonly resources: Pairs;
+  readonly entrypoint?: string;
+  readonly gitImage: string;
+  readonly keepUnresolved: boolean;
+  readonly settings: MachineSettings;
+  /** Secrets are never stored, only their names and where to read them again. */
+  readonly secrets: { readonly names: readonly string[]; readonly files: Pairs; readonly envFiles: Pairs };
+}
+
+export function inputToStore(
+  run: PreparedRun,
+  settings: MachineSettings,
+  envFiles: SecretSources['envFiles'],
+): RunInput {
+  const { project, options } = run;
+  const secrets = project.library.resources.filter(isSecret);
+  const others = project.library.resources.filter((resource) => !isSecret(resource));
+  const sourcesOf = (resources: readonly Resource[]) => [...new Set(resources.map(({ node }) => node.source))];
+  const values = (texts: ReadonlyMap<string, Text>) => [...texts].map(([name, text]) => [name, text.value] as const);
+  const launch: Launch = {
+    resourceIndex: others.indexOf(run.resource),
+    params: values(options.params),
+    workspaces: [...options.workspaces],
+    resources: values(options.resources),
+    entrypoint: options.entrypoint?.value,
+    gitImage: options.gitImage,
+    keepUnresolved: project.options.keepUnresolved,
+    settings,
+    secrets: {
+      names: secrets.flatMap(({ name }) => name?.value ?? []),
+      files: sourcesOf(secrets).map(({ name }) => [name, resolve(name)]),
+      envFiles: [...envFiles].map(([name, path]) => [name, resolve(path)]),
+    },
+  };
+  const sources = sourcesOf(others).map((source) => ({ name: source.name, text: withoutSecrets(source) }));
+  return { launch, sources };
+}
+
+export async function restoreRun(
+  input: RunInput,
+  supplied: SecretSources,
+  report: Report,
+): Promise<{ run: PreparedRun; settings: MachineSettings } | undefined> {
+  const launch = input.launch as Launch;
+  const stored = input.sources.flatMap(({ name, text }) =>
+    readResources({ source: new Source(name, text), discovered: true }, report),
+  );
+  const secrets = await readSecretsAgain(launch.secrets, supplied, report);
+  const project = await openProject([...stored, ...secrets], { keepUnresolved: launch.keepUnresolved }, report);
+  const texts = (pairs: Pairs, flag: string) =>
+    new Map(pairs.map(([name, value]) => [name, new Text(value, spanNamed(`${flag} ${name}`))]));
+  const options = {
+    params: texts(launch.params, '-p'),
+    workspaces: new Map(launch.workspaces),
+    resources: texts(launch.resources, '--resource'),
+    entrypoint: launch.entrypoint === undefined ? undefined : new Text(launch.entrypoint, spanNamed('--entrypoint')),
+    gitImage: launch.gitImage,
+  };
+  const resource = stored[launch.resourceIndex];
+  const run = resource && prepareRun(project, resource, options);
+  return run && { run, settings: launch.settings };
+}
+
+async function readSecretsAgain(
+  before: Launch['secrets'],
+  supplied: SecretSources,
+  report: Report,
+): Promise<Resource[]> {
+  const given = (await readInputs(supplied.files, report)).flatMap((input) => readResources(input, report));
+  const found = given.filter(isSecret);
+  const givenNames = new Set(found.map(({ name }) => name?.value));
+  for (const [name, path] of before.files) {
+    const file = isPlainFile(path) ? await readSource(path, report) : undefined;
+    const resources = file
+      ? readResources({ source: new Source(name, file.text), discovered: true }, new Report())
+      : [];
+    found.push(...resources.filter((resource) => isSecret(resource) && !givenNames.has(resource.name?.value)));
+  }
+  const remembered = before.envFiles.filter(([name, path]) => isPlainFile(path) && !givenNames.has(name));
+  const secrets = await withEnvFileSecrets(found, new Map([...remembered, ...supplied.envFiles]), report);
+  for (const name of before.names) {
+    if (secrets.some((secret) => secret.name?.value === name)) continue;
+    const message = `Secret "${name}" is no longer where the run found it, and history keeps no Secrets`;
+    report.error(
+      'missing-config',
+      spanNamed('resume'),
+      message,
+      `pass it with --secrets-from FILE or --secret ${name}=ENV-FILE`,
+    );
+  }
+  return secrets;
+}
+
+/** A pipe or standard input can't be read a second time. */
+function isPlainFile(path: string): boolean {
+  return !path.startsWith('/dev/') && statSync(path, { throwIfNoEntry: false })?.isFile() === true;
+}

@@ -1,0 +1,56 @@
+import { readConfig, type Catalog, type CheckOptions } from '../dialect/index.ts';
+import { Library, nearest, type Report, type Resource } from '../manifests/index.ts';
+import { DIALECTS } from './dialects.ts';
+
+/** The user's resources, as each dialect understands them. */
+export interface Project {
+  readonly library: Library;
+  readonly options: CheckOptions;
+  /** By API group, for the dialects that the library uses. */
+  readonly catalogs: ReadonlyMap<string, Catalog>;
+}
+
+export async function openProject(
+  resources: readonly Resource[],
+  options: CheckOptions,
+  report: Report,
+): Promise<Project> {
+  const library = new Library(resources);
+  const catalogs = new Map<string, Catalog>();
+  for (const [group, load] of DIALECTS) {
+    if (!resources.some((resource) => resource.group === group)) continue;
+    catalogs.set(group, await (await load()).open(library, options, report));
+  }
+  return { library, options, catalogs };
+}
+
+export function checkProject({ library, catalogs }: Project, report: Report): void {
+  for (const resource of library.resources) {
+    readConfig(resource, report);
+    checkGroup(resource, report);
+  }
+  for (const catalog of catalogs.values()) catalog.check();
+}
+
+const RUN_KINDS = new Map([
+  ['Workflow', 'argoproj.io/v1alpha1'],
+  ['WorkflowTemplate', 'argoproj.io/v1alpha1'],
+  ['Pipeline', 'tekton.dev/v1'],
+  ['PipelineRun', 'tekton.dev/v1'],
+  ['Task', 'tekton.dev/v1'],
+  ['TaskRun', 'tekton.dev/v1'],
+]);
+
+/** Other projects' kinds are ignored, so a slip in an `apiVersion` would otherwise drop a resource without a word. */
+function checkGroup({ group, version, apiVersion, kind }: Resource, report: Report): void {
+  if (DIALECTS.has(group)) return;
+  const near = nearest(group, DIALECTS.keys());
+  const meant = near ? `${near}/${version}` : group.includes('.') ? undefined : RUN_KINDS.get(kind.value);
+  if (meant === undefined) return;
+  report.error(
+    'unknown-kind',
+    apiVersion.span,
+    `"${apiVersion.value}" has no ${kind.value}`,
+    `did you mean "${meant}"?`,
+  );
+}

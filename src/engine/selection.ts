@@ -1,0 +1,98 @@
+import type { Program, StartOptions } from '../dialect/index.ts';
+import { didYouMean, spanNamed, type Report, type Resource } from '../manifests/index.ts';
+import type { Project } from './project.ts';
+
+export interface Selection extends StartOptions {
+  /** `NAME` or `KIND/NAME`. */
+  readonly name?: string;
+}
+
+/** A run that has been checked and can start. */
+export interface PreparedRun {
+  readonly project: Project;
+  readonly resource: Resource;
+  readonly options: StartOptions;
+  readonly program: Program;
+}
+
+/** Decides what the user means to run, in order, and checks each against the options. */
+export function prepareRuns(project: Project, selection: Selection, report: Report): PreparedRun[] {
+  const chosen = choose(project, selection.name, report);
+  const prepared = chosen.flatMap((resource) => prepareRun(project, resource, selection) ?? []);
+  if (prepared.length > 0 && prepared.length === chosen.length) refuseUntakenOptions(prepared, selection, report);
+  return prepared;
+}
+
+export function prepareRun(project: Project, resource: Resource, options: StartOptions): PreparedRun | undefined {
+  const program = project.catalogs.get(resource.group)?.prepare(resource, options);
+  return program && { project, resource, options, program };
+}
+
+function choose({ library, catalogs }: Project, name: string | undefined, report: Report): readonly Resource[] {
+  const among = (list: 'runs' | 'definitions' | 'outermost') => {
+    const members = new Set([...catalogs.values()].flatMap((catalog) => catalog[list]));
+    return library.resources.filter((resource) => members.has(resource));
+  };
+  const runs = among('runs');
+  if (name === undefined && runs.length > 0) return runs;
+
+  const startable = [...runs, ...among('definitions')];
+  const outermost = among('outermost');
+  const unnamed = outermost.length > 0 ? outermost : startable;
+  const matches = name === undefined ? unnamed : startable.filter((resource) => answersTo(resource, name));
+  // A run often has the name of the definition that it runs.
+  const namedRuns = matches.filter((resource) => runs.includes(resource));
+  if (namedRuns.length > 0 || matches.length === 1) return namedRuns.length > 0 ? namedRuns : matches;
+
+  const [first] = matches;
+  if (first) {
+    const choices = matches.map((resource) => `--name ${resource.kind.value}/${nameOf(resource)}`);
+    const hint = `choose one: ${choices.slice(0, 8).join(', ')}${choices.length > 8 ? ', …' : ''}`;
+    report.error('nothing-to-run', first.kind.span, `${matches.length} resources could be started`, hint);
+  } else if (name !== undefined) {
+    report.error(
+      'nothing-to-run',
+      spanNamed('--name'),
+      `nothing to run is named "${name}"`,
+      didYouMean(name, startable.map(nameOf)),
+    );
+  } else if (report.errorCount === 0) {
+    const hint = 'windlass runs a Workflow, PipelineRun or TaskRun, or starts a Pipeline, Task or workflow template';
+    report.error(
+      'nothing-to-run',
+      library.resources[0]?.kind.span ?? spanNamed('run'),
+      'there is nothing to run',
+      hint,
+    );
+  }
+  return [];
+}
+
+function nameOf({ name, generateName }: Resource): string {
+  return name?.value ?? generateName?.value.replace(/-$/, '') ?? '';
+}
+
+function answersTo(resource: Resource, wanted: string): boolean {
+  const slash = wanted.indexOf('/');
+  if (slash >= 0 && wanted.slice(0, slash).toLowerCase() !== resource.kind.value.toLowerCase()) return false;
+  return [nameOf(resource), resource.generateName?.value].includes(wanted.slice(slash + 1));
+}
+
+function refuseUntakenOptions(runs: readonly PreparedRun[], options: StartOptions, report: Report): void {
+  const kinds = [
+    ['params', '-p', 'parameter'],
+    ['workspaces', '-w', 'workspace or volume'],
+    ['resources', '--resource', 'resource'],
+  ] as const;
+  for (const [kind, flag, noun] of kinds) {
+    const taken = new Set(runs.flatMap(({ program }) => program.takes[kind]));
+    for (const [name, value] of options[kind]) {
+      if (taken.has(name)) continue;
+      const span = typeof value === 'string' ? spanNamed(`${flag} ${name}`) : value.span;
+      report.error('unknown-option', span, `there is no ${noun} "${name}" to set`, didYouMean(name, taken));
+    }
+  }
+  if (options.entrypoint && !runs.some(({ resource }) => resource.group === 'argoproj.io')) {
+    report.error('unknown-option', options.entrypoint.span, 'only an Argo workflow has an entrypoint', 'use --name');
+  }
+}
