@@ -1,0 +1,58 @@
+import { drive, Halted, resourceOf, type ClaimedRun, type RunHandle } from '../engine/index.ts';
+import type { Store } from '../store/index.ts';
+import { EXIT } from './exit-status.ts';
+import type { OutputFormat } from './options.ts';
+import { printData } from './terminal/data.ts';
+import { describeEnding } from './terminal/ending.ts';
+import { plainView, type View } from './terminal/plain-view.ts';
+
+/** Drives a run in the foreground, showing it as it goes, and gives the exit status. */
+export async function attend(store: Store, run: ClaimedRun, format: OutputFormat | undefined): Promise<number> {
+  const { stored } = run;
+  const view = await viewFor(run, format ? process.stderr : process.stdout);
+  const handle = drive(store, run, view);
+  const interrupts = catchInterrupts(handle, view);
+  try {
+    const history = await handle.finished.finally(() => view.close());
+    process.stderr.write(describeEnding(store, stored, history, process.stderr));
+    if (format) await printData(await resourceOf(stored, history), format);
+    if (interrupts.count > 0) return EXIT.interrupted;
+    return history.root?.outcome?.phase === 'succeeded' ? EXIT.succeeded : EXIT.failed;
+  } catch (error) {
+    process.stderr.write(`${stored.name} is unfinished; carry on with: windlass resume ${stored.name}\n`);
+    if (error instanceof Halted) return EXIT.interrupted;
+    throw error;
+  } finally {
+    interrupts.stop();
+  }
+}
+
+async function viewFor(run: ClaimedRun, logs: NodeJS.WriteStream): Promise<View> {
+  const { kind, name } = run.stored;
+  process.stderr.write(`${kind} ${name}, on the ${run.runtime} runtime\n`);
+  if (!process.stderr.isTTY || process.env.TERM === 'dumb') return plainView(name, logs);
+  return (await import('./terminal/live-view.ts')).liveView(name, logs);
+}
+
+/**
+ * Ctrl-C is the user's word that the run should end, clean-up and all. SIGTERM and SIGHUP come from a machine that
+ * is going down or a terminal that has closed, so the run is left to be resumed.
+ */
+function catchInterrupts(handle: RunHandle, view: View) {
+  const interrupts = {
+    count: 0,
+    stop: () => void process.off('SIGINT', onCtrlC).off('SIGTERM', onHalt).off('SIGHUP', onHalt),
+  };
+  let lastAt = -Infinity;
+  const onCtrlC = () => {
+    // A launcher such as npm passes on the Ctrl-C that the terminal has already sent here.
+    if (performance.now() - lastAt < 100) return;
+    lastAt = performance.now();
+    if (++interrupts.count > 2) process.exit(EXIT.interrupted);
+    view.say(interrupts.count === 1 ? 'Stopping, then cleaning up. Ctrl-C again ends everything now.' : 'Terminating.');
+    handle.signal({ kind: interrupts.count === 1 ? 'stop' : 'terminate' });
+  };
+  const onHalt = () => handle.halt();
+  process.on('SIGINT', onCtrlC).on('SIGTERM', onHalt).on('SIGHUP', onHalt);
+  return interrupts;
+}

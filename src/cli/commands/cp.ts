@@ -1,0 +1,60 @@
+import { existsSync, mkdirSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { findRun, localArtifacts, UsageError, withStore } from '../../engine/index.ts';
+import { didYouMean, printable } from '../../manifests/index.ts';
+import { EXIT } from '../exit-status.ts';
+import { nodesUnder, noSuchNode, pathOf } from '../node-names.ts';
+
+interface CopyOptions {
+  readonly node?: string;
+  readonly artifact?: string;
+}
+
+export function cp(reference: string, folder: string, options: CopyOptions): Promise<number> {
+  return withStore(async (store) => {
+    const run = findRun(store, reference);
+    const history = store.historyOf(run);
+    const nodes = options.node === undefined ? [...history.nodes.values()] : [...nodesUnder(history, options.node)];
+    if (options.node !== undefined && nodes.length === 0) throw noSuchNode(history, options.node);
+    const saved = nodes.flatMap((node) =>
+      (node.pod?.containers ?? []).flatMap(({ artifacts = [] }) =>
+        artifacts.map((artifact) => ({ ...artifact, node })),
+      ),
+    );
+    const wanted = saved.filter(({ name }) => name === (options.artifact ?? name));
+    if (wanted.length === 0) {
+      const hint =
+        options.artifact &&
+        didYouMean(
+          options.artifact,
+          saved.map(({ name }) => name),
+        );
+      throw new UsageError(`${run.name} saved no such artifact${hint ? `; ${hint}` : ''}`);
+    }
+
+    let status: number = EXIT.succeeded;
+    for (const { name, location, node } of wanted) {
+      const what = printable(`artifact "${name}" of ${pathOf(node)}`);
+      if (location.kind !== 'repository') {
+        process.stderr.write(`${what} was sent to a server, and isn't kept here\n`);
+        continue;
+      }
+      const target = join(folder, ...pathOf(node).split('/').map(fileName), fileName(basename(location.key)));
+      if (existsSync(target)) throw new UsageError(`${target} is already there; choose another folder`);
+      mkdirSync(dirname(target), { recursive: true });
+      const input = { name, from: location, archive: { kind: 'none' } } as const;
+      if (await localArtifacts(store).load(input, target, new AbortController().signal))
+        process.stdout.write(`${target}\n`);
+      else {
+        process.stderr.write(`${what} is no longer in the repository\n`);
+        status = EXIT.failed;
+      }
+    }
+    return status;
+  });
+}
+
+/** Node names hold loop items, which can be any text. */
+function fileName(name: string): string {
+  return name.replace(/[^\w.,:()=@+-]|^\.(?=\.?$)/g, '_').slice(0, 200) || '_';
+}

@@ -1,0 +1,66 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { findRun, withStore } from '../../engine/index.ts';
+import { readLog, type LogOrigin, type Store, type StoredRun } from '../../store/index.ts';
+import { EXIT } from '../exit-status.ts';
+import { nodesUnder, noSuchNode } from '../node-names.ts';
+import { labellerFor, writeOut } from '../terminal/step-output.ts';
+
+const POLL_MS = 100;
+
+export function logs(
+  reference: string,
+  wanted: string | undefined,
+  options: { readonly follow?: boolean },
+): Promise<number> {
+  return withStore(async (store) => {
+    const run = findRun(store, reference);
+    const label = labellerFor(process.stdout);
+    const isWanted = wanted === undefined ? () => true : filterFor(store, run, wanted);
+    let position = 0;
+    let printed = false;
+    for (let more = true; more;) {
+      // Asked before reading, so that the last lines aren't missed.
+      more = options.follow === true && store.isLive(run.uid);
+      for (const frame of readLog(store.pathsOf(run.uid).log, position)) {
+        position = frame.end;
+        if (!isWanted(frame)) continue;
+        printed = true;
+        await writeOut(process.stdout, label(frame.label, frame.read()));
+        if (process.stdout.errored) return EXIT.succeeded;
+      }
+      if (more) await delay(POLL_MS);
+    }
+    if (wanted !== undefined && !printed) requireKnown(store, run, wanted);
+    return EXIT.succeeded;
+  });
+}
+
+function namesStep(label: string, wanted: string): boolean {
+  return `/${label}`.endsWith(`/${wanted}`);
+}
+
+function filterFor(store: Store, run: StoredRun, wanted: string): (origin: LogOrigin) => boolean {
+  let isInside = new Map<string, boolean>();
+  return ({ key, label }) => {
+    // A node is in the journal before it prints, but may be newer than the last look.
+    if (!isInside.has(key)) {
+      const history = store.historyOf(run);
+      const inside = nodesUnder(history, wanted);
+      isInside = new Map([
+        [key, false],
+        ...[...history.nodes].map(([known, node]) => [known, inside.has(node)] as const),
+      ]);
+    }
+    return isInside.get(key) === true || namesStep(label, wanted);
+  };
+}
+
+function requireKnown(store: Store, run: StoredRun, wanted: string): void {
+  const history = store.historyOf(run);
+  const steps = [...history.nodes.values()].flatMap((node) => [
+    ...(node.pod?.containers ?? node.containers?.values() ?? []),
+  ]);
+  if (nodesUnder(history, wanted).size === 0 && !steps.some(({ label }) => namesStep(label, wanted))) {
+    throw noSuchNode(history, wanted);
+  }
+}

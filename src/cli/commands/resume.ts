@@ -1,0 +1,83 @@
+import { claimStoredRun, findRun, resourceOf, UsageError, withStore } from '../../engine/index.ts';
+import type { History, NodeRecord, Signal } from '../../kernel/index.ts';
+import { didYouMean, Report } from '../../manifests/index.ts';
+import { attend } from '../attend.ts';
+import { EXIT } from '../exit-status.ts';
+import { nodesUnder, noSuchNode, pathOf } from '../node-names.ts';
+import type { MachineOptions, Pairs } from '../options.ts';
+import { settingsFrom } from '../settings.ts';
+import { printData } from '../terminal/data.ts';
+import { mayProceed } from '../terminal/diagnostics.ts';
+import { describeEnding } from '../terminal/ending.ts';
+
+interface ResumeOptions extends MachineOptions {
+  readonly param?: Pairs;
+  readonly secret?: Pairs;
+  readonly secretsFrom?: readonly string[];
+}
+
+export function resume(reference: string, node: string | undefined, options: ResumeOptions): Promise<number> {
+  const { param: values = new Map<string, string>() } = options;
+  return withStore(async (store) => {
+    const stored = findRun(store, reference);
+    const live = store.isLive(stored.uid);
+    const history = store.historyOf(stored);
+    if (history.root?.outcome) {
+      process.stderr.write(`Nothing is left to resume.\n${describeEnding(store, stored, history, process.stderr)}`);
+      if (options.output) await printData(await resourceOf(stored, history), options.output);
+      return history.root.outcome.phase === 'succeeded' ? EXIT.succeeded : EXIT.failed;
+    }
+    // Taking over a killed run must not answer its approvals by the way.
+    const releases =
+      live || node !== undefined || values.size > 0 || (history.suspended && suspendedNodes(history).length === 0);
+    const signals = releases ? signalsToRelease(history, node, values) : [];
+    if (live) {
+      if (signals.length === 0) throw new UsageError(`${stored.name} is running, and nothing in it is suspended`);
+      for (const signal of signals) store.signal(stored, signal);
+      process.stderr.write(`${stored.name} resumed\n`);
+      return EXIT.succeeded;
+    }
+
+    const report = new Report();
+    const secrets = { files: options.secretsFrom ?? [], envFiles: options.secret ?? new Map<string, string>() };
+    const run = await claimStoredRun(
+      store,
+      stored,
+      { secrets, settings: (before) => settingsFrom(options, before) },
+      report,
+    );
+    if (!run) return mayProceed(report) ? EXIT.machine : EXIT.invalid;
+    for (const signal of signals) store.signal(stored, signal);
+    return attend(store, run, options.output);
+  });
+}
+
+function suspendedNodes(history: History): NodeRecord[] {
+  return [...history.nodes.values()].filter((node) => !node.outcome && node.waiting?.wants);
+}
+
+function signalsToRelease(history: History, name: string | undefined, values: Pairs): Signal[] {
+  const named = name === undefined ? undefined : nodesUnder(history, name);
+  if (name !== undefined && named?.size === 0) throw noSuchNode(history, name);
+  const nodes = suspendedNodes(history).filter((node) => named?.has(node) ?? true);
+  if (name !== undefined && nodes.length === 0) throw new UsageError(`"${name}" is not suspended`);
+
+  const wanted = nodes.flatMap((node) => node.waiting?.wants?.map((want) => want.name) ?? []);
+  const stray = [...values.keys()].find((given) => !wanted.includes(given));
+  if (stray !== undefined) {
+    throw new UsageError(`no suspended node takes "${stray}"; ${didYouMean(stray, wanted) ?? 'leave out -p'}`);
+  }
+  const signals = nodes.map((node): Signal => ({ kind: 'resume', node: node.key, values: valuesFor(node, values) }));
+  return name === undefined && history.suspended ? [...signals, { kind: 'resume' }] : signals;
+}
+
+function valuesFor(node: NodeRecord, values: Pairs) {
+  return (node.waiting?.wants ?? []).flatMap(({ name, required, choices }) => {
+    const value = values.get(name);
+    if (value === undefined && required) throw new UsageError(`${pathOf(node)} needs a value: add -p ${name}=VALUE`);
+    if (value !== undefined && choices && !choices.includes(value)) {
+      throw new UsageError(`"${name}" can't be "${value}"; choose from ${choices.join(', ')}`);
+    }
+    return value === undefined ? [] : [{ name, value }];
+  });
+}

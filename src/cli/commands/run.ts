@@ -1,0 +1,46 @@
+import { claimNewRun, prepareRuns, withStore } from '../../engine/index.ts';
+import { Report, spanNamed, Text } from '../../manifests/index.ts';
+import { attend } from '../attend.ts';
+import { EXIT } from '../exit-status.ts';
+import { loadProject } from '../inputs.ts';
+import type { InputOptions, MachineOptions, Pairs } from '../options.ts';
+import { foldersOf, readParameterFile, textsOf } from '../parameters.ts';
+import { settingsFrom } from '../settings.ts';
+import { mayProceed } from '../terminal/diagnostics.ts';
+
+interface RunOptions extends InputOptions, MachineOptions {
+  readonly name?: string;
+  readonly param?: Pairs;
+  readonly parameterFile?: string;
+  readonly workspace?: Pairs;
+  readonly resource?: Pairs;
+  readonly entrypoint?: string;
+  readonly gitImage: string;
+}
+
+export async function run(files: string[], options: RunOptions): Promise<number> {
+  const settings = settingsFrom(options);
+  const report = new Report();
+  const project = await loadProject(files, options, report);
+  const fromFile = options.parameterFile === undefined ? [] : await readParameterFile(options.parameterFile, report);
+  const selection = {
+    name: options.name,
+    params: new Map([...fromFile, ...textsOf(options.param, '-p')]),
+    workspaces: foldersOf(options.workspace, report),
+    resources: textsOf(options.resource, '--resource'),
+    entrypoint: options.entrypoint === undefined ? undefined : new Text(options.entrypoint, spanNamed('--entrypoint')),
+    gitImage: options.gitImage,
+  };
+  const runs = prepareRuns(project, selection, report);
+  if (!mayProceed(report)) return EXIT.invalid;
+
+  return withStore(async (store) => {
+    let worst: number = EXIT.succeeded;
+    for (const prepared of runs) {
+      const claimed = await claimNewRun(store, prepared, settings, options.secret ?? new Map());
+      worst = Math.max(worst, await attend(store, claimed, options.output));
+      if (worst === EXIT.interrupted) break;
+    }
+    return worst;
+  });
+}

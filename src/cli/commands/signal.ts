@@ -1,0 +1,26 @@
+import { findRun, UsageError, withStore } from '../../engine/index.ts';
+import type { Signal } from '../../kernel/index.ts';
+import { EXIT } from '../exit-status.ts';
+
+export function suspend(reference: string): Promise<number> {
+  return send(reference, { kind: 'suspend' }, 'suspend');
+}
+
+export function stop(reference: string, options: { readonly graceful?: boolean }): Promise<number> {
+  return send(reference, { kind: options.graceful ? 'drain' : 'stop' }, 'stop');
+}
+
+export function terminate(reference: string): Promise<number> {
+  return send(reference, { kind: 'terminate' }, 'terminate');
+}
+
+function send(reference: string, signal: Signal, verb: string): Promise<number> {
+  return withStore((store) => {
+    const run = findRun(store, reference);
+    if (run.phase !== null) throw new UsageError(`${run.name} has already finished`);
+    store.signal(run, signal);
+    const unheard = `; no engine is working on it, so that happens at: windlass resume ${run.name}`;
+    process.stderr.write(`${run.name} was told to ${verb}${store.isLive(run.uid) ? '' : unheard}\n`);
+    return EXIT.succeeded;
+  });
+}

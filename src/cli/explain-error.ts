@@ -1,0 +1,15 @@
+import { UsageError } from '../engine/errors.ts';
+import { printable } from '../manifests/index.ts';
+import { errorCode, errorMessage, ImageOptionError, MachineError } from '../pod/index.ts';
+import { EXIT } from './exit-status.ts';
+
+/** Says what ended a command, and gives the exit status. */
+export function explainError(error: unknown): number {
+  const misuse = error instanceof UsageError || error instanceof ImageOptionError;
+  const expected = misuse || error instanceof MachineError || /^E[A-Z]+$/.test(errorCode(error) ?? '');
+  const message = errorMessage(error).split('\n').map(printable).join('\n');
+  const aside = '\nThis is a bug in windlass. WINDLASS_DEBUG=1 shows where it happened; please report it.';
+  process.stderr.write(`windlass: ${message}${expected ? '' : aside}\n`);
+  if (process.env.WINDLASS_DEBUG) console.error(error);
+  return misuse ? EXIT.invalid : EXIT.machine;
+}

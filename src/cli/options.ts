@@ -1,0 +1,58 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+
+export type Pairs = ReadonlyMap<string, string>;
+export type OutputFormat = 'json' | 'yaml';
+
+export interface InputOptions {
+  readonly keepUnresolved?: boolean;
+  readonly secret?: Pairs;
+}
+
+export interface MachineOptions {
+  readonly runtime?: string;
+  readonly image?: readonly string[];
+  readonly hostTools?: boolean;
+  readonly jobs?: number;
+  readonly output?: OutputFormat;
+}
+
+export function collect(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, value];
+}
+
+/** A repeatable `NAME=VALUE`. */
+export function pairOption(flags: string, description: string): Option {
+  return new Option(flags, description).argParser((written, earlier: Pairs | undefined) => {
+    const equals = written.indexOf('=');
+    if (equals < 1) throw new InvalidArgumentError(`Write ${/<(.*)>/.exec(flags)?.[1]?.toUpperCase()}.`);
+    return new Map(earlier).set(written.slice(0, equals), written.slice(equals + 1));
+  });
+}
+
+export function positiveInteger(written: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(written)) throw new InvalidArgumentError('Give a whole number above zero.');
+  return Number(written);
+}
+
+export function outputOption(description: string): Option {
+  return new Option('-o, --output <format>', description).choices(['json', 'yaml']);
+}
+
+export function keepUnresolvedOption(): Option {
+  return new Option('--keep-unresolved', "leave a reference that can't be resolved as text, with a warning");
+}
+
+export function secretOption(): Option {
+  return pairOption('--secret <name=env-file>', 'supply a Secret from a file of KEY=value lines');
+}
+
+export function withMachineOptions(command: Command): Command {
+  return command
+    .optionsGroup('Where steps run:')
+    .option('--runtime <names>', 'the first of these that works here: sandbox, host (default: sandbox)')
+    .option('--image <pattern=target>', 'run matching images on another: a reference, oci:FOLDER:TAG or host', collect)
+    .option('--host-tools', "use this machine's tools in place of every image (--image '*=host')")
+    .option('-j, --jobs <count>', 'the most pods to run at once (default: 16, or twice the cores)', positiveInteger)
+    .optionsGroup('Output:')
+    .addOption(outputOption("print each finished resource; steps' output goes to standard error"));
+}

@@ -1,0 +1,38 @@
+import { existsSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { isScalar, parseDocuments, readSource, spanNamed, Text, toJson, type Report } from '../manifests/index.ts';
+import type { Pairs } from './options.ts';
+
+export function textsOf(pairs: Pairs | undefined, flag: string): Map<string, Text> {
+  return new Map([...(pairs ?? [])].map(([name, value]) => [name, new Text(value, spanNamed(`${flag} ${name}`))]));
+}
+
+/** A mapping of names to values, in which lists and mappings stand for their JSON. */
+export async function readParameterFile(path: string, report: Report): Promise<Map<string, Text>> {
+  const source = await readSource(path, report);
+  const parameters = new Map<string, Text>();
+  for (const document of source ? parseDocuments(source, report) : []) {
+    if (document.kind !== 'mapping') {
+      report.error('wrong-type', document, 'a parameter file must be a mapping of names to values');
+      continue;
+    }
+    for (const [name, { value }] of document.entries) {
+      const text = isScalar(value) ? value.text : JSON.stringify(toJson(value));
+      parameters.set(name, new Text(value.kind === 'null' ? '' : text, value, value.kind === 'string'));
+    }
+  }
+  return parameters;
+}
+
+export function foldersOf(pairs: Pairs | undefined, report: Report): Map<string, string> {
+  const folders = new Map<string, string>();
+  for (const [name, written] of pairs ?? []) {
+    if (!isFolder(written)) report.error('unreadable', spanNamed(`-w ${name}`), `"${written}" is not a folder`);
+    folders.set(name, resolve(written));
+  }
+  return folders;
+}
+
+function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
+}

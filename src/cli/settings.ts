@@ -1,0 +1,22 @@
+import { availableParallelism } from 'node:os';
+import { UsageError, type MachineSettings } from '../engine/index.ts';
+import { didYouMean } from '../manifests/index.ts';
+import { absoluteImageOptions } from '../pod/index.ts';
+import { RUNTIME_NAMES } from '../runtimes/index.ts';
+import type { MachineOptions } from './options.ts';
+
+const DEFAULTS: MachineSettings = { runtimes: ['sandbox'], images: [], jobs: Math.max(16, 2 * availableParallelism()) };
+
+/** The options laid over the defaults, or over what a resumed run had. */
+export function settingsFrom(options: MachineOptions, base = DEFAULTS): MachineSettings {
+  const runtimes = options.runtime?.split(',').map((name) => name.trim()) ?? base.runtimes;
+  const unknown = runtimes.find((name) => !RUNTIME_NAMES.includes(name));
+  if (unknown !== undefined)
+    throw new UsageError(`there is no runtime "${unknown}"; ${didYouMean(unknown, RUNTIME_NAMES)}`);
+  const images = [...(options.image ?? []), ...(options.hostTools ? ['*=host'] : [])];
+  return {
+    runtimes,
+    images: [...absoluteImageOptions(images, process.cwd()), ...base.images],
+    jobs: options.jobs ?? base.jobs,
+  };
+}

@@ -1,0 +1,29 @@
+import { formatDiagnostic, type Diagnostic, type Report } from '../../manifests/index.ts';
+import { painterFor } from './paint.ts';
+
+const STYLES = { error: 'red', warning: 'yellow', notice: 'blue', place: 'bold', gutter: 'dim' } as const;
+
+/** Notices take one line, since nothing is wrong there. */
+export function printDiagnostics(diagnostics: readonly Diagnostic[], report: Report, stream: NodeJS.WriteStream): void {
+  const paint = painterFor(stream);
+  const texts = diagnostics.map((diagnostic) =>
+    formatDiagnostic(diagnostic, {
+      quoteLine: diagnostic.severity !== 'notice' && report.mayQuote(diagnostic.span),
+      paint: (part, text) => paint(STYLES[part], text),
+    }),
+  );
+  if (texts.length > 0) stream.write(`${texts.join('\n')}\n`);
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** Prints a command's diagnostics, and says whether they allow anything to run. */
+export function mayProceed(report: Report): boolean {
+  const { diagnostics } = report;
+  const errors = diagnostics.filter(({ severity }) => severity === 'error').length;
+  printDiagnostics(diagnostics, report, process.stderr);
+  if (errors > 0) process.stderr.write(`${counted(errors, 'error')}; nothing ran\n`);
+  return errors === 0;
+}

@@ -1,0 +1,55 @@
+import type { RunListener } from '../../engine/index.ts';
+import type { History, JournalEvent } from '../../kernel/index.ts';
+import { printable } from '../../manifests/index.ts';
+import { pathOf } from '../node-names.ts';
+import { formatElapsed } from './elapsed.ts';
+import { MARKS, remarkOn } from './node-state.ts';
+import { labellerFor, writeOut } from './step-output.ts';
+
+/** How a run in the foreground is shown. */
+export interface View extends Required<RunListener> {
+  say(line: string): void;
+  close(): void;
+}
+
+/** For logs and pipes: steps' output, and a line on standard error as each task ends. */
+export function plainView(runName: string, logs: NodeJS.WriteStream): View {
+  const label = labellerFor(logs);
+  const say = (line: string) => void process.stderr.write(`${printable(line)}\n`);
+  return {
+    say,
+    onWarning: (message) => say(`warning: ${message}`),
+    onLines: (origin, lines) => writeOut(logs, label(origin.label, lines)),
+    onEvent(event, history) {
+      const line = callToAction(runName, event, history) ?? progress(event, history);
+      if (line !== undefined) say(line);
+    },
+    close: () => undefined,
+  };
+}
+
+function progress(event: JournalEvent, history: History): string | undefined {
+  if (event.type !== 'end' && !(event.type === 'wait' && event.reason)) return undefined;
+  const node = history.node(event.key);
+  if (!node.parent || node.transparent || node.children.length > 0) return undefined;
+  const remark = remarkOn(node);
+  if (event.type === 'wait') return `${MARKS.waiting[1]} ${node.name} is ${remark}`;
+  const { phase } = event.outcome;
+  const ending =
+    phase === 'skipped'
+      ? phase
+      : `${phase === 'error' ? 'failed' : phase} in ${formatElapsed(event.at - node.startedAt)}`;
+  return `${MARKS[phase][1]} ${node.name} ${ending}${remark ? `: ${remark}` : ''}`;
+}
+
+/** What to type in another terminal, when the run can't go on without it. */
+export function callToAction(runName: string, event: JournalEvent, history: History): string | undefined {
+  const suspended =
+    event.type === 'signal' ? event.signal.kind === 'suspend' : event.type === 'takeover' && history.suspended;
+  if (suspended) return `Suspended until: windlass resume ${runName}`;
+  if (event.type !== 'wait' || !event.wants) return undefined;
+  const path = pathOf(history.node(event.key));
+  const values = event.wants.map(({ name, choices }) => ` -p ${name}=${choices?.join('|') ?? 'VALUE'}`).join('');
+  const word = /^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", `'\\''`)}'`;
+  return `${MARKS.waiting[1]} ${path} is suspended; release it with: windlass resume ${runName} ${word}${values}`;
+}

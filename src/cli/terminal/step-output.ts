@@ -1,0 +1,56 @@
+import { printable } from '../../manifests/index.ts';
+import { painterFor, type Style } from './paint.ts';
+
+const LABEL_STYLES: readonly Style[] = ['cyan', 'magenta', 'blue', 'green', 'yellow'];
+// oxlint-disable-next-line no-control-regex
+const CONTROLS = /(\x1b\[[\d;:]*m)|\x1b\[[ -?]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)?|[^\P{Cc}\t\n]/gu;
+const RESET = '\x1b[0m';
+
+/** Gives a function that turns whole lines of a step's output into `[label] line`. */
+export function labellerFor(stream: NodeJS.WriteStream): (label: string, lines: Buffer) => Buffer {
+  const paint = painterFor(stream);
+  return (label, lines) => {
+    const prefix = `${paint(styleOf(label), `[${printable(label)}]`)} `;
+    if (stream.isTTY) return Buffer.from(prefixed(prefix, forTerminal(lines.toString())));
+    // Latin-1 carries every byte through unchanged.
+    return Buffer.from(prefixed(Buffer.from(prefix).toString('latin1'), lines.toString('latin1')), 'latin1');
+  };
+}
+
+function prefixed(prefix: string, lines: string): string {
+  return `${prefix}${lines.slice(0, -1).split('\n').join(`\n${prefix}`)}\n`;
+}
+
+/** A step may colour its own lines but not move the cursor. Of a line that redrew itself, the last state stays. */
+export function forTerminal(lines: string): string {
+  const settled = (line: string) => {
+    const drawn = line.split('\r').findLast((state) => state !== '') ?? '';
+    const safe = drawn.replace(CONTROLS, '$1');
+    return safe.includes('\x1b') ? safe + RESET : safe;
+  };
+  return lines.split('\n').map(settled).join('\n');
+}
+
+function styleOf(label: string): Style {
+  const task = Buffer.from(label.split('/', 1)[0] ?? '');
+  return LABEL_STYLES[task.reduce((sum, byte) => sum + byte, 0) % LABEL_STYLES.length] ?? 'cyan';
+}
+
+const draining = new WeakMap<NodeJS.WriteStream, Promise<void>>();
+
+/** Gives a promise while the reader lags. Output to a reader that has left is dropped. */
+export function writeOut(stream: NodeJS.WriteStream, data: Buffer): Promise<void> | undefined {
+  if (stream.write(data) || !stream.writableNeedDrain || stream.errored) return undefined;
+  const drained =
+    draining.get(stream) ??
+    new Promise<void>((resolve) => {
+      const done = () => {
+        stream.off('drain', done).off('error', done).off('close', done);
+        draining.delete(stream);
+        resolve();
+      };
+      stream.on('drain', done).on('error', done).on('close', done);
+    });
+  draining.set(stream, drained);
+  return drained;
+}
