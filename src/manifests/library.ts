@@ -41,7 +41,10 @@ export class Library {
       (resource) => namespace === undefined || resource.namespace === undefined || resource.namespace === namespace,
     );
     const inNamespace = preferring(visible, (resource) => resource.namespace === namespace);
-    const [found, ...rivals] = preferring(inNamespace, (resource) => resource.node.source.name === asker.node.source.name);
+    const [found, ...rivals] = preferring(
+      inNamespace,
+      (resource) => resource.node.source.name === asker.node.source.name,
+    );
     const rival = found && rivals.find((other) => !isDeepStrictEqual(toJson(other.node), toJson(found.node)));
     if (rival) {
       const message = `${query.kind} "${query.name}" is defined twice, differently`;
