@@ -63,6 +63,7 @@ export const dateFunctions = [
       summary: 'Like `date`, in a named zone. An unknown zone is taken for UTC.',
       example: ["sprig.dateInZone('15:04 MST', date('2030-11-05'), 'Europe/Paris')", '01:00 CET'],
       impure: true,
+      subjectAt: 1,
       run: format,
     }),
     'date_in_zone',

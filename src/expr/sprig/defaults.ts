@@ -59,8 +59,6 @@ export const defaultFunctions = [
     returns: 'string',
     summary: 'Fails with the message.',
     example: ["2 > 1 ? 'ok' : sprig.fail('too few replicas')", 'ok'],
-    // Failing is its job, so the checker must not report that it would.
-    impure: true,
     run(message) {
       throw new ValueError(message);
     },
