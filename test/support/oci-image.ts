@@ -75,8 +75,12 @@ export function writeShellImage(folder: string, { layers = [], config }: Partial
 
 /** This machine's programs in /bin, with the libraries that they need. */
 export function machinePrograms(...names: string[]): LayerEntry[] {
-  const programs = names.map((name) => [`bin/${name}`, requireTool(name)]);
-  const listing = execFileSync('ldd', names.map(requireTool), { encoding: 'utf8' });
+  const programs = names.map((name) => [`bin/${name}`, name === 'node' ? process.execPath : requireTool(name)]);
+  const listing = execFileSync(
+    'ldd',
+    programs.map(([, source]) => source),
+    { encoding: 'utf8' },
+  );
   const libraries = [...new Set(listing.match(/\/\S+(?= \(0x)/g))].map((path) => [path.slice(1), path]);
   return [...programs, ...libraries].map(([path, source]) => ({ path, content: readFileSync(source), mode: 0o755 }));
 }

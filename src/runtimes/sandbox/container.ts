@@ -1,21 +1,19 @@
-import { closeSync } from 'node:fs';
+import type { Socket } from 'node:net';
 import { onAbort, type Container, type ContainerSpec, type OutputListener, type Stream } from '../../pod/index.ts';
 import { findAccount } from './account.ts';
 import { DEFAULT_PATH, launcherFor, type Launcher } from './command.ts';
 import type { FileView } from './file-view.ts';
-import { startInit, type Init } from './init.ts';
+import type { Init } from './init.ts';
 import { locate } from './locate.ts';
 import { enter } from './machine.ts';
-import type { Pipe } from './pipes.ts';
-import { childrenOf, descendantsOf, exitCodeOf, signalIfAlive, spawnTied } from './processes.ts';
+import { descendantsOf, exitCodeOf, signalIfAlive, spawnTied } from './processes.ts';
 
 const KILLED = 137;
 
-export interface Placement {
+interface Placement {
   /** The container's own folder, with its fstab. */
   readonly folder: string;
   readonly view: FileView;
-  readonly hostname: string;
   /** The process that holds the pod's network, if it has its own. */
   readonly holderPid: number | undefined;
 }
@@ -31,52 +29,25 @@ export function prepareLauncher(spec: ContainerSpec, view: FileView, hostname: s
 
 export class SandboxContainer implements Container {
   readonly exited: Promise<number>;
-  readonly ready: Promise<void>;
+  readonly #init: Init;
   readonly #placement: Placement;
   readonly #launcher: Launcher;
-  readonly #init: Init;
-  readonly #pipes: Record<Stream, Pipe>;
 
-  /** Starts it. The pipes are the container's from here on, whatever happens. */
-  constructor(
-    placement: Placement,
-    launcher: Launcher,
-    argv: readonly string[],
-    pipes: Record<Stream, Pipe>,
-    onOutput: OutputListener,
-  ) {
+  constructor(init: Init, placement: Placement, launcher: Launcher, onOutput: OutputListener) {
+    this.#init = init;
     this.#placement = placement;
     this.#launcher = launcher;
-    this.#pipes = pipes;
-    const delivered = deliver(pipes, onOutput);
-    try {
-      this.#init = startInit({
-        folder: placement.folder,
-        hostname: placement.hostname,
-        enterPod: placement.holderPid === undefined ? [] : enter(placement.holderPid, '--net', '--ipc'),
-        command: launcher.command(argv),
-        env: launcher.env,
-        stdout: pipes.stdout.writeFd,
-        stderr: pipes.stderr.writeFd,
-      });
-    } finally {
-      closeSync(pipes.stdout.writeFd);
-      closeSync(pipes.stderr.writeFd);
-    }
-    this.ready = this.#init.ready;
-    this.exited = Promise.all([this.#init.exited, delivered]).then(([code]) => code);
-    this.exited.catch(() => undefined); // When starting fails, `ready` tells, and nobody waits for the exit.
+    this.exited = Promise.all([init.exited, deliver(init.output, onOutput)]).then(([code]) => code);
+    this.exited.catch(() => undefined); // If starting fails, nobody waits for the exit.
   }
 
   kill(signal: 'SIGTERM' | 'SIGKILL'): void {
-    const [command] = childrenOf(this.#init.pid());
-    if (command !== undefined) signalIfAlive(command, signal);
-    if (signal === 'SIGKILL') this.#init.wake();
+    this.#init.kill(signal);
   }
 
   async exec(argv: readonly string[], signal: AbortSignal): Promise<number> {
     signal.throwIfAborted();
-    const pid = this.#init.pid();
+    const pid = this.#init.pid;
     if (pid === undefined) return KILLED;
     const network = this.#placement.holderPid === undefined ? [] : ['--net'];
     const child = spawnTied(
@@ -100,25 +71,17 @@ export class SandboxContainer implements Container {
   locate(path: string): Promise<string | undefined> {
     return locate(this.#placement.view, path, this.#placement.folder);
   }
-
-  /** Ends it without waiting for its output to be taken. */
-  async destroy(): Promise<void> {
-    await Promise.allSettled([this.ready]);
-    this.kill('SIGKILL');
-    await Promise.allSettled([this.#init.exited]);
-    for (const { reader } of Object.values(this.#pipes)) reader.destroy();
-  }
 }
 
-function deliver(pipes: Record<Stream, Pipe>, onOutput: OutputListener): Promise<void> {
+function deliver(output: Record<Stream, Socket>, onOutput: OutputListener): Promise<void> {
   const streams = ['stdout', 'stderr'] as const;
-  const readers = streams.map((stream) => pipes[stream].reader);
+  const readers = streams.map((stream) => output[stream]);
   return new Promise((resolve, reject) => {
     let open = readers.length;
     let waiting: Promise<void> | undefined;
     const resume = () => readers.forEach((reader) => reader.resume());
     for (const stream of streams) {
-      const { reader } = pipes[stream];
+      const reader = output[stream];
       reader.on('error', reject);
       reader.on('close', () => --open === 0 && resolve(waiting));
       reader.on('data', (chunk: Buffer) => {

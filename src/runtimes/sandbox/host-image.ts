@@ -36,7 +36,7 @@ export async function prepareHostImage(
     // Nor may an overlay keep its changes inside the folder that it covers.
     if (!hidesFiles && !isWithin(folder, storage.scratch)) return { source: folder, target: folder, writes: 'private' };
     if (folder !== '/etc') return { source: folder, target: folder, writes: 'none' };
-    return { source: await copyOfEtc(storage.temporary()), target: folder, writes: 'private' };
+    return { source: await copyOfEtc(storage.newPath('etc')), target: folder, writes: 'private' };
   };
   return {
     files: {
@@ -77,10 +77,10 @@ function installationOf(folder: string): string[] {
 }
 
 /** For a machine that is itself a container, where /etc/hosts is a mount. */
-async function copyOfEtc(folder: string): Promise<string> {
+async function copyOfEtc(copy: string): Promise<string> {
   // `cp` goes on past the files that only root may read, and then fails.
-  await runTool('cp', ['-RP', '--preserve=mode,timestamps', '/etc', folder]).catch((error: unknown) => {
-    if (!existsSync(join(folder, 'etc/passwd'))) throw error;
+  await runTool('cp', ['-RP', '--preserve=mode,timestamps', '/etc', copy]).catch((error: unknown) => {
+    if (!existsSync(join(copy, 'passwd'))) throw error;
   });
-  return join(folder, 'etc');
+  return copy;
 }

@@ -8,10 +8,9 @@ const { problem, newFolder, spawnEngine } = await sandboxFixture();
 beforeEach(({ skip }) => skip(problem !== undefined, problem));
 
 /** As an ordinary user's sandbox sees it: one id, and mounts that are locked. */
-const after = (setUp: string, ...args: string[]) => [
-  ...['unshare', '--user', '--map-root-user', '--mount'],
-  ...['sh', '-ec', `${setUp}; shift ${args.length}; exec "$@"`, 'sh', ...args],
-];
+function after(setUp: string, folder = '') {
+  return ['unshare', '--user', '--map-root-user', '--mount', 'sh', '-ec', `${setUp}; shift; exec "$@"`, 'sh', folder];
+}
 const problemIn = (scratchFolder: string, wrapper?: string[]) =>
   spawnEngine(`console.log(await sandboxProblem(${JSON.stringify({ scratchFolder })}))`, wrapper).finished;
 

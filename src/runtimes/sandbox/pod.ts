@@ -1,4 +1,4 @@
-import { chmodSync, closeSync, mkdirSync } from 'node:fs';
+import { chmodSync, mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import {
   MachineError,
@@ -9,23 +9,27 @@ import {
   type OutputListener,
   type Pod,
   type PodSpec,
-  type Stream,
 } from '../../pod/index.ts';
 import { layOutFiles, type PodFiles } from './container-files.ts';
 import { prepareLauncher, SandboxContainer } from './container.ts';
 import { etcFiles } from './etc-files.ts';
 import type { ImageFiles } from './file-view.ts';
 import { writeFstab } from './fstab.ts';
-import { readHostMounts } from './machine.ts';
+import { InitPool } from './init-pool.ts';
+import { initScript } from './init-script.ts';
+import type { Init } from './init.ts';
+import type { HostMount } from './machine.ts';
 import type { PodNetwork } from './network/index.ts';
-import type { Pipe, PipePool } from './pipes.ts';
+import type { Storage } from './storage.ts';
 
 const MAX_HOSTNAME = 63;
 
 /** What a pod borrows from its runtime. */
-export interface PodSupplies {
+interface PodSupplies {
   readonly devFolder: string;
-  readonly pipes: PipePool;
+  readonly hostMounts: readonly HostMount[];
+  readonly inits: InitPool;
+  readonly storage: Storage;
   filesOf(image: Image): Promise<ImageFiles>;
   warn(message: string): void;
 }
@@ -44,7 +48,10 @@ export async function createPod(spec: PodSpec, network: PodNetwork, supplies: Po
   chmodSync(folder, 0o700); // A step may make set-uid programs.
   chmodSync(podFiles.sharedMemory, 0o1777);
 
-  const containers: SandboxContainer[] = [];
+  const { holderPid } = network;
+  const ownPool = holderPid === undefined ? undefined : new InitPool(supplies.storage, holderPid);
+  const pool = ownPool ?? supplies.inits;
+  const inits: Init[] = [];
   const starts: Promise<unknown>[] = [];
 
   const start = async (container: ContainerSpec, onOutput: OutputListener, signal: AbortSignal, own: string) => {
@@ -55,17 +62,13 @@ export async function createPod(spec: PodSpec, network: PodNetwork, supplies: Po
     mkdirSync(own);
     const view = layOutFiles(own, image, podFiles, container.mounts);
     const launcher = prepareLauncher(container, view, hostname);
-    writeFstab(own, view.trees, { readOnlyRoot: container.readOnlyRoot ?? false, hostMounts: readHostMounts() });
-    const placement = { folder: own, view, hostname, holderPid: network.holderPid };
-    const started = new SandboxContainer(
-      placement,
-      launcher,
-      container.argv,
-      await openPipes(supplies.pipes),
-      onOutput,
-    );
-    containers.push(started);
-    await started.ready;
+    writeFstab(own, view.trees, { readOnlyRoot: container.readOnlyRoot ?? false, hostMounts: supplies.hostMounts });
+    const script = initScript(own, hostname, launcher, container.argv);
+
+    const init = await pool.take();
+    inits.push(init);
+    const started = new SandboxContainer(init, { folder: own, view, holderPid }, launcher, onOutput);
+    await init.run(script);
     return started;
   };
 
@@ -80,22 +83,12 @@ export async function createPod(spec: PodSpec, network: PodNetwork, supplies: Po
     },
     async remove() {
       await Promise.allSettled(starts);
-      await Promise.all(containers.map((container) => container.destroy()));
+      await Promise.all(inits.map((init) => init.destroy()));
+      await ownPool?.close();
       await network.release();
-      await removeTree(folder);
+      await supplies.storage.discard(folder);
     },
   };
-}
-
-async function openPipes(pool: PipePool): Promise<Record<Stream, Pipe>> {
-  const stdout = await pool.open();
-  try {
-    return { stdout, stderr: await pool.open() };
-  } catch (error) {
-    closeSync(stdout.writeFd);
-    stdout.reader.destroy();
-    throw error;
-  }
 }
 
 function explain(cause: NodeJS.ErrnoException): never {

@@ -8,8 +8,8 @@ const OVERLAYFS = 0x794c7630;
 const MOVE_HOME = 'set WINDLASS_HOME to a folder on a local disk or a tmpfs';
 
 const PACKAGES = {
-  'util-linux': ['unshare', 'nsenter', 'setpriv', 'mount', 'umount', 'pivot_root', 'flock'],
-  coreutils: ['env', 'mkfifo', 'cp'],
+  'util-linux': ['unshare', 'nsenter', 'setpriv', 'setsid', 'mount', 'umount', 'pivot_root', 'flock'],
+  coreutils: ['env', 'mkfifo', 'cp', 'rm'],
   'a POSIX shell': ['sh'],
   "the C library's tools": ['ldd'],
 };

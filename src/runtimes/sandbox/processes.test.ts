@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import fc from 'fast-check';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { machinePrograms, writeOciLayout, writeShellImage } from '../../../test/support/oci-image.ts';
 import {
@@ -25,9 +26,12 @@ describe('a step', () => {
     ['kill -INT $$', 130],
     ['kill -KILL $$', 137],
     ['kill -PIPE $$', 141],
-    ['trap "" TERM INT; kill 0; kill -INT 0; exit 4', 4],
+    ['trap "" TERM INT HUP; kill 0; kill -INT 0; kill -HUP 0; exit 4', 4],
+    ['kill -KILL 0', 137],
   ])('`%s` gives %i and no stray output', async (script, code) => {
-    expect(await open(image).run(script)).toMatchObject({ code, stdout: '', stderr: '' });
+    const { run } = open(image);
+    expect(await run(script)).toMatchObject({ code, stdout: '', stderr: '' });
+    expect(await run('echo next')).toMatchObject({ code: 0, stdout: 'next\n', stderr: '' });
   });
 
   test('says why its command could not be run', async () => {
@@ -48,6 +52,24 @@ describe('a step', () => {
     await stubborn.printed('caught');
     stubborn.container.kill('SIGKILL');
     expect(await stubborn.container.exited).toBe(137);
+  });
+
+  test('that has ended takes no later one with it', async () => {
+    const { run, start, pod } = open(image);
+    const into = await pod();
+    const first = await run('chmod 0 /dev/stdout', {}, into);
+    const second = await start('echo up >/dev/stdout; exec sleep 1000', { user: '1000' });
+    await second.printed('up');
+    first.container.kill('SIGKILL');
+    await into.remove();
+    expect(await second.container.exec(['true'], never)).toBe(0);
+  });
+
+  test('that cannot be set up says why, and the next one runs', async () => {
+    const { run } = open(image);
+    const mounts = [{ source: newFolder(), target: '/sys/missing', readOnly: false }];
+    await expect(run('true', { mounts })).rejects.toThrow('/sys/missing');
+    expect(await run('echo next')).toMatchObject({ code: 0, stdout: 'next\n' });
   });
 
   test.each(['0', '1234'])('can open its output streams by name, as user %s', async (user) => {
@@ -110,16 +132,22 @@ describe('a step', () => {
     expect(output.stderr.match(/missing\.so/g)).toHaveLength(1);
   });
 
-  test.each([{ A: 'hidden\0' }, { A: 'hidden'.repeat(30_000) }])(
-    'is refused a value that Linux refuses (%#)',
-    async (env) => {
-      const error = await open(image)
-        .run('true', { env })
-        .catch((error) => error);
-      expect(error).toBeInstanceOf(PlanError);
-      expect(error.message).not.toContain('hidden');
-    },
-  );
+  test('is refused a value that no process could be given', async () => {
+    await expect(open(image).run('true', { env: { A: 'a\0b' } })).rejects.toBeInstanceOf(PlanError);
+  });
+
+  test('gets any text as an argument or a variable, unchanged', async () => {
+    const { run } = open(image);
+    const text = fc.string({ unit: fc.constantFrom(...'\'"\\$`(){} \n\t;#*!=a-é\x01\x7f\u0081\u0088'.split('')) });
+    const unchanged = async (argument: string, value: string) => {
+      const argv = ['sh', '-c', 'printf "%s|%s" "$1" "$A"', 'sh', argument];
+      expect((await run('', { argv, env: { A: value } })).stdout).toBe(`${argument}|${value}`);
+    };
+    await fc.assert(fc.asyncProperty(text, text, unchanged), {
+      numRuns: 25,
+      examples: [['x'.repeat(1e5), "'".repeat(1e5)]],
+    });
+  });
 
   test("has few capabilities and can't change the kernel's settings, even if it asks for privileges", async () => {
     const { run, warnings } = open(image);

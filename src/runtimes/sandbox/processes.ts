@@ -2,20 +2,11 @@ import { spawn, type ChildProcess, type SpawnOptions } from 'node:child_process'
 import { readFileSync } from 'node:fs';
 import { constants } from 'node:os';
 import { requireTool } from '../../images/index.ts';
-import { errorCode, MachineError, PlanError } from '../../pod/index.ts';
+import { errorCode, MachineError } from '../../pod/index.ts';
 
 /** Starts a process that dies with the engine, in a session of its own so that Ctrl-C reaches the engine alone. */
 export function spawnTied(argv: readonly string[], options: SpawnOptions): ChildProcess {
-  try {
-    return spawn(requireTool('setpriv'), ['--pdeathsig', 'KILL', ...argv], { env: {}, ...options, detached: true });
-  } catch (cause) {
-    const code = errorCode(cause);
-    // Node's own message would quote the value, which may be a secret.
-    if (code === 'ERR_INVALID_ARG_VALUE')
-      throw new PlanError('config', 'an argument or variable holds a NUL character');
-    if (code === 'E2BIG') throw new PlanError('config', 'the arguments and variables are more than Linux allows');
-    throw cause;
-  }
+  return spawn(requireTool('setpriv'), ['--pdeathsig', 'KILL', ...argv], { env: {}, ...options, detached: true });
 }
 
 export function exitCodeOf(child: ChildProcess): Promise<number> {

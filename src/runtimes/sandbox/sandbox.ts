@@ -3,9 +3,9 @@ import { MachineError, PlanError, type Image, type Pod, type Runtime } from '../
 import { prepareDevFolder } from './dev-folder.ts';
 import type { ImageFiles } from './file-view.ts';
 import { prepareHostImage } from './host-image.ts';
+import { InitPool } from './init-pool.ts';
 import { isRealRoot, readHostMounts } from './machine.ts';
 import { createNetwork } from './network/index.ts';
-import { PipePool } from './pipes.ts';
 import { createPod } from './pod.ts';
 import { Storage } from './storage.ts';
 import { unlessAborted } from './unless-aborted.ts';
@@ -31,7 +31,8 @@ export function createSandbox(options: SandboxOptions): Runtime {
     warned.add(message);
   };
   const storage = new Storage(options.cacheFolder, options.scratchFolder);
-  const pipes = new PipePool(() => storage.temporary());
+  const inits = new InitPool(storage);
+  const hostMounts = readHostMounts();
   const network = createNetwork(warn);
   const closing = new AbortController();
   const images = new Map<string, Promise<PreparedImage>>();
@@ -54,7 +55,7 @@ export function createSandbox(options: SandboxOptions): Runtime {
     async createPod(spec, signal) {
       signal.throwIfAborted();
       devFolder ??= prepareDevFolder(storage.cache).catch(asMachineError);
-      const supplies = { devFolder: await devFolder, pipes, filesOf, warn };
+      const supplies = { devFolder: await devFolder, hostMounts, inits, storage, filesOf, warn };
       const podNetwork = await network.join(spec.hostname, spec.serves || options.hasDaemons);
       const pod = await createPod(spec, podNetwork, supplies).catch(async (error: NodeJS.ErrnoException) => {
         await podNetwork.release();
@@ -68,7 +69,7 @@ export function createSandbox(options: SandboxOptions): Runtime {
       closing.abort();
       await Promise.allSettled([...images.values(), ...[...pods].map((pod) => pod.remove())]);
       await network.close();
-      pipes.close();
+      await inits.close();
       await storage.close();
     },
   };

@@ -1,7 +1,12 @@
-import { mkdirSync, mkdtempSync, realpathSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { mkdirSync, mkdtempSync, realpathSync, renameSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { requireTool } from '../../images/index.ts';
 import { removeTree } from '../../pod/index.ts';
-import { isRealRoot } from './machine.ts';
+import { gainRights, isRealRoot } from './machine.ts';
+import { exitCodeOf, spawnTied } from './processes.ts';
+
+// Told of each folder, it deletes all that are there by then, so it never falls behind.
+const SWEEP = 'while read -r name; do [ ! -e "$name" ] || "$0" -rf discarded-*; done';
 
 /** Where one sandbox keeps the files that aren't a pod's. */
 export class Storage {
@@ -9,6 +14,9 @@ export class Storage {
   readonly cache: string;
   readonly scratch: string;
   #temporary: string | undefined;
+  #paths = 0;
+  #discarded = 0;
+  #sweeper: ReturnType<typeof startSweeper> | undefined;
 
   constructor(cacheFolder: string, scratchFolder: string) {
     this.cache = resolve(cacheFolder, `sandbox-${isRealRoot() ? 'root' : process.getuid?.()}`);
@@ -16,13 +24,48 @@ export class Storage {
     this.scratch = realpathSync.native(scratchFolder);
   }
 
-  /** A private folder that lasts until `close`. */
-  temporary(): string {
-    return (this.#temporary ??= mkdtempSync(join(this.scratch, 'sandbox-')));
+  /** An unused path in a private folder that lasts until `close`. */
+  newPath(kind: string): string {
+    return join(this.#folder(), `${kind}-${this.#paths++}`);
+  }
+
+  /** Takes a folder away at once and has another process delete it, so that no step waits for the disk. */
+  async discard(folder: string): Promise<void> {
+    let moved: string;
+    try {
+      moved = this.newPath('discarded');
+      renameSync(folder, moved);
+    } catch {
+      return removeTree(folder); // It is on another file system, or the disk is full.
+    }
+    // A run of one pod is about to close, and needs no sweeper.
+    if (++this.#discarded > 1) (this.#sweeper ??= startSweeper(this.#folder())).sweep(basename(moved));
   }
 
   async close(): Promise<void> {
+    await this.#sweeper?.stop();
     if (this.#temporary !== undefined) await removeTree(this.#temporary);
-    this.#temporary = undefined;
+    this.#temporary = this.#sweeper = undefined;
   }
+
+  #folder(): string {
+    return (this.#temporary ??= mkdtempSync(join(this.scratch, 'sandbox-')));
+  }
+}
+
+/** Its failures are passed over: `close` meets whatever it left, and reports what can't be deleted. */
+function startSweeper(cwd: string) {
+  // In a user namespace it may enter the folders that a step or the overlay locked.
+  const unlocked = isRealRoot() ? [] : [requireTool('unshare'), ...gainRights()];
+  const command = [...unlocked, requireTool('sh'), '-c', SWEEP, requireTool('rm')];
+  const child = spawnTied(command, { cwd, stdio: ['pipe', 'ignore', 'ignore'] });
+  const exited = Promise.allSettled([exitCodeOf(child)]);
+  child.stdin?.on('error', () => undefined);
+  return {
+    sweep: (name: string) => void child.stdin?.write(`${name}\n`),
+    stop() {
+      child.stdin?.end();
+      return exited;
+    },
+  };
 }

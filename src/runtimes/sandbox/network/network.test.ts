@@ -166,17 +166,17 @@ if (!isIsolated) {
       uninstalled.add(other);
       const resolver = join(newFolder(), 'resolv.conf');
       writeFileSync(resolver, 'nameserver 127.0.0.53\n');
-      execFileSync('mount', ['--bind', resolver, '/etc/resolv.conf']);
-      onTestFinished(() => void execFileSync('umount', ['/etc/resolv.conf']));
+      execFileSync(findTool('mount')!, ['--bind', resolver, '/etc/resolv.conf']);
+      onTestFinished(() => void execFileSync(findTool('umount')!, ['/etc/resolv.conf']));
       const names = createSocket('udp4').bind(53, '127.0.0.53');
       // The query sent back as an answer that says "no such name".
       names.on('message', (query, { port, address }) =>
         names.send(query.fill(0x81, 2, 3).fill(0x83, 3, 4), port, address),
       );
       const server = createServer((socket) => socket.end('outside')).listen(8080, '198.51.100.7');
-      onTestFinished(
-        async () => void (await Promise.all([once(names.close(), 'close'), once(server.close(), 'close')])),
-      );
+      onTestFinished(async () => {
+        await Promise.all([once(names.close(), 'close'), once(server.close(), 'close')]);
+      });
 
       const { pod, run, start, warnings } = open('host', true);
       const daemon = await pod({ hostname: 'daemon' });

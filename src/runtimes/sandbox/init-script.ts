@@ -1,0 +1,47 @@
+import { findTool, requireTool } from '../../images/index.ts';
+import { PlanError } from '../../pod/index.ts';
+import type { Launcher } from './command.ts';
+import { carried } from './dev-folder.ts';
+import { MOUNT_OPTIONS, ROOT } from './fstab.ts';
+import { isRealRoot } from './machine.ts';
+
+/**
+ * What a container's PID 1 does: mount the fstab in `folder`, leave the machine's files behind, and run the command
+ * as its child. The shell stays loaded, reaps orphans, and by exiting has the kernel kill whatever is left.
+ * Its own words go to the engine; the command's standard error is descriptor 3.
+ * The braces make sure that half a script, from an engine that was killed, does nothing.
+ */
+export function initScript(folder: string, hostname: string, launcher: Launcher, argv: readonly string[]): string {
+  const variables = Object.entries(launcher.env).map(([name, value]) => `${name}=${quote(value)}`);
+  return `{
+set -e
+umask 022
+${setHostname(hostname)}
+cd ${quote(folder)}
+${quote(requireTool('mount'))} ${MOUNT_OPTIONS}
+cd ./${ROOT}
+${quote(requireTool('pivot_root'))} . .
+${carried('umount').join(' ')} --lazy --no-mtab --no-canonicalize --internal-only .
+cd /
+(
+  export ${variables.join(' ')}
+  echo 'windlass: ready' >&2
+  exec ${launcher.command(argv).map(quote).join(' ')} </dev/null 2>&3 3>&-
+)
+exit
+}
+`;
+}
+
+/** Only the real root may do it through /proc, which spares a process. */
+function setHostname(hostname: string): string {
+  if (isRealRoot()) return `printf %s ${quote(hostname)} >/proc/sys/kernel/hostname || :`;
+  const tool = findTool('hostname');
+  // The tool refuses some names that a pod may have, and $HOSTNAME and /etc/hostname are right in any case.
+  return tool === undefined ? '' : `${quote(tool)} -- ${quote(hostname)} || :`;
+}
+
+function quote(text: string): string {
+  if (text.includes('\0')) throw new PlanError('config', 'an argument or variable holds a NUL character');
+  return `'${text.replaceAll("'", `'\\''`)}'`;
+}
