@@ -15,7 +15,7 @@ export class Miss {
 
 export type Found = Value | Miss;
 
-export const needs = (what: string, value: Value): Miss => new Miss(`needs ${what}, and found ${typeNameOf(value)}`);
+const needs = (what: string, value: Value): Miss => new Miss(`needs ${what}, and found ${typeNameOf(value)}`);
 
 /** A list's items, or a map's values in the order of their keys. */
 export function childrenOf(value: Value): Value[] | Miss {

@@ -1,5 +1,9 @@
 // Where the words of an identifier begin and end, for snake, kebab and camel case.
 import { toLower, toUpper } from '../go/strings.ts';
+import { spendSteps } from '../limits.ts';
+
+// Per character. The budget then runs out before the stack of the regex engine does.
+const COST = 20;
 
 const GAP = String.raw`\-_\p{White_Space}`;
 const HAN = String.raw`\u3400-\u4d85\u4e00-\u9fcc\u{20000}-\u{2b81d}`;
@@ -34,6 +38,7 @@ const separates = (kind: Kind | undefined) => kind === undefined || kind === 'ga
 
 /** A number belongs to the small letters after it (`http_2xx`), else to the word before (`md5_sum`). */
 export function joinInLowerCase(text: string, separator: string): string {
+  spendSteps(COST * text.length);
   const words = wordsOf(text);
   let afterNumber = false;
   return words
@@ -50,6 +55,7 @@ export function joinInLowerCase(text: string, separator: string): string {
 
 /** Drops one gap character before each word but the first. A word's leading run of capitals keeps only its first. */
 export function toPascalCase(text: string): string {
+  spendSteps(COST * text.length);
   let words = 0;
   return text.replace(
     new RegExp(String.raw`([${GAP}]?)(?:(\p{Lu})(\p{Lu}*)|([^${GAP}]))([^${GAP}]*)`, 'gu'),

@@ -25,6 +25,7 @@ test.each([
   "sprig.wrapWith(1, repeat('-', 100000), repeat('x', 10000))",
   "sprig.join(repeat('-', 100000), 1..10000)",
   "sprig.replace('', repeat('-', 100000), repeat('x', 10000))",
+  "sprig.snakecase(sprig.repeat(10000000, '日'))",
   'sprig.until(1000000000)',
   'sprig.untilStep(9223372036854775807, 0, -7)',
   'sprig.seq(1000000000)',
@@ -44,7 +45,7 @@ test.each([
   ["len(uniq(map(1..500, sprig.shuffle('aé🚀'))))", '6'],
 ])('chance reaches every outcome: %s', (source, text) => expect(run(source)).toBe(text));
 
-const text = fc.string({ unit: fc.constantFrom(...'aZ09 -./:%*=\né🚀', '\udc80'), maxLength: 8 });
+const text = fc.string({ unit: fc.constantFrom(...Array.from('aZ09 -./:%*=\né🚀\udc80')), maxLength: 8 });
 const int = fc.oneof(fc.bigInt(-9n, 9n), fc.constantFrom(2n ** 63n - 1n, -(2n ** 63n)));
 const { any, ...byType } = fc.letrec((tie) => ({
   any: fc.oneof({ maxDepth: 2 }, fc.constant(null), fc.boolean(), fc.double(), int, text, tie('list'), tie('map')),
