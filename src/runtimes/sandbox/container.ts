@@ -1,7 +1,6 @@
 import type { Socket } from 'node:net';
-import { onAbort, type Container, type ContainerSpec, type OutputListener, type Stream } from '../../pod/index.ts';
-import { findAccount } from './account.ts';
-import { DEFAULT_PATH, launcherFor, type Launcher } from './command.ts';
+import { onAbort, type Container, type OutputListener, type Stream } from '../../pod/index.ts';
+import type { Launcher } from './command.ts';
 import type { FileView } from './file-view.ts';
 import type { Init } from './init.ts';
 import { locate } from './locate.ts';
@@ -16,28 +15,21 @@ interface Placement {
   readonly view: FileView;
   /** The process that holds the pod's network, if it has its own. */
   readonly holderPid: number | undefined;
-}
-
-/** How a container's commands are to be run: as whom, where, and with which variables. */
-export function prepareLauncher(spec: ContainerSpec, view: FileView, hostname: string): Launcher {
-  const [imageUser = ''] = (spec.image.user ?? '').split(':');
-  const user = spec.user?.startsWith(':') ? imageUser + spec.user : (spec.user ?? spec.image.user ?? '');
-  const account = findAccount(view, user);
-  const env = new Map([['PATH', DEFAULT_PATH], ['HOSTNAME', hostname], ['HOME', account.home], ...spec.env]);
-  return launcherFor(account, env, view.make(spec.workingDir || spec.image.workingDir || '/', 'folder'));
+  readonly launcher: Launcher;
+  /** Deletes the files that were lent to its home folder. */
+  takeBack(): void;
 }
 
 export class SandboxContainer implements Container {
   readonly exited: Promise<number>;
   readonly #init: Init;
   readonly #placement: Placement;
-  readonly #launcher: Launcher;
 
-  constructor(init: Init, placement: Placement, launcher: Launcher, onOutput: OutputListener) {
+  constructor(init: Init, placement: Placement, onOutput: OutputListener) {
     this.#init = init;
     this.#placement = placement;
-    this.#launcher = launcher;
-    this.exited = Promise.all([init.exited, deliver(init.output, onOutput)]).then(([code]) => code);
+    const ended = init.exited.finally(() => placement.takeBack());
+    this.exited = Promise.all([ended, deliver(init.output, onOutput)]).then(([code]) => code);
     this.exited.catch(() => undefined); // If starting fails, nobody waits for the exit.
   }
 
@@ -49,10 +41,11 @@ export class SandboxContainer implements Container {
     signal.throwIfAborted();
     const pid = this.#init.pid;
     if (pid === undefined) return KILLED;
-    const network = this.#placement.holderPid === undefined ? [] : ['--net'];
+    const { holderPid, launcher } = this.#placement;
+    const network = holderPid === undefined ? [] : ['--net'];
     const child = spawnTied(
-      [...enter(pid, '--mount', '--pid', '--uts', '--ipc', ...network), ...this.#launcher.command(argv)],
-      { env: this.#launcher.env, stdio: 'ignore' },
+      [...enter(pid, '--mount', '--pid', '--uts', '--ipc', ...network), ...launcher.command(argv)],
+      { env: launcher.env, stdio: 'ignore' },
     );
     // `nsenter` is spared so that it reaps the command: a container can't end while it holds an outsider's zombie.
     const kill = () => descendantsOf(child.pid).forEach((descendant) => signalIfAlive(descendant, 'SIGKILL'));

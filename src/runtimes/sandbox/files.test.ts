@@ -52,6 +52,16 @@ describe('a container', () => {
     expect(result).toMatchObject({ stdout: '/new\n', stderr: expect.stringContaining('Read-only') });
   });
 
+  test.each(['/home/app', '/v'])('has its private files in %s until it exits', async (home) => {
+    const source = volume();
+    const homeFiles = [{ path: '.ssh/key', content: 'secret' }];
+    const settings = { user: 'app', homeFiles, mounts: [mount(source, '/v')], env: { HOME: home } };
+    fs.chmodSync(source, 0o777);
+    const { stdout, container } = await open(image).run('stat -c "%u %a" ~/.ssh/key; cat ~/.ssh/key', settings);
+    expect(stdout).toBe('1000 600\nsecret');
+    expect(await container.locate(`${home}/.ssh/key`)).toBeUndefined();
+  });
+
   test('starts in a pod folder that a killed engine left', async () => {
     const { run, pod } = open(image);
     const folder = newFolder();

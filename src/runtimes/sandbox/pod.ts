@@ -11,10 +11,11 @@ import {
   type PodSpec,
 } from '../../pod/index.ts';
 import { layOutFiles, type PodFiles } from './container-files.ts';
-import { prepareLauncher, SandboxContainer } from './container.ts';
+import { SandboxContainer } from './container.ts';
 import { etcFiles } from './etc-files.ts';
 import type { ImageFiles } from './file-view.ts';
 import { writeFstab } from './fstab.ts';
+import { prepareIdentity } from './identity.ts';
 import { InitPool } from './init-pool.ts';
 import { initScript } from './init-script.ts';
 import type { Init } from './init.ts';
@@ -61,13 +62,17 @@ export async function createPod(spec: PodSpec, network: PodNetwork, supplies: Po
     signal.throwIfAborted();
     mkdirSync(own);
     const view = layOutFiles(own, image, podFiles, container.mounts);
-    const launcher = prepareLauncher(container, view, hostname);
+    const { launcher, lendHomeFiles } = prepareIdentity(container, view, hostname);
     writeFstab(own, view.trees, { readOnlyRoot: container.readOnlyRoot ?? false, hostMounts: supplies.hostMounts });
     const script = initScript(own, hostname, launcher, container.argv);
 
-    const init = await pool.take();
+    const takeBack = lendHomeFiles();
+    const init = await pool.take().catch((error: unknown) => {
+      takeBack();
+      throw error;
+    });
     inits.push(init);
-    const started = new SandboxContainer(init, { folder: own, view, holderPid }, launcher, onOutput);
+    const started = new SandboxContainer(init, { folder: own, view, holderPid, launcher, takeBack }, onOutput);
     await init.run(script);
     return started;
   };
