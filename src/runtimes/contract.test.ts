@@ -1,11 +1,11 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { randomInt } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname } from 'node:path';
 import { build } from 'esbuild';
 import { beforeEach, describe, expect, onTestFinished, test } from 'vitest';
-import { at, PATIENTLY, podOf, probe, shell, testDriver, testFolder } from '../../test/support/pods.ts';
+import { at, configOf, PATIENTLY, podOf, probe, shell, testDriver, testFolder } from '../../test/support/pods.ts';
 import { freePort } from '../../test/support/servers.ts';
 import { errorMessage, httpRequest, MachineError } from '../pod/index.ts';
 import { chooseRuntime, RUNTIME_NAMES, type RuntimeName } from './index.ts';
@@ -176,6 +176,47 @@ describe.each(RUNTIME_NAMES as RuntimeName[])('the %s runtime', (name) => {
     expect(body.toString()).toBe('hello');
     pod.stop.abort();
     await pod.result;
+  });
+
+  test('a git artifact is cloned from a daemon', async ({ skip }) => {
+    skip(spawnSync('git', ['--version']).status !== 0, 'git is not installed');
+    const { start, run } = await testDriver(name, {}, { hasDaemons: true });
+    const port = await freePort();
+    const script = `git init -q app; cd app; echo cloned > f; git add f; git -c user.name=t -c user.email=t@example.com commit -qm f
+      exec git daemon --export-all --base-path=.. --port=${port}`;
+    let ip: string | undefined;
+    const daemon = shell('git', script, { readinessProbe: probe({ kind: 'tcp', port }) });
+    const server = start(podOf([daemon], { daemon: true }), { onReady: (address) => void (ip = address) });
+    await expect.poll(() => ip, PATIENTLY).toBeDefined();
+    const from = { kind: 'git', repo: `git://${ip}:${port}/app` } as const;
+    const pod = await run(
+      podOf([shell('a', 'cat src/f')], { artifacts: [{ name: 'src', from, to: { volume: 'work', path: 'src' } }] }),
+    );
+    server.stop.abort();
+    await server.result;
+    expect(pod).toMatchObject({ outcome: 'succeeded', logs: { a: 'cloned\n' } });
+  });
+
+  test("credentials are in a step's home folder, private and writable, until it exits", async () => {
+    const config = configOf({ 'Secret/key': { 'ssh-privatekey': 'KEY\n' } });
+    const { run } = await testDriver(name, { config });
+    const credentials = {
+      logins: [{ kind: 'git-ssh', secret: 'key', url: 'git.test' }],
+      at: { volume: 'work', path: 'creds' },
+    } as const;
+    const script = 'cat $(find "$HOME/.ssh/id_key" creds/.ssh/id_key -perm 600); echo >> "$HOME/.ssh/config"';
+    const env = [{ name: 'HOME', value: at('/work/home') }];
+    const pod = await run(
+      podOf([
+        shell('own', script, { credentials }),
+        shell('shared', script, { after: ['own'], credentials, env }),
+        shell('after', 'find . -type f; echo end', { after: ['shared'] }),
+      ]),
+    );
+    expect(pod).toMatchObject({
+      outcome: 'succeeded',
+      logs: { own: 'KEY\nKEY\n', shared: 'KEY\nKEY\n', after: 'end\n' },
+    });
   });
 
   test("steps are out of reach of the engine's Ctrl-C, and die when it is killed", async () => {
