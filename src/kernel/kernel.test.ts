@@ -24,8 +24,8 @@ function group(scope, name, body) {
   }));
 }
 
-function fan(scope, count, options = {}, admit = undefined) {
-  const visit = (index) => podNode(scope, `item${index}`, { takesMs: 1 + ((index * 7) % 5), ...options }, admit);
+function fan(scope, count, options = {}) {
+  const visit = (index) => podNode(scope, `item${index}`, { takesMs: 1 + ((index * 7) % 5), ...options });
   return fanOut(scope, { count, segmentOf: (index) => `item${index}`, visit, limiters: options.limiters });
 }
 

@@ -17,7 +17,7 @@ export function podPlan(name, { takesMs = 1, fails = false, daemon = false } = {
   };
 }
 
-export function podNode(scope, name, options = {}, admit = undefined) {
+export function podNode(scope, name, options = {}, admit) {
   return scope.nodeIf(admit, { segment: name, name, kind: 'pod', limiters: options.limiters }, async (node) => {
     const { outcome } = await node.runPod(podPlan(name, options));
     return { phase: outcome === 'succeeded' ? 'succeeded' : 'failed', result: outcome };
