@@ -1,9 +1,8 @@
 import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { isWithin } from '../../pod/index.ts';
 import { DEVICES } from './dev-folder.ts';
 import type { Layered } from './file-view.ts';
-import { isRealRoot, overlayOptions, type HostMount } from './machine.ts';
+import { isRealRoot, mountOf, overlayOptions, type HostMount } from './machine.ts';
 
 type Line = readonly [source: string, target: string, type: string, options: string];
 
@@ -58,7 +57,7 @@ function shortName(folder: string, name: string, path: string): string {
 }
 
 function readOnlyBind(source: string, hostMounts: readonly HostMount[]): string {
-  const inherited = hostMounts.findLast((mount) => isWithin(mount.path, source))?.options ?? [];
+  const inherited = mountOf(source, hostMounts)?.options ?? [];
   return ['rbind', 'ro', ...inherited.filter((option) => LOCKED_OPTIONS.has(option))].join(',');
 }
 

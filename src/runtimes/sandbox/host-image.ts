@@ -5,11 +5,14 @@ import { buildOnce, lstatIfThere, runTool } from '../../images/index.ts';
 import { isWithin } from '../../pod/index.ts';
 import { DEFAULT_PATH } from './command.ts';
 import type { ImageFiles, Tree } from './file-view.ts';
-import { isRealRoot, type HostMount } from './machine.ts';
+import { isRealRoot, mountOf, type HostMount } from './machine.ts';
 import type { Storage } from './storage.ts';
 
 /** Shown whole where they are folders; copied where they are links, as on a merged /usr. */
 const SYSTEM_FOLDERS = ['/usr', '/etc', '/opt', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/libx32', '/nix'];
+
+/** May ignore case or check permissions elsewhere, which overlays refuse. WSL puts many such folders on PATH. */
+const FOREIGN_FILE_SYSTEMS = /^(9p|drvfs|fuse|virtiofs|nfs|cifs|smb|vfat|exfat|ntfs)/;
 
 const EMPTY_FOLDERS = {
   0o755: '. dev etc home mnt opt proc run srv sys usr var var/cache var/lib var/log',
@@ -31,10 +34,7 @@ export async function prepareHostImage(
   const folders = candidates.filter((one) => !candidates.some((other) => other !== one && isWithin(other, one)));
 
   const treeOf = async (folder: string): Promise<Tree> => {
-    // In a user namespace the kernel refuses an overlay that would uncover what another mount hides.
-    const hidesFiles = !isRealRoot() && hostMounts.some(({ path }) => path !== folder && isWithin(folder, path));
-    // Nor may an overlay keep its changes inside the folder that it covers.
-    if (!hidesFiles && !isWithin(folder, storage.scratch)) return { source: folder, target: folder, writes: 'private' };
+    if (canOverlay(folder, storage.scratch, hostMounts)) return { source: folder, target: folder, writes: 'private' };
     if (folder !== '/etc') return { source: folder, target: folder, writes: 'none' };
     return { source: await copyOfEtc(storage.newPath('etc')), target: folder, writes: 'private' };
   };
@@ -47,6 +47,14 @@ export async function prepareHostImage(
     },
     path: [...new Set(path)].join(':'),
   };
+}
+
+function canOverlay(folder: string, scratch: string, hostMounts: readonly HostMount[]): boolean {
+  // In a user namespace the kernel refuses an overlay that would uncover what another mount hides.
+  if (!isRealRoot() && hostMounts.some(({ path }) => path !== folder && isWithin(folder, path))) return false;
+  // Nor may an overlay keep its changes inside the folder that it covers.
+  if (isWithin(folder, scratch)) return false;
+  return !FOREIGN_FILE_SYSTEMS.test(mountOf(folder, hostMounts)?.type ?? '');
 }
 
 function makeEmptyRoot(root: string): void {

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { release } from 'node:os';
 import { requireTool } from '../../images/index.ts';
+import { isWithin } from '../../pod/index.ts';
 
 let realRoot: boolean | undefined;
 
@@ -41,10 +42,10 @@ export function overlayOptions(kind: 'writable' | 'read-only'): string {
 
 export interface HostMount {
   readonly path: string;
+  readonly type: string;
   readonly options: readonly string[];
 }
 
-/** In mounting order, so that the last to hold a path is the one that serves it. */
 export function readHostMounts(): HostMount[] {
   const unescape = (text: string) =>
     text.replace(/\\([0-7]{3})/g, (_, octal: string) => String.fromCharCode(parseInt(octal, 8)));
@@ -52,5 +53,16 @@ export function readHostMounts(): HostMount[] {
     .trimEnd()
     .split('\n')
     .map((line) => line.split(' '))
-    .map(([, , , , path = '', options = '']) => ({ path: unescape(path), options: options.split(',') }));
+    .map(([, , , , path = '', options = '', ...rest]) => ({
+      path: unescape(path),
+      type: rest[rest.indexOf('-') + 1] ?? '',
+      options: options.split(','),
+    }));
+}
+
+export function mountOf(path: string, mounts: readonly HostMount[]): HostMount | undefined {
+  return mounts
+    .filter((mount) => isWithin(mount.path, path))
+    .sort((a, b) => a.path.length - b.path.length)
+    .at(-1);
 }

@@ -7,10 +7,12 @@ import { Dialer } from './dialer.ts';
 import type { PodNetwork } from './pod-network.ts';
 import { chooseUplink, NAME_SERVER, type Uplink } from './uplink.ts';
 
+// The unused pair shows now, while there is still a way back, whether the kernel has what pods will need.
 const MAKE_BRIDGE = `"$ip" -batch - <<END
 link set lo up
 link add pods address $mac up type bridge
 address add $address/16 dev pods
+link add trial0 type veth peer name trial1
 END`;
 
 // As in Docker, any user may listen on a low port of a pod's own network.
