@@ -4,10 +4,11 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname } from 'node:path';
 import { build } from 'esbuild';
-import { beforeEach, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
+import { LAYER_TYPE, machinePrograms, tarOf, writeShellImage } from '../../test/support/oci-image.ts';
 import { at, configOf, PATIENTLY, podOf, probe, shell, testDriver, testFolder } from '../../test/support/pods.ts';
 import { freePort } from '../../test/support/servers.ts';
-import { errorMessage, httpRequest, MachineError } from '../pod/index.ts';
+import { errorMessage, httpRequest, MachineError, removeTree, type DriverSetup } from '../pod/index.ts';
 import { chooseRuntime, RUNTIME_NAMES, type RuntimeName } from './index.ts';
 
 const scratchFolder = mkdtempSync(`${tmpdir()}/windlass-test-`);
@@ -37,11 +38,32 @@ function sleeper() {
 const webServer = (port: number) =>
   `exec node -e 'let asked = 0; require("http").createServer((_, r) => r.writeHead(++asked < 3 ? 503 : 200).end("hello")).listen(${port})'`;
 
-describe.each(RUNTIME_NAMES as RuntimeName[])('the %s runtime', (name) => {
-  beforeEach(({ skip }) => skip(problems.get(name) !== undefined, problems.get(name)));
+/** The tests' tools as an OCI image. Node is large, so it is not compressed, and all tests share one unpacked copy. */
+function writeToolImage(folder: string): string {
+  const bytes = tarOf(machinePrograms('node', 'find'));
+  return writeShellImage(folder, { layers: [{ mediaType: LAYER_TYPE, bytes }] });
+}
+
+const SUBJECTS = [
+  ...(RUNTIME_NAMES as RuntimeName[]).map((name) => ({ name, tools: "this machine's tools" })),
+  { name: 'sandbox' as const, tools: 'an OCI image' },
+];
+
+describe.each(SUBJECTS)('the $name runtime, on $tools', ({ name, tools }) => {
+  const isImage = tools === 'an OCI image';
+  const cacheFolder = mkdtempSync(`${tmpdir()}/windlass-test-`);
+  afterAll(() => removeTree(cacheFolder));
+  let image = isImage ? '' : 'host';
+  beforeEach(({ skip }) => {
+    skip(problems.get(name) !== undefined, problems.get(name));
+    skip(isImage && Boolean(process.config.variables.node_shared), 'this Node is more than one file');
+    image ||= writeToolImage(`${cacheFolder}/layout`);
+  });
+  const driver = (setup: Partial<DriverSetup> = {}, hasDaemons = false) =>
+    testDriver(name, { mapImage: () => image, ...setup }, { hasDaemons, cacheFolder });
 
   test('gives exit codes as a shell does', async () => {
-    const { run } = await testDriver(name);
+    const { run } = await driver();
     const pod = await run(
       podOf(
         [
@@ -58,7 +80,7 @@ describe.each(RUNTIME_NAMES as RuntimeName[])('the %s runtime', (name) => {
   });
 
   test("passes arguments and variables exactly, and none of the engine's", async () => {
-    const { run } = await testDriver(name);
+    const { run } = await driver();
     const awkward = ['', ' a  b ', `'"\\\n*`, '-x', 'é=✓'];
     const env = awkward.map((value, index) => ({ name: `odd.name-${index}`, value }));
     const script = 'console.log(JSON.stringify([process.argv.slice(1), process.env]))';
@@ -71,7 +93,7 @@ describe.each(RUNTIME_NAMES as RuntimeName[])('the %s runtime', (name) => {
   });
 
   test('keeps the streams apart, lets a step open them by name, and gives it an empty input', async () => {
-    const { run } = await testDriver(name);
+    const { run } = await driver();
     const seen = { stdout: '', stderr: '' };
     await run(podOf([shell('a', 'cat; echo 1; echo 2 > /dev/stdout; echo 3 >&2; echo 4 > /dev/stderr')]), {
       openLog: () => ({ write: (stream, chunk) => void (seen[stream] += chunk), end: () => undefined }),
@@ -80,7 +102,7 @@ describe.each(RUNTIME_NAMES as RuntimeName[])('the %s runtime', (name) => {
   });
 
   test('delivers all output to a slow reader, and none while it is busy', async () => {
-    const { run } = await testDriver(name);
+    const { run } = await driver();
     const seen = { bytes: 0, busy: false, overlaps: 0 };
     const write = async (_stream: string, chunk: Buffer) => {
       if (seen.busy) seen.overlaps++;
@@ -94,7 +116,7 @@ describe.each(RUNTIME_NAMES as RuntimeName[])('the %s runtime', (name) => {
   });
 
   test('shares volumes between containers, makes the working folder, and follows links to outputs', async () => {
-    const { run } = await testDriver(name);
+    const { run } = await driver();
     const outputs = ['/work/link', 'own', '/work/dangling'].map((path) => ({ name: path, path }));
     const mounts = [
       { volume: 'work', path: '/work' },
@@ -121,7 +143,7 @@ describe.each(RUNTIME_NAMES as RuntimeName[])('the %s runtime', (name) => {
   });
 
   test('delivers SIGTERM, to a trap and to a command with none', async () => {
-    const { start } = await testDriver(name);
+    const { start } = await driver();
     const containers = [
       shell('trap', 'trap "exit 9" TERM; echo up; sleep 600 & wait'),
       shell('plain', 'echo up; exec sleep 600'),
@@ -133,7 +155,7 @@ describe.each(RUNTIME_NAMES as RuntimeName[])('the %s runtime', (name) => {
   });
 
   test('ends background processes with their container, also those in a session of their own', async () => {
-    const { run } = await testDriver(name);
+    const { run } = await driver();
     const { command, count } = sleeper();
     const detach = `node -e 'child_process.spawn("sleep", ["${command.slice(6)}"], { detached: true, stdio: "inherit" }).unref()'`;
     const pod = await run(podOf([shell('a', `${command} & ${command} > /dev/null 2>&1 & ${detach}`)]));
@@ -142,7 +164,7 @@ describe.each(RUNTIME_NAMES as RuntimeName[])('the %s runtime', (name) => {
   });
 
   test.each(['exec', 'tcp', 'http'] as const)('a sidecar is probed by %s and reached on localhost', async (kind) => {
-    const { run } = await testDriver(name);
+    const { run } = await driver();
     const port = await freePort();
     const checks = {
       exec: {
@@ -162,7 +184,7 @@ describe.each(RUNTIME_NAMES as RuntimeName[])('the %s runtime', (name) => {
   });
 
   test('the engine reaches a daemon at its address', async () => {
-    const { start, runtime } = await testDriver(name, {}, { hasDaemons: true });
+    const { start, runtime } = await driver({}, true);
     const port = await freePort();
     let ip: string | undefined;
     const daemon = shell('web', webServer(port), { readinessProbe: probe({ kind: 'tcp', port }) });
@@ -179,8 +201,9 @@ describe.each(RUNTIME_NAMES as RuntimeName[])('the %s runtime', (name) => {
   });
 
   test('a git artifact is cloned from a daemon', async ({ skip }) => {
+    skip(isImage, 'the image has no git');
     skip(spawnSync('git', ['--version']).status !== 0, 'git is not installed');
-    const { start, run } = await testDriver(name, {}, { hasDaemons: true });
+    const { start, run } = await driver({}, true);
     const port = await freePort();
     const script = `git init -q app; cd app; echo cloned > f; git add f; git -c user.name=t -c user.email=t@example.com commit -qm f
       exec git daemon --export-all --base-path=.. --port=${port}`;
@@ -199,7 +222,7 @@ describe.each(RUNTIME_NAMES as RuntimeName[])('the %s runtime', (name) => {
 
   test("credentials are in a step's home folder, private and writable, until it exits", async () => {
     const config = configOf({ 'Secret/key': { 'ssh-privatekey': 'KEY\n' } });
-    const { run } = await testDriver(name, { config });
+    const { run } = await driver({ config });
     const credentials = {
       logins: [{ kind: 'git-ssh', secret: 'key', url: 'git.test' }],
       at: { volume: 'work', path: 'creds' },
@@ -226,11 +249,11 @@ describe.each(RUNTIME_NAMES as RuntimeName[])('the %s runtime', (name) => {
     const contents = `
       import { createRuntime } from './index.ts';
       const { signal } = new AbortController();
-      const runtime = await createRuntime('${name}', { cacheFolder: '${folder}/c', scratchFolder: '${folder}/s', hasDaemons: false, warn() {} });
+      const runtime = await createRuntime('${name}', { cacheFolder: '${cacheFolder}', scratchFolder: '${folder}/s', hasDaemons: false, warn() {} });
       const pod = await runtime.createPod({ hostname: 'p', folder: '${folder}/p', serves: false, hostAliases: [] }, signal);
       const argv = ['sh', '-c', ${JSON.stringify(`${detach}; ${command}`)}];
       process.on('SIGINT', () => setTimeout(() => console.log('interrupted'), 100));
-      await pod.start({ name: 'a', image: await runtime.prepareImage('host', signal), argv, env: new Map([['PATH', process.env.PATH]]), mounts: [] }, () => {}, signal);`;
+      await pod.start({ name: 'a', image: await runtime.prepareImage('${image}', signal), argv, env: new Map([['PATH', process.env.PATH + ':/bin']]), mounts: [] }, () => {}, signal);`;
     const banner = { js: "import { createRequire as r } from 'node:module'; const require = r(import.meta.url);" };
     const stdin = { contents, resolveDir: dirname(import.meta.filename) };
     await build({ stdin, banner, bundle: true, format: 'esm', platform: 'node', outfile: `${folder}/engine.mjs` });

@@ -67,12 +67,12 @@ export function probe(check: Probe['check'], more: Partial<Probe> = {}): Probe {
 export async function testDriver(
   runtimeName: RuntimeName = 'host',
   overrides: Partial<DriverSetup> = {},
-  { hasDaemons = false } = {},
+  { hasDaemons = false, cacheFolder = '' } = {},
 ) {
   const folder = testFolder();
   const warnings: string[] = [];
   const runtime = await createRuntime(runtimeName, {
-    cacheFolder: `${folder}/cache`,
+    cacheFolder: cacheFolder || `${folder}/cache`,
     scratchFolder: `${folder}/scratch`,
     hasDaemons,
     warn: (message) => void warnings.push(message),
