@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { createArtifactStore } from '../artifacts/index.ts';
 import { configSourceFor } from '../dialect/index.ts';
+import type { PullProgress } from '../images/index.ts';
 import { execute, Limiter, systemClock, type History, type RunSetup, type Signal } from '../kernel/index.ts';
 import { Report } from '../manifests/index.ts';
 import { createDriver, createImageMap, removeTree, type Runtime } from '../pod/index.ts';
@@ -24,6 +25,7 @@ export interface RunListener {
   /** Whole lines, with Secrets masked. The step is held up while a returned promise is pending. */
   onLines?(origin: LogOrigin, lines: Buffer): Promise<void> | undefined;
   onWarning?(message: string): void;
+  onPull?(progress: PullProgress): void;
 }
 
 /** A run whose writer lock this process holds. */
@@ -65,6 +67,8 @@ export function drive(store: Store, run: ClaimedRun, listener: RunListener): Run
       cacheFolder: cacheFolder(),
       scratchFolder: paths.work,
       hasDaemons: program.hasDaemons,
+      pull: run.settings,
+      onPull: (progress) => listener.onPull?.(progress),
       warn: (message) => listener.onWarning?.(message),
     });
     const history = await execute(program.root(stored), {

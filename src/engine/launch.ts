@@ -15,6 +15,12 @@ export interface MachineSettings {
   /** `PATTERN=TARGET`, with absolute folders. */
   readonly images: readonly string[];
   readonly jobs: number;
+  /** Use only what is cached. */
+  readonly offline?: boolean;
+  /** `REGISTRY=URL`, tried in order before the registry itself. */
+  readonly registryMirrors?: readonly string[];
+  /** Registries, as `host` or `host:port`, that may be spoken to without TLS. */
+  readonly plainHttp?: readonly string[];
 }
 
 /** Where Secrets come from besides the run's own files. */

@@ -18,7 +18,7 @@ export function plainView({ ended }: Pick<LivePod, 'ended'>): PodView {
 
 /** Fills in all that a container's plan left open, and places the files that waited for it. */
 export async function prepareContainer(container: ContainerPlan, live: LivePod): Promise<ContainerSpec> {
-  const chosen = await live.images(resolveValue(container.image, plainView(live)));
+  const chosen = await live.images(resolveValue(container.image, plainView(live)), container.pullPolicy);
   const { image } = chosen;
   const mounts = bindMounts(container, live);
   const view: PodView = { ended: live.ended, pathFor: (path) => live.pod.pathFor(path, mounts) };

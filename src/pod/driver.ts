@@ -32,7 +32,7 @@ async function runPod(plan: PodPlan, attempt: PodAttempt, folder: string, setup:
   const { stop, ended } = progress;
   const { timeoutMs, artifacts = [] } = plan;
   const volumes = new PodVolumes(plan.volumes, folder, setup);
-  const images = podImages(setup, stop);
+  const images = podImages(setup, plan.pullSecrets ?? [], stop);
   const stopListening = onAbort(attempt.signal, () => progress.halt({ outcome: 'stopped' }));
   const cancelTimeout = timeoutMs === undefined ? undefined : startTimer(timeoutMs, () => progress.timeOut(timeoutMs));
   let pod: Pod | undefined;
@@ -80,7 +80,7 @@ async function checkNeeds(
       const { image } = container;
       const isKnown =
         typeof image === 'string' || image.every((part) => typeof part === 'string' || part.kind !== 'output');
-      if (isKnown) await images(resolveValue(image, plainView(progress)));
+      if (isKnown) await images(resolveValue(image, plainView(progress)), container.pullPolicy);
     } catch (error) {
       progress.fail(error, container.name);
     }

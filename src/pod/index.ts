@@ -21,5 +21,6 @@ export { parseImageReference, type ImageReference } from './image-reference.ts';
 export { moveOver } from './move-over.ts';
 export type * from './plan.ts';
 export { lendPrivateFiles } from './private-files.ts';
+export { loginsFor, pullSecretLogins, readAuths, type RegistryLogin } from './registry-logins.ts';
 export type * from './result.ts';
 export type * from './runtime.ts';

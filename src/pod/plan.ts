@@ -20,6 +20,8 @@ export interface PodPlan {
   readonly daemon?: boolean;
   /** Read once, when the pod has ended, however it ended. A file that isn't there is left out of the result. */
   readonly outputs?: readonly ({ readonly name: string } & VolumePath)[];
+  /** Names of Secrets with logins to registries. As in Kubernetes, one that is missing is passed over. */
+  readonly pullSecrets?: readonly string[];
   readonly hostAliases?: readonly { readonly ip: string; readonly hostnames: readonly string[] }[];
 }
 
@@ -29,6 +31,7 @@ export interface ContainerPlan {
   /** What stands between the brackets of its log lines. */
   readonly label: string;
   readonly image: Value;
+  readonly pullPolicy?: PullPolicy;
   /** Replaces the image's entrypoint and default command. `$(VAR)` expands as in Kubernetes, also in `args` and `env`. */
   readonly command?: readonly Value[];
   readonly args?: readonly Value[];
@@ -68,6 +71,9 @@ export interface ContainerPlan {
   readonly outputs?: readonly { readonly name: string; readonly path: string }[];
   readonly artifacts?: readonly ArtifactOutput[];
 }
+
+/** Left out, it is `Always` for the tag `latest` or none, and otherwise `IfNotPresent`. */
+export type PullPolicy = 'Always' | 'IfNotPresent' | 'Never';
 
 /** Text, with parts that only the pod can fill in. What they yield is never scanned again. */
 export type Value = string | readonly (string | LatePart)[];

@@ -1,16 +1,26 @@
 import type { Duplex } from 'node:stream';
-import type { PodPlan } from './plan.ts';
+import type { PodPlan, PullPolicy } from './plan.ts';
+import type { RegistryLogin } from './registry-logins.ts';
 
 /** Where containers come from. One instance serves one run. A broken machine is a `MachineError`. */
 export interface Runtime {
   readonly name: string;
   /** Makes the image usable and says how it wants to be started. Rejects with a `PlanError` if it can't be had. */
-  prepareImage(reference: string, signal: AbortSignal): Promise<Image>;
+  prepareImage(reference: string, signal: AbortSignal, pull?: PullRequest): Promise<Image>;
   createPod(spec: PodSpec, signal: AbortSignal): Promise<Pod>;
   /** A TCP connection as this run's pods would make it, so that it reaches daemons too. */
   connect(host: string, port: number, signal: AbortSignal): Promise<Duplex>;
   /** Ends whatever the runtime still holds. */
   close(): Promise<void>;
+}
+
+/** What a pod says about getting an image from its registry. */
+export interface PullRequest {
+  readonly policy?: PullPolicy;
+  /** From the pod's pull secrets: those that match the image, to be tried in order before the user's own. */
+  readonly logins?: readonly RegistryLogin[];
+  /** Pull secrets that the pod names and nobody supplied, for the message if the registry refuses. */
+  readonly missingSecrets?: readonly string[];
 }
 
 export interface Image {

@@ -1,4 +1,5 @@
 // The runtimes by name: which of them work on this machine, and loading the one that is chosen.
+import type { PullProgress, PullSettings } from '../images/index.ts';
 import { MachineError, type Runtime } from '../pod/index.ts';
 
 export interface RuntimeOptions {
@@ -7,6 +8,8 @@ export interface RuntimeOptions {
   readonly scratchFolder: string;
   /** Some of the run's pods must be reachable from its others. */
   readonly hasDaemons: boolean;
+  readonly pull?: PullSettings;
+  readonly onPull?: (progress: PullProgress) => void;
   readonly warn: (message: string) => void;
 }
 

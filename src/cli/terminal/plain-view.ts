@@ -7,7 +7,7 @@ import { MARKS, remarkOn } from './node-state.ts';
 import { labellerFor, writeOut } from './step-output.ts';
 
 /** How a run in the foreground is shown. */
-export interface View extends Required<RunListener> {
+export interface View extends RunListener {
   say(line: string): void;
   close(): void;
 }

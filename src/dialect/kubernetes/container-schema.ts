@@ -117,7 +117,7 @@ export const containerFields = {
   resizePolicy: clusterOnly(s.anything),
   restartPolicy: clusterOnly(s.text),
   restartPolicyRules: clusterOnly(s.anything),
-  imagePullPolicy: clusterOnly(s.text),
+  imagePullPolicy: s.text,
   lifecycle: clusterOnly(s.anything),
   terminationMessagePath: clusterOnly(s.text),
   terminationMessagePolicy: clusterOnly(s.text),

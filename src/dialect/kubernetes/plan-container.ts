@@ -1,5 +1,5 @@
-import { DiagnosticError, spanOf } from '../../manifests/index.ts';
-import type { ContainerPlan, EnvSource, EnvVar, Mount, Probe } from '../../pod/index.ts';
+import { DiagnosticError, didYouMean, spanOf, type Text } from '../../manifests/index.ts';
+import type { ContainerPlan, EnvSource, EnvVar, Mount, Probe, PullPolicy } from '../../pod/index.ts';
 import type { ContainerSpec, EnvVarSpec, ProbeSpec } from './container-schema.ts';
 import { podField, type PodFacts, type Resolver } from './pod-context.ts';
 import { resourceField } from './resource-field.ts';
@@ -15,6 +15,7 @@ export function planContainer(
   const { runAsUser, runAsGroup, runAsNonRoot } = { ...pod.securityContext, ...own };
   return {
     image: resolve.value(spec.image),
+    pullPolicy: spec.imagePullPolicy && planPullPolicy(spec.imagePullPolicy, resolve),
     command: spec.command?.flatMap((word) => resolve.values(word)),
     args: spec.args?.flatMap((word) => resolve.values(word)),
     workingDir: spec.workingDir && resolve.value(spec.workingDir),
@@ -29,6 +30,16 @@ export function planContainer(
     startupProbe: spec.startupProbe && planProbe(spec.startupProbe, spec, resolve),
     readinessProbe: spec.readinessProbe && planProbe(spec.readinessProbe, spec, resolve),
   };
+}
+
+const PULL_POLICIES: readonly PullPolicy[] = ['Always', 'IfNotPresent', 'Never'];
+
+function planPullPolicy(text: Text, resolve: Resolver): PullPolicy | undefined {
+  const written = resolve.string(text);
+  const policy = PULL_POLICIES.find((name) => name === written);
+  if (policy || written === '') return policy;
+  const hint = didYouMean(written, PULL_POLICIES);
+  throw new DiagnosticError('invalid-value', text.span, `"${written}" is not an imagePullPolicy`, hint);
 }
 
 type Item<Field extends 'envFrom' | 'volumeMounts'> = NonNullable<ContainerSpec[Field]>[number];
