@@ -60,3 +60,6 @@ export function spellPath(path: readonly string[]): string {
 export function problem(severity: Problem['severity'], span: Span, message: string, hint?: string): Problem {
   return { severity, start: span.start, end: span.end, message, hint };
 }
+
+export const isStackOverflow = (error: unknown): boolean =>
+  error instanceof RangeError && error.message.includes('call stack');

@@ -68,6 +68,8 @@ interface Description {
   readonly subjectLast?: boolean;
   /** The same, for a function whose subject is the parameter at this index. */
   readonly subjectAt?: number;
+  /** It fails whatever its arguments, so the checker can say so ahead of time. */
+  readonly refused?: boolean;
 }
 
 /** All that the checker and the reference page know of a function. */

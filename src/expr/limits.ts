@@ -5,7 +5,7 @@ export const MAX_SOURCE_LENGTH = 1_000_000;
 export const MAX_NODES = 10_000;
 export const MAX_NESTING = 250;
 export const MAX_CHAIN = 1_000;
-export const MAX_DATA_DEPTH = 1_000;
+const MAX_DATA_DEPTH = 500;
 const MAX_ITEMS = 1_000_000;
 const MAX_TEXT_LENGTH = 64 * 2 ** 20;
 const MAX_STEPS = 20_000_000;
@@ -40,8 +40,11 @@ export function checkTextLength(length: number | bigint): void {
 
 /** Call on the way down into a value, which may even hold itself (`sprig.set`). */
 export function checkDepth(depth: number): void {
-  if (depth > MAX_DATA_DEPTH) throw new LimitError('the value is nested more than 1,000 levels deep, or holds itself');
+  if (depth > MAX_DATA_DEPTH) throw new LimitError('the value is nested more than 500 levels deep, or holds itself');
 }
 
-/** Charges for copying or scanning a string. */
+/** Charges for looking through a string, which is much cheaper than making one. */
+export const spendOnScan = (text: string): void => spendSteps(text.length / 256);
+
+/** Charges for making a string. */
 export const spendOnText = (text: string): void => spendSteps(text.length / 16);

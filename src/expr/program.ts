@@ -1,7 +1,7 @@
 import { checkTypes } from './check/checker.ts';
 import type { Parsed } from './check/lint.ts';
 import { typeOfPlace } from './check/types.ts';
-import { ExpressionError, ValueError } from './errors.ts';
+import { ExpressionError, ValueError, isStackOverflow } from './errors.ts';
 import { resetBudget } from './limits.ts';
 import type { Value } from './value.ts';
 import type { Variables } from './variables.ts';
@@ -33,6 +33,9 @@ export class Program {
       value = this.#compiled(frame);
       return finish(value);
     } catch (error) {
+      // Each limit on depth fits the stack, but a deep value met deep inside an expression may not.
+      if (isStackOverflow(error))
+        throw new ExpressionError(tree, 'the expression and its values are nested too deeply');
       if (!(error instanceof ValueError)) throw error;
       throw value === undefined ? blame(error, frame.at, source) : new ExpressionError(tree, error.message, error.hint);
     }

@@ -1,7 +1,8 @@
 // What the host gives an expression, and gets back.
 
-/** `bigint` is an int and `number` a float. */
-export type Data = null | boolean | bigint | number | string | readonly Data[] | { readonly [key: string]: Data };
+/** `bigint` is an int, `number` a float and `Date` a time. */
+export type Data =
+  null | boolean | bigint | number | string | Date | readonly Data[] | { readonly [key: string]: Data };
 
 /**
  * Variables by dotted name, which expressions see as nested maps. A name that has children loses its own value.

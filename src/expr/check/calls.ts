@@ -1,7 +1,7 @@
 // Checks arguments against a declaration, and finds the type of a builtin's result.
 import { ValueError } from '../errors.ts';
 import { arityFault, conversionHint, type Parameter, type ParameterType, type Signature } from '../function.ts';
-import { ANY, elementOf, isNumber, listOf, mayBe, typeOfResult, type Kind, type Type } from './types.ts';
+import { ANY, FLOAT, elementOf, isNumber, listOf, mayBe, typeOfResult, type Kind, type Type } from './types.ts';
 
 const NUMBER: Kind[] = ['int', 'float'];
 const NUMBERS: Kind[] = [...NUMBER, 'duration', 'time.Month', 'time.Weekday', 'list'];
@@ -56,6 +56,9 @@ export function typeOfBuiltin({ name, returns }: Signature, args: Type[]): Type 
     case 'max':
     case 'min':
       return isNumber(first) && args.every(({ kind }) => kind === first.kind) ? first : ANY;
+    case 'mean':
+    case 'median':
+      return args.every(isNumber) ? FLOAT : ANY;
     case 'first':
     case 'last':
       return first.uniform ? elementOf(first) : ANY;

@@ -5,12 +5,12 @@ import { childrenOf, type Node } from '../syntax/tree.ts';
 export function isConstant(node: Node, firstOwnSlot = Infinity, inOwnLoop = false): boolean {
   if (node.kind === 'local') return node.slot >= firstOwnSlot;
   if (node.kind === 'pointer') return inOwnLoop;
-  const named = node.kind === 'name' || node.kind === 'member' ? functionNamedBy(node) : undefined;
-  // Failing is what `sprig.fail` is for.
-  if (named !== undefined) return !named.definition.impure && named.label !== 'sprig.fail';
   if (node.kind === 'name') return false;
+  const named = node.kind === 'call' ? functionNamedBy(node.callee) : undefined;
+  // Failing is what `sprig.fail` is for.
+  if (named?.definition.impure || named?.label === 'sprig.fail') return false;
   const slot = node.kind === 'let' ? Math.min(node.slot, firstOwnSlot) : firstOwnSlot;
-  return childrenOf(node).every((child) =>
-    isConstant(child, slot, inOwnLoop || (node.kind === 'loop' && child === node.body)),
-  );
+  return childrenOf(node)
+    .slice(named === undefined ? 0 : 1)
+    .every((child) => isConstant(child, slot, inOwnLoop || (node.kind === 'loop' && child === node.body)));
 }

@@ -1,7 +1,7 @@
 // Everything that can be said against an expression without the values of its variables.
 import type { Access } from '../accesses.ts';
 import { functionNamedBy, sprigNameOf, unknownFunction } from '../catalog.ts';
-import { ValueError, problem, type ExpressionError, type Problem } from '../errors.ts';
+import { ValueError, isStackOverflow, problem, type ExpressionError, type Problem } from '../errors.ts';
 import { resetBudget } from '../limits.ts';
 import { readOf } from '../reads.ts';
 import { blame, callInPlaceOfPipe } from '../run/blame.ts';
@@ -42,14 +42,14 @@ export function lint(parsed: Parsed, options: CheckOptions): Problem[] {
 
   /** A failure in a branch that may never run is only a warning. */
   function visit(node: Node, certain: boolean, tried: boolean): void {
+    const misspelt = misuseOfSprig(node, source, checked);
+    if (misspelt !== undefined) problems.push(misspelt);
     const constant = !tried && node.size > 1 && checked.errors.length === 0 && isConstant(node);
-    const failure = constant ? failureOf(node, parsed) : undefined;
+    const failure = constant ? failureOf(node, parsed) : refusalOf(node, parsed);
     const misuse = options.stringVariables ? findStringMisuse(node, facts) : undefined;
     for (const found of [failure, misuse]) {
       if (found !== undefined) problems.push(certain ? found : problem('warning', found, found.message, found.hint));
     }
-    const misspelt = misuseOfSprig(node, source, checked);
-    if (misspelt !== undefined) problems.push(misspelt);
     const overlooked = checked.overlooked.get(node);
     if (overlooked !== undefined) problems.push(problem('warning', overlooked, overlooked.message, overlooked.hint));
     childrenOf(node).forEach((child, index) => visit(child, certain && alwaysRuns(node, index), tried || constant));
@@ -72,8 +72,16 @@ function failureOf(node: Node, { source, accesses }: Parsed): ExpressionError | 
     return undefined;
   } catch (error) {
     if (error instanceof ValueError) return blame(error, frame.at, source);
+    if (isStackOverflow(error)) return undefined;
     throw error;
   }
+}
+
+/** A function that is never available gives its reason, whatever it is passed. */
+function refusalOf(node: Node, parsed: Parsed): ExpressionError | undefined {
+  if (node.kind !== 'call' || !functionNamedBy(node.callee)?.definition.refused) return undefined;
+  const args = node.args.map((arg): Node => ({ ...arg, kind: 'literal', value: null }));
+  return failureOf({ ...node, args }, parsed);
 }
 
 function misuseOfSprig(node: Node, source: string, checked: Checked): Problem | undefined {
@@ -93,7 +101,9 @@ function misuseOfSprig(node: Node, source: string, checked: Checked): Problem | 
   if (fault !== undefined) return blame(fault, node, source);
   const meant = callInPlaceOfPipe(node, source);
   const message = `a pipe fills the first argument, which is not where ${named.label} takes its subject`;
-  return meant === undefined ? undefined : problem('warning', node.callee, message, `write ${meant}`);
+  return meant === undefined
+    ? undefined
+    : problem('warning', node.callee, message, `if the left side is the subject, write ${meant}`);
 }
 
 /** `sprig.upper .Values.name` parses, as members of the function. */

@@ -4,7 +4,7 @@ import { conversionHint } from '../function.ts';
 import type { Read } from '../reads.ts';
 import { notBool } from '../run/operators.ts';
 import { mismatch } from '../run/arithmetic.ts';
-import type { Node, NodeOf } from '../syntax/tree.ts';
+import { boolLiteralOf, type Node, type NodeOf } from '../syntax/tree.ts';
 import { typeOfBinary } from './operators.ts';
 import { STRING, elementOf, type Type } from './types.ts';
 
@@ -37,6 +37,7 @@ function inOperation(node: NodeOf<'binary'>, facts: Facts): Problem | undefined 
   const { operator } = node;
   // These may be given a map of variables, or hand back the right side as it is.
   const rightIsFree = operator === 'in' || operator === '&&' || operator === '||';
+  if (rightIsFree && boolLiteralOf(node.right) !== undefined) return undefined;
   const leftRead = facts.readOf(node.left);
   const rightRead = rightIsFree ? undefined : facts.readOf(node.right);
   const read = leftRead ?? rightRead;

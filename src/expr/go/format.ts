@@ -6,6 +6,8 @@ import { compareStrings } from './strings.ts';
 import { formatTime } from './time-format.ts';
 import { MONTHS, WEEKDAYS } from './time.ts';
 
+const STEPS_PER_ITEM = 4;
+
 /** Go's default format, `%v`: `[1 a <nil>]`, `map[a:1]`, `1m30s`. */
 export const formatValue = (value: Value): string => format(value, 0);
 
@@ -34,7 +36,7 @@ function formatSizedInt({ kind, value }: SizedInt): string {
 
 /** A small value can hold one part many times over, so printing it is charged like any other work. */
 export function joinWithinLimits<T>(items: readonly T[], separator: string, print: (item: T) => string): string {
-  spendSteps(items.length);
+  spendSteps(items.length * STEPS_PER_ITEM);
   let length = 0;
   const texts = items.map((item) => {
     const text = print(item);
@@ -45,7 +47,10 @@ export function joinWithinLimits<T>(items: readonly T[], separator: string, prin
 }
 
 /** The entries in the order that Go prints them. */
-export const sortedEntries = (map: Dict): [Value, Value][] => [...map].sort(([a], [b]) => compareKeys(a, b));
+export function sortedEntries(map: Dict): [Value, Value][] {
+  spendSteps(map.size);
+  return [...map].sort(([a], [b]) => compareKeys(a, b));
+}
 
 function compareKeys(a: Value, b: Value): number {
   if (typeof a === 'string' && typeof b === 'string') return compareStrings(a, b);

@@ -2,7 +2,7 @@
 // held as the lone surrogate U+DC00 + byte, so that cutting a character in two and joining it again loses nothing.
 import { isUtf8 } from 'node:buffer';
 import { ValueError } from '../errors.ts';
-import { checkTextLength } from '../limits.ts';
+import { checkTextLength, spendSteps } from '../limits.ts';
 
 const STRAY_BASE = 0xdc00;
 const STRAY = /([\udc80-\udcff])/u;
@@ -49,7 +49,10 @@ export function concat(left: string, right: string): string {
 }
 
 /** Code points; each stray is one. */
-export const runes = (text: string): string[] => Array.from(text);
+export function runes(text: string): string[] {
+  spendSteps(text.length / 4);
+  return Array.from(text);
+}
 
 export const runeCount = (text: string): number => text.replace(/[\u{10000}-\u{10ffff}]/gu, '.').length;
 
@@ -105,6 +108,7 @@ export function trimChars(text: string, cutset: string): string {
 export function split(text: string, separator: string, count = -1): string[] {
   if (count === 0) return [];
   const parts = separator === '' ? runes(text) : text.split(separator);
+  spendSteps(parts.length / 4);
   if (count < 0 || parts.length <= count) return parts;
   return [...parts.slice(0, count - 1), parts.slice(count - 1).join(separator)];
 }

@@ -34,7 +34,7 @@ const readMonth = (text: string): Reading => ({
 });
 
 const ZONE_NAME =
-  /^(?:UTC|ChST|MeST|GMT(?:[+-]\d+)?|[+-](?:[01]?\d|2[0-3])(?!\d)|(?:WITA|[A-Z]{3,4}T|[A-Z]{3})(?![A-Z]))/;
+  /^(?:UTC|ChST|MeST|GMT(?:[+-](?:[01]?\d|2[0-3])(?!\d))?|[+-](?:[01]?\d|2[0-3])(?!\d)|(?:WITA|[A-Z]{3,4}T|[A-Z]{3})(?![A-Z]))/;
 
 const READERS: Record<string, FieldReader> = {
   '': [/^$/, () => ({})],
@@ -64,7 +64,7 @@ const READERS: Record<string, FieldReader> = {
 };
 
 const readFraction = (text: string): Reading => ({ nanosecond: Number(text.slice(1, 10).padEnd(9, '0')) });
-const ANY_FRACTION: FieldReader = [/^(?:[.,]\d+)?/, readFraction];
+const ANY_FRACTION: FieldReader = [/^(?:[.,]\d+)?/, (text) => (text === '' ? {} : readFraction(text))];
 
 function readOffset(text: string): Reading | undefined {
   if (text === 'Z') return { utc: true };

@@ -11,7 +11,7 @@ export function blame(error: ValueError, node: Node, source: string): Expression
   return new ExpressionError(spanToBlame(node), `${message} (a pipe fills the first argument)`, `write ${call}`);
 }
 
-export function spanToBlame(node: Node): Span {
+function spanToBlame(node: Node): Span {
   if (node.kind === 'binary' || node.kind === 'loop' || node.kind === 'let') return node.at;
   if (node.kind === 'member') return node.key;
   if (node.kind !== 'call') return node;

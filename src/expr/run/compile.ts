@@ -2,11 +2,11 @@
 import type { Access } from '../accesses.ts';
 import { findLoop, functionNamedBy, sprigNameOf, unknownFunction } from '../catalog.ts';
 import { ValueError } from '../errors.ts';
-import { spendItems, spendOnText, spendSteps } from '../limits.ts';
-import { sprigFunctions } from '../sprig/index.ts';
-import { stringOf, type Node, type NodeOf } from '../syntax/tree.ts';
-import { Dict, Func, itemsOf, typeNameOf, type Value } from '../value.ts';
 import { toBytes } from '../go/strings.ts';
+import { spendItems, spendOnScan, spendOnText, spendSteps } from '../limits.ts';
+import { sprigFunctions } from '../sprig/index.ts';
+import { boolLiteralOf, stringOf, type Node, type NodeOf } from '../syntax/tree.ts';
+import { Dict, Func, itemsOf, typeNameOf, type Value } from '../value.ts';
 import { compileAccess } from './access.ts';
 import { boundOf, mismatch, negate, range } from './arithmetic.ts';
 import type { Compiled, Frame, Link } from './frame.ts';
@@ -41,11 +41,12 @@ class Compiler {
         return pointer(node);
       case 'name':
       case 'member':
-      case 'call':
-      case 'chain': {
-        const link = this.#link(node.kind === 'chain' ? node.body : node);
+      case 'call': {
+        const link = this.#link(node);
         return (frame) => link(frame) ?? null;
       }
+      case 'chain':
+        return this.#operation(node, [node.body], ([value = null]) => (isNil(value) ? null : value));
       case 'list':
         return this.#operation(node, node.items, (items) => (spendItems(items.length), items));
       case 'map':
@@ -110,6 +111,9 @@ class Compiler {
     const right = this.compile(node.right);
     if (operator === '&&' || operator === '||') {
       const decides = operator === '||';
+      // expr simplifies these away unchecked, so pipelines can have `flag || false` with a string for a flag.
+      const constant = boolLiteralOf(node.right);
+      if (constant !== undefined) return constant === decides ? right : this.compile(node.left);
       const test = this.#condition(node.left, `each side of ${operator}`);
       return (frame) => (test(frame) === decides ? decides : right(frame));
     }
@@ -193,7 +197,7 @@ class Compiler {
   #call(node: NodeOf<'call'>): Link {
     const { callee } = node;
     const named = functionNamedBy(callee)?.definition;
-    if (named !== undefined) return this.#operation(node, node.args, (args) => charged(named.call(args)));
+    if (named !== undefined) return this.#operation(node, node.args, (args) => callCharging(named, args));
     const unknown = callee.kind === 'name' ? callee.name : sprigNameOf(callee);
     if (unknown !== undefined) return failing(callee, () => unknownFunction(unknown, callee.kind !== 'name'));
     const functionOf = this.#link(callee);
@@ -203,7 +207,7 @@ class Compiler {
       if (func === undefined) return undefined;
       const args = compiled.map((arg) => arg(frame));
       frame.at = node;
-      if (func instanceof Func) return charged(func.call(args));
+      if (func instanceof Func) return callCharging(func, args);
       throw new ValueError('there is no such method', 'functions take their subject as an argument, as in upper(text)');
     };
   }
@@ -283,8 +287,10 @@ function loopItems(list: Value): Value[] {
   throw new ValueError(`takes a list, not ${typeNameOf(list)}`, hint);
 }
 
-/** A call costs about as much as the text that it makes. */
-function charged(result: Value): Value {
+/** A call costs about as much as the text that it reads and makes. */
+function callCharging(callee: Pick<Func, 'call'>, args: Value[]): Value {
+  for (const arg of args) if (typeof arg === 'string') spendOnScan(arg);
+  const result = callee.call(args);
   if (typeof result === 'string') spendOnText(result);
   return result;
 }

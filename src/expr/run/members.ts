@@ -2,7 +2,7 @@
 import { ValueError } from '../errors.ts';
 import { formatValue } from '../go/format.ts';
 import { byteLength, excerpt, sliceBytes, toBytes } from '../go/strings.ts';
-import { spendOnText, spendSteps } from '../limits.ts';
+import { spendOnScan, spendSteps } from '../limits.ts';
 import { AnyDict, Dict, StringDict, Struct, byteOf, elementTypeOf, itemsOf, typeNameOf, typedList } from '../value.ts';
 import type { Value } from '../value.ts';
 import { wholeNumberOf } from './arithmetic.ts';
@@ -39,7 +39,7 @@ export function lookUp(object: Value, key: Value): Value | undefined {
   if (object instanceof Dict) return object.get(keyIn(object, key));
   if (Array.isArray(object)) return object.at(indexOf(object, key));
   if (typeof object === 'string' || object instanceof Uint8Array) {
-    if (typeof object === 'string') spendOnText(object);
+    if (typeof object === 'string') spendOnScan(object);
     const byte = (typeof object === 'string' ? toBytes(object) : object).at(indexOf(object, key));
     return byte === undefined ? undefined : byteOf(byte);
   }
@@ -75,7 +75,7 @@ export function sliceOf(object: Value, from: Value | undefined, to: Value | unde
   );
   if (object instanceof Uint8Array) return object.subarray(start, end);
   if (typeof object === 'string') {
-    spendOnText(object);
+    spendOnScan(object);
     return sliceBytes(object, start, end);
   }
   if (!Array.isArray(object)) throw new ValueError(`cannot slice ${typeNameOf(object)}`);

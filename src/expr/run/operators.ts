@@ -3,7 +3,7 @@ import { ValueError } from '../errors.ts';
 import { deepEqual } from '../go/equal.ts';
 import { compileRegex } from '../go/regex.ts';
 import { fromBytes } from '../go/strings.ts';
-import { checkDepth, spendOnText, spendSteps } from '../limits.ts';
+import { checkDepth, spendOnScan, spendOnText, spendSteps } from '../limits.ts';
 import type { BinaryOperator, TextTest } from '../syntax/tree.ts';
 import { Dict, Struct, Time, elementTypeOf, itemsOf, numberOf, typeNameOf, type Value } from '../value.ts';
 import { ARITHMETIC, boundOf, compare, mismatch, range } from './arithmetic.ts';
@@ -51,7 +51,7 @@ const textTest =
     if (typeof text !== 'string' || typeof right !== 'string') {
       throw mismatch(operator, typeNameOf(left), typeNameOf(right));
     }
-    spendOnText(text);
+    (operator === 'matches' ? spendOnText : spendOnScan)(text);
     return test(text, right);
   };
 

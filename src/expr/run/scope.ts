@@ -1,10 +1,12 @@
 // The host's flat variables, seen as nested maps that are built only if an expression uses one whole.
-import { checkDepth, spendSteps } from '../limits.ts';
+import { MILLISECOND } from '../go/duration.ts';
 import { formatValue } from '../go/format.ts';
 import { readJson } from '../go/json-read.ts';
 import { writeJson } from '../go/json-write.ts';
 import { toValidText } from '../go/strings.ts';
-import { Dict, numberOf, type Value } from '../value.ts';
+import { LOCAL } from '../go/zone.ts';
+import { checkDepth, spendSteps } from '../limits.ts';
+import { Dict, Time, numberOf, type Value } from '../value.ts';
 import { childName, type Data, type Variables } from '../variables.ts';
 
 /** The variables under a prefix. */
@@ -58,6 +60,7 @@ export class Scope {
 
 function fromData(data: Data, depth: number): Value {
   if (typeof data !== 'object' || data === null) return data;
+  if (data instanceof Date) return new Time(BigInt(data.getTime()) * MILLISECOND, LOCAL);
   checkDepth(depth);
   if (Array.isArray(data)) return data.map((item: Data) => fromData(item, depth + 1));
   return new Dict(Object.entries(data).map(([key, item]) => [key, fromData(item, depth + 1)]));

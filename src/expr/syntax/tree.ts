@@ -74,3 +74,6 @@ export function childrenOf(node: Shape): Node[] {
 
 export const stringOf = (node: Node): string | undefined =>
   node.kind === 'literal' && typeof node.value === 'string' ? node.value : undefined;
+
+export const boolLiteralOf = (node: Node): boolean | undefined =>
+  node.kind === 'literal' && typeof node.value === 'boolean' ? node.value : undefined;
