@@ -68,6 +68,16 @@ function addFileCommands(program: Command): void {
     .addOption(secretOption())
     .addHelpText('after', AFTER_HELP.lint)
     .action(lazily(async () => (await import('./commands/lint.ts')).lint));
+
+  program
+    .command('eval')
+    .summary('try an Argo expression')
+    .description('Prints what a {{= }} tag would leave. Put -- before an expression that starts with a dash.')
+    .argument('[expression]', 'the inside of a {{= }} tag, or the whole tag')
+    .addOption(pairOption('-p, --param <name=value>', 'set a variable, such as inputs.parameters.size=3'))
+    .option('--when', "read it as a step's `when` condition")
+    .option('--batch', 'read JSON lines {expr, env, kind} and answer each with {text} or {error}')
+    .action(lazily(async () => (await import('./commands/eval.ts')).evaluate));
 }
 
 function addHistoryCommands(program: Command): void {

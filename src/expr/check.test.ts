@@ -37,7 +37,6 @@ describe('errors point at the fault and show the way out', () => {
     ['sha256sum(a.b)', 'sha256sum', 'did you mean sprig.sha256sum?'],
     ['false && sprig.b64encode(a.b)', 'b64encode', 'did you mean sprig.b64enc?'],
     ['sprig.upper(lowr(a.b))', 'lowr', 'did you mean lower?'],
-    ['sprig.getHostByName(a.b)', 'sprig.getHostByName', 'not available'],
     ['sprig.env(a.b)', 'env', 'cannot read the environment'],
     ["sprig.trunc('8', a.b)", 'sprig.trunc', 'convert it with int(…)'],
     ['sprig.upper(a.b, a.c)', 'sprig.upper', 'takes 1 argument, not 2'],

@@ -3,32 +3,28 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { ExpressionError, type Problem } from '../../expr/errors.ts';
 import { flatVariables, type Data } from '../../expr/variables.ts';
+import type { Pairs } from '../options.ts';
 
 interface EvalOptions {
-  param: string[];
-  batch: boolean;
-  when: boolean;
+  readonly param?: Pairs;
+  readonly batch?: boolean;
+  readonly when?: boolean;
 }
 
 const BAD_INPUT = 2;
 
 /** Returns the exit status. */
 export async function evaluate(expression: string | undefined, options: EvalOptions): Promise<number> {
-  const variables = new Map<string, Data>();
-  for (const param of options.param) {
-    const equals = param.indexOf('=');
-    if (equals < 1) return refuse(`-p takes NAME=VALUE, not "${param}"`);
-    variables.set(param.slice(0, equals), param.slice(equals + 1));
-  }
-  if (options.batch) {
+  const { param, batch = false, when = false } = options;
+  const variables = new Map<string, Data>(param);
+  if (batch) {
     if (expression !== undefined) return refuse('--batch reads its expressions from standard input');
-    await answerLines(variables, options.when);
+    await answerLines(variables, when);
     return 0;
   }
   if (expression === undefined) return refuse(`give an expression, such as: windlass eval "upper('hello')"`);
-  if (options.when && variables.size > 0)
-    return refuse('a when condition has no variables; write their values into it');
-  return answerOne(options.when ? expression : withoutBraces(expression), variables, options.when);
+  if (when && variables.size > 0) return refuse('a when condition has no variables; write their values into it');
+  return answerOne(when ? expression : withoutBraces(expression), variables, when);
 }
 
 function refuse(message: string): number {

@@ -1,5 +1,5 @@
 // Go's regexp package on top of RE2, which runs in linear time.
-import { RE2JS, RE2JSException, type Matcher } from 're2js';
+import type { Matcher, RE2JS } from 're2js';
 import { remember } from '../cache.ts';
 import { ValueError } from '../errors.ts';
 import { checkTextLength } from '../limits.ts';
@@ -91,10 +91,12 @@ export class Regex {
 }
 
 export const compileRegex = remember(500, (pattern: string): Regex => {
+  // Evaluation is synchronous, and most expressions never need RE2, so it is required on first use.
+  const re2 = require('re2js') as typeof import('re2js');
   try {
-    return new Regex(RE2JS.compile(pattern));
+    return new Regex(re2.RE2JS.compile(pattern));
   } catch (error) {
-    if (!(error instanceof RE2JSException)) throw error;
+    if (!(error instanceof re2.RE2JSException)) throw error;
     const reason = error.message.replace('error parsing regexp: ', '').slice(0, 200);
     const hint = /\(\?<?[=!]|\\[1-9]/.test(pattern) ? 'RE2 has no lookaround and no backreferences' : undefined;
     throw new ValueError(`${excerpt(pattern)} is not a regular expression: ${reason}`, hint);
