@@ -4,5 +4,5 @@ import type { Dialect } from '../dialect/index.ts';
 export const DIALECTS = new Map<string, () => Promise<Dialect>>([
   // ['argoproj.io', async () => (await import('../argo/index.ts')).argo],
   //
-  // ['tekton.dev', async () => (await import('../tekton/index.ts')).tekton],
+  ['tekton.dev', async () => (await import('../tekton/index.ts')).tekton],
 ]);

@@ -1,0 +1,62 @@
+import { didYouMean, spanOf, type Resource, type Text } from '../../manifests/index.ts';
+import { GROUP, type Definition, type Kind, type SpecOf } from '../definitions.ts';
+import type { Ref } from '../schema/ref.ts';
+import type { TaskSpec } from '../schema/task.ts';
+import type { Setup } from './call.ts';
+
+/** Gives a name's text, or undefined while it can't be known. */
+export type NameResolver = (name: Text) => string | undefined;
+
+/** The one place where a `taskRef`, a `pipelineRef` or a step's `ref` becomes a definition. */
+export function lookUpRef<K extends Kind>(kind: K, ref: Ref, asker: Resource, resolve: NameResolver, setup: Setup) {
+  const remote = ref.resolver ?? ref.bundle;
+  if (!remote) return ref.name && lookUp(kind, ref.name, asker, setup, resolve);
+  if (setup.run) {
+    const what = ref.resolver ? `the "${remote.value}" resolver` : '"bundle"';
+    const hint = `save the ${kind} as a file, pass that too, and refer to it by "name"`;
+    setup.report.error('unsupported', remote.span, `${what} can't run here: remote definitions are not fetched`, hint);
+  }
+  return undefined;
+}
+
+export function lookUpTask(
+  ref: Ref,
+  asker: Resource,
+  resolve: NameResolver,
+  setup: Setup,
+): Definition<TaskSpec> | undefined {
+  const kind = ref.kind?.value.toLowerCase() ?? 'task';
+  if (kind === 'task' || kind === 'clustertask') {
+    return lookUpRef(kind === 'task' ? 'Task' : 'ClusterTask', ref, asker, resolve, setup);
+  }
+  const hint = 'it can be "Task" or "ClusterTask"; a custom task needs "apiVersion" too';
+  setup.report.error('invalid-value', spanOf(ref, 'kind'), `"kind" can't be "${ref.kind?.value}"`, hint);
+  return undefined;
+}
+
+export function lookUp<K extends Kind>(
+  kind: K,
+  written: Text,
+  asker: Resource,
+  { definitions, report, run }: Setup,
+  resolve: NameResolver = String,
+): Definition<SpecOf<K>> | undefined {
+  const name = resolve(written);
+  if (name === undefined) return undefined;
+  const { library } = definitions;
+  const namespace = asker.namespace ?? run?.resource.namespace;
+  const found = library.find({ group: GROUP, kind, name, namespace }, asker, report);
+  if (found) return definitions.read(found, kind);
+  const near = didYouMean(name, library.names(GROUP, kind));
+  report.add({
+    severity: run ? 'error' : 'warning',
+    code: 'missing-definition',
+    span: written.span,
+    message: `${kind} "${name}" wasn't supplied`,
+    hint:
+      near === `did you mean "${name}"?`
+        ? `there is one, but not in namespace "${namespace}"`
+        : (near ?? 'pass its file too'),
+  });
+  return undefined;
+}

@@ -1,0 +1,105 @@
+import { didYouMean, spanOf, type Span } from '../../manifests/index.ts';
+import { byName } from '../schema/fields.ts';
+import { aValueOf, type Param, type ParamSpec } from '../schema/params.ts';
+import type { Bindings, Params } from '../variables/bindings.ts';
+import { expandValue } from '../variables/expand.ts';
+import { ANYTHING, declaredValue, knownText, problem, typeOf, type Problem, type Value } from '../variables/value.ts';
+import { reportMissing, type Call, type GivenParam, type Setup } from './call.ts';
+
+const MAX_DEPTH = 100;
+
+type Declaring = Call<{ readonly params?: readonly ParamSpec[] }>;
+
+/** Params as they are written. Given `at`, they are evaluated there; otherwise among the callee's own. */
+export function givenParams(params: readonly Param[] = [], at?: Bindings): Map<string, GivenParam> {
+  return new Map(
+    params.map((param) => [
+      param.name.value,
+      { span: spanOf(param, 'value'), value: (callee) => expandValue(param.value, at ?? callee) },
+    ]),
+  );
+}
+
+/**
+ * Adds the callee's params to its bindings. What the caller gives beats what an inline spec sees around it, which
+ * beats the default; objects merge by key in the same order.
+ */
+export function bindParams(call: Declaring, base: Omit<Bindings, 'params'>, setup: Setup): Bindings {
+  const declared = byName(call.definition.spec.params);
+  const values = new Map<string, Value>();
+  const underway = new Set<string>();
+  const get = (name: string): Value | Problem | undefined => {
+    if (!declared.has(name) && !call.params.has(name)) return call.outer?.params.get(name);
+    if (underway.has(name))
+      return problem(`params refer to each other in a circle: ${[...underway, name].join(' -> ')}`);
+    if (underway.size > MAX_DEPTH) return problem(`params refer to each other more than ${MAX_DEPTH} deep`);
+    if (!values.has(name)) {
+      underway.add(name);
+      values.set(name, valueOf(name, declared.get(name), call, bindings, setup));
+      underway.delete(name);
+    }
+    return values.get(name);
+  };
+  const own = [...declared.keys(), ...call.params.keys()];
+  const params: Params = { get, names: () => new Set([...own, ...(call.outer?.params.names() ?? [])]) };
+  const bindings = { ...base, params };
+  for (const name of own) get(name);
+  return bindings;
+}
+
+function valueOf(name: string, spec: ParamSpec | undefined, call: Declaring, at: Bindings, setup: Setup): Value {
+  const given = call.params.get(name);
+  const passed = given?.value(at);
+  const outer = call.outer?.params.get(name);
+  const inherited = outer?.type === 'problem' ? undefined : outer;
+  if (!spec) return mergedOver(inherited, passed) ?? ANYTHING;
+
+  if (given && passed && !fits(passed, spec)) {
+    const message = `param "${name}" takes ${aValueOf(spec.type)}, but is given ${aValueOf(typeOf(passed) ?? spec.type)}`;
+    at.report.error('wrong-type', given.span, message);
+    return declaredValue(spec);
+  }
+  const supplied = mergedOver(inherited && fits(inherited, spec) ? inherited : undefined, passed);
+  const fallback = spec.default && (!supplied || spec.type === 'object') ? expandValue(spec.default, at) : undefined;
+  const value = mergedOver(fallback, supplied);
+  if (value) checkValue(value, spec, given?.span ?? call.caller?.span ?? spanOf(spec, 'default'), call, at);
+  if (!call.caller) return declaredValue(spec);
+  if (!value) reportMissing(call.caller, `a value for param "${name}"`, 'params', `-p ${name}=VALUE`, setup);
+  return value && typeOf(value) ? value : declaredValue(spec);
+}
+
+function fits(value: Value, spec: ParamSpec): boolean {
+  return (typeOf(value) ?? spec.type) === spec.type;
+}
+
+function mergedOver(base: Value | undefined, own: Value | undefined): Value | undefined {
+  if (!base || !own || typeOf(base) !== 'object' || typeOf(own) !== 'object') return own ?? base;
+  if (base.type === 'object' && own.type === 'object') {
+    return { type: 'object', entries: new Map([...base.entries, ...own.entries]) };
+  }
+  const [baseKeys, ownKeys] = [keysOf(base), keysOf(own)];
+  if (own.type === 'opaque' && own.output && base.type === 'object') {
+    const { output } = own;
+    const late = (ownKeys ?? []).map((key) => [key, [{ ...output, select: [key] }]] as const);
+    return { type: 'object', entries: new Map([...base.entries, ...late]) };
+  }
+  return { type: 'opaque', declared: 'object', keys: baseKeys && ownKeys && [...baseKeys, ...ownKeys] };
+}
+
+function keysOf(value: Value): readonly string[] | undefined {
+  if (value.type === 'object') return [...value.entries.keys()];
+  return value.type === 'opaque' ? value.keys : undefined;
+}
+
+function checkValue(value: Value, spec: ParamSpec, span: Span, { caller }: Declaring, { report }: Bindings): void {
+  const name = spec.name.value;
+  const text = value.type === 'string' ? knownText(value.text) : undefined;
+  const choices = spec.enum?.map(String) ?? [];
+  // Tekton lets an empty default stand outside the enum.
+  if (text !== undefined && choices.length > 0 && !choices.includes(text) && (caller || text !== '')) {
+    report.error('invalid-value', span, `param "${name}" can't be ${JSON.stringify(text)}`, didYouMean(text, choices));
+  }
+  if (!caller || value.type !== 'object') return;
+  const missing = [...(spec.properties?.keys() ?? [])].filter((key) => !value.entries.has(key));
+  if (missing.length > 0) report.error('missing-argument', span, `param "${name}" lacks "${missing.join('", "')}"`);
+}

@@ -1,0 +1,69 @@
+import type { Catalog, CheckOptions } from '../dialect/index.ts';
+import { instancesIn, type Library, type Report, type Resource } from '../manifests/index.ts';
+import { celProblem } from '../pod/index.ts';
+import type { Setup } from './bind/call.ts';
+import { uncalled } from './bind/task.ts';
+import { checkPipeline } from './check/pipeline.ts';
+import { checkRun } from './check/run.ts';
+import { checkStepAction, checkTask } from './check/task.ts';
+import { Definitions } from './definitions.ts';
+import { prepare } from './run/program.ts';
+import { CelGuard } from './schema/guards.ts';
+import { allTasksOf, type PipelineSpec } from './schema/pipeline.ts';
+
+export async function openCatalog(library: Library, options: CheckOptions, report: Report): Promise<Catalog> {
+  const definitions = new Definitions(library, report);
+  const setup: Setup = { definitions, options, report };
+  const ofKind = (...kinds: string[]) => definitions.resources.filter(({ kind }) => kinds.includes(kind.value));
+  await checkCel(definitions, report);
+  const startable = ofKind('Pipeline', 'Task', 'ClusterTask');
+  const used = new Set(
+    ofKind('Pipeline').flatMap((resource) => referredToBy(definitions.read(resource, 'Pipeline')?.spec)),
+  );
+  return {
+    runs: ofKind('TaskRun', 'PipelineRun'),
+    definitions: startable,
+    outermost: startable.filter(
+      ({ kind, name }) => !used.has(`${kind.value === 'Pipeline' ? 'pipeline' : 'task'}/${name?.value}`),
+    ),
+    check: () => definitions.resources.forEach((resource) => checkResource(resource, setup)),
+    prepare: (resource, startOptions) => prepare(resource, startOptions, setup),
+  };
+}
+
+function checkResource(resource: Resource, setup: Setup): void {
+  const { definitions } = setup;
+  const task =
+    definitions.read(resource, 'Task') ??
+    definitions.read(resource, 'ClusterTask') ??
+    definitions.read(resource, 'Condition');
+  const pipeline = definitions.read(resource, 'Pipeline');
+  const action = definitions.read(resource, 'StepAction');
+  if (task) checkTask(uncalled(task), setup);
+  else if (pipeline) checkPipeline({ ...uncalled(pipeline), resources: new Map() }, setup);
+  else if (action) checkStepAction(action, setup);
+  else checkRun(resource, setup);
+}
+
+/** Here and not in `check`, because CEL's parser is loaded only for files that need it. */
+async function checkCel(definitions: Definitions, report: Report): Promise<void> {
+  for (const resource of definitions.resources) {
+    const { source, start, end } = resource.node;
+    if (!/\bcel\b/i.test(source.text.slice(start, end))) continue;
+    for (const { cel } of instancesIn(definitions.specOf(resource), CelGuard)) {
+      const fault = await celProblem(cel.value);
+      const hint = cel.value.includes('$(')
+        ? `a reference must stand inside quotes, as in '$(params.NAME)'`
+        : undefined;
+      if (fault) report.error('invalid-expression', cel.span, `invalid CEL: ${fault}`, hint);
+    }
+  }
+}
+
+function referredToBy(spec: PipelineSpec | undefined): string[] {
+  return (spec ? allTasksOf(spec) : []).flatMap(({ taskRef, pipelineRef, pipelineSpec }) => [
+    `task/${taskRef?.name?.value}`,
+    `pipeline/${pipelineRef?.name?.value}`,
+    ...referredToBy(pipelineSpec),
+  ]);
+}

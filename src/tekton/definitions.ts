@@ -1,0 +1,84 @@
+import { decodeSpec, didYouMean, type Library, type Report, type Resource, type s } from '../manifests/index.ts';
+import { pipelineResourceSpec } from './schema/pipeline-resources.ts';
+import { pipelineSpec } from './schema/pipeline.ts';
+import { pipelineRunSpec, taskRunSpec } from './schema/runs.ts';
+import { stepActionSpec } from './schema/step.ts';
+import { conditionSpec, taskSpec } from './schema/task.ts';
+import { modernise } from './versions/modernise.ts';
+
+export const GROUP = 'tekton.dev';
+
+const SCHEMAS = {
+  Task: taskSpec,
+  ClusterTask: taskSpec,
+  Condition: conditionSpec,
+  StepAction: stepActionSpec,
+  Pipeline: pipelineSpec,
+  PipelineResource: pipelineResourceSpec,
+  TaskRun: taskRunSpec,
+  PipelineRun: pipelineRunSpec,
+};
+export type Kind = keyof typeof SCHEMAS;
+export type SpecOf<K extends Kind> = s.Infer<(typeof SCHEMAS)[K]>;
+
+const VERSIONS = ['v1', 'v1beta1', 'v1alpha1'];
+/** Kinds of the same group that say nothing of how a pipeline runs here. */
+const OTHER_KINDS = ['Run', 'CustomRun', 'VerificationPolicy', 'EventListener', 'TriggerBinding', 'TriggerTemplate'];
+const RESOURCE_NAME = /^[a-z\d](?:[a-z\d.-]{0,61}[a-z\d])?$/;
+
+/** A spec, and the resource in which it is written. */
+export interface Definition<Spec> {
+  readonly spec: Spec;
+  readonly resource: Resource;
+  /** It stands inside another spec, whose params and workspaces it sees. */
+  readonly inline?: boolean;
+}
+
+/** The library's Tekton resources, each decoded once into the one model. */
+export class Definitions {
+  readonly library: Library;
+  /** In the order given. */
+  readonly resources: readonly Resource[];
+  readonly #specs = new Map<Resource, unknown>();
+
+  constructor(library: Library, report: Report) {
+    this.library = library;
+    this.resources = library.resources.filter(({ group }) => group === GROUP);
+    for (const resource of this.resources) this.#specs.set(resource, decode(resource, report));
+  }
+
+  specOf(resource: Resource): unknown {
+    return this.#specs.get(resource);
+  }
+
+  /** Undefined for a resource of another kind, or one too faulty to read. */
+  read<K extends Kind>(resource: Resource, kind: K): Definition<SpecOf<K>> | undefined {
+    const spec = resource.kind.value === kind ? (this.#specs.get(resource) as SpecOf<K> | undefined) : undefined;
+    return spec && { spec, resource };
+  }
+}
+
+function decode(resource: Resource, report: Report): unknown {
+  const { kind, version, apiVersion, name, generateName } = resource;
+  if (!Object.hasOwn(SCHEMAS, kind.value)) {
+    const hint = didYouMean(kind.value, Object.keys(SCHEMAS));
+    if (!OTHER_KINDS.includes(kind.value))
+      report.error('unknown-kind', kind.span, `Tekton has no "${kind.value}"`, hint);
+    return undefined;
+  }
+  if (!VERSIONS.includes(version)) {
+    report.error(
+      'unknown-version',
+      apiVersion.span,
+      `Tekton has no version "${version}"`,
+      didYouMean(version, VERSIONS),
+    );
+  }
+  if (!name && !generateName) {
+    report.error('missing-field', kind.span, `a ${kind.value} needs "name" or "generateName" in its "metadata"`);
+  } else if (name && !RESOURCE_NAME.test(name.value)) {
+    const rule = 'use up to 63 lower-case letters, digits, "-" and ".", with a letter or digit at each end';
+    report.error('invalid-name', name.span, `"${name.value}" is not a valid name`, rule);
+  }
+  return decodeSpec<unknown>(modernise(resource, report), SCHEMAS[kind.value as Kind], report);
+}

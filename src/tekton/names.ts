@@ -1,0 +1,38 @@
+import { hash } from 'node:crypto';
+
+const LONGEST_NAME = 63;
+
+/** A run's own facts, as its `context` variables and labels give them. */
+export interface Identity {
+  readonly name: string;
+  readonly namespace: string;
+  readonly uid: string;
+}
+
+/** The parent's name and the suffix or, where that is too long for Kubernetes, what Tekton shortens it to. */
+function childName(parent: string, suffix: string): string {
+  if (parent.length + suffix.length <= LONGEST_NAME) return parent + suffix;
+  const room = LONGEST_NAME - 32;
+  if (suffix.length < room) return parent.slice(0, room - suffix.length) + hash('md5', parent) + suffix;
+  return (parent.slice(0, room) + hash('md5', parent + suffix) + suffix)
+    .slice(0, LONGEST_NAME)
+    .replace(/[^a-z\d]+$/, '');
+}
+
+/** The uid is derived too, so that a resumed run gives its children the same one. */
+export function childIdentity(parent: Identity, suffix: string): Identity {
+  const uid = hash('md5', parent.uid + suffix).replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
+  return { name: childName(parent.name, suffix), namespace: parent.namespace, uid };
+}
+
+export function podIdentity(taskRun: Identity, attempt: number): Identity {
+  return childIdentity(taskRun, podSuffix(attempt));
+}
+
+export function podName(taskRun: string, attempt: number): string {
+  return childName(taskRun, podSuffix(attempt));
+}
+
+function podSuffix(attempt: number): string {
+  return attempt === 0 ? '-pod' : `-pod-retry${attempt}`;
+}

@@ -1,0 +1,72 @@
+import { posix } from 'node:path';
+import type { PodFacts } from '../../dialect/index.ts';
+import type { ContainerPlan, PodPlan } from '../../pod/index.ts';
+import type { Setup } from '../bind/call.ts';
+import { podMetadata } from '../bind/metadata.ts';
+import type { BoundTask } from '../bind/task.ts';
+import { ARTIFACTS_OUTPUT, CREDENTIALS_FOLDER, HOME_FOLDER, RESULTS_FOLDER, TASK_ARTIFACTS_FILE } from '../layout.ts';
+import type { Identity } from '../names.ts';
+import { resolverFor } from '../variables/resolver.ts';
+import { loginsOf } from './credentials.ts';
+import { planResources, type AddedStep } from './resource-steps.ts';
+import { planSidecar, planStep } from './step.ts';
+import { isolatedWorkspaces, planVolumes, SHARED_MOUNTS, stored } from './volumes.ts';
+
+const FOLDERS = [HOME_FOLDER, CREDENTIALS_FOLDER, RESULTS_FOLDER, posix.dirname(TASK_ARTIFACTS_FILE)].map(stored);
+
+/** The pod of one attempt at a TaskRun. `prefix` comes before a step's name in the label of its log lines. */
+export function planPod(task: BoundTask, identity: Identity, prefix: string, setup: Setup): PodPlan {
+  const { definition, settings } = task.call;
+  const { serviceAccountName, podTemplate } = settings;
+  const pod: PodFacts = {
+    ...identity,
+    ...podMetadata(task.call),
+    serviceAccountName: serviceAccountName?.value ?? 'default',
+    securityContext: podTemplate?.securityContext,
+  };
+  const site = { task, pod, prefix, isolated: isolatedWorkspaces(task) };
+  const steps = task.steps.map((step) => planStep(step, site));
+  const sidecars = task.sidecars.map((sidecar) => planSidecar(sidecar, site));
+  const resources = planResources(task);
+  const added = (step: AddedStep): ContainerPlan => ({
+    ...step,
+    name: `step-${step.name}`,
+    label: prefix + step.name,
+    image: setup.run?.options.gitImage ?? '',
+    mounts: [...SHARED_MOUNTS, ...step.mounts],
+    runAsUser: pod.securityContext?.runAsUser,
+    runAsGroup: pod.securityContext?.runAsGroup,
+  });
+  const inOrder = [
+    ...resources.before.map(added),
+    ...steps.map(({ container }) => container),
+    ...resources.after.map(added),
+  ];
+
+  const logins = loginsOf(serviceAccountName, setup);
+  const credentials = logins.length > 0 ? { logins, at: stored(CREDENTIALS_FOLDER) } : undefined;
+  const resolve = resolverFor(() => task.bindings);
+  return {
+    name: identity.name,
+    volumes: [...planVolumes(task, pod, setup), ...resources.volumes],
+    files: [...FOLDERS, ...resources.folders, ...[...steps, ...sidecars].flatMap(({ files }) => files)],
+    initContainers: [],
+    sidecars: sidecars.map(({ container }) => container),
+    containers: inOrder.map((container, index) => {
+      const previous = inOrder[index - 1];
+      return { ...container, credentials, after: previous && [previous.name] };
+    }),
+    outputs: [
+      ...(definition.spec.results ?? []).map(({ name }) => ({
+        name: name.value,
+        ...stored(`${RESULTS_FOLDER}/${name.value}`),
+      })),
+      { name: ARTIFACTS_OUTPUT, ...stored(TASK_ARTIFACTS_FILE) },
+    ],
+    timeoutMs: settings.timeout || undefined,
+    hostAliases: podTemplate?.hostAliases?.map(({ ip, hostnames = [] }) => ({
+      ip: resolve.string(ip),
+      hostnames: hostnames.map((hostname) => resolve.string(hostname)),
+    })),
+  };
+}

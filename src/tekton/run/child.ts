@@ -1,0 +1,89 @@
+import { outcomeOfFault } from '../../dialect/index.ts';
+import type { Outcome, Scope } from '../../kernel/index.ts';
+import { DiagnosticError, type Text } from '../../manifests/index.ts';
+import type { PlainGuard } from '../../pod/index.ts';
+import type { Setup } from '../bind/call.ts';
+import {
+  paramsOf,
+  pipelineCallOf,
+  pipelineOf,
+  settingsOf,
+  taskCallOf,
+  taskOf,
+  type Child,
+} from '../bind/pipeline-task.ts';
+import type { PipelineCall } from '../bind/pipeline.ts';
+import { checkPipeline } from '../check/pipeline.ts';
+import { checkTask } from '../check/task.ts';
+import { matchesIn } from '../variables/match.ts';
+import { resolveString } from '../variables/resolver.ts';
+import { knownText } from '../variables/value.ts';
+import { CHILD_NOTE, type ChildNote, type RunEnding } from './records.ts';
+import { runTask, type Running } from './task-run.ts';
+
+/** Passed down, since a pipeline and its tasks each start the other. */
+export type RunPipeline = (
+  scope: Scope,
+  call: Running<PipelineCall>,
+  prefix: string,
+  setup: Setup,
+) => Promise<Outcome<RunEnding>>;
+
+interface Circumstances {
+  readonly prefix: string;
+  readonly guards?: readonly PlainGuard[];
+  readonly runPipeline: RunPipeline;
+}
+
+const MAX_NESTING = 50;
+
+/** Runs one TaskRun or PipelineRun of a pipeline task, in the scope's node. */
+export async function runChild(scope: Scope, child: Running<Child>, given: Circumstances): Promise<Outcome<RunEnding>> {
+  const { task, identity, pipeline } = child;
+  const { setup } = pipeline;
+  const { prefix, guards } = given;
+  try {
+    // What is chosen by a reference may not have been known before the run.
+    const unchecked = matchesIn((task.taskRef ?? task.pipelineRef)?.name).length > 0;
+    const [definition, nested] = [taskOf(child), pipelineOf(child)];
+    const note: ChildNote = {
+      kind: nested ? 'PipelineRun' : 'TaskRun',
+      name: identity.name,
+      displayName: displayNameOf(child),
+      guards,
+    };
+    scope.note(CHILD_NOTE, note);
+    if (definition) {
+      const call = { ...taskCallOf(child, definition), identity };
+      if (unchecked) checkTask(call, setup);
+      return await runTask(scope, call, prefix, setup);
+    }
+    if (!nested || prefix.split('/').length > MAX_NESTING + 2) {
+      const fault = nested ? `nests pipelines more than ${MAX_NESTING} deep` : 'refers to nothing that can run';
+      throw new DiagnosticError('invalid-value', task.name.span, `task "${task.name.value}" ${fault}`);
+    }
+    const call = pipelineCallOf(child, nested);
+    if (unchecked) checkPipeline(call, setup);
+    const settings = { ...call.settings, timeouts: { pipeline: settingsOf(child).timeout } };
+    return await given.runPipeline(scope, { ...call, identity, settings }, prefix, setup);
+  } catch (caught) {
+    return outcomeOfFault(caught, { reason: 'TaskRunValidationFailed' });
+  }
+}
+
+/** The names of the `include` entries that the combination took, or else the task's own. */
+function displayNameOf(child: Child): string | undefined {
+  const { task, at, combination } = child;
+  if (!task.displayName && !task.matrix?.include) return undefined;
+  const own = paramsOf(child);
+  const params = { ...at.params, get: (name: string) => own.get(name)?.value(at) ?? at.params.get(name) };
+  const shown = (text: Text) => resolveString(text, { ...at, params, keepUnresolved: true });
+  const taken = (task.matrix?.include ?? []).filter((entry) =>
+    (entry.params ?? []).every(
+      ({ name, value }) =>
+        value.type === 'string' && shown(value.text) === knownText(combination.get(name.value)?.text ?? []),
+    ),
+  );
+  const names = taken.flatMap(({ name }) => (name ? shown(name) : [])).join(' ');
+  return names || (task.displayName && shown(task.displayName));
+}

@@ -1,0 +1,99 @@
+import { configSourceFor, type Program, type RunIdentity, type StartOptions } from '../../dialect/index.ts';
+import { untilStopped, type Outcome, type RootNode, type Scope } from '../../kernel/index.ts';
+import type { Resource } from '../../manifests/index.ts';
+import type { Setup } from '../bind/call.ts';
+import { outermostCall, type OutermostCall } from '../bind/outermost.ts';
+import type { TaskCall } from '../bind/task.ts';
+import { checkRun } from '../check/run.ts';
+import type { Definitions } from '../definitions.ts';
+import { DEFAULT_TIMEOUT_MS } from '../schema/runs.ts';
+import { allTasksOf } from '../schema/pipeline.ts';
+import { HaltingReport } from './halting-report.ts';
+import { runPipeline } from './pipeline-run.ts';
+import type { RunEnding } from './records.ts';
+import { runInfo } from './run-info.ts';
+import { CANCELLED, runTask, type Running } from './task-run.ts';
+
+export function prepare(resource: Resource, options: StartOptions, checking: Setup): Program | undefined {
+  const { definitions, report } = checking;
+  const errorsBefore = report.errorCount;
+  const setup = {
+    ...checking,
+    run: { resource, options, config: configSourceFor(resource, definitions.library, report) },
+  };
+  const outermost = checkRun(resource, setup);
+  if (!outermost || report.errorCount > errorsBefore) return undefined;
+
+  const { name, generateName } = resource;
+  const prefix = outermost.run ? (generateName?.value ?? 'run-') : `${(name ?? generateName)?.value}-run-`;
+  return {
+    kind: outermost.kind,
+    name: outermost.run && name ? { exact: name.value } : { prefix },
+    takes: namesTaken(outermost, definitions),
+    hasDaemons: false,
+    root: (run) => rootOf(resource, run, { ...setup, report: new HaltingReport() }),
+  };
+}
+
+function rootOf(resource: Resource, { name, namespace, uid }: RunIdentity, setup: Setup): RootNode {
+  const identity = { name, namespace, uid };
+  const outermost = outermostCall(resource, setup, identity);
+  if (!outermost) throw new Error(`${name} was checked, and yet can't be bound`);
+  const body = (scope: Scope) => {
+    if (outermost.kind === 'TaskRun')
+      return runLoneTask(scope, { ...outermost.call, identity }, outermost.run?.status, setup);
+    const { settings } = outermost.call;
+    const timeouts = { ...settings.timeouts, pipeline: settings.timeouts?.pipeline ?? DEFAULT_TIMEOUT_MS };
+    return runPipeline(scope, { ...outermost.call, identity, settings: { ...settings, timeouts } }, '', setup);
+  };
+  const startsSuspended = outermost.run?.status?.endsWith('Pending');
+  return { name, kind: outermost.kind, info: runInfo(resource, outermost, setup), startsSuspended, body };
+}
+
+function runLoneTask(
+  scope: Scope,
+  call: Running<TaskCall>,
+  status: string | undefined,
+  setup: Setup,
+): Promise<Outcome<RunEnding>> {
+  return untilStopped(scope, async (stoppable) => {
+    if (status === CANCELLED) {
+      return {
+        phase: 'failed',
+        message: `TaskRun "${call.identity.name}" was cancelled`,
+        result: { reason: CANCELLED },
+      };
+    }
+    const run = (within: Scope) => runTask(within, call, '', setup);
+    // Only a new node waits for a suspended run to be resumed.
+    if (status === undefined || call.retries) return run(stoppable);
+    return stoppable.node({ segment: 'attempt:0', name: 'attempt 1', kind: 'Attempt' }, run);
+  });
+}
+
+function namesTaken(outermost: OutermostCall, definitions: Definitions): Program['takes'] {
+  const { spec } = outermost.call.definition;
+  const names = (...lists: (readonly { readonly name: { readonly value: string } }[] | undefined)[]) =>
+    lists.flatMap((list) => list ?? []).map(({ name }) => name.value);
+  const params = names(spec.params, outermost.run?.params);
+  if (outermost.kind === 'TaskRun') {
+    const { volumes, resources } = outermost.call.definition.spec;
+    const workspaces = names(spec.workspaces, outermost.run?.workspaces, volumes, outermost.run?.podTemplate?.volumes);
+    return { params, workspaces, resources: names(resources?.inputs, resources?.outputs) };
+  }
+  const pipeline = outermost.call.definition.spec;
+  const tasks = [
+    ...allTasksOf(pipeline).map(({ taskSpec }) => taskSpec),
+    ...definitions.resources.map(
+      (resource) => (definitions.read(resource, 'Task') ?? definitions.read(resource, 'ClusterTask'))?.spec,
+    ),
+  ];
+  const volumes = tasks.flatMap((task) => task?.volumes ?? []);
+  const workspaces = names(
+    spec.workspaces,
+    outermost.run?.workspaces,
+    volumes,
+    outermost.run?.taskRunTemplate?.podTemplate?.volumes,
+  );
+  return { params, workspaces, resources: names(pipeline.resources) };
+}

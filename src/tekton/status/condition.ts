@@ -1,0 +1,30 @@
+import { formatTime } from '../../dialect/index.ts';
+import type { NodeRecord } from '../../kernel/index.ts';
+import type { JsonObject } from '../../manifests/index.ts';
+import type { RunEnding } from '../run/records.ts';
+
+export function endingOf<Ending extends RunEnding = RunEnding>(node: NodeRecord): Ending | undefined {
+  return node.outcome?.result as Ending | undefined;
+}
+
+/** The `Succeeded` condition and the times. `reason` is for a run that hasn't ended, and `message` for any that has none. */
+export function progressOf(node: NodeRecord, reason: string, message: string): JsonObject {
+  const { outcome, startedAt, finishedAt } = node;
+  const condition = {
+    type: 'Succeeded',
+    status: outcome ? (outcome.phase === 'succeeded' ? 'True' : 'False') : 'Unknown',
+    reason: endingOf(node)?.reason ?? reason,
+    message: outcome?.message ?? message,
+    lastTransitionTime: formatTime(finishedAt ?? startedAt),
+  };
+  return { conditions: [condition], startTime: formatTime(startedAt), completionTime: timeOf(finishedAt) };
+}
+
+export function timeOf(time: number | undefined): string | undefined {
+  return time === undefined ? undefined : formatTime(time);
+}
+
+/** Go leaves an empty list out. */
+export function unlessNone<T>(items: readonly T[] | undefined): readonly T[] | undefined {
+  return items?.length ? items : undefined;
+}

@@ -1,0 +1,51 @@
+import type { History, NodeRecord } from '../../kernel/index.ts';
+import type { JsonObject } from '../../manifests/index.ts';
+import { CHILD_NOTE, FINALLY_FACT, type ChildNote, type RunInfo, type TaskEnding } from '../run/records.ts';
+import { tallyOf } from '../run/verdict.ts';
+import { endingOf, progressOf, timeOf, unlessNone } from './condition.ts';
+import { taskRunStatus } from './task-run.ts';
+
+export function pipelineRunStatus(root: NodeRecord, info: RunInfo, version: string, history: History): JsonObject {
+  const started = new Map(root.children.map((node) => [node.name, node]));
+  const tasks = info.members.flatMap((name) => started.get(name) ?? []);
+  const endings = tasks.flatMap((node) => endingOf<TaskEnding>(node) ?? []);
+  const skipped = tasks.flatMap((node) => {
+    const { skipReason: reason, guards } = endingOf<TaskEnding>(node) ?? {};
+    return reason ? { name: node.name, reason, whenExpressions: guards } : [];
+  });
+  const children = tasks.flatMap((task) =>
+    (task.kind === 'Matrix' ? task.children : [task]).flatMap((node) => {
+      const note = node.notes?.get(CHILD_NOTE) as ChildNote | undefined;
+      return note ? { ...note, node, pipelineTaskName: task.name } : [];
+    }),
+  );
+  const references = children.map(({ kind, name, displayName, pipelineTaskName, guards }) => {
+    return { apiVersion: info.apiVersion, kind, name, displayName, pipelineTaskName, whenExpressions: guards };
+  });
+  const embedded = () =>
+    children.map(
+      ({ name, node, pipelineTaskName }) =>
+        [name, { pipelineTaskName, status: taskRunStatus(node, { name, version }) }] as const,
+    );
+  return {
+    ...progressOf(root, runningReason(history, endings), tallyOf(endings, info.members.length - endings.length)),
+    finallyStartTime: timeOf(root.facts?.get(FINALLY_FACT) as number | undefined),
+    ...(version === 'v1alpha1'
+      ? { taskRuns: Object.fromEntries(embedded()) }
+      : { childReferences: unlessNone(references) }),
+    skippedTasks: unlessNone(skipped),
+    [version === 'v1' ? 'results' : 'pipelineResults']: unlessNone(
+      endingOf(root)?.results?.map(({ name, value }) => ({ name, value })),
+    ),
+    pipelineSpec: info.definition,
+  };
+}
+
+function runningReason({ signals, suspended, root }: History, endings: readonly TaskEnding[]): string {
+  if (signals.some(({ kind }) => kind === 'stop' || kind === 'terminate')) return 'CancelledRunningFinally';
+  if (signals.some(({ kind }) => kind === 'drain')) return 'StoppedRunningFinally';
+  if (suspended && root?.children.length === 0) return 'PipelineRunPending';
+  return endings.some(({ verdict }) => verdict === 'failed' || verdict === 'invalid')
+    ? 'PipelineRunStopping'
+    : 'Running';
+}

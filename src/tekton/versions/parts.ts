@@ -1,0 +1,73 @@
+/** The parts of a spec that some version of the API laid out differently. */
+export type Part =
+  'task' | 'condition' | 'container' | 'pipeline' | 'pipelineTask' | 'taskRun' | 'pipelineRun' | 'taskRunSpec' | 'ref';
+
+interface Layout {
+  /** Old dotted paths, each with its place in v1. */
+  readonly moves?: Readonly<Record<string, string>>;
+  /** Fields, by their v1 names, that hold another part or a list of them. */
+  readonly holds?: Readonly<Record<string, Part>>;
+}
+
+const inputsAndOutputs = {
+  'inputs.params': 'params',
+  'inputs.resources': 'resources.inputs',
+  'outputs.resources': 'resources.outputs',
+};
+const overrides = { stepOverrides: 'stepSpecs', sidecarOverrides: 'sidecarSpecs' };
+const overridden = { stepSpecs: 'container', sidecarSpecs: 'container' } as const;
+
+function scheduling(podTemplate: string): Record<string, string> {
+  return Object.fromEntries(
+    ['nodeSelector', 'tolerations', 'affinity'].map((field) => [field, `${podTemplate}.${field}`]),
+  );
+}
+
+/** Both reading an old file and `windlass upgrade` go by this table. */
+export const LAYOUTS: Readonly<Record<Part, Layout>> = {
+  task: {
+    moves: { ...inputsAndOutputs, containerTemplate: 'stepTemplate' },
+    holds: { steps: 'container', sidecars: 'container', stepTemplate: 'container' },
+  },
+  condition: { holds: { check: 'container' } },
+  container: { moves: { resources: 'computeResources' } },
+  pipeline: { holds: { tasks: 'pipelineTask', finally: 'pipelineTask' } },
+  pipelineTask: { holds: { taskSpec: 'task', pipelineSpec: 'pipeline', taskRef: 'ref', pipelineRef: 'ref' } },
+  taskRun: {
+    moves: { ...inputsAndOutputs, ...overrides, serviceAccount: 'serviceAccountName', ...scheduling('podTemplate') },
+    holds: { taskSpec: 'task', taskRef: 'ref', ...overridden },
+  },
+  pipelineRun: {
+    moves: {
+      serviceAccount: 'taskRunTemplate.serviceAccountName',
+      serviceAccountName: 'taskRunTemplate.serviceAccountName',
+      podTemplate: 'taskRunTemplate.podTemplate',
+      ...scheduling('taskRunTemplate.podTemplate'),
+      timeout: 'timeouts.pipeline',
+      serviceAccounts: 'taskRunSpecs',
+      serviceAccountNames: 'taskRunSpecs',
+    },
+    holds: { pipelineSpec: 'pipeline', pipelineRef: 'ref', taskRunSpecs: 'taskRunSpec' },
+  },
+  taskRunSpec: {
+    moves: {
+      taskName: 'pipelineTaskName',
+      serviceAccount: 'serviceAccountName',
+      taskServiceAccountName: 'serviceAccountName',
+      taskPodTemplate: 'podTemplate',
+      ...overrides,
+    },
+    holds: overridden,
+  },
+  ref: { moves: { resource: 'params' } },
+};
+
+/** What each kind's `spec` is. */
+export const PART_OF_KIND: ReadonlyMap<string, Part> = new Map([
+  ['Task', 'task'],
+  ['ClusterTask', 'task'],
+  ['Condition', 'condition'],
+  ['Pipeline', 'pipeline'],
+  ['TaskRun', 'taskRun'],
+  ['PipelineRun', 'pipelineRun'],
+]);
