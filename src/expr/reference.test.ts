@@ -3,14 +3,17 @@ import { compile, flatVariables } from './index.ts';
 import { SECTIONS, renderReference } from './reference.ts';
 
 const examples = SECTIONS.flatMap(({ prefix, functions }) =>
-  functions.map(({ name, example }) => [prefix + name, ...example]),
+  functions.map(({ name, example, refused }) => [prefix + name, ...example, refused]),
 );
 
-test.each(examples)('the example of %s holds', (name, expression, text) => {
+test.each(examples)('the example of %s holds', (name, expression, text, refused) => {
   expect(expression).toContain(`${name}(`);
   // A tag ends at the first pair of closing braces.
   expect(expression).not.toContain('}}');
-  expect(compile(expression).text(flatVariables({}))).toBe(text);
+  const run = () => compile(expression).text(flatVariables({}));
+  if (refused) expect(run).toThrow(text);
+  else expect(run()).toBe(text);
+  expect(compile(expression).check()).toHaveLength(refused ? 1 : 0);
 });
 
 test('no two sections share a title, and so an anchor', () => {

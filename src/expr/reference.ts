@@ -71,7 +71,7 @@ function renderEntry(prefix: string, signature: Signature): string {
   const [expression, text] = example;
   const heading = `**${code(prefix + name)}**${code(`(${params.map(renderParameter).join(', ')}): ${returns}`)}`;
   const result = text === '' ? 'the empty string' : code(text.replaceAll('\n', '↵'));
-  return `- ${heading}${mark}\\\n  ${summary}\\\n  ${code(expression)} → ${result}`;
+  return `- ${heading}${mark}\\\n  ${summary}\\\n  ${code(expression)} → ${signature.refused ? 'an error' : result}`;
 }
 
 const renderParameter = ({ name, type, optional, variadic }: Parameter) =>

@@ -16,6 +16,9 @@ test('has the 209 functions that Argo offers, which leave out the environment', 
 
 test('getHostByName is refused with a reason', () => {
   expect(() => run("sprig.getHostByName('localhost')")).toThrow('does not reach the network');
+  expect(compile('sprig.getHostByName(inputs.parameters.host)').check()).toMatchObject([
+    { severity: 'error', message: expect.stringContaining('does not reach the network') },
+  ]);
 });
 
 test.each([
@@ -34,8 +37,9 @@ test.each([
   'len(reduce(1..60, sprig.concat(#acc, #acc), [0]))',
 ])('%s is over budget', (source) => expect(() => run(source)).toThrow('budget exceeded'));
 
-test.each(['sprig.deepCopy(m)', 'sprig.merge(m, m)', 'sprig.uniq([m])'])('%s refuses a map that holds itself', (call) =>
-  expect(() => run(`let m = {}; sprig.set(m, 'm', m); ${call}`)).toThrow('holds itself'),
+test.each(['sprig.toJson(m)', 'sprig.deepCopy(m)', 'sprig.merge(m, m)', 'sprig.uniq([m])'])(
+  '%s refuses a map that holds itself',
+  (call) => expect(() => run(`let m = {}; sprig.set(m, 'm', m); ${call}`)).toThrow('holds itself'),
 );
 
 test.each([

@@ -43,7 +43,8 @@ export const urlFunctions = [
     params: ['name: string'],
     returns: 'string',
     summary: "Always refused: an expression does not reach the network, and the engine's DNS is not a step's.",
-    example: ["true ? 'db.internal' : sprig.getHostByName('db.internal')", 'db.internal'],
+    example: ["sprig.getHostByName('db.internal')", 'not available'],
+    refused: true,
     run() {
       throw new ValueError(
         "not available: an expression does not reach the network, and the engine's DNS is not a step's",
