@@ -63,13 +63,17 @@ function shortCircuit(operator: string, left: Result): Result | undefined {
   return (operator === ':' || operator === '??') && left !== null ? left : undefined;
 }
 
-function apply(operator: Token, left: Result, right: Result, matches: Matches): Result {
-  let result: Result | undefined;
+/** Blames the token for a `ValueError`. */
+export function onBehalfOf<T>(token: Token, action: () => T): T {
   try {
-    result = combine(operator.text, left, right, matches);
+    return action();
   } catch (error) {
-    throw error instanceof ValueError ? new ExpressionError(operator, error.message, error.hint) : error;
+    throw error instanceof ValueError ? new ExpressionError(token, error.message, error.hint) : error;
   }
+}
+
+function apply(operator: Token, left: Result, right: Result, matches: Matches): Result {
+  const result = onBehalfOf(operator, () => combine(operator.text, left, right, matches));
   if (result !== undefined) return result;
   const message = `cannot apply ${operator.text} to ${describe(left)} and ${describe(right)}`;
   throw new ExpressionError(operator, message, hintFor(operator.text));

@@ -16,7 +16,7 @@ const SYMBOLS = new Set('== != > >= < <= =~ !~ && || + - * / % ** & | ^ >> << ? 
 // A backslash keeps the next character, whatever it is. Either quote ends a string. Symbols that touch are one token.
 const BLANK = /\p{White_Space}*/uy;
 const NUMBER = /0x[\da-fA-F]+|[\d.]+/y;
-const WORD = /\p{L}[\p{L}\p{Nd}_.]*/uy;
+const WORD = /\p{L}(?:[\p{L}\p{Nd}_.]|\\[^])*/uy;
 const SYMBOL = /[(),]|[^\p{L}\p{Nd}\p{White_Space}()[\]'"]+|[^]/uy;
 
 const DATE_LAYOUTS = [
@@ -35,6 +35,8 @@ const DATE_LAYOUTS = [
 ];
 
 export const QUOTE_HINT = `put text in quotes, as in "'{{…}}' == 'my-value'"`;
+
+const unescape = (text: string) => text.replace(/\\([^])/g, '$1');
 
 function matchAt(pattern: RegExp, source: string, at: number): string | undefined {
   pattern.lastIndex = at;
@@ -67,7 +69,7 @@ function scan(source: string, start: number): Token {
   if (word === undefined)
     throw new ExpressionError(span, `"${text.slice(0, 40)}" is not an operator`, symbolHint(text));
   if (text.includes('.')) throw new ExpressionError(span, 'a word with a dot must be quoted', QUOTE_HINT);
-  return { ...span, text, value: text === 'true' || text === 'false' ? text === 'true' : text };
+  return { ...span, text, value: text === 'true' || text === 'false' ? text === 'true' : unescape(text) };
 }
 
 function symbolHint(text: string): string {
@@ -88,7 +90,7 @@ function scanQuoted(source: string, start: number): Token {
       closers === ']' ? 'add ]' : 'either quote ends a string, whichever opened it; write \\ before a quote inside one';
     throw new ExpressionError({ start, end: start + 1 }, `this ${source[start]} is never closed`, hint);
   }
-  const content = source.slice(start + 1, at).replace(/\\([^])/g, '$1');
+  const content = unescape(source.slice(start + 1, at));
   const value = closers === ']' ? content : (secondsOf(content) ?? content);
   return { start, end: at + 1, text: source.slice(start, at + 1), value };
 }

@@ -7,7 +7,7 @@ test.each([
   ["'false' == false", false],
   ["'2' == 2", false],
   ['2.50 == 02.5', true],
-  ['[fore-aft] != aft', true],
+  ['[fore-aft] == fore\\-aft', true],
   ['9 < 10 && "9" > "10"', true],
   ['20 - 5 - 3 == 12 && 2 ** 2 ** 3 == 64', true],
   ['-2 ** 2 == 4', true],
@@ -36,7 +36,7 @@ test.each([
   ["'3' > 2", '>', 'two numbers'],
   ['1 < 2 < 3', '<', 'do not chain'],
   ['len(a) > 1', '(', 'no functions'],
-  ["a =~ '(?=a)'", '=~', 'lookaround'],
+  ["false && a =~ '(?=a)'", "'(?=a)'", 'lookaround'],
   ['True', 'True', 'compare it'],
 ])('refuses %s', async (text, at, hint) => {
   const problems = await checkWhen(text);
