@@ -77,7 +77,7 @@ export function writeShellImage(folder: string, { layers = [], config }: Partial
 export function machinePrograms(...names: string[]): LayerEntry[] {
   const programs = names.map((name) => [`bin/${name}`, name === 'node' ? process.execPath : requireTool(name)]);
   const listing = execFileSync(
-    'ldd',
+    requireTool('ldd'),
     programs.map(([, source]) => source),
     { encoding: 'utf8' },
   );
