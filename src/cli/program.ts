@@ -10,6 +10,7 @@ import {
   secretOption,
   withMachineOptions,
 } from './options.ts';
+import { withProjectFile } from './project-option.ts';
 
 const FILES = 'YAML or JSON files, folders of them, or - for standard input';
 const RUN = "a run's name, the start of its id, or @latest";
@@ -58,7 +59,7 @@ function addFileCommands(program: Command): void {
     .addHelpText('after', AFTER_HELP.run)
     .action(lazily(async () => (await import('./commands/run.ts')).run));
 
-  program
+  const lint = program
     .command('lint')
     .summary('report every fault in the files, and run nothing')
     .description('Reports every fault in the files. It judges whether they are valid, not whether they can run here.')
@@ -68,6 +69,7 @@ function addFileCommands(program: Command): void {
     .addOption(secretOption())
     .addHelpText('after', AFTER_HELP.lint)
     .action(lazily(async () => (await import('./commands/lint.ts')).lint));
+  withProjectFile(run, lint);
 
   program
     .command('eval')

@@ -5,6 +5,8 @@ import type { Project } from './project.ts';
 export interface Selection extends StartOptions {
   /** `NAME` or `KIND/NAME`. */
   readonly name?: string;
+  /** The names that some run must take. Left out, all are: the rest are defaults, meant for whichever run knows them. */
+  readonly required?: Readonly<Record<'params' | 'workspaces' | 'resources', ReadonlyMap<string, unknown> | undefined>>;
 }
 
 /** A run that has been checked and can start. */
@@ -78,7 +80,7 @@ function answersTo(resource: Resource, wanted: string): boolean {
   return [nameOf(resource), resource.generateName?.value].includes(wanted.slice(slash + 1));
 }
 
-function refuseUntakenOptions(runs: readonly PreparedRun[], options: StartOptions, report: Report): void {
+function refuseUntakenOptions(runs: readonly PreparedRun[], options: Selection, report: Report): void {
   const kinds = [
     ['params', '-p', 'parameter'],
     ['workspaces', '-w', 'workspace or volume'],
@@ -87,7 +89,7 @@ function refuseUntakenOptions(runs: readonly PreparedRun[], options: StartOption
   for (const [kind, flag, noun] of kinds) {
     const taken = new Set(runs.flatMap(({ program }) => program.takes[kind]));
     for (const [name, value] of options[kind]) {
-      if (taken.has(name)) continue;
+      if (taken.has(name) || (options.required && !options.required[kind]?.has(name))) continue;
       const span = typeof value === 'string' ? spanNamed(`${flag} ${name}`) : value.span;
       report.error('unknown-option', span, `there is no ${noun} "${name}" to set`, didYouMean(name, taken));
     }

@@ -16,6 +16,8 @@ interface RunOptions extends InputOptions, MachineOptions {
   readonly resource?: Pairs;
   readonly entrypoint?: string;
   readonly gitImage: string;
+  /** Set if a project file added to the options: those that came from the command line. */
+  readonly typed?: RunOptions;
 }
 
 export async function run(files: string[], options: RunOptions): Promise<number> {
@@ -23,9 +25,12 @@ export async function run(files: string[], options: RunOptions): Promise<number>
   const report = new Report();
   const project = await loadProject(files, options, report);
   const fromFile = options.parameterFile === undefined ? [] : await readParameterFile(options.parameterFile, report);
+  const { typed = options } = options;
+  const params = new Map([...(typed.parameterFile === undefined ? [] : fromFile), ...textsOf(typed.param, '-p')]);
   const selection = {
     name: options.name,
-    params: new Map([...fromFile, ...textsOf(options.param, '-p')]),
+    params: new Map([...fromFile, ...textsOf(options.param, '-p'), ...params]),
+    required: { params, workspaces: typed.workspace, resources: typed.resource },
     workspaces: foldersOf(options.workspace, report),
     resources: textsOf(options.resource, '--resource'),
     entrypoint: options.entrypoint === undefined ? undefined : new Text(options.entrypoint, spanNamed('--entrypoint')),
