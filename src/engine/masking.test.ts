@@ -44,7 +44,7 @@ test.each([
   [
     'a document',
     'apiVersion: v1\nkind: Secret\nstringData: # p4ss\n  k: |\n    p4ss\n---\nkept: 1\n',
-    'null\n\n\n  \n    \n---\nkept: 1\n',
+    '\n\n\n  \n    \n---\nkept: 1\n',
   ],
   [
     'an item of a list',

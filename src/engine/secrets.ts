@@ -33,7 +33,10 @@ export function withoutSecrets(source: Source): string {
   let copied = 0;
   for (const { node } of secrets.toSorted((a, b) => a.node.start - b.node.start)) {
     if (node.start < copied) continue;
-    text += `${source.text.slice(copied, node.start)}null${source.text.slice(node.start, node.end).replace(/\S.*/g, '')}`;
+    const before = source.text.slice(copied, node.start);
+    // Only an item between brackets can't be left empty.
+    const standIn = /[[,]$/.test(before.trimEnd()) ? 'null' : '';
+    text += before + standIn + source.text.slice(node.start, node.end).replace(/\S.*/g, '');
     copied = node.end;
   }
   return text + source.text.slice(copied);
