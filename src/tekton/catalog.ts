@@ -33,10 +33,7 @@ export async function openCatalog(library: Library, options: CheckOptions, repor
 
 function checkResource(resource: Resource, setup: Setup): void {
   const { definitions } = setup;
-  const task =
-    definitions.read(resource, 'Task') ??
-    definitions.read(resource, 'ClusterTask') ??
-    definitions.read(resource, 'Condition');
+  const task = definitions.readTask(resource) ?? definitions.read(resource, 'Condition');
   const pipeline = definitions.read(resource, 'Pipeline');
   const action = definitions.read(resource, 'StepAction');
   if (task) checkTask(uncalled(task), setup);

@@ -56,6 +56,10 @@ export class Definitions {
     const spec = resource.kind.value === kind ? (this.#specs.get(resource) as SpecOf<K> | undefined) : undefined;
     return spec && { spec, resource };
   }
+
+  readTask(resource: Resource): Definition<SpecOf<'Task'>> | undefined {
+    return this.read(resource, 'Task') ?? this.read(resource, 'ClusterTask');
+  }
 }
 
 function decode(resource: Resource, report: Report): unknown {

@@ -4,6 +4,8 @@ export const TEKTON_ROOT = '/tekton';
 export const HOME_FOLDER = '/tekton/home';
 export const CREDENTIALS_FOLDER = '/tekton/creds';
 export const RESULTS_FOLDER = '/tekton/results';
+/** Where Tekton's entrypoint keeps its state. Here it stays empty. */
+export const RUN_FOLDER = '/tekton/run';
 export const SCRIPTS_FOLDER = '/tekton/scripts';
 export const STEPS_FOLDER = '/tekton/steps';
 export const TASK_ARTIFACTS_FILE = '/tekton/artifacts/provenance.json';

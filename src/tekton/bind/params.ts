@@ -48,24 +48,30 @@ export function bindParams(call: Declaring, base: Omit<Bindings, 'params'>, setu
 }
 
 function valueOf(name: string, spec: ParamSpec | undefined, call: Declaring, at: Bindings, setup: Setup): Value {
+  const { caller } = call;
+  const supplied = suppliedValue(name, spec, call, at);
+  if (!spec) return supplied ?? ANYTHING;
+  // A fault in a default stops only those callers that fall back on it.
+  const ofDefault = caller ? at : { ...at, keepUnresolved: true };
+  const fallback =
+    spec.default && (!supplied || spec.type === 'object') ? expandValue(spec.default, ofDefault) : undefined;
+  const value = mergedOver(fallback, supplied);
+  if (value) checkValue(value, spec, call.params.get(name)?.span ?? caller?.span ?? spanOf(spec, 'default'), call, at);
+  if (caller && !value) reportMissing(caller, `a value for param "${name}"`, 'params', `-p ${name}=VALUE`, setup);
+  return caller && value && typeOf(value) ? value : declaredValue(spec);
+}
+
+function suppliedValue(name: string, spec: ParamSpec | undefined, call: Declaring, at: Bindings): Value | undefined {
   const given = call.params.get(name);
   const passed = given?.value(at);
-  const outer = call.outer?.params.get(name);
-  const inherited = outer?.type === 'problem' ? undefined : outer;
-  if (!spec) return mergedOver(inherited, passed) ?? ANYTHING;
-
-  if (given && passed && !fits(passed, spec)) {
+  if (spec && given && passed && !fits(passed, spec)) {
     const message = `param "${name}" takes ${aValueOf(spec.type)}, but is given ${aValueOf(typeOf(passed) ?? spec.type)}`;
     at.report.error('wrong-type', given.span, message);
-    return declaredValue(spec);
+    return ANYTHING;
   }
-  const supplied = mergedOver(inherited && fits(inherited, spec) ? inherited : undefined, passed);
-  const fallback = spec.default && (!supplied || spec.type === 'object') ? expandValue(spec.default, at) : undefined;
-  const value = mergedOver(fallback, supplied);
-  if (value) checkValue(value, spec, given?.span ?? call.caller?.span ?? spanOf(spec, 'default'), call, at);
-  if (!call.caller) return declaredValue(spec);
-  if (!value) reportMissing(call.caller, `a value for param "${name}"`, 'params', `-p ${name}=VALUE`, setup);
-  return value && typeOf(value) ? value : declaredValue(spec);
+  const outer = call.outer?.params.get(name);
+  const inherited = outer && outer.type !== 'problem' && (!spec || fits(outer, spec)) ? outer : undefined;
+  return mergedOver(inherited, passed);
 }
 
 function fits(value: Value, spec: ParamSpec): boolean {

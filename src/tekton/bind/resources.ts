@@ -27,8 +27,15 @@ export interface BoundResource extends ResourceFacts, Partial<GivenResource> {
 /** The attributes of each type that can run here, with their defaults. */
 const ATTRIBUTES: Partial<Record<PipelineResourceSpec['type'], Readonly<Record<string, string>>>> = {
   git: {
-    ...{ url: '', revision: '', refspec: '', depth: '1', submodules: 'true', sslVerify: 'true' },
-    ...{ httpProxy: '', httpsProxy: '', noProxy: '' },
+    url: '',
+    revision: '',
+    refspec: '',
+    depth: '1',
+    submodules: 'true',
+    sslVerify: 'true',
+    httpProxy: '',
+    httpsProxy: '',
+    noProxy: '',
   },
   image: { url: '', digest: '' },
 };

@@ -1,10 +1,12 @@
 import { mergeOver } from '../../dialect/index.ts';
-import { didYouMean, spanOf, textsIn, type Text } from '../../manifests/index.ts';
+import { didYouMean, Report, spanOf, textsIn, type Text } from '../../manifests/index.ts';
 import type { Definition } from '../definitions.ts';
 import { byName } from '../schema/fields.ts';
+import type { Param, ParamSpec } from '../schema/params.ts';
 import type { Sidecar, Step, StepActionSpec } from '../schema/step.ts';
 import type { TaskSpec } from '../schema/task.ts';
 import type { Bindings, StepFacts } from '../variables/bindings.ts';
+import { expandValue } from '../variables/expand.ts';
 import { resolveString } from '../variables/resolver.ts';
 import { baseBindings, type Setup } from './call.ts';
 import { lookUpRef } from './look-up.ts';
@@ -49,8 +51,27 @@ export function bindStep(step: MergedStep, at: Bindings, setup: Setup): MergedSt
     setup.report.error('unknown-name', name.span, message, didYouMean(name.value, declared.keys()));
   }
   const caller = { span: spanOf(spec.ref ?? spec), name: `step "${step.name}"` };
-  const call = { definition: action, caller, params: givenParams(spec.params, at) };
+  const call = {
+    definition: action,
+    caller,
+    params: givenParams(
+      spec.params?.filter((param) => !isPassedOver(param, declared.get(param.name.value), at)),
+      at,
+    ),
+  };
   const inAction = bindParams(call, { ...baseBindings(call, setup), task: at.task, step }, setup);
   const ofAction = new Set(textsIn(action.spec));
   return { ...step, bindingsOf: (text) => (text && ofAction.has(text) ? inAction : at) };
+}
+
+/** Tekton checks no types here, so a string for an object that has a default has always left the default in force. */
+function isPassedOver({ name, value }: Param, spec: ParamSpec | undefined, at: Bindings): boolean {
+  if (spec?.type !== 'object' || !spec.default) return false;
+  if (expandValue(value, { ...at, report: new Report(), keepUnresolved: true }).type !== 'string') return false;
+  at.report.warning(
+    'wrong-type',
+    name.span,
+    `param "${name.value}" takes an object, so its default is used and not this`,
+  );
+  return true;
 }

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
-import { didYouMean, spanOf } from '../../manifests/index.ts';
+import { didYouMean, spanOf, type Report } from '../../manifests/index.ts';
 import type { Setup } from '../bind/call.ts';
 import type { BoundTask } from '../bind/task.ts';
+import type { TaskSpec } from '../schema/task.ts';
 import { resolveString } from '../variables/resolver.ts';
 
 /** Every mount has its volume or workspace, and no workspace is hidden under another mount. */
@@ -30,6 +31,10 @@ export function checkMounts(task: BoundTask, { report, run }: Setup): void {
       });
     }
   }
+  checkWorkspacePaths(spec, report);
+}
+
+function checkWorkspacePaths(spec: TaskSpec, report: Report): void {
   const taken = new Set<string>();
   for (const { volumeMounts = [] } of [...(spec.steps ?? []), ...(spec.stepTemplate ? [spec.stepTemplate] : [])]) {
     for (const { mountPath } of volumeMounts) taken.add(posix.resolve('/', mountPath.value));

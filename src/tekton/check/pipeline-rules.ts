@@ -20,13 +20,7 @@ export function checkPipelineRules(pipeline: BoundPipeline): void {
   if (!spec.tasks?.length && (spec.finally?.length || Object.keys(spec).length === 0)) {
     report.error('missing-field', spanOf(spec, 'finally'), 'a pipeline needs at least one item in "tasks"');
   }
-  for (const task of spec.finally ?? []) {
-    const ordered =
-      task.runAfter?.[0] ?? task.conditions?.[0]?.conditionRef ?? inputsOf(task).find(({ from }) => from?.length)?.name;
-    if (!ordered) continue;
-    const message = `a finally task can't have "runAfter", "from" or "conditions"`;
-    report.error('conflict', ordered.span, message, 'finally tasks all start together, when the others have ended');
-  }
+  for (const task of spec.finally ?? []) checkFinallyTask(task, report);
   for (const task of all) {
     for (const name of task.runAfter ?? []) earlierTask(pipeline, name);
     checkResourceUses(pipeline, task);
@@ -39,6 +33,14 @@ export function checkPipelineRules(pipeline: BoundPipeline): void {
     report.error('invalid-value', spanOf(result, 'value'), message, 'write $(tasks.TASK.results.NAME)');
   }
   checkForCycle(pipeline);
+}
+
+function checkFinallyTask(task: PipelineTask, report: Report): void {
+  const ordered =
+    task.runAfter?.[0] ?? task.conditions?.[0]?.conditionRef ?? inputsOf(task).find(({ from }) => from?.length)?.name;
+  if (!ordered) return;
+  const message = `a finally task can't have "runAfter", "from" or "conditions"`;
+  report.error('conflict', ordered.span, message, 'finally tasks all start together, when the others have ended');
 }
 
 function earlierTask({ facts, setup }: BoundPipeline, { value, span }: Text): PipelineTask | undefined {

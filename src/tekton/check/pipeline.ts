@@ -1,4 +1,4 @@
-import { didYouMean, spanOf } from '../../manifests/index.ts';
+import { didYouMean, spanOf, textsIn } from '../../manifests/index.ts';
 import type { Setup } from '../bind/call.ts';
 import { combinationsOf } from '../bind/matrix.ts';
 import { bindParams } from '../bind/params.ts';
@@ -17,8 +17,9 @@ import { continuesOnError } from '../bind/task.ts';
 import { bindWorkspaces } from '../bind/workspaces.ts';
 import type { Definition } from '../definitions.ts';
 import { byName } from '../schema/fields.ts';
-import { allTasksOf, isMatrixed, type PipelineSpec, type PipelineTask } from '../schema/pipeline.ts';
+import { allTasksOf, isMatrixed, MAX_NESTING, type PipelineSpec, type PipelineTask } from '../schema/pipeline.ts';
 import type { TaskSpec } from '../schema/task.ts';
+import type { Bindings } from '../variables/bindings.ts';
 import { expandValue } from '../variables/expand.ts';
 import { matchesIn } from '../variables/match.ts';
 import { partsOf, spanOfReference } from '../variables/parse.ts';
@@ -27,7 +28,7 @@ import { checkPipelineRules } from './pipeline-rules.ts';
 import { checkTask } from './task.ts';
 import { checkGuard } from './texts.ts';
 
-const MAX_NESTING = 50;
+const FOREIGN_VARIABLE = /\$\([\w-]+\)/g;
 
 /** Child pipelines are followed once each, so that a check can't take longer than reading the files. */
 interface Trail {
@@ -62,11 +63,13 @@ function checkPipelineTask(pipeline: BoundPipeline, task: PipelineTask, trail: T
     at.report.error('conflict', spanOf(task, 'retries'), `"retries" can't be used with "onError: continue"`);
   }
   checkGathering(site);
+  warnOfForeignVariables(task, at);
   for (const call of conditionCallsOf(site)) checkTask(call, pipeline.setup);
   for (const { value } of (task.taskRef ?? task.pipelineRef)?.params ?? []) expandValue(value, at);
 
   const [definition, nested] = [taskOf(site), pipelineOf(site)];
-  if (definition) checkAgainstTask(site, definition.spec);
+  if (definition) checkOptionalWorkspaces(site, definition.spec);
+  if (definition) checkEnums(site, definition.spec);
   const combinations = combinationsOf(task, at);
   for (const combination of combinations) {
     const child = { ...site, combination };
@@ -96,6 +99,21 @@ function checkChildPipeline(child: Child, definition: Definition<PipelineSpec>, 
   }
 }
 
+/** Tekton's newest releases refuse these, where older ones passed them on as text. */
+function warnOfForeignVariables({ params, when, matrix }: PipelineTask, { report }: Bindings): void {
+  for (const text of textsIn([params, when, matrix])) {
+    for (const { 0: written, index } of text.value.matchAll(FOREIGN_VARIABLE)) {
+      const hint = "for a shell's variable write ${NAME}, since Tekton's webhook may refuse this";
+      report.warning(
+        'foreign-variable',
+        text.spanOf(index, index + written.length),
+        `${written} is none of Tekton's variables`,
+        hint,
+      );
+    }
+  }
+}
+
 /** In `params`, Tekton takes the results of a matrix only as a whole. */
 function checkGathering({ pipeline, task, at }: Omit<Child, 'combination'>): void {
   for (const { variable, names, selector, reference } of matchesIn(task.params)) {
@@ -111,8 +129,7 @@ function checkGathering({ pipeline, task, at }: Omit<Child, 'combination'>): voi
   }
 }
 
-/** What the pipeline allows must be something that the task can take. */
-function checkAgainstTask({ pipeline, task, at }: Omit<Child, 'combination'>, callee: TaskSpec): void {
+function checkOptionalWorkspaces({ pipeline, task, at }: Omit<Child, 'combination'>, callee: TaskSpec): void {
   const { spec } = pipeline.call.definition;
   for (const { name, workspace } of task.workspaces ?? []) {
     const needed = byName(callee.workspaces).get(name.value);
@@ -120,6 +137,11 @@ function checkAgainstTask({ pipeline, task, at }: Omit<Child, 'combination'>, ca
     const message = `workspace "${workspace.value}" is optional, but task "${task.name.value}" can't do without it`;
     at.report.error('conflict', workspace.span, message);
   }
+}
+
+/** Whatever a pipeline's param allows must be something that the task can take. */
+function checkEnums({ pipeline, task, at }: Omit<Child, 'combination'>, callee: TaskSpec): void {
+  const { spec } = pipeline.call.definition;
   for (const wanted of callee.params?.filter((param) => param.enum?.length) ?? []) {
     const given = byName(task.params).get(wanted.name.value)?.value;
     const [match] = given?.type === 'string' && partsOf(given.text).length === 1 ? matchesIn(given) : [];

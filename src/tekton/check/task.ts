@@ -4,7 +4,7 @@ import { baseBindings, type Setup } from '../bind/call.ts';
 import { bindParams } from '../bind/params.ts';
 import { bindTask, continuesOnError, uncalled, type BoundTask, type TaskCall } from '../bind/task.ts';
 import type { Definition } from '../definitions.ts';
-import { loginsOf } from '../plan/credentials.ts';
+import { credentialsOf } from '../plan/credentials.ts';
 import { byName } from '../schema/fields.ts';
 import { aValueOf } from '../schema/params.ts';
 import type { StepActionSpec } from '../schema/step.ts';
@@ -31,13 +31,16 @@ export function checkTask(call: TaskCall, setup: Setup): void {
     checkStepMounts(step.spec, report);
     checkContainerTexts(step.spec, step.bindingsOf);
     continuesOnError(step.spec.onError, at);
+    // Binding a StepAction has evaluated them.
+    for (const { value } of step.action ? [] : (step.spec.params ?? [])) expandValue(value, at);
   }
   for (const { name, spec: sidecar, bindingsOf } of task.sidecars) {
     checkContainerRules(sidecar, `sidecar "${name}"`, report);
     checkContainerTexts(sidecar, bindingsOf);
   }
-  const { env, volumes, hostAliases } = call.settings.podTemplate ?? {};
-  for (const text of textsIn([spec.volumes, env, volumes, hostAliases])) resolveString(text, bindings);
+  const { env, volumes, hostAliases, imagePullSecrets } = call.settings.podTemplate ?? {};
+  for (const text of textsIn([spec.volumes, env, volumes, hostAliases, imagePullSecrets]))
+    resolveString(text, bindings);
   checkMounts(task, setup);
   checkResultValues(task);
   checkOverrides(task, report);
@@ -45,10 +48,10 @@ export function checkTask(call: TaskCall, setup: Setup): void {
   if (setup.run) checkRunnable(task, setup, setup.run);
 }
 
-/** What a default leaves for the task to resolve is a fault even if no caller falls back on it. */
+/** Warns of what a default leaves for the task to resolve, and the task can't. */
 function checkDefaults({ call, bindings }: BoundTask): void {
   for (const { default: written } of call.definition.spec.params ?? []) {
-    if (written) expandValue(written, { ...bindings, step: AFTER_ALL_STEPS });
+    if (written) expandValue(written, { ...bindings, step: AFTER_ALL_STEPS, keepUnresolved: true });
   }
 }
 
@@ -96,7 +99,7 @@ function checkRunnable(
   }
   const bindings = [...workspaces.values()].flatMap(({ storage }) => storage?.written ?? []);
   warnOfMissingConfig([...containers, { env: podTemplate?.env }], [...volumes, ...bindings], run.config, setup.report);
-  loginsOf(call.settings.serviceAccountName, setup);
+  credentialsOf(call.settings, setup);
 }
 
 /** By itself, a StepAction knows nothing of the task that will use it, so what it asks of one waits until then. */

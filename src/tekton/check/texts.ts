@@ -9,12 +9,12 @@ import { resolverFor, resolveString, type PartsResolver } from '../variables/res
 /** Evaluates every text of a step or sidecar as a run would, for the faults that this reports. */
 export function checkContainerTexts(spec: Step, bindingsOf: (text?: Text) => Bindings): void {
   const at = bindingsOf();
-  const { command = [], args = [], env = [], script, when, params = [], results: _, ref, ...rest } = spec;
+  const { command = [], args = [], env = [], script, when, params: _params, results: _results, ref, ...rest } = spec;
   const resolve = resolverFor(bindingsOf);
   for (const word of [...command, ...args]) resolve.values(word);
   for (const { value } of env) if (value) resolve.value(value);
   for (const guard of when ?? []) checkGuard(guard, resolve);
-  for (const { value } of [...params, ...(ref?.params ?? [])]) expandValue(value, at);
+  for (const { value } of ref?.params ?? []) expandValue(value, at);
   const plain = textsIn([rest, env.map(({ name, valueFrom }) => [name, valueFrom])]);
   for (const text of plain) resolveString(text, bindingsOf(text));
 

@@ -1,44 +1,64 @@
-import { nodeAt, type Node, type Text } from '../../manifests/index.ts';
+import { nodeAt, type Node, type Resource } from '../../manifests/index.ts';
 import type { Login } from '../../pod/index.ts';
 import type { Setup } from '../bind/call.ts';
+import type { TaskSettings } from '../schema/runs.ts';
 
-/** What the Secrets of a ServiceAccount log in to, by their types and their `tekton.dev/git-N` and `docker-N` annotations. */
-export function loginsOf(account: Text | undefined, { definitions: { library }, report, run }: Setup): Login[] {
-  if (!run) return [];
-  const find = (kind: string, name: string) => library.find({ group: '', kind, name }, run.resource, report);
-  const found = find('ServiceAccount', account?.value ?? 'default');
-  if (!found && account && account.value !== 'default') {
-    const message = `ServiceAccount "${account.value}" wasn't supplied, so steps get no credentials from it`;
-    report.notice('missing-config', account.span, message);
+interface Credentials {
+  /** For the steps. */
+  readonly logins: readonly Login[];
+  /** For pulling their images. */
+  readonly pullSecrets: readonly string[];
+}
+
+/** What a TaskRun's ServiceAccount gives it. */
+export function credentialsOf(
+  { serviceAccountName: name }: TaskSettings,
+  { definitions, report, run }: Setup,
+): Credentials {
+  const find = (kind: string, wanted: string) =>
+    run && definitions.library.find({ group: '', kind, name: wanted }, run.resource, report);
+  const account = find('ServiceAccount', name?.value ?? 'default');
+  if (!account && name && name.value !== 'default') {
+    const message = `ServiceAccount "${name.value}" wasn't supplied, so steps get no credentials from it`;
+    report.notice('missing-config', name.span, message);
   }
-  const listed = nodeAt(found?.node, 'secrets');
-  const entries = new Map(
-    (listed?.kind === 'sequence' ? listed.items : []).map((item) => [textAt(item, 'name'), item]),
-  );
-  return [...entries].flatMap(([name, entry]): Login[] => {
-    const secret = find('Secret', name);
-    if (!secret) {
-      report.warning('missing-config', entry, `Secret "${name}" wasn't supplied, so steps get no credentials from it`);
-      return [];
-    }
-    const logins = (kind: 'git-basic' | 'git-ssh' | 'docker-basic', prefix: string) =>
-      [...secret.annotations]
-        .flatMap(([key, url]) => (key.startsWith(prefix) ? url.value : []))
-        .sort()
-        .map((url) => ({ secret: name, kind, url }));
-    switch (textAt(secret.node, 'type')) {
-      case 'kubernetes.io/basic-auth':
-        return [...logins('git-basic', 'tekton.dev/git-'), ...logins('docker-basic', 'tekton.dev/docker-')];
-      case 'kubernetes.io/ssh-auth':
-        return logins('git-ssh', 'tekton.dev/git-');
-      case 'kubernetes.io/dockerconfigjson':
-        return [{ secret: name, kind: 'docker-config' }];
-      case 'kubernetes.io/dockercfg':
-        return [{ secret: name, kind: 'docker-cfg' }];
-      default:
-        return [];
-    }
+  const logins = [...listed(account, 'secrets')].flatMap(([secretName, entry]) => {
+    const secret = find('Secret', secretName);
+    if (secret) return loginsOf(secretName, secret);
+    report.warning(
+      'missing-config',
+      entry,
+      `Secret "${secretName}" wasn't supplied, so steps get no credentials from it`,
+    );
+    return [];
   });
+  return { logins, pullSecrets: [...listed(account, 'imagePullSecrets').keys()] };
+}
+
+/** A Secret's type and its `tekton.dev/git-N` and `tekton.dev/docker-N` annotations say what it logs in to. */
+function loginsOf(name: string, secret: Resource): Login[] {
+  const annotated = (kind: 'git-basic' | 'git-ssh' | 'docker-basic', prefix: string) =>
+    [...secret.annotations]
+      .flatMap(([key, url]) => (key.startsWith(prefix) ? url.value : []))
+      .sort()
+      .map((url) => ({ secret: name, kind, url }));
+  switch (textAt(secret.node, 'type')) {
+    case 'kubernetes.io/basic-auth':
+      return [...annotated('git-basic', 'tekton.dev/git-'), ...annotated('docker-basic', 'tekton.dev/docker-')];
+    case 'kubernetes.io/ssh-auth':
+      return annotated('git-ssh', 'tekton.dev/git-');
+    case 'kubernetes.io/dockerconfigjson':
+      return [{ secret: name, kind: 'docker-config' }];
+    case 'kubernetes.io/dockercfg':
+      return [{ secret: name, kind: 'docker-cfg' }];
+    default:
+      return [];
+  }
+}
+
+function listed(account: Resource | undefined, field: string): Map<string, Node> {
+  const list = nodeAt(account?.node, field);
+  return new Map((list?.kind === 'sequence' ? list.items : []).map((item) => [textAt(item, 'name'), item]));
 }
 
 function textAt(node: Node, field: string): string {

@@ -4,15 +4,24 @@ import type { ContainerPlan, PodPlan } from '../../pod/index.ts';
 import type { Setup } from '../bind/call.ts';
 import { podMetadata } from '../bind/metadata.ts';
 import type { BoundTask } from '../bind/task.ts';
-import { ARTIFACTS_OUTPUT, CREDENTIALS_FOLDER, HOME_FOLDER, RESULTS_FOLDER, TASK_ARTIFACTS_FILE } from '../layout.ts';
+import {
+  ARTIFACTS_OUTPUT,
+  CREDENTIALS_FOLDER,
+  HOME_FOLDER,
+  RESULTS_FOLDER,
+  RUN_FOLDER,
+  TASK_ARTIFACTS_FILE,
+} from '../layout.ts';
 import type { Identity } from '../names.ts';
 import { resolverFor } from '../variables/resolver.ts';
-import { loginsOf } from './credentials.ts';
+import { credentialsOf } from './credentials.ts';
 import { planResources, type AddedStep } from './resource-steps.ts';
 import { planSidecar, planStep } from './step.ts';
-import { isolatedWorkspaces, planVolumes, SHARED_MOUNTS, stored } from './volumes.ts';
+import { isolatedWorkspaces, planVolumes, STEP_MOUNTS, stored } from './volumes.ts';
 
-const FOLDERS = [HOME_FOLDER, CREDENTIALS_FOLDER, RESULTS_FOLDER, posix.dirname(TASK_ARTIFACTS_FILE)].map(stored);
+const FOLDERS = [HOME_FOLDER, CREDENTIALS_FOLDER, RESULTS_FOLDER, RUN_FOLDER, posix.dirname(TASK_ARTIFACTS_FILE)].map(
+  stored,
+);
 
 /** The pod of one attempt at a TaskRun. `prefix` comes before a step's name in the label of its log lines. */
 export function planPod(task: BoundTask, identity: Identity, prefix: string, setup: Setup): PodPlan {
@@ -33,7 +42,7 @@ export function planPod(task: BoundTask, identity: Identity, prefix: string, set
     name: `step-${step.name}`,
     label: prefix + step.name,
     image: setup.run?.options.gitImage ?? '',
-    mounts: [...SHARED_MOUNTS, ...step.mounts],
+    mounts: [...STEP_MOUNTS, ...step.mounts],
     runAsUser: pod.securityContext?.runAsUser,
     runAsGroup: pod.securityContext?.runAsGroup,
   });
@@ -43,9 +52,10 @@ export function planPod(task: BoundTask, identity: Identity, prefix: string, set
     ...resources.after.map(added),
   ];
 
-  const logins = loginsOf(serviceAccountName, setup);
+  const { logins, pullSecrets } = credentialsOf(settings, setup);
   const credentials = logins.length > 0 ? { logins, at: stored(CREDENTIALS_FOLDER) } : undefined;
   const resolve = resolverFor(() => task.bindings);
+  const ownPullSecrets = podTemplate?.imagePullSecrets?.map(({ name }) => resolve.string(name)) ?? [];
   return {
     name: identity.name,
     volumes: [...planVolumes(task, pod, setup), ...resources.volumes],
@@ -63,6 +73,7 @@ export function planPod(task: BoundTask, identity: Identity, prefix: string, set
       })),
       { name: ARTIFACTS_OUTPUT, ...stored(TASK_ARTIFACTS_FILE) },
     ],
+    pullSecrets: ownPullSecrets.length > 0 ? ownPullSecrets : pullSecrets,
     timeoutMs: settings.timeout || undefined,
     hostAliases: podTemplate?.hostAliases?.map(({ ip, hostnames = [] }) => ({
       ip: resolve.string(ip),

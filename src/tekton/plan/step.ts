@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { planContainer, type PodFacts } from '../../dialect/index.ts';
 import { ORIGIN } from '../../manifests/index.ts';
-import type { ContainerPlan, EnvVar, PlacedFile } from '../../pod/index.ts';
+import type { ContainerPlan, EnvVar, Mount, PlacedFile } from '../../pod/index.ts';
 import type { BoundContainer } from '../bind/steps.ts';
 import { continuesOnError, type BoundTask } from '../bind/task.ts';
 import {
@@ -16,7 +16,7 @@ import {
 import type { Sidecar } from '../schema/step.ts';
 import { planGuard, resolverFor, type Parts, type PartsResolver } from '../variables/resolver.ts';
 import { planScript } from './script.ts';
-import { internalMount, lastAtEachPath, SHARED_MOUNTS, stored, workspaceMounts } from './volumes.ts';
+import { internalMount, lastAtEachPath, SIDECAR_MOUNTS, STEP_MOUNTS, stored, workspaceMounts } from './volumes.ts';
 
 /** What the containers of one pod are planned with. */
 export interface PodSite {
@@ -33,7 +33,7 @@ export interface Planned {
 }
 
 export function planSidecar(sidecar: BoundContainer<Sidecar>, site: PodSite): Planned {
-  return planCommon(sidecar, resolverFor(sidecar.bindingsOf), site);
+  return planCommon(sidecar, resolverFor(sidecar.bindingsOf), SIDECAR_MOUNTS, site);
 }
 
 export function planStep(step: BoundTask['steps'][number], site: PodSite): Planned {
@@ -41,7 +41,7 @@ export function planStep(step: BoundTask['steps'][number], site: PodSite): Plann
   const { call, bindings, steps } = site.task;
   const paths = new Set<string>();
   const resolve = notingPaths(resolverFor(step.bindingsOf), paths);
-  const { container, files } = planCommon(step, resolve, site);
+  const { container, files } = planCommon(step, resolve, STEP_MOUNTS, site);
   const [stdoutPath, stderrPath] = [spec.stdoutConfig, spec.stderrConfig].map(
     (stream) => stream?.path && resolve.value(stream.path),
   );
@@ -85,12 +85,17 @@ export function planStep(step: BoundTask['steps'][number], site: PodSite): Plann
   };
 }
 
-function planCommon(bound: BoundContainer<Sidecar>, resolve: PartsResolver, site: PodSite): Planned {
+function planCommon(
+  bound: BoundContainer<Sidecar>,
+  resolve: PartsResolver,
+  implicit: readonly Mount[],
+  site: PodSite,
+): Planned {
   const { spec, container: name } = bound;
   const common = planContainer({ ...spec, resources: spec.computeResources }, resolve, site.pod);
   const script = spec.script && planScript(name, resolve.value(spec.script));
   const workspaces = workspaceMounts(site.task, bound, site.isolated);
-  const mounts = lastAtEachPath([...SHARED_MOUNTS, ...workspaces, ...common.mounts]);
+  const mounts = lastAtEachPath([...implicit, ...workspaces, ...common.mounts]);
   return {
     container: { ...common, name, label: site.prefix + bound.name, command: script?.command ?? common.command, mounts },
     files: script ? [script.file] : [],

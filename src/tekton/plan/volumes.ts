@@ -12,10 +12,9 @@ import { resolverFor } from '../variables/resolver.ts';
 const TEKTON_VOLUME = 'tekton-internal';
 const WORKSPACE_VOLUME = 'tekton-internal-workspace';
 
-export const SHARED_MOUNTS: readonly Mount[] = [
-  { volume: WORKSPACE_VOLUME, path: WORKSPACE_ROOT },
-  { volume: TEKTON_VOLUME, path: TEKTON_ROOT },
-];
+export const SIDECAR_MOUNTS: readonly Mount[] = [{ volume: TEKTON_VOLUME, path: TEKTON_ROOT }];
+/** Only steps share /workspace. A sidecar's image may keep its program there. */
+export const STEP_MOUNTS: readonly Mount[] = [...SIDECAR_MOUNTS, { volume: WORKSPACE_VOLUME, path: WORKSPACE_ROOT }];
 
 /** Where a path under /tekton or /workspace is kept. */
 export function stored(path: string): VolumePath {

@@ -15,6 +15,7 @@ import {
 import type { PipelineCall } from '../bind/pipeline.ts';
 import { checkPipeline } from '../check/pipeline.ts';
 import { checkTask } from '../check/task.ts';
+import { MAX_NESTING } from '../schema/pipeline.ts';
 import { matchesIn } from '../variables/match.ts';
 import { resolveString } from '../variables/resolver.ts';
 import { knownText } from '../variables/value.ts';
@@ -34,8 +35,6 @@ interface Circumstances {
   readonly guards?: readonly PlainGuard[];
   readonly runPipeline: RunPipeline;
 }
-
-const MAX_NESTING = 50;
 
 /** Runs one TaskRun or PipelineRun of a pipeline task, in the scope's node. */
 export async function runChild(scope: Scope, child: Running<Child>, given: Circumstances): Promise<Outcome<RunEnding>> {

@@ -6,7 +6,6 @@ import { outermostCall, type OutermostCall } from '../bind/outermost.ts';
 import type { TaskCall } from '../bind/task.ts';
 import { checkRun } from '../check/run.ts';
 import type { Definitions } from '../definitions.ts';
-import { DEFAULT_TIMEOUT_MS } from '../schema/runs.ts';
 import { allTasksOf } from '../schema/pipeline.ts';
 import { HaltingReport } from './halting-report.ts';
 import { runPipeline } from './pipeline-run.ts';
@@ -39,13 +38,10 @@ function rootOf(resource: Resource, { name, namespace, uid }: RunIdentity, setup
   const identity = { name, namespace, uid };
   const outermost = outermostCall(resource, setup, identity);
   if (!outermost) throw new Error(`${name} was checked, and yet can't be bound`);
-  const body = (scope: Scope) => {
-    if (outermost.kind === 'TaskRun')
-      return runLoneTask(scope, { ...outermost.call, identity }, outermost.run?.status, setup);
-    const { settings } = outermost.call;
-    const timeouts = { ...settings.timeouts, pipeline: settings.timeouts?.pipeline ?? DEFAULT_TIMEOUT_MS };
-    return runPipeline(scope, { ...outermost.call, identity, settings: { ...settings, timeouts } }, '', setup);
-  };
+  const body = (scope: Scope) =>
+    outermost.kind === 'TaskRun'
+      ? runLoneTask(scope, { ...outermost.call, identity }, outermost.run?.status, setup)
+      : runPipeline(scope, { ...outermost.call, identity }, '', setup);
   const startsSuspended = outermost.run?.status?.endsWith('Pending');
   return { name, kind: outermost.kind, info: runInfo(resource, outermost, setup), startsSuspended, body };
 }
@@ -84,9 +80,7 @@ function namesTaken(outermost: OutermostCall, definitions: Definitions): Program
   const pipeline = outermost.call.definition.spec;
   const tasks = [
     ...allTasksOf(pipeline).map(({ taskSpec }) => taskSpec),
-    ...definitions.resources.map(
-      (resource) => (definitions.read(resource, 'Task') ?? definitions.read(resource, 'ClusterTask'))?.spec,
-    ),
+    ...definitions.resources.map((resource) => definitions.readTask(resource)?.spec),
   ];
   const volumes = tasks.flatMap((task) => task?.volumes ?? []);
   const workspaces = names(

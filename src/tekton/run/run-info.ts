@@ -30,10 +30,12 @@ function membersOf(outermost: OutermostCall, setup: Setup) {
     return { metadata: pipelineRunMetadata(pipeline), bindings: pipeline.bindings, members };
   }
   const { steps, bindings } = bindTask(outermost.call, setup);
-  const stepResultTypes = steps.map(
-    ({ container, results = [] }) =>
-      [container, [...results].map(([name, { type }]) => [name, type] as const)] as const,
-  );
+  const stepResultTypes = steps
+    .filter(({ results }) => results?.size)
+    .map(
+      ({ container, results = [] }) =>
+        [container, [...results].map(([name, { type }]) => [name, type] as const)] as const,
+    );
   return {
     metadata: taskRunMetadata(outermost.call),
     bindings,

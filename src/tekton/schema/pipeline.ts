@@ -68,6 +68,9 @@ export const pipelineSpec: s.Schema<PipelineSpec> = s.object({
   finally: pipelineTasks,
 });
 
+/** How deep pipelines can run each other. */
+export const MAX_NESTING = 50;
+
 export function allTasksOf(spec: PipelineSpec): PipelineTask[] {
   return [...(spec.tasks ?? []), ...(spec.finally ?? [])];
 }

@@ -42,7 +42,7 @@ const podTemplate = s.object({
   enableServiceLinks: clusterOnly(s.boolean),
   dnsPolicy: clusterOnly(s.text),
   dnsConfig: clusterOnly(s.anything),
-  imagePullSecrets: clusterOnly(s.anything),
+  imagePullSecrets: s.list(s.object({ name: s.text }, ['name'])),
   hostNetwork: clusterOnly(s.boolean),
   hostUsers: clusterOnly(s.boolean),
 });
