@@ -12,6 +12,8 @@ const MERGE_KEYS = new Map([
   ['hostAliases', 'ip'],
 ]);
 
+const VARIABLE = /\$\(([^()]+)\)/g;
+
 type Fields = Readonly<Record<string, unknown>>;
 
 /**
@@ -36,14 +38,36 @@ function mergeLists(base: readonly unknown[], own: readonly unknown[], field: st
   const mergeKey = MERGE_KEYS.get(field);
   if (mergeKey === undefined) return own;
   const keyOf = (item: unknown) => (isFields(item) ? String(item[mergeKey] as Text | number) : '');
-  const inherited = new Map(base.map((item) => [keyOf(item), item]));
+  const inherited = new Map(base.map((item, index) => [keyOf(item), { item, index }]));
   const overridden = new Set(own.map(keyOf));
+  const waiting = new Map([...inherited].filter(([key]) => !overridden.has(key)));
   // A variable or a volume has one source, so the newer replaces the older instead of joining it.
   const replaces = field === 'env' || field === 'volumes';
-  return [
-    ...base.filter((item) => !overridden.has(keyOf(item))),
-    ...own.map((item) => (replaces ? item : merge(inherited.get(keyOf(item)), item, ''))),
-  ];
+
+  // The order is Kubernetes': new items come first, and one that overrides another keeps that one's place. Since a
+  // variable sees only those before it, an inherited one also moves up to whichever names it.
+  const merged: unknown[] = [];
+  const inherit = (key: string): void => {
+    const found = waiting.get(key);
+    if (!found) return;
+    waiting.delete(key);
+    place(found.item);
+  };
+  const place = (item: unknown): void => {
+    const value = field === 'env' && isFields(item) ? (item.value as Text | undefined)?.value : undefined;
+    for (const [, name = ''] of value?.matchAll(VARIABLE) ?? []) inherit(name);
+    merged.push(item);
+  };
+  for (const item of own) {
+    const older = inherited.get(keyOf(item));
+    for (const [key, { index }] of waiting) {
+      if (!older || index > older.index) break;
+      inherit(key);
+    }
+    place(replaces ? item : merge(older?.item, item, ''));
+  }
+  for (const key of waiting.keys()) inherit(key);
+  return merged;
 }
 
 function isFields(value: unknown): value is Fields {
