@@ -157,8 +157,14 @@ describe('documents', () => {
     });
   });
 
-  test('an unquoted tag at the start of a value gets a hint', () => {
-    expect(parse('value: {{inputs.parameters.x}}').report.diagnostics[0].hint).toMatch(/must be quoted/);
+  test.each([
+    ['value: {{inputs.parameters.x}}', 'must be quoted'],
+    ['script: echo done: ok', 'must be quoted'],
+    ['```yaml\na: 1\n```', 'code fence'],
+    ['// why\n{\n "a": 1\n}', 'JSON has none'],
+    ['a:\u00A01\nb: 2', 'no-break space'],
+  ])('%j gets a hint', (text, hint) => {
+    expect(parse(text).report.diagnostics[0].hint).toContain(hint);
   });
 });
 

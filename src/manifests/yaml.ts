@@ -64,10 +64,19 @@ function indentingTabNear(text: string, at: number): number | undefined {
   return undefined;
 }
 
+/** What pasting from a web page or a chat leaves behind, and the commonest slips. */
+const HINTS = [
+  [/^\s*```/, 'remove the Markdown code fence'],
+  [/^\s*\/\//, 'a comment starts with #, and JSON has none'],
+  [/^ *\u00A0|[:-]\u00A0/, 'a no-break space stands where YAML needs an ordinary one'],
+  [/(?:^|[:[,-]) *\{\{/, 'a value that starts with {{ must be quoted'],
+  [/: [^"'[{|>].*: /, 'a value that holds ": " must be quoted'],
+] as const;
+
+/** The parser often stumbles a line or two after the fault. */
 function hintAt({ source: { text }, start }: Span): string | undefined {
-  const line = text.slice(text.lastIndexOf('\n', start - 1) + 1, text.indexOf('\n', start));
-  if (/(?:^|[:[,-])\s*\{\{/.test(line)) return 'a value that starts with {{ must be quoted';
-  if (/^\s*\u00A0/.test(line)) return 'the line is indented with no-break spaces; type ordinary ones';
-  if (/: [^"'[{|>].*: /.test(line)) return 'a value that holds ": " must be quoted';
-  return undefined;
+  const lines = text.slice(Math.max(0, start - 400), Math.min(text.indexOf('\n', start), start + 200)).split('\n');
+  const [here = '', ...before] = lines.slice(-3).reverse();
+  const found = HINTS.find(([pattern]) => pattern.test(here));
+  return (found ?? HINTS.slice(0, 3).find(([pattern]) => before.some((line) => pattern.test(line))))?.[1];
 }
