@@ -11,6 +11,8 @@ export interface Dialect {
 export interface CheckOptions {
   /** A reference that can't be resolved is a warning, and stays as text. */
   readonly keepUnresolved: boolean;
+  /** What the user supplies to a run, which may make up for what its file lacks. */
+  readonly start?: Partial<Pick<StartOptions, 'params' | 'entrypoint'>>;
 }
 
 export interface Catalog {

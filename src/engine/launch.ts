@@ -85,7 +85,6 @@ export async function restoreRun(
     readResources({ source: new Source(name, text), discovered: true }, report),
   );
   const secrets = await readSecretsAgain(launch.secrets, supplied, report);
-  const project = await openProject([...stored, ...secrets], { keepUnresolved: launch.keepUnresolved }, report);
   const texts = (pairs: Pairs, flag: string) =>
     new Map(pairs.map(([name, value]) => [name, new Text(value, spanNamed(`${flag} ${name}`))]));
   const options = {
@@ -95,6 +94,8 @@ export async function restoreRun(
     entrypoint: launch.entrypoint === undefined ? undefined : new Text(launch.entrypoint, spanNamed('--entrypoint')),
     gitImage: launch.gitImage,
   };
+  const checks = { keepUnresolved: launch.keepUnresolved, start: options };
+  const project = await openProject([...stored, ...secrets], checks, report);
   const resource = stored[launch.resourceIndex];
   const run = resource && prepareRun(project, resource, options);
   return run && { run, settings: launch.settings };

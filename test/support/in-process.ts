@@ -20,13 +20,17 @@ import {
 } from '../../src/manifests/index.ts';
 import { runtime, scratchFolder } from './windlass.ts';
 
-async function load(content, keepUnresolved = false) {
+async function load(content, keepUnresolved = false, start = {}) {
   const report = new Report();
   const source = new Source(
     'test.yaml',
     `${typeof content === 'string' ? content : JSON.stringify(content, null, 1)}\n`,
   );
-  const project = await openProject(readResources({ source, discovered: false }, report), { keepUnresolved }, report);
+  const project = await openProject(
+    readResources({ source, discovered: false }, report),
+    { keepUnresolved, start },
+    report,
+  );
   checkProject(project, report);
   return { project, report };
 }
@@ -50,7 +54,6 @@ export async function lint(content, { keepUnresolved = false } = {}) {
 
 /** Runs what `content` defines on this machine's tools. Invalid input gives diagnostics and no `resource`. */
 export async function run(content, options = {}) {
-  const { project, report } = await load(content, options.keepUnresolved);
   const texts = (values = {}) =>
     new Map(Object.entries<string>(values).map(([name, value]) => [name, new Text(value, spanNamed(name))]));
   const selection = {
@@ -61,6 +64,7 @@ export async function run(content, options = {}) {
     entrypoint: options.entrypoint && new Text(options.entrypoint, spanNamed('--entrypoint')),
     gitImage: 'git',
   };
+  const { project, report } = await load(content, options.keepUnresolved, selection);
   const prepared = prepareRuns(project, selection, report);
   const result = {
     ...diagnosticsOf(report),

@@ -23,7 +23,6 @@ interface RunOptions extends InputOptions, MachineOptions {
 export async function run(files: string[], options: RunOptions): Promise<number> {
   const settings = settingsFrom(options);
   const report = new Report();
-  const project = await loadProject(files, options, report);
   const fromFile = options.parameterFile === undefined ? [] : await readParameterFile(options.parameterFile, report);
   const { typed = options } = options;
   const params = new Map([...(typed.parameterFile === undefined ? [] : fromFile), ...textsOf(typed.param, '-p')]);
@@ -36,6 +35,7 @@ export async function run(files: string[], options: RunOptions): Promise<number>
     entrypoint: options.entrypoint === undefined ? undefined : new Text(options.entrypoint, spanNamed('--entrypoint')),
     gitImage: options.gitImage,
   };
+  const project = await loadProject(files, options, report, selection);
   const runs = prepareRuns(project, selection, report);
   if (!mayProceed(report)) return EXIT.invalid;
 

@@ -8,6 +8,9 @@ const MERGE_KEYS = new Map([
   ['volumes', 'name'],
   ['containers', 'name'],
   ['initContainers', 'name'],
+  ['sidecars', 'name'],
+  ['parameters', 'name'],
+  ['artifacts', 'name'],
   ['imagePullSecrets', 'name'],
   ['hostAliases', 'ip'],
 ]);
@@ -41,8 +44,8 @@ function mergeLists(base: readonly unknown[], own: readonly unknown[], field: st
   const inherited = new Map(base.map((item, index) => [keyOf(item), { item, index }]));
   const overridden = new Set(own.map(keyOf));
   const waiting = new Map([...inherited].filter(([key]) => !overridden.has(key)));
-  // A variable or a volume has one source, so the newer replaces the older instead of joining it.
-  const replaces = field === 'env' || field === 'volumes';
+  // Each of these has one source, so the newer replaces the older instead of joining it.
+  const replaces = ['env', 'volumes', 'parameters', 'artifacts'].includes(field);
 
   // The order is Kubernetes': new items come first, and one that overrides another keeps that one's place. Since a
   // variable sees only those before it, an inherited one also moves up to whichever names it.
