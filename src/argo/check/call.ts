@@ -1,0 +1,117 @@
+import { spanOf, type Located, type Span } from '../../manifests/index.ts';
+import { parseItemList } from '../model/item-list.ts';
+import { integer, naturalNumber, numberFormat } from '../model/settings.ts';
+import type { Document } from '../model/shelf.ts';
+import { argumentsOf, EXIT, hooksOf, type HookCall } from '../model/template.ts';
+import type { Callee, Caller } from '../model/workflow.ts';
+import { over, type Bindings } from '../references/bindings.ts';
+import { receivedBy } from '../references/lookup.ts';
+import type { Hook } from '../schema/call.ts';
+import { atMostOne } from '../schema/rules.ts';
+import type { Call } from '../schema/template.ts';
+import type { Values } from '../schema/values.ts';
+import { checkArguments, checkSupplied, warnOfUnused } from './arguments.ts';
+import { checkReferences, checkSetting } from './references.ts';
+import { callView, itemFrame, RECEIVER } from './stand-ins.ts';
+import type { Survey } from './survey.ts';
+
+/** Where the calls of one steps or dag template stand. */
+export interface CallCheck {
+  readonly survey: Survey;
+  readonly home: Document;
+  /** Checks an inline template. It is passed in because templates hold calls in turn. */
+  readonly checkInline: (callee: Callee, around: Bindings) => void;
+}
+
+export function checkCall(
+  { survey, home, checkInline }: CallCheck,
+  frame: 'steps' | 'tasks',
+  call: Call,
+  around: Bindings,
+): void {
+  const { report } = survey;
+  const { name, withItems, withParam, withSequence, when, template, templateRef } = call;
+  atMostOne(call, ['withItems', 'withParam', 'withSequence'], report);
+  checkSetting(withParam, parseItemList, report);
+  if (withSequence) {
+    atMostOne(withSequence, ['count', 'end'], report);
+    if (!withSequence.count && !withSequence.end)
+      report.error('missing-field', spanOf(withSequence), 'a sequence needs "count" or "end"');
+    checkSetting(withSequence.count, naturalNumber, report);
+    for (const bound of [withSequence.start, withSequence.end]) checkSetting(bound, integer, report);
+    checkSetting(withSequence.format, numberFormat, report);
+  }
+  checkReferences([name, withItems, withParam, withSequence], around, report);
+
+  const bindings = { ...around, ...itemFrame(call) };
+  checkReferences([when, template, templateRef, call.onExit], bindings, report);
+  const callee = checkCaller(survey, home, call, name.span, bindings);
+  if (callee)
+    checkSupplied(
+      callee.template,
+      call.arguments ?? {},
+      name.span,
+      () => 'pass it under "arguments", or give the input a default',
+      report,
+    );
+  if (callee && call.inline) checkInline(callee, bindings);
+
+  const own = new Map([[name.value, callView(callee?.template, false)]]);
+  checkHooks(survey, home, call, { ...bindings, [frame]: over(own, bindings[frame]) });
+}
+
+/** Checks that one template is named, and the arguments as such. */
+function checkCaller(
+  survey: Survey,
+  home: Document,
+  caller: Caller & Located & { readonly arguments?: Values },
+  span: Span,
+  bindings: Bindings,
+): Callee | undefined {
+  const { report } = survey;
+  atMostOne(caller, ['template', 'templateRef', 'inline'], report);
+  if (!(caller.template ?? caller.templateRef ?? caller.inline))
+    report.error('missing-field', span, 'this needs "template" or "templateRef"');
+  const callee = survey.calleeOf(caller, home);
+  const { retryStrategy, steps, dag } = callee?.template ?? {};
+  const mayRetry = !callee || (retryStrategy ?? steps ?? dag);
+  checkArguments(caller.arguments ?? {}, false, report);
+  checkReferences(
+    caller.arguments,
+    receivedBy(bindings, { ...RECEIVER, retry: mayRetry ? RECEIVER.retry : undefined }),
+    report,
+  );
+  if (callee) warnOfUnused(callee.template, caller.arguments ?? {}, report);
+  return callee;
+}
+
+export function checkHooks(
+  survey: Survey,
+  home: Document,
+  owner: Pick<Call, 'onExit' | 'hooks'>,
+  bindings: Bindings,
+): void {
+  const { report, workflow } = survey;
+  const checkWritten = (name: string, hook: Hook) => {
+    if (name !== EXIT && !hook.expression)
+      report.error('missing-field', spanOf(hook), `the hook "${name}" needs "expression"`);
+    checkReferences([hook.expression, hook.template, hook.templateRef], bindings, report);
+    checkCaller(survey, home, hook, spanOf(hook), bindings);
+  };
+  for (const [name, hook] of owner.hooks ?? []) checkWritten(name, hook);
+  const checkInputs = (name: string, hook: HookCall) => {
+    const callee = survey.calleeOf(hook, home);
+    const span = (hook.template ?? hook.templateRef?.name)?.span;
+    const own = argumentsOf(name, hook);
+    if (!callee || !span || (!own && survey.isLibrary)) return;
+    const supplied = own ?? { ...workflow.spec.arguments, parameters: workflow.parameters };
+    checkSupplied(
+      callee.template,
+      supplied,
+      span,
+      () => 'pass it under the "arguments" of a hook, or give the input a default',
+      report,
+    );
+  };
+  for (const [name, hook] of hooksOf(owner)) checkInputs(name, hook);
+}

@@ -1,0 +1,93 @@
+// What a valid workflow still needs in order to start on this machine.
+import { refuseUnsupported, warnOfMissingConfig, type ContainerSpec, type StartOptions } from '../../dialect/index.ts';
+import type { Report, Text } from '../../manifests/index.ts';
+import type { ConfigSource } from '../../pod/index.ts';
+import { callsOf, hooksOf, refusalsOf } from '../model/template.ts';
+import { tagsOf } from '../references/tags.ts';
+import { configMapValue } from '../run/parameters.ts';
+import { unknownVolume } from '../run/pod/volumes.ts';
+import type { Synchronization } from '../schema/policies.ts';
+import type { Template } from '../schema/template.ts';
+import { named } from '../schema/values.ts';
+import type { Survey } from './survey.ts';
+
+export function checkReadiness(survey: Survey, options: StartOptions, config: ConfigSource): void {
+  const { workflow, report } = survey;
+  const { spec } = workflow;
+  const lacking = (ref: { name: Text; key: Text } | undefined) => {
+    const value = ref && [ref.name, ref.key].every(isPlain) ? configMapValue(ref, {}, config) : '';
+    return typeof value === 'string' ? undefined : value.diagnostic;
+  };
+  const checkSemaphores = (synchronization: Synchronization | undefined) => {
+    for (const { configMapKeyRef } of synchronization?.semaphores ?? []) {
+      const missing = lacking(configMapKeyRef);
+      if (missing) report.add(missing);
+    }
+  };
+  for (const { name, value, valueFrom, default: fallback } of workflow.parameters) {
+    if (value ?? fallback ?? valueFrom?.default) continue;
+    const missing = lacking(valueFrom?.configMapKeyRef);
+    if (missing) report.add(missing);
+    if (valueFrom?.configMapKeyRef) continue;
+    report.error(
+      'missing-argument',
+      name.span,
+      `the parameter "${name.value}" has no value`,
+      `give it one with -p ${name.value}=VALUE`,
+    );
+  }
+  checkSemaphores(spec.synchronization);
+  refuseUnsupported([spec.synchronization, spec.arguments, spec.hooks, spec.volumeClaimTemplates], report);
+  for (const { template } of survey.reached) {
+    for (const { span, message } of refusalsOf(template)) report.error('unsupported', span, message);
+    refuseUnsupported(
+      callsOf(template).map((call) => [call.arguments, hooksOf(call)]),
+      report,
+    );
+    checkSemaphores(template.synchronization);
+    checkVolumes(survey, template, options, config, report);
+  }
+}
+
+const isPlain = (text: Text) => tagsOf(text).length === 0;
+
+export function containersOf({
+  container,
+  script,
+  containerSet,
+  sidecars = [],
+  initContainers = [],
+}: Template): ContainerSpec[] {
+  return [
+    container ?? script ?? [],
+    containerSet ?? [],
+    containerSet?.containers ?? [],
+    sidecars,
+    initContainers,
+  ].flat();
+}
+
+function checkVolumes(
+  { workflow: { spec } }: Survey,
+  template: Template,
+  options: StartOptions,
+  config: ConfigSource,
+  report: Report,
+): void {
+  const containers = containersOf(template);
+  const volumes = [...(template.volumes ?? []), ...(spec.volumes ?? [])];
+  const names = [
+    ...volumes.map(({ name }) => name),
+    ...(spec.volumeClaimTemplates ?? []).flatMap(({ metadata }) => metadata?.name ?? []),
+  ];
+  const mounted = containers
+    .flatMap(({ volumeMounts = [] }) => volumeMounts.map(({ name }) => name))
+    .filter((name) => isPlain(name) && !options.workspaces.has(name.value));
+  const used = mounted.flatMap((name) => named(volumes, name.value) ?? []);
+  refuseUnsupported(used, report);
+  warnOfMissingConfig(containers, used, config, report);
+  if (template.podSpecPatch ?? spec.podSpecPatch ?? !names.every(isPlain)) return;
+  const known = names.map(String);
+  for (const name of mounted)
+    if (!known.includes(name.value)) report.add(unknownVolume(name.value, name, known).diagnostic);
+}

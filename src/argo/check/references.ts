@@ -1,0 +1,100 @@
+import { spellPath } from '../../expr/errors.ts';
+import type { Expression } from '../../expr/index.ts';
+import { DiagnosticError, textsIn, type Diagnostic, type Report, type Text } from '../../manifests/index.ts';
+import type { Setting } from '../model/settings.ts';
+import { isArtifact, isContent, type Bindings } from '../references/bindings.ts';
+import { corrected, UNKNOWN, unresolved } from '../references/explain.ts';
+import { expressionOfTag, expressionOfText, type PlacedExpression } from '../references/expressions.ts';
+import { hasChildren, lookUp, missingFrame } from '../references/lookup.ts';
+import { notText } from '../references/resolve.ts';
+import { partsOf, spanOfTag, tagsOf, writtenTag, type Part, type Reference } from '../references/tags.ts';
+import { Code, Pointer } from '../schema/texts.ts';
+
+/** Checks every tag and expression in a piece of a workflow against what is in scope there. */
+export function checkReferences(decoded: unknown, bindings: Bindings, report: Report): void {
+  const complain = ({ severity, ...rest }: Diagnostic) =>
+    report.add({ ...rest, severity: bindings.keepsUnresolved ? 'warning' : severity });
+  const checkPart = (part: Part): void => {
+    if (typeof part === 'string') return;
+    if (part.kind === 'expression') checkExpression(expressionOfTag(part), bindings).forEach(complain);
+    else if (part.kind === 'malformed')
+      complain(new DiagnosticError('malformed-tag', spanOfTag(part), part.message, part.hint).diagnostic);
+    else if (part.nested) part.nested.forEach(checkPart);
+    else checkReference(part, bindings).forEach(complain);
+  };
+  for (const text of textsIn(decoded)) {
+    const tags = tagsOf(text);
+    tags.forEach(checkPart);
+    if (!(text instanceof Code) || tags.length > 0) continue;
+    for (const diagnostic of checkExpression(expressionOfText(text), bindings)) report.add(diagnostic);
+  }
+}
+
+function checkReference(tag: Reference, bindings: Bindings): Diagnostic[] {
+  const { name, text } = tag;
+  const value = lookUp(bindings, name);
+  if (value !== undefined)
+    return isArtifact(value) && !(text instanceof Pointer) ? [notText(name, tag).diagnostic] : [];
+  const { diagnostic } = unresolved(name, bindings, spanOfTag(tag));
+  if (!tag.shared) return [diagnostic];
+  const isOurs = missingFrame(bindings, name) !== undefined || corrected(name, bindings) !== undefined;
+  const message = `${diagnostic.message}, so ${writtenTag(tag)} stays as text`;
+  return isOurs ? [{ ...diagnostic, severity: 'warning', code: 'kept-reference', message }] : [];
+}
+
+function checkExpression({ expression, spanOf }: PlacedExpression, bindings: Bindings): Diagnostic[] {
+  const stringVariables = !(bindings.http ?? bindings.data ?? bindings.cron ?? bindings.event);
+  const problems = expression.check({ stringVariables });
+  const found = problems.map((problem): Diagnostic => {
+    const { severity, message, hint } = problem;
+    return { severity, code: 'expression', span: spanOf(problem), message, hint };
+  });
+  for (const read of expression.reads) {
+    if (isDefined(read.path.slice(0, Math.max(1, read.required)), bindings)) continue;
+    const span = spanOf(read);
+    const { diagnostic } = unresolved(read.path.join('.'), bindings, span);
+    found.push({ ...diagnostic, hint: hintFor(read, bindings) ?? diagnostic.hint });
+  }
+  return found;
+}
+
+function isDefined(path: readonly string[], bindings: Bindings): boolean {
+  const name = path.join('.');
+  if (hasChildren(bindings, name) || lookUp(bindings, name) !== undefined) return true;
+  // Only a structure, such as an HTTP response, has members of its own.
+  const root = lookUp(bindings, path[0] ?? '');
+  return root !== undefined && root !== null && !isContent(root);
+}
+
+function hintFor({ path, dashed }: Expression['reads'][number], bindings: Bindings): string | undefined {
+  if (dashed && (isDefined(dashed.path, bindings) || corrected(dashed.path.join('.'), bindings))) {
+    return `a dash subtracts; ${dashed.hint}`;
+  }
+  const meant = corrected(path.join('.'), bindings);
+  return meant && `did you mean ${spellPath(meant.split('.'))}?`;
+}
+
+/** Reports what `work` throws. */
+export function reporting<T>(report: Report, work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (caught) {
+    if (!(caught instanceof DiagnosticError)) throw caught;
+    report.add(caught.diagnostic);
+    return undefined;
+  }
+}
+
+/** A setting with tags in it is read during the run. */
+export function checkSetting(text: Text | undefined, setting: Setting<unknown>, report: Report): void {
+  if (text && tagsOf(text).length === 0) reporting(report, () => setting(text.value, text.span));
+}
+
+/** The text, if all that it reads is known before the run. */
+export function knownText(text: Text, bindings: Bindings): string | undefined {
+  const pieces = partsOf(text).map((part) => {
+    const value = typeof part === 'string' ? part : part.kind === 'reference' && lookUp(bindings, part.name);
+    return typeof value === 'string' ? value : UNKNOWN;
+  });
+  return pieces.includes(UNKNOWN) ? undefined : pieces.join('');
+}

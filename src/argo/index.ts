@@ -1,0 +1,58 @@
+// The Argo Workflows dialect: its schema, variables, checks, interpreter and status.
+import type { Dialect } from '../dialect/index.ts';
+import type { Resource } from '../manifests/index.ts';
+import { checkConditions } from './check/conditions.ts';
+import { checkCron } from './check/cron.ts';
+import { checkReferences } from './check/references.ts';
+import { checkWorkflow } from './check/workflow.ts';
+import { Shelf, type Document } from './model/shelf.ts';
+import { callsOf, hooksOf } from './model/template.ts';
+import { prepare } from './program.ts';
+import { loadExpressionsFor } from './references/expressions.ts';
+import { workflowStatus } from './status/workflow.ts';
+
+export const argo: Dialect = {
+  async open(library, options, report) {
+    const shelf = new Shelf(library, options, report);
+    const documents = [...shelf.documents.values()];
+    const { start = {} } = options;
+    await loadExpressionsFor([documents.map(({ spec, cron }) => cron ?? spec), shelf.eventBindings, start.params]);
+    for (const document of documents) await checkConditions(document, report);
+    const definitions = documents.filter(({ kind }) => kind !== 'Workflow');
+    const referred = new Set(documents.flatMap(namesReferredToBy));
+    const isOutermost = ({ spec, resource }: Document) =>
+      (spec.entrypoint ?? spec.workflowTemplateRef) && !referred.has(resource.name?.value ?? '');
+    const resourcesOf = (some: readonly Document[]): Resource[] => some.map(({ resource }) => resource);
+    return {
+      runs: resourcesOf(documents.filter(({ kind }) => kind === 'Workflow')),
+      definitions: resourcesOf(definitions),
+      outermost: resourcesOf(definitions.filter(isOutermost)),
+      check() {
+        for (const document of documents) {
+          // What the user supplies is for whatever gets started, and a template resource may not be that.
+          const overrides = document.kind.endsWith('Template') ? {} : start;
+          checkWorkflow(shelf, document, overrides, { starting: false }, report);
+          if (document.cron) checkCron(document.cron, report);
+        }
+        for (const { event, submit } of shelf.eventBindings.values()) {
+          const sources = submit?.arguments?.parameters?.map(({ valueFrom }) => valueFrom?.event);
+          checkReferences([event, sources], { event: { data: {} } }, report);
+        }
+      },
+      prepare(resource, start) {
+        const document = shelf.documents.get(resource);
+        return document && prepare(shelf, document, start, report);
+      },
+    };
+  },
+  status: workflowStatus,
+};
+
+function namesReferredToBy({ spec, resource }: Document): string[] {
+  const calls = (spec.templates ?? []).flatMap(callsOf);
+  const callers = [...calls, ...[spec, ...calls].flatMap((owner) => [...hooksOf(owner).values()])];
+  const refs = callers
+    .flatMap(({ templateRef }) => templateRef?.name.value ?? [])
+    .filter((name) => name !== resource.name?.value);
+  return spec.workflowTemplateRef ? [...refs, spec.workflowTemplateRef.name.value] : refs;
+}

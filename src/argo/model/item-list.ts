@@ -1,0 +1,18 @@
+import { DiagnosticError } from '../../manifests/index.ts';
+import { MAX_ITEMS } from '../limits.ts';
+import { compact, membersOf } from './raw-json.ts';
+import type { Setting } from './settings.ts';
+
+/** The items of a `withParam`, each as JSON. */
+export const parseItemList: Setting<string[]> = (text, span) => {
+  const json = compact(text);
+  if (json === 'null') return [];
+  if (!json?.startsWith('[')) {
+    const excerpt = JSON.stringify(text.length > 80 ? `${text.slice(0, 80)}…` : text);
+    const hint = 'it must look like ["a", "b"], with double quotes and nothing else around it';
+    throw new DiagnosticError('invalid-value', span, `"withParam" is not a JSON list: ${excerpt}`, hint);
+  }
+  const items = membersOf(json);
+  if (items.length <= MAX_ITEMS) return items;
+  throw new DiagnosticError('too-large', span, `a loop may have at most ${MAX_ITEMS} items`);
+};

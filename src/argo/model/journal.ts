@@ -1,0 +1,112 @@
+// What the interpreter journals and the status reads. Stores keep it as JSON: add fields, but change none.
+import type { NamedValue, Outcome } from '../../kernel/index.ts';
+import type { JsonObject } from '../../manifests/index.ts';
+import type { Archive, ArtifactLocation } from '../../pod/index.ts';
+
+/** Upstream's node types, and two that it has no node for: the whole run, and the loop of a step. */
+export type NodeKind =
+  'Workflow' | 'StepLoop' | 'Pod' | 'Steps' | 'DAG' | 'TaskGroup' | 'Retry' | 'Skipped' | 'Suspend' | 'HTTP';
+
+export interface NodeInfo {
+  readonly template?: string;
+  readonly templateRef?: { readonly name: string; readonly template: string; readonly clusterScope?: boolean };
+  /** The resource that a `templateRef` led to, as upstream's `templateScope`. */
+  readonly home?: string;
+  /** The index of a step's group. Groups have no nodes in the journal, so that a daemon can outlive its own. */
+  readonly group?: number;
+  /** The tasks that a task waits for. */
+  readonly after?: readonly string[];
+  /** The name of the sibling whose hook this is. */
+  readonly hookOf?: string;
+}
+
+export interface RootInfo {
+  readonly generateName?: string;
+  readonly spec: JsonObject;
+  readonly storedWorkflowTemplateSpec?: JsonObject;
+  readonly storedTemplates?: JsonObject;
+}
+
+export interface Artifact {
+  readonly name: string;
+  readonly location: ArtifactLocation;
+  readonly archive?: Archive;
+  readonly path?: string;
+  readonly optional?: boolean;
+  readonly globalName?: string;
+  readonly gc?: 'OnWorkflowCompletion' | 'OnWorkflowDeletion';
+}
+
+export interface OutputParameter extends NamedValue {
+  readonly globalName?: string;
+}
+
+export interface Outputs {
+  readonly parameters?: readonly OutputParameter[];
+  readonly artifacts?: readonly Artifact[];
+  readonly result?: string;
+  readonly exitCode?: string;
+}
+
+/** What the items of a loop that succeeded gave, in item order. */
+export interface Gathered {
+  readonly results: readonly string[];
+  readonly parameters: readonly (readonly NamedValue[])[];
+  readonly anySucceeded: boolean;
+  readonly allFailed: boolean;
+}
+
+export interface NodeResult {
+  readonly outputs?: Outputs;
+  readonly gathered?: Gathered;
+  /** A skipped task's `depends` did not hold. */
+  readonly omitted?: true;
+  /** A daemon became ready. */
+  readonly ip?: string;
+  /** How many groups of a steps template were begun, and whether the last of them failed. */
+  readonly groups?: { readonly begun: number; readonly failed: boolean };
+  readonly targets?: readonly string[];
+}
+
+export interface MemoFact {
+  readonly hit: boolean;
+  readonly key: string;
+  readonly cacheName: string;
+  readonly outputs?: Outputs;
+}
+
+/** The facts and notes that the status reads, by name. */
+export interface Recorded {
+  inputs: readonly NamedValue[];
+  inputArtifacts: readonly Artifact[];
+  displayName: string;
+  memo: MemoFact;
+  containers: readonly { readonly name: string; readonly after?: readonly string[] }[];
+  parameters: readonly NamedValue[];
+  labels: readonly NamedValue[];
+  annotations: readonly NamedValue[];
+  deletedKeys: readonly string[];
+}
+
+export function recorded<Name extends keyof Recorded>(
+  node: { readonly facts?: ReadonlyMap<string, unknown>; readonly notes?: ReadonlyMap<string, unknown> },
+  name: Name,
+): Recorded[Name] | undefined {
+  return (node.facts?.get(name) ?? node.notes?.get(name)) as Recorded[Name] | undefined;
+}
+
+/** Global outputs are shared under the names of their variables. */
+export const GLOBAL_PARAMETER = 'workflow.outputs.parameters.';
+export const GLOBAL_ARTIFACT = 'workflow.outputs.artifacts.';
+
+export type NodeOutcome = Outcome<NodeResult>;
+
+const PHASES = { succeeded: 'Succeeded', failed: 'Failed', error: 'Error', skipped: 'Skipped' } as const;
+
+export function phaseOf({ phase, result }: NodeOutcome): string {
+  return result.omitted ? 'Omitted' : PHASES[phase];
+}
+
+export function wentWrong({ phase }: Pick<Outcome, 'phase'>): boolean {
+  return phase === 'failed' || phase === 'error';
+}

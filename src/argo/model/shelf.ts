@@ -1,0 +1,100 @@
+import { keepsUnresolved, type CheckOptions } from '../../dialect/index.ts';
+import {
+  decodeSpec,
+  DiagnosticError,
+  didYouMean,
+  nearest,
+  type Library,
+  type Report,
+  type Resource,
+  type Span,
+} from '../../manifests/index.ts';
+import type { Template } from '../schema/template.ts';
+import {
+  cronSpecSchema,
+  eventBindingSpecSchema,
+  workflowSpecSchema,
+  type CronSpec,
+  type EventBindingSpec,
+  type WorkflowSpec,
+} from '../schema/workflow.ts';
+
+const GROUP = 'argoproj.io';
+export const API_VERSION = `${GROUP}/v1alpha1`;
+
+const KINDS = ['Workflow', 'WorkflowTemplate', 'ClusterWorkflowTemplate', 'CronWorkflow'] as const;
+const EVENT_BINDING = 'WorkflowEventBinding';
+
+/** A resource that holds a workflow spec. */
+export interface Document {
+  readonly kind: (typeof KINDS)[number];
+  readonly resource: Resource;
+  readonly spec: WorkflowSpec;
+  readonly cron?: CronSpec;
+  readonly templates: ReadonlyMap<string, Template>;
+  readonly keepsUnresolved: boolean;
+}
+
+/** The library's Argo resources, decoded. Other products share the API group, so other kinds are left alone. */
+export class Shelf {
+  readonly documents = new Map<Resource, Document>();
+  readonly eventBindings = new Map<Resource, EventBindingSpec>();
+  readonly library: Library;
+  readonly #report: Report;
+
+  constructor(library: Library, options: CheckOptions, report: Report) {
+    this.library = library;
+    this.#report = report;
+    for (const resource of library.resources) if (resource.group === GROUP) this.#add(resource, options);
+  }
+
+  /** Throws with the code `missing-resource` if it wasn't supplied. */
+  find(ref: { readonly name: string; readonly clusterScope?: boolean }, span: Span, asker: Resource): Document {
+    const [kind, otherKind] = ref.clusterScope ? [KINDS[2], KINDS[1]] : [KINDS[1], KINDS[2]];
+    const resource = this.library.find({ group: GROUP, kind, name: ref.name }, asker, this.#report);
+    const document = resource && this.documents.get(resource);
+    if (document) return document;
+    const near = nearest(ref.name, this.library.names(GROUP, kind));
+    let hint = near && near !== ref.name ? `did you mean "${near}"?` : 'add its YAML to the files that you pass';
+    if ([...this.library.names(GROUP, otherKind)].includes(ref.name)) {
+      hint = `there is a ${otherKind} of that name; set "clusterScope: ${!ref.clusterScope}"`;
+    }
+    throw new DiagnosticError('missing-resource', span, `${kind} "${ref.name}" wasn't supplied`, hint);
+  }
+
+  #add(resource: Resource, options: CheckOptions): void {
+    const report = this.#report;
+    const written = resource.kind.value;
+    const meant = nearest(written, [...KINDS, EVENT_BINDING]);
+    if (meant === undefined) return;
+    if (meant !== written) {
+      report.error('unknown-kind', resource.kind.span, `Argo has no kind "${written}"`, didYouMean(written, [meant]));
+    }
+    if (resource.apiVersion.value !== API_VERSION) {
+      report.error('unknown-version', resource.apiVersion.span, `a ${meant} has the apiVersion "${API_VERSION}"`);
+    }
+    const kind = KINDS.find((known) => known === meant);
+    if (!kind) {
+      const binding = decodeSpec(resource, eventBindingSpecSchema, report);
+      if (binding) this.eventBindings.set(resource, binding);
+      return;
+    }
+    const cron = kind === 'CronWorkflow' ? decodeSpec(resource, cronSpecSchema, report) : undefined;
+    const spec = kind === 'CronWorkflow' ? cron?.workflowSpec : decodeSpec(resource, workflowSpecSchema, report);
+    if (!spec) return;
+    const templates = new Map(spec.templates?.flatMap((each) => (each.name ? [[each.name.value, each]] : [])));
+    this.documents.set(resource, {
+      kind,
+      resource,
+      spec,
+      cron,
+      templates,
+      keepsUnresolved: keepsUnresolved(resource, options),
+    });
+  }
+}
+
+/** Upstream's `templateScope` for a document that a `templateRef` can name. */
+export function scopeNameOf({ kind, resource }: Document): string {
+  return `${kind === 'ClusterWorkflowTemplate' ? 'cluster' : 'namespaced'}/${resource.name?.value}`;
+}

@@ -1,0 +1,210 @@
+// What a step and a task have in common: a template that runs once or for each item, and its hooks.
+import type { Scope } from '../../kernel/index.ts';
+import { DiagnosticError } from '../../manifests/index.ts';
+import type { NodeInfo } from '../model/journal.ts';
+import { extend, idOf, type NodeName } from '../model/node-name.ts';
+import { EXIT, hooksOf, isLooped, type HookCall } from '../model/template.ts';
+import { over, type Bindings, type CallView } from '../references/bindings.ts';
+import { mayRead, mentionsIn, overlaps } from '../references/mentions.ts';
+import { resolveString } from '../references/resolve.ts';
+import type { Call, Template } from '../schema/template.ts';
+import { admitsMore, lingeringNode, noteEnd } from './boundary.ts';
+import type { Boundary, Ended } from './context.ts';
+import { withHooks } from './hooks.ts';
+import { findCallee, invoke, templateInfo } from './invoke.ts';
+import { runLoop } from './loop.ts';
+import { catchingFaults, orFault } from './outcomes.ts';
+import { viewOf, type CallState } from './views.ts';
+
+/** A step or task in one run of its template. */
+export interface CallSite {
+  readonly frame: 'steps' | 'tasks';
+  readonly call: Call;
+  readonly owner: Template;
+  /** The name of the DAG or the group of steps. */
+  readonly parentName: NodeName;
+  readonly info: NodeInfo;
+  readonly bindings: Bindings;
+}
+
+export interface CallEnd {
+  readonly id: string;
+  /** Undefined if it never started. */
+  readonly ended: Ended | undefined;
+  readonly view: CallView;
+}
+
+interface Placed extends CallSite {
+  readonly segment: string;
+  readonly label: string;
+  readonly name: NodeName;
+}
+
+export async function runCall(scope: Scope, boundary: Boundary, site: CallSite): Promise<CallEnd> {
+  const placed = place(site);
+  const hooks = hooksOf(site.call);
+  const ended = isLooped(site.call)
+    ? await runLooped(scope, boundary, placed, hooks)
+    : await runOnce(scope, boundary, placed, hooks);
+  return endOf(boundary, placed, ended);
+}
+
+/** Records a task whose `depends` did not hold. */
+export async function omitCall(scope: Scope, boundary: Boundary, site: CallSite): Promise<CallEnd> {
+  const placed = place(site);
+  const spec = {
+    segment: placed.segment,
+    name: placed.label,
+    kind: 'Skipped',
+    info: { ...site.info, ...templateInfo(site.call) },
+  };
+  const outcome = {
+    phase: 'skipped',
+    message: 'omitted: depends condition not met',
+    result: { omitted: true },
+  } as const;
+  return endOf(
+    boundary,
+    placed,
+    await scope.nodeIf(
+      () => !boundary.failFast?.tripped,
+      spec,
+      () => Promise.resolve(outcome),
+    ),
+  );
+}
+
+/** For a call that isn't going to start. */
+export function unstartedCall(boundary: Boundary, site: CallSite): CallEnd {
+  return endOf(boundary, place(site), undefined);
+}
+
+function place(site: CallSite): Placed {
+  const { name } = site.call;
+  const resolved = orFault(() => resolveString(name, site.bindings));
+  const label = resolved instanceof DiagnosticError ? name.value : resolved;
+  return { ...site, segment: name.value, label, name: extend(site.parentName, `.${label}`) };
+}
+
+function endOf(boundary: Boundary, placed: Placed, ended: Ended | undefined): CallEnd {
+  let view: CallView | undefined;
+  return {
+    id: idOf(placed.name, boundary.run.identity),
+    ended,
+    get view() {
+      return (view ??= viewAt(boundary, placed, { ended }));
+    },
+  };
+}
+
+function viewAt(
+  boundary: Boundary,
+  { call, name, bindings }: Placed,
+  state: Pick<CallState, 'status' | 'ended'>,
+): CallView {
+  const found = findCallee(boundary, call, bindings, call.name.span);
+  const callee = found instanceof DiagnosticError ? undefined : found;
+  return viewOf({ ...state, id: idOf(name, boundary.run.identity), callee }, bindings);
+}
+
+type Hooks = ReadonlyMap<string, HookCall>;
+
+async function runOnce(scope: Scope, boundary: Boundary, placed: Placed, hooks: Hooks): Promise<Ended | undefined> {
+  const { frame, call, owner, segment, label, name, info, bindings } = placed;
+  return hookedCall(scope, boundary, placed, hooks, (onStart) =>
+    invoke(scope, boundary, {
+      segment,
+      label,
+      name,
+      info,
+      onStart,
+      caller: call,
+      supply: { values: call.arguments ?? {}, bindings, span: call.name.span },
+      when: call.when,
+      calledBy: frame === 'steps' ? { step: label } : { task: label },
+      keepsResult: isResultRead(owner, frame, call),
+      counted: true,
+      admit: () => admitsMore(scope, boundary),
+    }),
+  );
+}
+
+function runLooped(scope: Scope, boundary: Boundary, placed: Placed, hooks: Hooks): Promise<Ended | undefined> {
+  const { frame, call, owner, segment, label, bindings } = placed;
+  // A task's hooks watch its TaskGroup. A step has no such node, so its hooks watch each item, as exit hooks always do.
+  const watchesItems = ([name, hook]: [string, HookCall]) =>
+    frame === 'steps' || name === EXIT || mayRead(hook, 'item');
+  const itemHooks = new Map([...hooks].filter(watchesItems));
+  const groupHooks = new Map([...hooks].filter((entry) => !watchesItems(entry)));
+  const spec = {
+    segment,
+    name: label,
+    kind: frame === 'steps' ? 'StepLoop' : 'TaskGroup',
+    info: { ...placed.info, ...templateInfo(call) },
+  };
+  const admit = () => admitsMore(scope, boundary);
+  return hookedCall(scope, boundary, placed, groupHooks, (onStart) =>
+    lingeringNode(scope, boundary, admit, spec, (node, release) =>
+      catchingFaults(() =>
+        runLoop(node, boundary, {
+          call,
+          bindings,
+          release,
+          onStart,
+          gathersResults: isResultRead(owner, frame, call) && !mayRead(call.hooks, frame, call.name.value),
+          runItem(inner, { segment, suffix, bindings }) {
+            const item = {
+              ...placed,
+              info: {},
+              segment,
+              label: label + suffix,
+              name: extend(placed.name, suffix),
+              bindings,
+            };
+            return runOnce(node, inner, item, itemHooks);
+          },
+        }),
+      ),
+    ),
+  );
+}
+
+async function hookedCall(
+  scope: Scope,
+  boundary: Boundary,
+  placed: Placed,
+  hooks: Hooks,
+  start: (onStart?: () => void) => Promise<Ended | undefined>,
+): Promise<Ended | undefined> {
+  const startAndNote = async (onStart?: () => void) => {
+    const ended = await start(onStart);
+    noteEnd(boundary, ended);
+    return ended;
+  };
+  if (hooks.size === 0) return startAndNote();
+  const { frame, call, segment, label, name, bindings } = placed;
+  const bindingsAt = (state: Pick<CallState, 'status' | 'ended'>) => ({
+    ...bindings,
+    [frame]: over(new Map([[call.name.value, viewAt(boundary, placed, state)]]), bindings[frame]),
+  });
+  const hooked = { hooks, segment, label, name, span: call.name.span, group: placed.info.group, bindingsAt };
+  const { ended, fault } = await withHooks(scope, boundary, hooked, startAndNote);
+  return ended && fault ? { ...ended, phase: 'error', message: fault.message } : ended;
+}
+
+const resultsRead = new WeakMap<Template, ReadonlySet<string | undefined>>();
+
+/** Standard output is kept only if something refers to it. A mention with no name in it may mean any call. */
+function isResultRead(owner: Template, frame: string, call: Call): boolean {
+  const isOfResult = (path: readonly string[]) =>
+    overlaps(path, [frame, path[1] ?? '', 'outputs', 'result']) && path.join() !== `${frame},name`;
+  const names =
+    resultsRead.get(owner) ??
+    new Set(
+      mentionsIn(owner)
+        .filter(isOfResult)
+        .map((path) => path[1]),
+    );
+  resultsRead.set(owner, names);
+  return names.has(call.name.value) || names.has(undefined);
+}

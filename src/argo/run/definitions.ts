@@ -1,0 +1,62 @@
+import type { NamedValue, Scope } from '../../kernel/index.ts';
+import { DiagnosticError, type Text } from '../../manifests/index.ts';
+import { recorded } from '../model/journal.ts';
+import { isDeferred, produced, shown, type Content, type Named } from '../references/bindings.ts';
+import { hasExpression } from '../references/tags.ts';
+import { Code } from '../schema/texts.ts';
+
+export interface Definition {
+  /** What the value is made from, or else its name. */
+  readonly text: Text;
+  readonly compute: () => Content;
+}
+
+/**
+ * Values that may refer to one another in any order. They are journalled for the status, and because an expression
+ * may read the clock or chance: after a resume it must give what it gave before.
+ */
+export class Definitions implements Named<Content> {
+  readonly #scope: Scope;
+  readonly #fact: 'inputs' | 'parameters' | 'labels' | 'annotations';
+  readonly #definitions = new Map<string, Definition>();
+  readonly #values = new Map<string, Content | undefined>();
+
+  constructor(scope: Scope, fact: 'inputs' | 'parameters' | 'labels' | 'annotations') {
+    this.#scope = scope;
+    this.#fact = fact;
+  }
+
+  define(name: string, definition: Definition): void {
+    this.#definitions.set(name, definition);
+  }
+
+  keys(): Iterable<string> {
+    return this.#definitions.keys();
+  }
+
+  get(name: string): Content | undefined {
+    const definition = this.#definitions.get(name);
+    const known = this.#values.get(name);
+    if (!definition || known !== undefined) return known;
+    if (this.#values.has(name)) {
+      throw new DiagnosticError('reference-cycle', definition.text.span, `"${name}" is defined in terms of itself`);
+    }
+    this.#values.set(name, undefined);
+    const value = this.#asBefore(name, definition, definition.compute());
+    this.#values.set(name, value);
+    return value;
+  }
+
+  /** Computes them all, and throws if one can't be. */
+  async journal(): Promise<void> {
+    const values = [...this.keys()].map((name): NamedValue => ({ name, value: shown(this.get(name) ?? '') }));
+    if (values.length > 0) await this.#scope.decide(this.#fact, () => values);
+  }
+
+  #asBefore(name: string, { text }: Definition, fresh: Content): Content {
+    const before = recorded(this.#scope.record, this.#fact)?.find((value) => value.name === name)?.value;
+    if (before === undefined || isDeferred(fresh) || before === shown(fresh)) return fresh;
+    // A plain reference is read anew, since a restarted daemon may have another address.
+    return text instanceof Code || hasExpression(text) ? produced(before) : fresh;
+  }
+}

@@ -1,0 +1,51 @@
+import type { Scope } from '../../kernel/index.ts';
+import { GLOBAL_ARTIFACT, GLOBAL_PARAMETER, type Artifact, type Outputs } from '../model/journal.ts';
+import { produced, type Bindings, type Content } from '../references/bindings.ts';
+import { mentionsIn, overlaps, type Mention } from '../references/mentions.ts';
+import type { Run } from './context.ts';
+
+export function shareGlobals(scope: Scope, outputs: Outputs | undefined): void {
+  for (const { globalName, value } of outputs?.parameters ?? []) {
+    if (globalName) scope.share(GLOBAL_PARAMETER + globalName, value);
+  }
+  for (const { globalName, ...artifact } of outputs?.artifacts ?? []) {
+    if (globalName) scope.share(GLOBAL_ARTIFACT + globalName, { ...artifact, name: globalName });
+  }
+}
+
+const changing = new WeakMap<object, readonly Mention[]>();
+
+function changingMentionsIn(reader: object | undefined): readonly Mention[] {
+  if (!reader) return [];
+  const mentions =
+    changing.get(reader) ??
+    mentionsIn(reader).filter(
+      (path) => overlaps(path, ['workflow', 'outputs']) || overlaps(path, ['workflow', 'duration']),
+    );
+  changing.set(reader, mentions);
+  return mentions;
+}
+
+/** Global outputs and the duration change as the run goes on, so what `readers` may see of them is journalled. */
+export async function withGlobals(
+  scope: Scope,
+  fact: string,
+  run: Run,
+  bindings: Bindings,
+  readers: readonly (object | undefined)[],
+): Promise<Bindings> {
+  const mentions = [...readers, run.commonSettings].flatMap(changingMentionsIn);
+  if (mentions.length === 0) return bindings;
+  const isRead = (name: string) => mentions.some((mention) => overlaps(mention, name.split('.')));
+  const { duration, values } = await scope.decide(fact, (now) => ({
+    duration: ((now - run.startedAt) / 1000).toFixed(6),
+    values: [...scope.shared].filter(([name]) => name.startsWith('workflow.') && isRead(name)),
+  }));
+  const parameters = new Map<string, Content>();
+  const artifacts = new Map<string, Artifact>();
+  for (const [name, value] of values) {
+    if (typeof value === 'string') parameters.set(name.slice(GLOBAL_PARAMETER.length), produced(value));
+    else artifacts.set(name.slice(GLOBAL_ARTIFACT.length), value as Artifact);
+  }
+  return { ...bindings, globals: { parameters, artifacts, duration } };
+}

@@ -1,0 +1,160 @@
+// The layers around every template, from the outside in: when, inputs, locks, memoize, retry, and then its body.
+import type { Scope } from '../../kernel/index.ts';
+import { DiagnosticError, type Span, type Text } from '../../manifests/index.ts';
+import type { NodeInfo, NodeKind, NodeOutcome } from '../model/journal.ts';
+import { extend, podNameOf, type NodeName } from '../model/node-name.ts';
+import { scopeNameOf } from '../model/shelf.ts';
+import { makesPod } from '../model/template.ts';
+import type { Callee, Caller } from '../model/workflow.ts';
+import type { Bindings, Frames } from '../references/bindings.ts';
+import { resolveString } from '../references/resolve.ts';
+import type { Template } from '../schema/template.ts';
+import { lingeringNode } from './boundary.ts';
+import type { Activation, Boundary, Ended, Release } from './context.ts';
+import { shareGlobals, withGlobals } from './globals.ts';
+import { bindArtifacts, bindParameters, type Supply } from './inputs.ts';
+import { synchronized } from './locks.ts';
+import { memoized } from './memoize.ts';
+import { catchingFaults, orFault } from './outcomes.ts';
+import { withRetries } from './retry.ts';
+import { skipUnless } from './when.ts';
+
+const DISPLAY_NAME = 'workflows.argoproj.io/display-name';
+
+export interface Invocation {
+  readonly segment: string;
+  /** Upstream's `displayName`, and the full name that ends in it. */
+  readonly label: string;
+  readonly name: NodeName;
+  readonly info?: NodeInfo;
+  readonly transparent?: boolean;
+  readonly caller: Caller;
+  readonly supply: Supply;
+  readonly when?: Text;
+  /** `steps.name` or `tasks.name`. */
+  readonly calledBy?: Pick<Frames, 'step' | 'task'>;
+  readonly keepsResult?: boolean;
+  /** Hooks take no place under the boundary's `parallelism`. */
+  readonly counted?: boolean;
+  readonly admit?: () => boolean;
+  /** Called once the node is known not to be skipped. */
+  readonly onStart?: () => void;
+}
+
+/** The template that a call names, or why there is none. */
+export function findCallee(
+  { run, home }: Boundary,
+  caller: Caller,
+  bindings: Bindings,
+  span: Span,
+): Callee | DiagnosticError {
+  const callee = orFault(() => run.workflow.calleeOf(caller, home, (name) => resolveString(name, bindings)));
+  return callee ?? new DiagnosticError('missing-field', span, 'this names no template');
+}
+
+/** Runs a template as a child node. Gives undefined if it wasn't admitted. */
+export function invoke(scope: Scope, boundary: Boundary, invocation: Invocation): Promise<Ended | undefined> {
+  const { segment, label, caller, supply, admit } = invocation;
+  const callee = findCallee(boundary, caller, supply.bindings, supply.span);
+  const template = callee instanceof DiagnosticError ? undefined : callee.template;
+  const kind = template?.retryStrategy ? 'Retry' : kindOf(template);
+  const spec = {
+    segment,
+    kind,
+    name: label,
+    info: { ...invocation.info, ...templateInfo(caller, callee) },
+    transparent: invocation.transparent && (kind === 'Steps' || kind === 'DAG') ? true : undefined,
+    // A daemon would keep its place for good.
+    limiters: invocation.counted && !template?.daemon ? boundary.limiters : undefined,
+  };
+  const body = (node: Scope, release?: Release) =>
+    catchingFaults(() => enter(node, boundary, invocation, callee, release));
+  return template?.daemon ? lingeringNode(scope, boundary, admit, spec, body) : scope.nodeIf(admit, spec, body);
+}
+
+function kindOf(template: Template | undefined): NodeKind {
+  if (template?.steps) return 'Steps';
+  if (template?.dag) return 'DAG';
+  if (template?.suspend) return 'Suspend';
+  if (template?.http) return 'HTTP';
+  return template && makesPod(template) ? 'Pod' : 'Skipped';
+}
+
+export function templateInfo({ template, templateRef }: Caller, callee?: Callee | DiagnosticError): NodeInfo {
+  const found = callee instanceof DiagnosticError ? undefined : callee;
+  const name = found?.written.name?.value;
+  if (!templateRef) return { template: template && (name ?? template.value) };
+  const { clusterScope } = templateRef;
+  const resource = (found?.home.resource.name ?? templateRef.name).value;
+  return {
+    templateRef: { name: resource, template: name ?? templateRef.template.value, clusterScope },
+    home: found && scopeNameOf(found.home),
+  };
+}
+
+async function enter(
+  node: Scope,
+  { run, depth }: Boundary,
+  invocation: Invocation,
+  callee: Callee | DiagnosticError,
+  release: Release | undefined,
+): Promise<NodeOutcome> {
+  const { caller, when, name } = invocation;
+  const readers = [when, invocation.supply.values, callee instanceof DiagnosticError ? undefined : callee.template];
+  const around = await withGlobals(node, 'globals', run, invocation.supply.bindings, readers);
+  const skipped = when && (await skipUnless(node, when, around));
+  if (skipped) return skipped;
+  if (callee instanceof DiagnosticError) throw callee;
+  invocation.onStart?.();
+
+  const { template, home } = callee;
+  const supply = { ...invocation.supply, bindings: around };
+  // An inline template is written inside its caller, and sees what the caller does.
+  const { workflow, globals, outcome } = around;
+  const inherited = caller.inline ? around : { workflow, globals, outcome };
+  const own = { ...inherited, ...invocation.calledBy, node: name.text, keepsUnresolved: home.keepsUnresolved };
+  const bindings = await bindParameters(node, run, template, supply, own);
+  const displayName = template.annotations?.get(DISPLAY_NAME);
+  const label = displayName ? resolveString(displayName, bindings) : invocation.label;
+  if (displayName) node.note('displayName', label);
+
+  const keepsResult = invocation.keepsResult === true || template.memoize !== undefined;
+  const activation = { ...callee, run, depth, name, label, bindings, callerBindings: around, keepsResult, release };
+  return synchronized(node, run, template.synchronization, bindings, () =>
+    memoized(node, run, template.memoize, bindings, () => attempts(node, activation, supply)),
+  );
+}
+
+function attempts(node: Scope, activation: Activation, supply: Supply): Promise<NodeOutcome> {
+  const { run, template, bindings } = activation;
+  if (!template.retryStrategy) return attempt(node, activation, supply);
+  const { name, info } = node.record;
+  const { template: templateName, templateRef, home } = info as NodeInfo;
+  return withRetries(node, run, template.retryStrategy, bindings, (index, retry, limited) => {
+    const suffix = `(${index})`;
+    const spec = {
+      segment: suffix,
+      name: name + suffix,
+      kind: kindOf(template),
+      info: { template: templateName, templateRef, home },
+    };
+    const next = {
+      ...activation,
+      name: extend(activation.name, suffix),
+      label: activation.label + suffix,
+      bindings: { ...bindings, retry },
+    };
+    return node.node(spec, (child) => limited(child, (scope) => attempt(scope, next, supply)));
+  });
+}
+
+function attempt(scope: Scope, activation: Activation, supply: Supply): Promise<NodeOutcome> {
+  return catchingFaults(async () => {
+    const { run, template, name } = activation;
+    const pod = makesPod(template) ? podNameOf(name, template.name?.value, run.identity) : undefined;
+    const bindings = bindArtifacts(scope, run, template, supply, { ...activation.bindings, pod });
+    const outcome = await run.runBody(scope, { ...activation, bindings });
+    shareGlobals(scope, outcome.result.outputs);
+    return outcome;
+  });
+}

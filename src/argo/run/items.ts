@@ -1,0 +1,94 @@
+import type { Scope } from '../../kernel/index.ts';
+import { DiagnosticError, spanOf, Text, textsIn } from '../../manifests/index.ts';
+import { MAX_ITEM_LABEL_LENGTH, MAX_ITEMS } from '../limits.ts';
+import { parseItemList } from '../model/item-list.ts';
+import { entriesOf, membersOf, objectOf, textOf } from '../model/raw-json.ts';
+import { integer, numberFormat } from '../model/settings.ts';
+import { NOTHING, produced, shown, wasProduced, type Bindings, type Frames } from '../references/bindings.ts';
+import { resolveFinal, resolveSetting } from '../references/resolve.ts';
+import { hasExpression } from '../references/tags.ts';
+import type { ItemSpec, Sequence } from '../schema/call.ts';
+import type { Call } from '../schema/template.ts';
+
+export interface Items {
+  readonly count: number;
+  /** As JSON. */
+  at(index: number): string;
+  /** Some of their text came from a step. */
+  readonly produced: boolean;
+}
+
+export async function itemsOf(scope: Scope, call: Call, bindings: Bindings): Promise<Items> {
+  const { withItems, withParam, withSequence } = call;
+  // Anything but an expression gives the same again from what the journal holds already.
+  const isRepeatable = !textsIn([withItems, withParam, withSequence]).some(hasExpression);
+  const pinned = async <T>(value: T) => (isRepeatable ? value : scope.decide('items', () => value));
+  if (withSequence) {
+    const { start, count } = await pinned(boundsOf(withSequence, bindings));
+    const format = resolveSetting(withSequence.format, numberFormat, bindings) ?? String;
+    return {
+      count: Math.abs(count),
+      at: (index) => JSON.stringify(format(start + Math.sign(count) * index)),
+      produced: false,
+    };
+  }
+  let isProduced = false;
+  const string = (text: Text) => {
+    const content = resolveFinal(text, bindings);
+    isProduced ||= wasProduced(content);
+    return shown(content);
+  };
+  const list = await pinned(
+    withParam
+      ? parseItemList(string(withParam), withParam.span)
+      : (withItems ?? []).map((item) => jsonOf(item, string)),
+  );
+  return { count: list.length, at: (index) => list[index] ?? '', produced: isProduced };
+}
+
+/** A negative count goes down. */
+function boundsOf(sequence: Sequence, bindings: Bindings): { start: number; count: number } {
+  const start = resolveSetting(sequence.start, integer, bindings) ?? 0;
+  const length = resolveSetting(sequence.count, integer, bindings);
+  const end =
+    resolveSetting(sequence.end, integer, bindings) ?? (length === undefined ? undefined : start + length - 1);
+  if (end === undefined)
+    throw new DiagnosticError('missing-field', spanOf(sequence), 'a sequence needs "count" or "end"');
+  if (length !== undefined && length < 0) {
+    const hint = 'to count down, give "start" and "end"';
+    throw new DiagnosticError('invalid-value', spanOf(sequence, 'count'), `the count is ${length}`, hint);
+  }
+  const count = length ?? (end >= start ? end - start + 1 : end - start - 1);
+  if (Math.abs(count) <= MAX_ITEMS) return { start, count };
+  throw new DiagnosticError('too-large', spanOf(sequence), `a loop may have at most ${MAX_ITEMS} items`);
+}
+
+function jsonOf(item: ItemSpec, string: (text: Text) => string): string {
+  if (typeof item === 'string') return item;
+  if (item instanceof Text) return JSON.stringify(string(item));
+  if ('get' in item) return objectOf([...item].map(([key, value]) => [key, jsonOf(value, string)]));
+  return `[${item.map((value) => jsonOf(value, string)).join()}]`;
+}
+
+export function itemFrame(json: string, isProduced: boolean): NonNullable<Frames['item']> {
+  const contentOf = (value: string) => (isProduced ? produced(textOf(value)) : textOf(value));
+  if (!json.startsWith('{')) return { whole: contentOf(json), fields: NOTHING };
+  const entries = entriesOf(json);
+  return {
+    whole: contentOf(objectOf(entries)),
+    fields: new Map(entries.map(([key, value]) => [key, contentOf(value)])),
+  };
+}
+
+/** What upstream puts after the name of a looped step: `(0:key:value,other:value)`. */
+export function itemSuffix(index: number, json: string): string {
+  const bare = (value: string) => (value.startsWith('"') ? JSON.stringify(textOf(value)).slice(1, -1) : value);
+  let text = bare(json);
+  if (json.startsWith('[')) text = `[${membersOf(json).map(bare).join(' ')}]`;
+  if (json.startsWith('{'))
+    text = entriesOf(json)
+      .map(([key, value]) => `${key}:${bare(value)}`)
+      .sort()
+      .join();
+  return `(${index}:${text.slice(0, MAX_ITEM_LABEL_LENGTH).replace(/[()]/g, '')})`;
+}

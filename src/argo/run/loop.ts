@@ -1,0 +1,87 @@
+import { outcomeOfFault } from '../../dialect/index.ts';
+import { fanOut, type Scope } from '../../kernel/index.ts';
+import { DiagnosticError } from '../../manifests/index.ts';
+import { wentWrong, type Gathered, type NodeOutcome } from '../model/journal.ts';
+import { compact } from '../model/raw-json.ts';
+import type { Bindings } from '../references/bindings.ts';
+import { mayRead } from '../references/mentions.ts';
+import type { Call } from '../schema/template.ts';
+import { DAEMON_RETIRED, failFastMessage } from './boundary.ts';
+import type { Boundary, Ended, Release } from './context.ts';
+import { withGlobals } from './globals.ts';
+import { itemFrame, itemsOf, itemSuffix, type Items } from './items.ts';
+import { failed, isTolerated, messageOf } from './outcomes.ts';
+import { skipUnless } from './when.ts';
+
+export interface Loop {
+  readonly call: Call;
+  readonly bindings: Bindings;
+  readonly gathersResults: boolean;
+  readonly release: Release;
+  readonly onStart?: () => void;
+  readonly runItem: (
+    boundary: Boundary,
+    item: { readonly segment: string; readonly suffix: string; readonly bindings: Bindings },
+  ) => Promise<Ended | undefined>;
+}
+
+/** The body of a looped step or task. */
+export async function runLoop(scope: Scope, outer: Boundary, loop: Loop): Promise<NodeOutcome> {
+  const { call } = loop;
+  const { run, limiters } = outer;
+  const bindings = await withGlobals(scope, 'globals', run, loop.bindings, [call]);
+  let items: Items;
+  try {
+    items = await itemsOf(scope, call, bindings);
+  } catch (fault) {
+    // What a skipped loop would have gone through doesn't matter.
+    const { when } = call;
+    const skipped =
+      fault instanceof DiagnosticError && when && !mayRead(when, 'item') && (await skipUnless(scope, when, bindings));
+    if (skipped) return skipped;
+    throw fault;
+  }
+  if (items.count === 0) return { phase: 'skipped', message: 'Skipped, empty params', result: {} };
+  loop.onStart?.();
+
+  // The loop's node lasts as long as the daemons among its items, so a loop that fails must end them.
+  const over = new AbortController();
+  const boundary: Boundary = { ...outer, over: over.signal, lingering: [] };
+  const ends = await fanOut(scope, {
+    count: items.count,
+    segmentOf: String,
+    limiters: run.pods ? [...limiters, run.pods] : limiters,
+    visit(index) {
+      const json = items.at(index);
+      const seen = { ...bindings, item: itemFrame(json, items.produced) };
+      return loop.runItem(boundary, { segment: String(index), suffix: itemSuffix(index, json), bindings: seen });
+    },
+  });
+  const outcome = outcomeOf(ends, loop, failFastMessage(outer) ?? messageOf(scope.interruption));
+  if (wentWrong(outcome)) over.abort(DAEMON_RETIRED);
+  else if (ends.some((ended) => ended?.stopped !== undefined)) loop.release(outcome.result);
+  await Promise.all(boundary.lingering);
+  return outcome;
+}
+
+function outcomeOf(ends: readonly (Ended | undefined)[], loop: Loop, whyCutShort: string | undefined): NodeOutcome {
+  const { call } = loop;
+  const ran = ends.filter((ended) => ended !== undefined);
+  const succeeded = ran.filter(({ phase }) => phase === 'succeeded').map(({ result }) => result.outputs);
+  const gathered: Gathered = {
+    results: succeeded.flatMap((outputs) => outputs?.result ?? []),
+    parameters: succeeded.flatMap((outputs) => (outputs?.parameters?.length ? [outputs.parameters] : [])),
+    anySucceeded: succeeded.length > 0,
+    allFailed: ends.every((ended) => ended?.phase === 'failed'),
+  };
+  const wrong = ran.filter(wentWrong);
+  const blamed = wrong.findLast((ended) => !isTolerated(call, ended)) ?? wrong.at(-1);
+  if (blamed)
+    return { phase: blamed.phase, message: `${wrong.length} of ${ends.length} items failed`, result: { gathered } };
+  if (ran.length < ends.length) return failed(whyCutShort, { gathered });
+  const word = loop.gathersResults ? gathered.results.find((result) => compact(result) === undefined) : undefined;
+  if (word === undefined) return { phase: 'succeeded', result: { gathered } };
+  const message = `the results of a loop are gathered as JSON, but one is ${JSON.stringify(word.slice(0, 80))}`;
+  const hint = 'print JSON, with a string in double quotes, or use an output parameter';
+  return outcomeOfFault(new DiagnosticError('invalid-value', call.name.span, message, hint), { gathered });
+}

@@ -1,0 +1,111 @@
+import { posix } from 'node:path';
+import { discardWithRun } from '../../../dialect/index.ts';
+import type { Scope } from '../../../kernel/index.ts';
+import type { Text } from '../../../manifests/index.ts';
+import type { ArtifactLocation, ArtifactOutput, PodResult } from '../../../pod/index.ts';
+import type { Artifact, Outputs } from '../../model/journal.ts';
+import { resolveString } from '../../references/resolve.ts';
+import type { ArtifactSpec } from '../../schema/artifact.ts';
+import { archiveOf, locationOf } from '../artifacts.ts';
+import type { Activation } from '../context.ts';
+import { outputParameter } from '../outputs.ts';
+
+export const MAIN = 'main';
+
+export interface DeclaredArtifact {
+  readonly container: string;
+  readonly output: ArtifactOutput;
+  readonly artifact: Artifact;
+}
+
+export interface DeclaredOutputs {
+  readonly files: readonly { readonly name: string; readonly path: string }[];
+  readonly artifacts: readonly DeclaredArtifact[];
+}
+
+const EXTENSIONS = { tar: '.tgz', zip: '.zip', none: '' };
+
+/** What to collect from the pod, and where its artifacts go. */
+export function declareOutputs(scope: Scope, activation: Activation): DeclaredOutputs {
+  const { run, template, bindings } = activation;
+  const { spec: workflow } = run.workflow;
+  const string = (text: Text | undefined) => text && resolveString(text, bindings);
+  const declare = (spec: ArtifactSpec): DeclaredArtifact => {
+    const [name, path, archive] = [spec.name.value, string(spec.path), archiveOf(spec)];
+    const packed = archive ?? { kind: 'tar' };
+    const own = locationOf(spec, bindings);
+    const isPlaced = own !== undefined && (own.kind !== 'repository' || own.key !== '');
+    const location = isPlaced ? own : defaultLocation(scope, activation, name + EXTENSIONS[packed.kind]);
+    const strategy = spec.artifactGC?.strategy || workflow.artifactGC?.strategy;
+    const isScratch = !isPlaced && !template.archiveLocation && !run.workflow.memoizes;
+    const gc = strategy === 'Never' ? undefined : strategy || (isScratch ? 'OnWorkflowDeletion' : undefined);
+    return {
+      container: MAIN,
+      output: { name, path, to: location, archive: packed, optional: spec.optional },
+      artifact: { name, location, archive, path, globalName: string(spec.globalName), gc },
+    };
+  };
+  const declareLog = (container: string): DeclaredArtifact => {
+    const [name, location] = [`${container}-logs`, defaultLocation(scope, activation, `${container}.log`)];
+    const strategy = workflow.artifactGC?.strategy;
+    const gc = strategy === 'Never' || strategy === '' ? undefined : strategy;
+    return { container, output: { name, to: location, archive: { kind: 'none' } }, artifact: { name, location, gc } };
+  };
+  const archivesLogs = template.archiveLocation?.archiveLogs ?? workflow.archiveLogs;
+  const logged = archivesLogs
+    ? (template.containerSet?.containers?.map(({ name }) => resolveString(name, bindings)) ?? [MAIN])
+    : [];
+  return {
+    files: (template.outputs?.parameters ?? []).flatMap(({ name, valueFrom }) =>
+      valueFrom?.path ? { name: name.value, path: resolveString(valueFrom.path, bindings) } : [],
+    ),
+    artifacts: [...(template.outputs?.artifacts ?? []).map(declare), ...logged.map(declareLog)],
+  };
+}
+
+/** Upstream's `WORKFLOW/POD/FILE`, or the file's name under the template's `archiveLocation`. */
+function defaultLocation(scope: Scope, { run, template, bindings }: Activation, file: string): ArtifactLocation {
+  const base = template.archiveLocation && locationOf(template.archiveLocation, bindings);
+  if (base?.kind === 'http') return { ...base, url: `${base.url.replace(/\/$/, '')}/${encodeURIComponent(file)}` };
+  if (base?.kind === 'repository' && base.key !== '') return { ...base, key: posix.join(base.key, file) };
+  // A pod's name ends in a 32-bit hash, which two pods of a large run can share.
+  const { key } = scope.record;
+  const claim = `pod:${bindings.pod}`;
+  if (!scope.shared.has(claim)) scope.share(claim, key);
+  const folder = scope.shared.get(claim) === key ? bindings.pod : `${bindings.pod}-${key}`;
+  return { kind: 'repository', key: `${run.identity.name}/${folder}/${file}` };
+}
+
+/** `missing` is the first output parameter that has neither a file nor a default. */
+export function collectOutputs(
+  scope: Scope,
+  { template, bindings }: Activation,
+  declared: DeclaredOutputs,
+  pod: PodResult,
+) {
+  const main = pod.containers.find(({ name }) => name === MAIN);
+  const specs = template.outputs?.parameters ?? [];
+  const parameters = specs.map((spec) =>
+    outputParameter(spec, trimmed(main?.outputs?.find(({ name }) => name === spec.name.value)?.value), bindings),
+  );
+  const artifacts = declared.artifacts
+    .filter(({ container, output }) =>
+      pod.containers.some(
+        ({ name, artifacts }) => name === container && artifacts?.some((saved) => saved.name === output.name),
+      ),
+    )
+    .map(({ artifact }) => artifact);
+  for (const { gc, location } of artifacts) if (gc === 'OnWorkflowDeletion') discardWithRun(scope, location);
+  const outputs: Outputs = {
+    parameters: specs.length > 0 ? parameters.filter((parameter) => parameter !== undefined) : undefined,
+    artifacts: artifacts.length > 0 ? artifacts : undefined,
+    result: trimmed(main?.stdout),
+    exitCode: main?.exitCode?.toString(),
+  };
+  const name = specs[parameters.indexOf(undefined)]?.name;
+  return { outputs, missing: name && { name, path: declared.files.find((file) => file.name === name.value)?.path } };
+}
+
+function trimmed(text: string | undefined): string | undefined {
+  return text?.endsWith('\n') ? text.slice(0, -1) : text;
+}

@@ -1,0 +1,120 @@
+import { planContainer, planMount, type PodFacts } from '../../../dialect/index.ts';
+import type { Text } from '../../../manifests/index.ts';
+import type { ContainerPlan, PodPlan, Volume } from '../../../pod/index.ts';
+import { idOf } from '../../model/node-name.ts';
+import { naturalNumber, waitMs } from '../../model/settings.ts';
+import type { Bindings } from '../../references/bindings.ts';
+import { resolverFor, resolveSetting, resolveString } from '../../references/resolve.ts';
+import type { Activation } from '../context.ts';
+import { INPUTS_VOLUME, planInputArtifacts } from './input-artifacts.ts';
+import { MAIN, type DeclaredOutputs } from './outputs.ts';
+import { podSpecOf, type PodContainer, type PodSpec } from './spec.ts';
+import { timeLimitMs } from './time-limit.ts';
+import { planVolumes } from './volumes.ts';
+
+const STAGING = { volume: 'windlass.staging', path: '/argo/staging' };
+const SCRIPT = 'script';
+
+export function planPod(activation: Activation, declared: DeclaredOutputs): PodPlan {
+  const { run, template, bindings, callerBindings } = activation;
+  // The workflow's own pod settings are filled in for each pod, and may read its inputs and the steps before it.
+  const common = { ...callerBindings, ...bindings, keepsUnresolved: run.workflow.document.keepsUnresolved };
+  const spec = podSpecOf(activation, common);
+  const pod = factsOf(activation, spec, common);
+  const resolve = resolverFor(bindings);
+  const source = template.script?.source && resolve.value(template.script.source);
+  const userMounts = (containers: readonly PodContainer[]) =>
+    containers.flatMap(({ volumeMounts = [] }) => volumeMounts.map((mount) => planMount(mount, resolve)));
+  const main = spec.containers.filter(({ name }) => name.value === MAIN);
+  const inputs = planInputArtifacts(activation, userMounts(main));
+  const addedMounts = source ? [...inputs.mounts, STAGING] : inputs.mounts;
+
+  const plan = (container: PodContainer): ContainerPlan => {
+    const name = resolve.string(container.name);
+    const planned = planContainer(container, resolve, pod);
+    const mirrored = container.mirrorVolumeMounts ? [...userMounts(spec.containers), ...addedMounts] : [];
+    const mounts = new Map([...mirrored, ...planned.mounts].map((mount) => [mount.path, mount]));
+    const artifacts = declared.artifacts.filter((each) => each.container === name).map(({ output }) => output);
+    return {
+      ...planned,
+      name,
+      label: name === MAIN && !template.containerSet ? activation.label : `${activation.label}/${name}`,
+      env: [...executorEnv(name, pod), ...planned.env],
+      mounts: [...mounts.values()],
+      artifacts: artifacts.length > 0 ? artifacts : undefined,
+    };
+  };
+  const planMain = (container: PodContainer): ContainerPlan => {
+    const planned = {
+      ...plan(container),
+      after: container.dependencies?.map((name) => resolve.string(name)),
+      retry: retryOf(activation),
+    };
+    if (planned.name !== MAIN) return planned;
+    return {
+      ...planned,
+      args: source ? [...(planned.args ?? []), [{ kind: 'path', path: `${STAGING.path}/${SCRIPT}` }]] : planned.args,
+      mounts: [...planned.mounts, ...addedMounts],
+      captureStdout: activation.keepsResult,
+      outputs: declared.files.length > 0 ? declared.files : undefined,
+    };
+  };
+
+  const added = [STAGING.volume, INPUTS_VOLUME].filter((name) => addedMounts.some(({ volume }) => volume === name));
+  const inMs = (seconds: number | undefined) => (seconds === undefined ? undefined : seconds * 1000);
+  return {
+    name: pod.name,
+    volumes: [...planVolumes(activation, spec, common, pod), ...added.map((name): Volume => ({ name, kind: 'empty' }))],
+    files: source ? [{ volume: STAGING.volume, path: SCRIPT, content: source, mode: 0o755, container: MAIN }] : [],
+    artifacts: inputs.artifacts,
+    initContainers: spec.initContainers.map(plan),
+    sidecars: spec.sidecars.map(plan),
+    containers: spec.containers.map(planMain),
+    timeoutMs: inMs(spec.activeDeadlineSeconds) ?? timeLimitMs(template, bindings),
+    gracePeriodMs: inMs(spec.terminationGracePeriodSeconds),
+    daemon: template.daemon,
+    pullSecrets: spec.imagePullSecrets?.flatMap(({ name }) => (name ? resolveString(name, common) : [])),
+    hostAliases: spec.hostAliases?.map(({ ip, hostnames = [] }) => ({
+      ip: resolve.string(ip),
+      hostnames: hostnames.map((name) => resolve.string(name)),
+    })),
+  };
+}
+
+function factsOf({ run, template, name, bindings }: Activation, spec: PodSpec, common: Bindings): PodFacts {
+  const { identity, workflow } = run;
+  const id = idOf(name, identity);
+  const entries = (map: ReadonlyMap<string, Text> | undefined, seen: Bindings) =>
+    [...(map ?? [])].map(([key, value]): [string, string] => [key, resolveString(value, seen)]);
+  const metadata = (field: 'labels' | 'annotations', own: Record<string, string>) =>
+    new Map([
+      ...Object.entries(own).map(([key, value]): [string, string] => [`workflows.argoproj.io/${key}`, value]),
+      ...entries(workflow.spec.podMetadata?.[field], common),
+      ...entries(template.metadata?.[field], bindings),
+    ]);
+  return {
+    name: bindings.pod ?? id,
+    namespace: identity.namespace,
+    uid: `${identity.uid.slice(0, -8)}${name.hash.toString(16).padStart(8, '0')}`,
+    serviceAccountName: spec.serviceAccountName ? resolveString(spec.serviceAccountName, common) : 'default',
+    labels: metadata('labels', { workflow: identity.name, completed: 'false' }),
+    annotations: metadata('annotations', { 'node-name': name.text, 'node-id': id }),
+    securityContext: spec.securityContext,
+  };
+}
+
+/** The variables of upstream's executor that scripts read. Reported progress goes nowhere. */
+function executorEnv(container: string, pod: PodFacts): ContainerPlan['env'] {
+  return [
+    { name: 'ARGO_CONTAINER_NAME', value: container },
+    { name: 'ARGO_NODE_ID', value: pod.annotations.get('workflows.argoproj.io/node-id') ?? '' },
+    { name: 'ARGO_PROGRESS_FILE', value: '/dev/null' },
+  ];
+}
+
+/** Upstream's `retries` counts the first try too. */
+function retryOf({ template, bindings }: Activation): ContainerPlan['retry'] {
+  const strategy = template.containerSet?.retryStrategy;
+  const tries = resolveSetting(strategy?.retries, naturalNumber, bindings);
+  return tries ? { retries: tries - 1, delayMs: resolveSetting(strategy?.duration, waitMs, bindings) ?? 0 } : undefined;
+}

@@ -1,0 +1,74 @@
+import { mergeOver, type ContainerSpec } from '../../../dialect/index.ts';
+import { ORIGIN, spanOf, type Text } from '../../../manifests/index.ts';
+import { requirePodPatch } from '../../model/pod-patch.ts';
+import type { Bindings } from '../../references/bindings.ts';
+import { resolveString } from '../../references/resolve.ts';
+import type { PodPatch } from '../../schema/pod.ts';
+import { Literal } from '../../schema/texts.ts';
+import { named } from '../../schema/values.ts';
+import type { Activation } from '../context.ts';
+import { MAIN } from './outputs.ts';
+
+export interface PodContainer extends ContainerSpec {
+  readonly name: Text;
+  readonly dependencies?: readonly Text[];
+  readonly mirrorVolumeMounts?: boolean;
+}
+
+/** The pod in Kubernetes' terms, with the workflow's settings under the template's and both patches on top. */
+export interface PodSpec extends Omit<Partial<PodPatch>, 'containers' | 'initContainers'> {
+  readonly containers: readonly PodContainer[];
+  readonly initContainers: readonly PodContainer[];
+  readonly sidecars: readonly PodContainer[];
+}
+
+// Upstream's own containers, which patches often give resources to.
+const EXECUTORS = new Set(['init', 'wait', 'supervisor']);
+
+export function podSpecOf({ run, template, bindings }: Activation, common: Bindings): PodSpec {
+  const { spec: workflow } = run.workflow;
+  const { containerSet: set, initContainers = [], sidecars = [] } = template;
+  const single = template.container ?? template.script;
+  const shared = set?.volumeMounts ?? [];
+  const containers = single
+    ? [{ ...single, name: new Literal(MAIN, spanOf(single)) }]
+    : (set?.containers ?? []).map((each) => ({ ...each, volumeMounts: [...(each.volumeMounts ?? []), ...shared] }));
+  let spec: PodSpec = {
+    containers,
+    initContainers,
+    sidecars,
+    volumes: template.volumes,
+    imagePullSecrets: workflow.imagePullSecrets,
+    securityContext: template.securityContext ?? workflow.securityContext,
+    serviceAccountName: template.serviceAccountName ?? workflow.serviceAccountName,
+    hostAliases: [...(workflow.hostAliases ?? []), ...(template.hostAliases ?? [])],
+  };
+  for (const [text, seen] of [
+    [workflow.podSpecPatch, common],
+    [template.podSpecPatch, bindings],
+  ] as const) {
+    const patch = text && requirePodPatch(resolveString(text, seen), text);
+    if (patch) spec = patched(spec, patch);
+  }
+  return spec;
+}
+
+/** To Kubernetes a sidecar is one more container, and so is one that only the patch names. */
+function patched(spec: PodSpec, { containers = [], initContainers = [], ...settings }: PodPatch): PodSpec {
+  const isOwn = ({ name }: PodContainer) => !EXECUTORS.has(name.value);
+  const isMain = ({ name }: PodContainer) => spec.containers.some((main) => main.name.value === name.value);
+  return {
+    ...mergeOver({ ...spec, [ORIGIN]: settings[ORIGIN] }, settings),
+    containers: patchEach(spec.containers, containers.filter(isMain)),
+    sidecars: patchEach(
+      spec.sidecars,
+      containers.filter((each) => isOwn(each) && !isMain(each) && each.name.value !== MAIN),
+    ),
+    initContainers: patchEach(spec.initContainers, initContainers.filter(isOwn)),
+  };
+}
+
+function patchEach(containers: readonly PodContainer[], patches: readonly PodContainer[]): PodContainer[] {
+  const kept = containers.map((container) => mergeOver(container, named(patches, container.name.value) ?? container));
+  return [...kept, ...patches.filter(({ name }) => !named(containers, name.value))];
+}

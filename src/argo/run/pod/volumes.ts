@@ -1,0 +1,39 @@
+import { planVolumeSource, Unsupported, type PodFacts, type VolumeSpec } from '../../../dialect/index.ts';
+import { DiagnosticError, didYouMean, instancesIn, type Text } from '../../../manifests/index.ts';
+import type { Volume } from '../../../pod/index.ts';
+import type { Bindings } from '../../references/bindings.ts';
+import { resolverFor, resolveString } from '../../references/resolve.ts';
+import type { Activation } from '../context.ts';
+import type { PodSpec } from './spec.ts';
+
+/** The volumes that the pod's containers mount: the user's folders first, then the template's, then the workflow's. */
+export function planVolumes({ run, bindings }: Activation, spec: PodSpec, common: Bindings, pod: PodFacts): Volume[] {
+  const { volumes = [], volumeClaimTemplates = [] } = run.workflow.spec;
+  const mounts = [...spec.containers, ...spec.initContainers, ...spec.sidecars].flatMap(
+    (each) => each.volumeMounts ?? [],
+  );
+  if (mounts.length === 0) return [];
+  const claims = volumeClaimTemplates.flatMap(({ metadata }) =>
+    metadata?.name ? resolveString(metadata.name, common) : [],
+  );
+  const declared = new Map<string, [VolumeSpec, Bindings]>();
+  for (const volume of volumes) declared.set(resolveString(volume.name, common), [volume, common]);
+  for (const volume of spec.volumes ?? []) declared.set(resolveString(volume.name, bindings), [volume, bindings]);
+
+  const plan = ([name, written]: [string, Text]): Volume => {
+    const folder = run.folders.get(name);
+    if (folder !== undefined) return { name, kind: 'host', path: folder };
+    const [volume, seen] = declared.get(name) ?? [];
+    const [refusal] = instancesIn(volume, Unsupported);
+    if (refusal) throw new DiagnosticError('unsupported', refusal.span, refusal.message);
+    if (volume && seen) return { name, ...planVolumeSource(volume, resolverFor(seen), pod) };
+    if (claims.includes(name)) return { name, kind: 'claim', claim: name, scope: 'run' };
+    throw unknownVolume(name, written, [...declared.keys(), ...claims]);
+  };
+  return [...new Map(mounts.map(({ name }) => [resolveString(name, bindings), name]))].map(plan);
+}
+
+export function unknownVolume(name: string, written: Text, known: readonly string[]): DiagnosticError {
+  const hint = didYouMean(name, known) ?? `declare it under "volumes", or bind a folder with -w ${name}=FOLDER`;
+  return new DiagnosticError('unknown-volume', written.span, `there is no volume "${name}"`, hint);
+}

@@ -1,0 +1,108 @@
+import type { TaskResult } from '../../../expr/depends.ts';
+import { runGraph, type Scope } from '../../../kernel/index.ts';
+import { spanOf } from '../../../manifests/index.ts';
+import { phaseOf, wentWrong, type NodeOutcome } from '../../model/journal.ts';
+import { graphOf, type TaskGraph } from '../../model/task-graph.ts';
+import { over, type Bindings, type Calls } from '../../references/bindings.ts';
+import { resolveString } from '../../references/resolve.ts';
+import type { Call, Dag } from '../../schema/template.ts';
+import { failFastMessage } from '../boundary.ts';
+import { omitCall, runCall, unstartedCall, type CallEnd, type CallSite } from '../call.ts';
+import type { Activation, Boundary, Ended } from '../context.ts';
+import { failed, isTolerated, messageOf } from '../outcomes.ts';
+import { succeedWithOutputs } from '../outputs.ts';
+
+interface Failure {
+  readonly phase: NodeOutcome['phase'];
+  readonly id: string;
+}
+
+export async function runDag(scope: Scope, boundary: Boundary, activation: Activation, dag: Dag): Promise<NodeOutcome> {
+  const graph = graphOf(dag);
+  const targets = graph.targets(dag.target && resolveString(dag.target, activation.bindings), spanOf(dag, 'target'));
+  const wanted = graph.withAncestors(targets);
+  const ends = new Map<string, CallEnd>();
+  const failures = new Map<string, Failure>();
+  const seeing = (tasks: Calls): Bindings => ({
+    ...activation.bindings,
+    tasks: over(tasks, activation.bindings.tasks),
+  });
+  const siteOf = (call: Call): CallSite => {
+    const name = call.name.value;
+    const after = graph.dependencies.get(name);
+    // A task sees only what it waits for, even if another has happened to end already.
+    const bindings = seeing({
+      get: (other) => (graph.follows(name, other) ? ends.get(other)?.view : undefined),
+      keys: () => graph.withAncestors(after ?? []),
+    });
+    return {
+      frame: 'tasks',
+      call,
+      owner: activation.template,
+      parentName: activation.name,
+      info: after?.length ? { after } : {},
+      bindings,
+    };
+  };
+
+  await runGraph(new Map([...graph.dependencies].filter(([name]) => wanted.has(name))), async (name) => {
+    const call = graph.tasks.get(name);
+    const awaited = graph.dependencies.get(name) ?? [];
+    if (!call || !awaited.every((other) => ends.get(other)?.ended)) return;
+    const end = await (isDue(graph, name, ends) ? runCall : omitCall)(scope, boundary, siteOf(call));
+    ends.set(name, end);
+    // A task that ran answers for itself; one that didn't passes on the failure before it.
+    const own = end.ended && wentWrong(end.ended) ? { phase: end.ended.phase, id: end.id } : undefined;
+    const failure = end.ended?.phase === 'skipped' ? inherited(graph, awaited, failures, end.ended) : own;
+    if (failure) failures.set(name, failure);
+  });
+
+  const result = { targets };
+  const blamed = targets.flatMap((name) => {
+    const [call, failure] = [graph.tasks.get(name), failures.get(name)];
+    return call && failure && !isTolerated(call, failure) ? failure : [];
+  });
+  const failure = blamed.at(dag.failFast === false ? -1 : 0);
+  const isCutShort = boundary.failFast?.tripped === true || targets.some((name) => !ends.get(name)?.ended);
+  const cause = failFastMessage(boundary) ?? messageOf(scope.interruption);
+  if (isCutShort) return failed(cause, result);
+  if (failure) return { phase: failure.phase, message: cause ?? `child '${failure.id}' failed`, result };
+
+  const viewOf = (name: string) => {
+    const call = graph.tasks.get(name);
+    return call && (ends.get(name) ?? unstartedCall(boundary, siteOf(call))).view;
+  };
+  return succeedWithOutputs(scope, activation, seeing({ get: viewOf, keys: () => graph.tasks.keys() }), result);
+}
+
+/** A task that `when` skipped has got past any failure that `continueOn` allowed. */
+function inherited(
+  graph: TaskGraph,
+  awaited: readonly string[],
+  failures: ReadonlyMap<string, Failure>,
+  { result }: Ended,
+) {
+  return awaited.flatMap((other) => {
+    const [call, failure] = [graph.tasks.get(other), failures.get(other)];
+    return call && failure && (result.omitted || !isTolerated(call, failure)) ? failure : [];
+  })[0];
+}
+
+function isDue(graph: TaskGraph, name: string, ends: ReadonlyMap<string, CallEnd>): boolean {
+  const condition = graph.conditions.get(name);
+  if (condition && 'evaluate' in condition)
+    return condition.evaluate((task, result) => has(ends.get(task)?.ended, result));
+  return (graph.dependencies.get(name) ?? []).every((other) => {
+    const [call, ended] = [graph.tasks.get(other), ends.get(other)?.ended];
+    return call && ended && !ended.result.omitted && isTolerated(call, ended);
+  });
+}
+
+function has(ended: Ended | undefined, result: TaskResult): boolean {
+  if (!ended) return false;
+  const { gathered, ip } = ended.result;
+  if (result === 'AnySucceeded') return gathered?.anySucceeded === true;
+  if (result === 'AllFailed') return gathered?.allFailed === true;
+  if (ip !== undefined) return result === 'Daemoned';
+  return phaseOf(ended) === (result === 'Errored' ? 'Error' : result);
+}

@@ -1,0 +1,84 @@
+import type { Data } from '../../../expr/variables.ts';
+import type { Scope } from '../../../kernel/index.ts';
+import type { Text } from '../../../manifests/index.ts';
+import { configValue, errorMessage, httpRequest, type HttpResponse } from '../../../pod/index.ts';
+import type { NodeOutcome } from '../../model/journal.ts';
+import { holds, resolveString } from '../../references/resolve.ts';
+import type { Http } from '../../schema/template.ts';
+import type { Activation } from '../context.ts';
+import { catchingFaults, failed, messageOf } from '../outcomes.ts';
+import { outputParameter } from '../outputs.ts';
+import { timeLimitMs } from '../pod/time-limit.ts';
+
+const DEFAULT_TIMEOUT_SECONDS = 30;
+
+type Header = { readonly name: string; readonly value: string };
+
+export function runHttp(scope: Scope, { template, bindings }: Activation, http: Http): Promise<NodeOutcome> {
+  const string = (text: Text | undefined) => (text ? resolveString(text, bindings) : '');
+  const [url, method, text] = [string(http.url), string(http.method) || 'GET', string(http.body)];
+  const body = text || (http.bodyFrom?.bytes && Buffer.from(string(http.bodyFrom.bytes), 'base64'));
+  const timeoutMs = Math.min(
+    (http.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS) * 1000,
+    timeLimitMs(template, bindings) ?? Infinity,
+  );
+
+  const judge = (headers: readonly Header[], response: HttpResponse): NodeOutcome => {
+    const parameters = template.outputs?.parameters?.flatMap(
+      (spec) => outputParameter(spec, undefined, bindings) ?? [],
+    );
+    const result = { outputs: { parameters, result: response.body.toString() } };
+    const { successCondition: condition } = http;
+    const received = [...response.headers].flatMap(([name, values]) => values.map((value) => ({ name, value })));
+    const exchange = {
+      request: { method, url, body: text, headers: asData(headers) },
+      response: { statusCode: BigInt(response.status), body: result.outputs.result, headers: asData(received) },
+    };
+    const isGood = condition
+      ? holds(condition, { ...bindings, http: exchange })
+      : Math.floor(response.status / 100) === 2;
+    if (isGood) return { phase: 'succeeded', result };
+    if (!condition) return failed(`received non-2xx response code: ${response.status}`, result);
+    return failed(`successCondition '${condition.value.replace(/\s+/g, ' ').trim()}' evaluated false`, result);
+  };
+
+  // Headers may hold Secrets, so they are read and judged here, and only the outcome is journalled.
+  return scope.perform('response', ({ connect, config }, signal) =>
+    catchingFaults(async () => {
+      const sources = (http.headers ?? []).map(({ name, value, valueFrom }) => {
+        const ref = valueFrom?.secretKeyRef;
+        return {
+          name: string(name),
+          value: string(value),
+          secret: ref && { ...ref, name: string(ref.name), key: string(ref.key) },
+        };
+      });
+      let headers: Header[];
+      let response: HttpResponse;
+      try {
+        headers = sources.map(({ name, value, secret }) => ({
+          name,
+          value: secret ? (configValue(config, { kind: 'Secret', ...secret }, secret.key)?.toString() ?? '') : value,
+        }));
+        response = await httpRequest(
+          connect,
+          { url, method, headers, body, timeoutMs, insecure: http.insecureSkipVerify },
+          signal,
+        );
+      } catch (error) {
+        return failed(messageOf(scope.interruption) ?? `the request failed: ${errorMessage(error)}`);
+      }
+      return judge(headers, response);
+    }),
+  );
+}
+
+/** As Go keeps headers: each name capitalised, with a list of values. */
+function asData(headers: readonly Header[]): Data {
+  const lists = new Map<string, string[]>();
+  for (const { name, value } of headers) {
+    const key = name.toLowerCase().replace(/(?<=^|-)[a-z]/g, (letter) => letter.toUpperCase());
+    lists.set(key, [...(lists.get(key) ?? []), value]);
+  }
+  return Object.fromEntries(lists);
+}

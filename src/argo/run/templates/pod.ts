@@ -1,0 +1,74 @@
+// Container, script and containerSet templates.
+import { formatDuration, outcomeOfFault } from '../../../dialect/index.ts';
+import type { Scope } from '../../../kernel/index.ts';
+import { DiagnosticError } from '../../../manifests/index.ts';
+import type { ContainerResult, PodPlan, PodResult } from '../../../pod/index.ts';
+import type { NodeOutcome } from '../../model/journal.ts';
+import { DAEMON_RETIRED } from '../boundary.ts';
+import type { Activation } from '../context.ts';
+import { messageOf } from '../outcomes.ts';
+import { collectOutputs, declareOutputs } from '../pod/outputs.ts';
+import { pathsOf } from '../pod/paths.ts';
+import { planPod } from '../pod/plan.ts';
+
+export async function runPodTemplate(scope: Scope, bound: Activation): Promise<NodeOutcome> {
+  const activation = { ...bound, bindings: { ...bound.bindings, paths: pathsOf(bound) } };
+  const declared = declareOutputs(scope, activation);
+  const plan = planPod(activation, declared);
+  if (activation.template.containerSet)
+    scope.note(
+      'containers',
+      plan.containers.map(({ name, after }) => ({ name, after })),
+    );
+  const pod = await runInTurn(scope, activation, plan);
+  const { ip } = scope.record;
+  const { outputs, missing } = collectOutputs(scope, activation, declared, pod);
+  const verdict = verdictOn(pod, plan, scope);
+  if (verdict.phase !== 'succeeded' || !missing || plan.daemon) return { ...verdict, result: { outputs, ip } };
+  const message = `the step did not write ${missing.path}, the output "${missing.name.value}"`;
+  const fault = new DiagnosticError(
+    'absent-value',
+    missing.name.span,
+    message,
+    'write the file, or set valueFrom.default',
+  );
+  return outcomeOfFault(fault, { outputs });
+}
+
+/** The place is taken only now, since a node that kept one while it waited for a lock could starve the holder. */
+async function runInTurn(scope: Scope, { run, release }: Activation, plan: PodPlan): Promise<PodResult> {
+  const limiter = plan.daemon || scope.record.pod ? undefined : run.pods;
+  const wasRunning = scope.record.containers !== undefined;
+  if (wasRunning) limiter?.seize();
+  else if (limiter) await scope.decide('queued', () => true);
+  const hasPlace = limiter && (wasRunning || (await limiter.acquire(scope.signal)));
+  const result = await scope.runPod(plan, release && ((ip) => release({ ip })));
+  if (hasPlace) limiter.release();
+  return result;
+}
+
+// What a sidecar exits with when it is told to stop.
+const KILLED = new Set([137, 143]);
+
+function verdictOn(pod: PodResult, plan: PodPlan, { interruption }: Scope): Pick<NodeOutcome, 'phase' | 'message'> {
+  const exitedBadly = ({ role, state, exitCode = 0 }: ContainerResult) =>
+    state === 'exited' && exitCode !== 0 && !(role === 'sidecar' && KILLED.has(exitCode));
+  const bad = pod.containers.filter(exitedBadly);
+  const blamed = bad.find(({ blamed }) => blamed) ?? bad.find(({ role }) => role !== 'sidecar') ?? bad[0];
+  if (pod.outcome === 'stopped') {
+    return interruption === DAEMON_RETIRED
+      ? { phase: 'succeeded' }
+      : { phase: 'failed', message: messageOf(interruption) };
+  }
+  if (pod.outcome === 'timedOut') {
+    return {
+      phase: 'failed',
+      message: `Pod was active on the node longer than the specified deadline of ${formatDuration(plan.timeoutMs ?? 0)}`,
+    };
+  }
+  if (blamed) return { phase: 'failed', message: `${blamed.name}: Error (exit code ${blamed.exitCode})` };
+  if (pod.outcome !== 'succeeded') return { phase: pod.outcome, message: pod.message };
+  return plan.daemon
+    ? { phase: 'failed', message: 'the daemon exited while it was still needed' }
+    : { phase: 'succeeded' };
+}

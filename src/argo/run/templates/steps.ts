@@ -1,0 +1,39 @@
+import type { Scope } from '../../../kernel/index.ts';
+import type { NodeOutcome } from '../../model/journal.ts';
+import { extend } from '../../model/node-name.ts';
+import { over } from '../../references/bindings.ts';
+import type { Call } from '../../schema/template.ts';
+import { failFastMessage } from '../boundary.ts';
+import { runCall, type CallEnd } from '../call.ts';
+import type { Activation, Boundary } from '../context.ts';
+import { failed, isTolerated, messageOf } from '../outcomes.ts';
+import { succeedWithOutputs } from '../outputs.ts';
+
+export async function runSteps(
+  scope: Scope,
+  boundary: Boundary,
+  activation: Activation,
+  groups: readonly (readonly Call[])[],
+): Promise<NodeOutcome> {
+  const earlier = new Map<string, CallEnd>();
+  const steps = { get: (name: string) => earlier.get(name)?.view, keys: () => earlier.keys() };
+  const bindings = { ...activation.bindings, steps: over(steps, activation.bindings.steps) };
+  for (const [group, calls] of groups.entries()) {
+    const site = {
+      frame: 'steps',
+      owner: activation.template,
+      parentName: extend(activation.name, `[${group}]`),
+      info: { group },
+      bindings,
+    } as const;
+    const ends = await Promise.all(
+      calls.map(async (call) => ({ call, end: await runCall(scope, boundary, { ...site, call }) })),
+    );
+    for (const { call, end } of ends) earlier.set(call.name.value, end);
+    const blamed = ends.find(({ call, end: { ended } }) => !ended || !isTolerated(call, ended))?.end;
+    if (!blamed && !boundary.failFast?.tripped) continue;
+    const cause = failFastMessage(boundary) ?? messageOf(scope.interruption);
+    return failed(cause ?? `child '${blamed?.id}' failed`, { groups: { begun: group + 1, failed: true } });
+  }
+  return succeedWithOutputs(scope, activation, bindings, { groups: { begun: groups.length, failed: false } });
+}

@@ -1,0 +1,34 @@
+import { waitForResume, withDeadline, type Scope, type WantedValue } from '../../../kernel/index.ts';
+import { DiagnosticError, type Text } from '../../../manifests/index.ts';
+import type { NodeOutcome } from '../../model/journal.ts';
+import { waitMs } from '../../model/settings.ts';
+import { resolveSetting } from '../../references/resolve.ts';
+import { named } from '../../schema/values.ts';
+import type { Activation } from '../context.ts';
+import { failed, messageOf } from '../outcomes.ts';
+import { outputParameter } from '../outputs.ts';
+
+export async function runSuspend(
+  scope: Scope,
+  { template, bindings }: Activation,
+  duration: Text | undefined,
+): Promise<NodeOutcome> {
+  const outputs = template.outputs?.parameters ?? [];
+  const wants = outputs
+    .filter(({ valueFrom }) => valueFrom?.supplied)
+    .map(({ name, valueFrom, enum: choices }): WantedValue => ({
+      name: name.value,
+      required: valueFrom?.default === undefined,
+      choices: choices ?? named(template.inputs?.parameters, name.value)?.enum,
+    }));
+  const deadline = { afterMs: resolveSetting(duration, waitMs, bindings), cause: 'elapsed', message: 'the time is up' };
+  const values = await withDeadline(scope, deadline, (timed) => waitForResume(timed, wants));
+  if (values === null && scope.interruption) return failed(messageOf(scope.interruption));
+  const parameters = outputs.map((spec) => {
+    const parameter = outputParameter(spec, values?.find(({ name }) => name === spec.name.value)?.value, bindings);
+    if (parameter) return parameter;
+    const hint = 'give it with "windlass resume -p", or set valueFrom.default';
+    throw new DiagnosticError('absent-value', spec.name.span, `nobody supplied "${spec.name.value}"`, hint);
+  });
+  return { phase: 'succeeded', result: { outputs: parameters.length > 0 ? { parameters } : undefined } };
+}

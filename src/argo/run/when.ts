@@ -1,0 +1,28 @@
+import { ExpressionError } from '../../expr/errors.ts';
+import { evaluateWhen } from '../../expr/when/index.ts';
+import type { Scope } from '../../kernel/index.ts';
+import { DiagnosticError, type Text } from '../../manifests/index.ts';
+import type { NodeOutcome } from '../model/journal.ts';
+import type { Bindings } from '../references/bindings.ts';
+import { resolveString } from '../references/resolve.ts';
+
+const MAX_QUOTED_LENGTH = 300;
+
+/** The outcome of a node whose `when` is false. The answer is journalled, so replay never waits for it. */
+export async function skipUnless(scope: Scope, when: Text, bindings: Bindings): Promise<NodeOutcome | undefined> {
+  const refusal = scope.record.facts?.has('when') ? null : await refusalBy(when, resolveString(when, bindings));
+  const message = await scope.decide('when', () => refusal);
+  return message === null ? undefined : { phase: 'skipped', message, result: {} };
+}
+
+async function refusalBy(when: Text, text: string): Promise<string | null> {
+  const quoted = (text.length > MAX_QUOTED_LENGTH ? `${text.slice(0, MAX_QUOTED_LENGTH)}…` : text)
+    .replace(/\s+/g, ' ')
+    .trim();
+  try {
+    return (await evaluateWhen(text)) ? null : `when '${quoted}' evaluated false`;
+  } catch (error) {
+    if (!(error instanceof ExpressionError)) throw error;
+    throw new DiagnosticError('when', when.span, `when '${quoted}': ${error.message}`, error.hint);
+  }
+}

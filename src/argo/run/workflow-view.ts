@@ -1,0 +1,58 @@
+import type { Scope } from '../../kernel/index.ts';
+import { DiagnosticError, type Text } from '../../manifests/index.ts';
+import { metadataOf } from '../model/metadata.ts';
+import type { Bindings } from '../references/bindings.ts';
+import { evaluate, resolveContent, resolveString } from '../references/resolve.ts';
+import { Code } from '../schema/texts.ts';
+import type { Run } from './context.ts';
+import { Definitions } from './definitions.ts';
+import { definitionOf } from './parameters.ts';
+
+/** Resolves the workflow's parameters, labels and annotations, which may read one another. */
+export async function bindWorkflow(scope: Scope, { identity, workflow, config }: Run): Promise<Bindings> {
+  const { spec, document } = workflow;
+  const parameters = new Definitions(scope, 'parameters');
+  const labels = new Definitions(scope, 'labels');
+  const annotations = new Definitions(scope, 'annotations');
+  const string = (text: Text | undefined) => text && resolveString(text, bindings);
+  const bindings: Bindings = {
+    keepsUnresolved: document.keepsUnresolved,
+    workflow: {
+      ...identity,
+      parameters,
+      labels,
+      annotations,
+      priority: spec.priority?.toString(),
+      get entrypoint() {
+        return string(spec.entrypoint) ?? '';
+      },
+      get serviceAccountName() {
+        return string(spec.serviceAccountName) ?? 'default';
+      },
+    },
+  };
+  for (const parameter of workflow.parameters) {
+    const definition = definitionOf(parameter, bindings, config);
+    if (definition) parameters.define(parameter.name.value, definition);
+  }
+  const metadata = metadataOf(workflow);
+  for (const [definitions, texts] of [
+    [labels, metadata.labels],
+    [annotations, metadata.annotations],
+  ] as const) {
+    for (const [name, text] of texts) {
+      definitions.define(name, {
+        text,
+        compute: () => (text instanceof Code ? labelFrom(text, bindings) : resolveContent(text, bindings)),
+      });
+    }
+  }
+  for (const definitions of [parameters, labels, annotations]) await definitions.journal();
+  return bindings;
+}
+
+function labelFrom(code: Text, bindings: Bindings): string {
+  const value = evaluate(code, bindings, (expression, variables) => expression.data(variables));
+  if (typeof value === 'string') return value;
+  throw new DiagnosticError('wrong-type', code.span, "a label's expression must give a string", 'wrap it in string(…)');
+}

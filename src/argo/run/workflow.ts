@@ -1,0 +1,117 @@
+import type { RunIdentity } from '../../dialect/index.ts';
+import { Limiter, untilStopped, withDeadline, type NodeRecord, type Scope } from '../../kernel/index.ts';
+import { spanOf } from '../../manifests/index.ts';
+import type { ConfigSource } from '../../pod/index.ts';
+import { phaseOf, wentWrong, type Artifact, type NodeOutcome, type NodeResult } from '../model/journal.ts';
+import { extend, NO_NAME } from '../model/node-name.ts';
+import { hooksOf } from '../model/template.ts';
+import type { Workflow } from '../model/workflow.ts';
+import type { Bindings } from '../references/bindings.ts';
+import { failuresOf } from '../status/failures.ts';
+import { withBoundary } from './boundary.ts';
+import type { Boundary, Ended, Run } from './context.ts';
+import { withHooks, type Hooked } from './hooks.ts';
+import { invoke } from './invoke.ts';
+import { synchronized } from './locks.ts';
+import { catchingFaults, failed, messageOf } from './outcomes.ts';
+import { runBody } from './templates/index.ts';
+import { bindWorkflow } from './workflow-view.ts';
+
+export interface Start {
+  readonly identity: RunIdentity;
+  readonly workflow: Workflow;
+  readonly config: ConfigSource;
+  readonly folders: ReadonlyMap<string, string>;
+}
+
+/** The body of the root node. */
+export async function runWorkflow(root: Scope, start: Start): Promise<NodeOutcome> {
+  const { spec, parameters, home } = start.workflow;
+  const run: Run = {
+    ...start,
+    startedAt: root.record.startedAt,
+    pods: spec.parallelism ? new Limiter(spec.parallelism) : undefined,
+    commonSettings: [parameters, spec.arguments?.artifacts, spec.volumes, spec.podSpecPatch, spec.podMetadata],
+    recursion: { open: 0, overrun: false },
+    runBody,
+  };
+  const outcome = await untilStopped(root, (scope) =>
+    catchingFaults(async () => {
+      const bindings = await bindWorkflow(scope, run);
+      return synchronized(scope, run, spec.synchronization, bindings, () =>
+        withBoundary({ run, home, depth: 0 }, {}, (boundary) => runEntrypoint(scope, boundary, bindings)),
+      );
+    }),
+  );
+  await collectGarbage(root);
+  return outcome;
+}
+
+/** The deadline and `stop` end the entrypoint; only `terminate` ends the exit handler. */
+async function runEntrypoint(scope: Scope, boundary: Boundary, bindings: Bindings): Promise<NodeOutcome> {
+  const { identity, workflow } = boundary.run;
+  const { spec } = workflow;
+  const span = spec.entrypoint?.span ?? spanOf(spec);
+  const node = { segment: 'entrypoint', label: identity.name, name: extend(NO_NAME, identity.name) };
+  const bindingsAt: Hooked['bindingsAt'] = (moment) => {
+    if ('status' in moment) return { ...bindings, outcome: moment };
+    let failures: string | undefined;
+    const outcome = {
+      status: phaseOf(moment.ended),
+      get failures() {
+        return (failures ??= failuresOf(identity, scope.record));
+      },
+    };
+    return { ...bindings, outcome };
+  };
+  const seconds = spec.activeDeadlineSeconds;
+  const deadline = {
+    afterMs: seconds === undefined ? undefined : seconds * 1000,
+    cause: 'deadline',
+    message: 'Step exceeded its deadline',
+  };
+  const { ended, exit, fault } = await withHooks(
+    scope,
+    boundary,
+    { ...node, hooks: hooksOf(spec), span, bindingsAt },
+    (onStart) =>
+      withDeadline(scope, deadline, (timed) =>
+        invoke(timed, boundary, {
+          ...node,
+          onStart,
+          transparent: true,
+          caller: { template: spec.entrypoint },
+          supply: { values: undefined, bindings: bindingsAt({ status: 'Running' }), span },
+        }),
+      ),
+  );
+  const wrong = [ended, exit, fault].find((each): each is Ended => each !== undefined && wentWrong(each));
+  if (!ended) return failed(messageOf(scope.interruption));
+  return wrong
+    ? { phase: wrong.phase, message: messageOf(scope.interruption) ?? wrong.message, result: {} }
+    : { phase: 'succeeded', result: {} };
+}
+
+/** Removes the artifacts whose `artifactGC` is `OnWorkflowCompletion`. */
+async function collectGarbage(root: Scope): Promise<void> {
+  const nodes: NodeRecord[] = [root.record];
+  const doomed: Artifact[] = [];
+  for (const { kind, children, outcome } of nodes) {
+    for (const child of children) nodes.push(child);
+    const artifacts = kind === 'Pod' ? (outcome?.result as NodeResult | undefined)?.outputs?.artifacts : undefined;
+    for (const artifact of artifacts ?? []) if (artifact.gc === 'OnWorkflowCompletion') doomed.push(artifact);
+  }
+  if (doomed.length === 0) return;
+  await root.perform('deletedKeys', async ({ artifacts }) => {
+    const keys: string[] = [];
+    for (const { location } of doomed) {
+      if (location.kind !== 'repository') continue;
+      // A terminated run is tidied too. What can't be removed stays, and the status doesn't call it deleted.
+      await artifacts.remove(location, new AbortController().signal).then(
+        () => keys.push(location.key),
+        () => 0,
+      );
+    }
+    return keys;
+  });
+}

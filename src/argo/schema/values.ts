@@ -1,0 +1,50 @@
+import { keyRefSchema } from '../../dialect/index.ts';
+import { s } from '../../manifests/index.ts';
+import { artifactSchema } from './artifact.ts';
+import { checked, checkName, empty, namedList } from './rules.ts';
+import { code, pointer, setting } from './texts.ts';
+
+const parameterSchema = checked(
+  s.object(
+    {
+      name: s.text,
+      value: s.scalarText,
+      default: s.scalarText,
+      enum: s.list(s.prose),
+      description: s.prose,
+      globalName: setting,
+      valueFrom: s.object({
+        path: setting,
+        parameter: pointer,
+        expression: code,
+        configMapKeyRef: keyRefSchema,
+        supplied: empty,
+        default: s.scalarText,
+        jsonPath: setting,
+        jqFilter: setting,
+        event: code,
+      }),
+    },
+    ['name'],
+  ),
+  ({ globalName }, report) => globalName && checkName(globalName, 'value', report),
+);
+
+const valueFields = {
+  parameters: namedList(parameterSchema, 'parameter', 'value'),
+  artifacts: namedList(artifactSchema, 'artifact', 'value'),
+};
+
+/** Arguments and inputs. */
+export const valuesSchema = s.object(valueFields);
+export const outputsSchema = s.object({ ...valueFields, result: s.unread, exitCode: s.unread });
+
+export type Parameter = s.Infer<typeof parameterSchema>;
+export type Values = s.Infer<typeof valuesSchema>;
+
+export function named<T extends { readonly name: { readonly value: string } }>(
+  items: readonly T[] | undefined,
+  name: string,
+): T | undefined {
+  return items?.find((item) => item.name.value === name);
+}

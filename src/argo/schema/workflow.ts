@@ -1,0 +1,131 @@
+import { claimTemplateSchema, clusterOnly, parseDuration } from '../../dialect/index.ts';
+import { metadataSchema, s } from '../../manifests/index.ts';
+import { artifactGcFields } from './artifact.ts';
+import { hooksSchema } from './call.ts';
+import { containerSchema, podSettingFields, pullSecretsSchema } from './pod.ts';
+import { metricsSchema, retrySchema, synchronizationSchema } from './policies.ts';
+import { checked, count, ignored, namedList, podMetadataSchema, renamed, textMap } from './rules.ts';
+import { templateSchema } from './template.ts';
+import { code, setting } from './texts.ts';
+import { valuesSchema } from './values.ts';
+
+const requirement = checked(
+  s.object({ key: s.text, operator: s.oneOf('In', 'NotIn', 'Exists', 'DoesNotExist'), values: s.list(s.text) }, [
+    'key',
+    'operator',
+  ]),
+  ({ key, operator, values = [] }, report) => {
+    const needsValues = operator === 'In' || operator === 'NotIn';
+    if (needsValues === values.length > 0) return;
+    report.error('invalid-value', key.span, `"${operator}" ${needsValues ? 'needs' : 'takes no'} "values"`);
+  },
+);
+
+const labelSelector = s.object({ matchLabels: textMap, matchExpressions: s.list(requirement) });
+
+const podGc = s.object({
+  strategy: s.oneOf('OnPodCompletion', 'OnPodSuccess', 'OnWorkflowCompletion', 'OnWorkflowSuccess', ''),
+  labelSelector,
+  deleteDelayDuration: checked(setting, ({ value, span }, report) => {
+    if (parseDuration(value) === undefined) report.error('invalid-value', span, `"${value}" is not a duration`);
+  }),
+});
+
+const pluginSidecar = s.object({ automountServiceAccountToken: s.boolean, container: containerSchema }, ['container']);
+const executorPlugin = s.object({ metadata: metadataSchema, spec: s.object({ sidecar: pluginSidecar }, ['sidecar']) }, [
+  'metadata',
+  'spec',
+]);
+
+const workflowTemplateRef = s.object({ name: s.text, clusterScope: s.boolean }, ['name']);
+
+export const workflowSpecSchema = s.object({
+  ...podSettingFields,
+  entrypoint: setting,
+  templates: namedList(templateSchema, 'template', 'node'),
+  templateDefaults: templateSchema,
+  workflowTemplateRef,
+  arguments: valuesSchema,
+  onExit: setting,
+  hooks: hooksSchema,
+  workflowMetadata: s.object({
+    labels: textMap,
+    annotations: textMap,
+    labelsFrom: s.dictionary(s.object({ expression: code }, ['expression'])),
+  }),
+
+  parallelism: count,
+  activeDeadlineSeconds: count,
+  priority: s.integer,
+  retryStrategy: retrySchema,
+  synchronization: synchronizationSchema,
+  suspend: s.boolean,
+  shutdown: ignored('it ends a run that is under way; use "windlass stop" or "windlass terminate"'),
+  ttlStrategy: s.object({
+    secondsAfterCompletion: s.integer,
+    secondsAfterSuccess: s.integer,
+    secondsAfterFailure: s.integer,
+  }),
+  ttlSecondsAfterFinished: renamed(s.integer, '"ttlStrategy: {secondsAfterCompletion: …}"'),
+
+  volumeClaimTemplates: s.list(claimTemplateSchema),
+  archiveLogs: s.boolean,
+  artifactGC: s.object({
+    ...artifactGcFields,
+    forceFinalizerRemoval: clusterOnly(s.boolean),
+    podSpecPatch: clusterOnly(s.text),
+  }),
+  podMetadata: podMetadataSchema,
+  imagePullSecrets: pullSecretsSchema,
+
+  artifactRepositoryRef: clusterOnly(s.object({ configMap: s.text, key: s.text })),
+  volumeClaimGC: clusterOnly(s.object({ strategy: s.oneOf('OnWorkflowCompletion', 'OnWorkflowSuccess', '') })),
+  metrics: metricsSchema,
+  podGC: clusterOnly(podGc),
+  hostNetwork: clusterOnly(s.boolean),
+  dnsPolicy: clusterOnly(s.text),
+  dnsConfig: clusterOnly(s.object({ nameservers: s.list(s.text), searches: s.list(s.text), options: s.anything })),
+  podPriorityClassName: clusterOnly(s.text),
+  podPriority: clusterOnly(s.integer),
+  podDisruptionBudget: clusterOnly(
+    s.object({
+      minAvailable: s.scalarText,
+      maxUnavailable: s.scalarText,
+      selector: labelSelector,
+      unhealthyPodEvictionPolicy: s.text,
+    }),
+  ),
+  executorPlugins: clusterOnly(s.list(executorPlugin)),
+});
+
+export const cronSpecSchema = s.object(
+  {
+    workflowSpec: workflowSpecSchema,
+    workflowMetadata: metadataSchema,
+    schedules: s.list(s.text),
+    schedule: renamed(setting, 'a list under "schedules"'),
+    timezone: setting,
+    concurrencyPolicy: s.oneOf('Allow', 'Forbid', 'Replace', ''),
+    suspend: s.boolean,
+    startingDeadlineSeconds: count,
+    successfulJobsHistoryLimit: count,
+    failedJobsHistoryLimit: count,
+    stopStrategy: s.object({ expression: code }),
+    when: setting,
+  },
+  ['workflowSpec'],
+);
+
+export const eventBindingSpecSchema = s.object(
+  {
+    event: s.object({ selector: code }, ['selector']),
+    submit: s.object({ workflowTemplateRef, metadata: metadataSchema, arguments: valuesSchema }, [
+      'workflowTemplateRef',
+    ]),
+  },
+  ['event'],
+);
+
+export type WorkflowSpec = s.Infer<typeof workflowSpecSchema>;
+export type CronSpec = s.Infer<typeof cronSpecSchema>;
+export type EventBindingSpec = s.Infer<typeof eventBindingSpecSchema>;

@@ -1,0 +1,117 @@
+// Projects the journal's tree of nodes into upstream's graph, in which `children` means "runs next".
+import type { RunIdentity } from '../../dialect/index.ts';
+import type { NodeRecord } from '../../kernel/index.ts';
+import { recorded, type NodeInfo, type NodeResult } from '../model/journal.ts';
+import { extend, NO_NAME, type NodeName } from '../model/node-name.ts';
+import { NodeGraph, type GraphNode } from './graph.ts';
+
+/** Where in upstream's graph a journalled node belongs. */
+interface Place {
+  /** The name that the node's own extends, and what goes between them. */
+  readonly base: NodeName;
+  readonly separator: string;
+  readonly boundary?: GraphNode;
+  readonly scope: string;
+  readonly retried?: boolean;
+  readonly hooked?: boolean;
+}
+
+const infoOf = (record: NodeRecord): NodeInfo => (record.info as NodeInfo | undefined) ?? {};
+const resultOf = (record: NodeRecord): NodeResult => (record.outcome?.result as NodeResult | undefined) ?? {};
+
+/** Every node of these children of the root, in upstream's shape. */
+export function projectNodes(run: RunIdentity, records: readonly NodeRecord[]): GraphNode[] {
+  const graph = new NodeGraph(run);
+  const place = { base: NO_NAME, separator: '', scope: `local/${run.name}` };
+  drive(addSiblings(graph, records, place, []));
+  return graph.nodes;
+}
+
+interface Placed {
+  readonly node: GraphNode;
+  /** What the nodes that run next hang from. */
+  readonly outbound: readonly GraphNode[];
+}
+
+/** A step that asks for another to be run first. It keeps a deep recursion off the call stack. */
+type Steps<T> = Generator<Steps<Placed>, T, Placed>;
+
+function drive<T>(first: Steps<T>): T {
+  const stack: Steps<unknown>[] = [first];
+  let value: unknown;
+  for (let top = stack.at(-1); top; top = stack.at(-1)) {
+    const next = top.next(value as Placed);
+    if (next.done) stack.pop();
+    else stack.push(next.value);
+    value = next.value;
+  }
+  return value as T;
+}
+
+/** Hangs each node from `parents` or from the tasks that it waits for, and each hook from its node. */
+function* addSiblings(
+  graph: NodeGraph,
+  records: readonly NodeRecord[],
+  place: Place,
+  parents: readonly GraphNode[],
+): Steps<Map<string, Placed>> {
+  const placed = new Map<string, Placed>();
+  for (const record of records) {
+    const { after, hookOf } = infoOf(record);
+    if (record.kind === 'StepLoop' && record.children.length > 0) {
+      for (const entry of yield* addSiblings(graph, record.children, place, parents)) placed.set(...entry);
+      continue;
+    }
+    const added = yield add(graph, record, hookOf === undefined ? place : { ...place, hooked: true });
+    // Upstream hangs the workflow's hooks from its root, but not its exit handler.
+    const owner =
+      hookOf === undefined || (!place.boundary && record.name.endsWith('.onExit')) ? undefined : placed.get(hookOf);
+    const before = owner ? [owner.node] : (after?.flatMap((name) => placed.get(name)?.outbound ?? []) ?? parents);
+    for (const parent of before) parent.children.add(added.node);
+    if (hookOf === undefined) placed.set(record.name, added);
+  }
+  return placed;
+}
+
+function* add(graph: NodeGraph, record: NodeRecord, place: Place): Steps<Placed> {
+  const { base, separator, boundary, scope, retried, hooked } = place;
+  const name = extend(base, separator + record.name);
+  const node = graph.addRecord(record, { name, boundary, scope, retried, hooked });
+  const inside = { base: name, separator: '.', boundary: node, scope: infoOf(record).home ?? scope };
+  let outbound: readonly GraphNode[] = [];
+  if (node.type === 'Steps') outbound = yield* addGroups(graph, record, node, inside);
+  if (node.type === 'Pod') outbound = graph.addContainers(node, recorded(record, 'containers') ?? []);
+  if (node.type === 'DAG') {
+    const tasks = yield* addSiblings(graph, record.children, inside, [node]);
+    outbound = resultOf(record).targets?.flatMap((target) => tasks.get(target)?.outbound ?? []) ?? [];
+  }
+  if (node.type === 'Retry' || node.type === 'TaskGroup') {
+    const members = [
+      ...(yield* addSiblings(graph, record.children, { ...place, retried: node.type === 'Retry' }, [node])).values(),
+    ];
+    outbound = (node.type === 'Retry' ? members.slice(-1) : members).flatMap((member) => member.outbound);
+  }
+  if (record.outcome && (node.type === 'Steps' || node.type === 'DAG')) node.outbound = outbound;
+  return { node, outbound: outbound.length > 0 ? outbound : [node] };
+}
+
+function* addGroups(
+  graph: NodeGraph,
+  record: NodeRecord,
+  owner: GraphNode,
+  inside: Place,
+): Steps<readonly GraphNode[]> {
+  const { groups } = resultOf(record);
+  const members: NodeRecord[][] = Array.from({ length: groups?.begun ?? 0 }, () => []);
+  for (const child of record.children) (members[infoOf(child).group ?? 0] ??= []).push(child);
+  let before: readonly GraphNode[] = [owner];
+  for (const [index, steps = []] of members.entries()) {
+    const isLast = index === members.length - 1;
+    const phase = isLast && !record.outcome ? 'Running' : isLast && groups?.failed ? 'Failed' : 'Succeeded';
+    const group = graph.addGroup(owner, index, steps, { phase, scope: inside.scope });
+    for (const parent of before) parent.children.add(group);
+    const placed = yield* addSiblings(graph, steps, { ...inside, base: group.name }, [group]);
+    before = placed.size === 0 ? [group] : [...placed.values()].flatMap(({ outbound }) => outbound);
+  }
+  return members.length === 0 ? [] : before;
+}
