@@ -69,6 +69,17 @@ function addFileCommands(program: Command): void {
     .addOption(secretOption())
     .addHelpText('after', AFTER_HELP.lint)
     .action(lazily(async () => (await import('./commands/lint.ts')).lint));
+
+  program
+    .command('upgrade')
+    .summary("rewrite Tekton's v1alpha1 and v1beta1 resources as v1")
+    .description(
+      "Prints a diff that turns Tekton's v1alpha1 and v1beta1 resources into v1, with comments and layout kept. " +
+        'A resource that uses something with no v1 form is named, and left as it is.',
+    )
+    .argument('<files...>', FILES)
+    .option('--write', 'change the files; for standard input, print the new text')
+    .action(lazily(async () => (await import('./commands/upgrade.ts')).upgrade));
   withProjectFile(run, lint);
 
   program

@@ -1,6 +1,6 @@
 // Tekton Pipelines. `schema` and `versions` read every API version into one model, `variables` resolves `$(...)`,
 // and `bind` joins a definition to its caller. `check` and `run` both stand on those; `plan` makes a task's pod,
-// and `status` projects the journal into upstream's shape.
+// and `status` projects the journal into upstream's shape. `upgrade` rewrites old files as v1.
 import type { Dialect } from '../dialect/index.ts';
 import { openCatalog } from './catalog.ts';
 import { resourceOf } from './status/resource.ts';

@@ -15,6 +15,7 @@ import {
 } from '../layout.ts';
 import type { Sidecar } from '../schema/step.ts';
 import { planGuard, resolverFor, type Parts, type PartsResolver } from '../variables/resolver.ts';
+import { knownText } from '../variables/value.ts';
 import { planScript } from './script.ts';
 import { internalMount, lastAtEachPath, SIDECAR_MOUNTS, STEP_MOUNTS, stored, workspaceMounts } from './volumes.ts';
 
@@ -56,7 +57,7 @@ export function planStep(step: BoundTask['steps'][number], site: PodSite): Plann
   if (sealed.length > 0 && outputs.length > 0) sealed.push(internalMount(`${STEPS_FOLDER}/${name}`, false));
 
   const old = call.definition.resource.version === 'v1alpha1';
-  const home: EnvVar[] = old ? [{ name: 'HOME', value: [{ kind: 'path', path: HOME_FOLDER }] }] : [];
+  const home: EnvVar[] = old ? [{ name: 'HOME', value: [HOME_FOLDER] }] : [];
   const env = call.settings.podTemplate?.env;
   const ofPod =
     env &&
@@ -70,7 +71,7 @@ export function planStep(step: BoundTask['steps'][number], site: PodSite): Plann
       ...container,
       keepDefaultCommand: true,
       workingDir: container.workingDir ?? (old ? WORKSPACE_ROOT : undefined),
-      env: [...home, ...container.env, ...(ofPod?.env ?? [])],
+      env: [...home, ...container.env, ...(ofPod?.env ?? [])].map(withMovableHome),
       mounts: [...container.mounts, ...sealed],
       guards: spec.when?.map((guard) => planGuard(guard, resolve)),
       timeoutMs: spec.timeout || undefined,
@@ -100,6 +101,12 @@ function planCommon(
     container: { ...common, name, label: site.prefix + bound.name, command: script?.command ?? common.command, mounts },
     files: script ? [script.file] : [],
   };
+}
+
+/** Many Tasks spell this path out. Marked as one, it works on a runtime that can't mount, too. */
+function withMovableHome(variable: EnvVar): EnvVar {
+  const value = 'value' in variable && typeof variable.value !== 'string' ? knownText(variable.value) : undefined;
+  return value === HOME_FOLDER ? { name: variable.name, value: [{ kind: 'path', path: value }] } : variable;
 }
 
 /** Adds to `paths` each path that a variable hands the step. */

@@ -1,6 +1,15 @@
 /** The parts of a spec that some version of the API laid out differently. */
 export type Part =
-  'task' | 'condition' | 'container' | 'pipeline' | 'pipelineTask' | 'taskRun' | 'pipelineRun' | 'taskRunSpec' | 'ref';
+  | 'task'
+  | 'condition'
+  | 'container'
+  | 'pipeline'
+  | 'pipelineTask'
+  | 'taskRun'
+  | 'pipelineRun'
+  | 'taskRunSpec'
+  | 'taskRef'
+  | 'pipelineRef';
 
 interface Layout {
   /** Old dotted paths, each with its place in v1. */
@@ -32,10 +41,12 @@ export const LAYOUTS: Readonly<Record<Part, Layout>> = {
   condition: { holds: { check: 'container' } },
   container: { moves: { resources: 'computeResources' } },
   pipeline: { holds: { tasks: 'pipelineTask', finally: 'pipelineTask' } },
-  pipelineTask: { holds: { taskSpec: 'task', pipelineSpec: 'pipeline', taskRef: 'ref', pipelineRef: 'ref' } },
+  pipelineTask: {
+    holds: { taskSpec: 'task', pipelineSpec: 'pipeline', taskRef: 'taskRef', pipelineRef: 'pipelineRef' },
+  },
   taskRun: {
     moves: { ...inputsAndOutputs, ...overrides, serviceAccount: 'serviceAccountName', ...scheduling('podTemplate') },
-    holds: { taskSpec: 'task', taskRef: 'ref', ...overridden },
+    holds: { taskSpec: 'task', taskRef: 'taskRef', ...overridden },
   },
   pipelineRun: {
     moves: {
@@ -47,7 +58,7 @@ export const LAYOUTS: Readonly<Record<Part, Layout>> = {
       serviceAccounts: 'taskRunSpecs',
       serviceAccountNames: 'taskRunSpecs',
     },
-    holds: { pipelineSpec: 'pipeline', pipelineRef: 'ref', taskRunSpecs: 'taskRunSpec' },
+    holds: { pipelineSpec: 'pipeline', pipelineRef: 'pipelineRef', taskRunSpecs: 'taskRunSpec' },
   },
   taskRunSpec: {
     moves: {
@@ -59,7 +70,8 @@ export const LAYOUTS: Readonly<Record<Part, Layout>> = {
     },
     holds: overridden,
   },
-  ref: { moves: { resource: 'params' } },
+  taskRef: { moves: { resource: 'params' } },
+  pipelineRef: { moves: { resource: 'params' } },
 };
 
 /** What each kind's `spec` is. */
