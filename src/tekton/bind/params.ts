@@ -1,4 +1,4 @@
-import { didYouMean, spanOf, type Span } from '../../manifests/index.ts';
+import { didYouMean, nearest, spanOf, type Span } from '../../manifests/index.ts';
 import { byName } from '../schema/fields.ts';
 import { aValueOf, type Param, type ParamSpec } from '../schema/params.ts';
 import type { Bindings, Params } from '../variables/bindings.ts';
@@ -44,7 +44,21 @@ export function bindParams(call: Declaring, base: Omit<Bindings, 'params'>, setu
   const params: Params = { get, names: () => new Set([...own, ...(call.outer?.params.names() ?? [])]) };
   const bindings = { ...base, params };
   for (const name of own) get(name);
+  warnOfSlips(call, declared, setup);
   return bindings;
+}
+
+/** Tekton allows params that the callee doesn't declare, so a misspelt one would quietly leave the default in force. */
+function warnOfSlips({ params }: Declaring, declared: ReadonlyMap<string, ParamSpec>, { report }: Setup): void {
+  for (const [name, { span }] of params) {
+    const meant = declared.has(name)
+      ? undefined
+      : nearest(
+          name,
+          [...declared.keys()].filter((other) => !params.has(other)),
+        );
+    if (meant) report.warning('unknown-name', span, `param "${name}" is not declared`, `did you mean "${meant}"?`);
+  }
 }
 
 function valueOf(name: string, spec: ParamSpec | undefined, call: Declaring, at: Bindings, setup: Setup): Value {

@@ -2,7 +2,7 @@ import { formatDuration, refuseUnsupported } from '../../dialect/index.ts';
 import { spanOf, type Report, type Resource } from '../../manifests/index.ts';
 import type { Setup } from '../bind/call.ts';
 import { outermostCall, type OutermostCall } from '../bind/outermost.ts';
-import { DEFAULT_TIMEOUT_MS, type PipelineRunSpec } from '../schema/runs.ts';
+import { DEFAULT_TIMEOUT_MS, type PipelineRunSpec, type TaskRunSpec } from '../schema/runs.ts';
 import { checkPipeline } from './pipeline.ts';
 import { checkTask } from './task.ts';
 
@@ -16,7 +16,17 @@ export function checkRun(resource: Resource, setup: Setup): OutermostCall | unde
     report.error('conflict', spanOf(taskRun, 'statusMessage'), '"statusMessage" needs "status"');
   }
   const run = pipelineRun ?? taskRun;
-  if (run?.status && setup.run) {
+  if (run) checkBindings(run, report);
+  if (run && setup.run) checkRunnable(run, resource, report);
+
+  const outermost = outermostCall(resource, setup);
+  if (outermost?.kind === 'PipelineRun') checkPipeline(outermost.call, setup);
+  if (outermost?.kind === 'TaskRun') checkTask(outermost.call, setup);
+  return outermost;
+}
+
+function checkRunnable(run: PipelineRunSpec | TaskRunSpec, { annotations }: Resource, report: Report): void {
+  if (run.status) {
     const effect = run.status.endsWith('Pending') ? 'waits for "windlass resume"' : 'starts no task';
     report.warning(
       'run-status',
@@ -25,12 +35,29 @@ export function checkRun(resource: Resource, setup: Setup): OutermostCall | unde
       'remove "status" to run it',
     );
   }
-  if (setup.run) refuseUnsupported(taskRun?.debug, report);
+  if ('debug' in run) refuseUnsupported(run.debug, report);
+  const mode = annotations.get('experimental.tekton.dev/execution-mode');
+  if (mode)
+    report.warning('no-local-meaning', mode.span, `"${mode.value}" has no effect here: steps keep their network`);
+}
 
-  const outermost = outermostCall(resource, setup);
-  if (outermost?.kind === 'PipelineRun') checkPipeline(outermost.call, setup);
-  if (outermost?.kind === 'TaskRun') checkTask(outermost.call, setup);
-  return outermost;
+function checkBindings({ params = [], workspaces = [] }: PipelineRunSpec | TaskRunSpec, report: Report): void {
+  const spellings = new Map<string, string>();
+  for (const { name } of params) {
+    const other = spellings.get(name.value.toLowerCase()) ?? name.value;
+    if (other !== name.value)
+      report.error(
+        'duplicate-name',
+        name.span,
+        `a run can't give both "${other}" and "${name.value}"`,
+        'Tekton compares these names without case',
+      );
+    spellings.set(name.value.toLowerCase(), other);
+  }
+  for (const { projected } of workspaces) {
+    if (projected && !projected.sources?.length)
+      report.error('missing-field', spanOf(projected), '"projected" needs "sources"');
+  }
 }
 
 function checkTimeouts({ timeouts, taskRunSpecs = [] }: PipelineRunSpec, report: Report): void {
