@@ -57,7 +57,7 @@ function checkShape(template: Template, report: Report): void {
   if (body === 'http' || body === 'plugin') refuse('podResources');
   if (makesPod(template)) return;
   if (template.resourceClaims?.length) refuse('resourceClaims');
-  for (const field of POD_ONLY) {
+  for (const field of body === 'suspend' ? ([...POD_ONLY, 'activeDeadlineSeconds'] as const) : POD_ONLY) {
     if (template[field])
       report.warning(
         'ignored-field',

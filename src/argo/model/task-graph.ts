@@ -46,10 +46,12 @@ export class TaskGraph {
   }
 
   /** These tasks and all that they wait for, however indirectly. */
-  withAncestors(names: Iterable<string>): Set<string> {
+  *withAncestors(names: Iterable<string>): Generator<string> {
     const found = new Set(names);
-    for (const name of found) for (const other of this.dependencies.get(name) ?? []) found.add(other);
-    return found;
+    for (const name of found) {
+      yield name;
+      for (const other of this.dependencies.get(name) ?? []) found.add(other);
+    }
   }
 
   /**

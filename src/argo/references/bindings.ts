@@ -62,8 +62,8 @@ export interface Calls extends Named<CallView> {
 export interface Frames {
   readonly workflow?: WorkflowView;
   readonly globals?: {
-    readonly parameters: Named<Content>;
-    readonly artifacts: Named<Artifact>;
+    readonly parameters: Named<Content | null>;
+    readonly artifacts: Named<Artifact | null>;
     readonly duration: string;
   };
   readonly outcome?: { readonly status: string; readonly failures?: string };

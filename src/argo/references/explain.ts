@@ -14,6 +14,10 @@ export function unresolved(name: string, frames: Frames, span: Span): Diagnostic
 
 export function absent(name: string, frames: Frames, span: Span): DiagnosticError {
   const [root, call = ''] = name.split('.');
+  if (root === 'workflow') {
+    const hint = 'wait for the step that sets it, or use ?? in an expression';
+    return new DiagnosticError('absent-value', span, `nothing has set "${name}" yet`, hint);
+  }
   const status = root === 'steps' || root === 'tasks' ? frames[root]?.get(call)?.status : undefined;
   const why = status === undefined ? '' : `: "${call}" ${status === null ? 'did not run' : `is ${status}`}`;
   const hint = name.includes('.artifacts.')
@@ -33,9 +37,8 @@ function cause(name: string, frames: Frames): { message?: string; hint?: string 
   const frame = missingFrame(frames, name);
   if (frame) return { message: `"${name}" is not in scope here`, hint: `it exists only ${FRAMES[frame].where}` };
   if (name === 'workflow.failures') return { hint: "it exists only in the workflow's exit handler and hooks" };
-  if (name.startsWith('workflow.outputs.') && !hasChildren(frames, name.split('.', 3).join('.'))) {
-    return { hint: 'no output with that globalName comes before this' };
-  }
+  if (name.startsWith('workflow.outputs.') && !corrected(name, frames))
+    return { hint: 'no output has that globalName' };
   if (/[\s|([]/.test(name)) return { hint: 'a plain tag holds only a name; an expression starts with "{{="' };
   const [root, call = '', ...rest] = name.split('.');
   const calls = root === 'steps' || root === 'tasks' ? frames[root] : undefined;

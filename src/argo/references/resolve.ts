@@ -152,6 +152,8 @@ function waitsHere(name: string, bindings: Bindings): boolean {
 function variablesOf(bindings: Bindings, onProduced?: () => void): Variables {
   const asData = (value: Value, name: string): Data => {
     if (value === null) return null;
+    // With no parameters to be its children, it would read as its JSON and not as a map.
+    if (name === 'inputs.parameters' && value === '[]') return {};
     if (isArtifact(value)) return { artifact: name };
     if (!isContent(value)) return value.data;
     if (wasProduced(value)) onProduced?.();

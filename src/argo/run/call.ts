@@ -9,7 +9,7 @@ import { mayRead, mentionsIn, overlaps } from '../references/mentions.ts';
 import { resolveString } from '../references/resolve.ts';
 import type { Call, Template } from '../schema/template.ts';
 import { admitsMore, lingeringNode, noteEnd } from './boundary.ts';
-import type { Boundary, Ended } from './context.ts';
+import type { Boundary, Ended, OnStart } from './context.ts';
 import { withHooks } from './hooks.ts';
 import { findCallee, invoke, templateInfo } from './invoke.ts';
 import { runLoop } from './loop.ts';
@@ -174,9 +174,9 @@ async function hookedCall(
   boundary: Boundary,
   placed: Placed,
   hooks: Hooks,
-  start: (onStart?: () => void) => Promise<Ended | undefined>,
+  start: (onStart?: OnStart) => Promise<Ended | undefined>,
 ): Promise<Ended | undefined> {
-  const startAndNote = async (onStart?: () => void) => {
+  const startAndNote = async (onStart?: OnStart) => {
     const ended = await start(onStart);
     noteEnd(boundary, ended);
     return ended;

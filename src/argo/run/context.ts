@@ -41,6 +41,9 @@ export interface Boundary {
 /** Lets the caller of a daemon move on while its node keeps running. */
 export type Release = (result: NodeResult) => void;
 
+/** Called once a node is known not to be skipped, with the phases that it will pass through before it ends. */
+export type OnStart = (phases: readonly string[]) => void;
+
 /** One attempt at a template, with its inputs bound. */
 export interface Activation extends Callee {
   readonly run: Run;

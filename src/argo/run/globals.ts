@@ -41,8 +41,11 @@ export async function withGlobals(
     duration: ((now - run.startedAt) / 1000).toFixed(6),
     values: [...scope.shared].filter(([name]) => name.startsWith('workflow.') && isRead(name)),
   }));
-  const parameters = new Map<string, Content>();
-  const artifacts = new Map<string, Artifact>();
+  // One that nothing has set yet is absent, so that `??` can stand in for it.
+  const unset = (kind: string) =>
+    mentions.flatMap(([, , family, name]) => (family === kind && name ? [[name, null] as const] : []));
+  const parameters = new Map<string, Content | null>(unset('parameters'));
+  const artifacts = new Map<string, Artifact | null>(unset('artifacts'));
   for (const [name, value] of values) {
     if (typeof value === 'string') parameters.set(name.slice(GLOBAL_PARAMETER.length), produced(value));
     else artifacts.set(name.slice(GLOBAL_ARTIFACT.length), value as Artifact);

@@ -6,7 +6,7 @@ import { extend, type NodeName } from '../model/node-name.ts';
 import { argumentsOf, EXIT, type HookCall } from '../model/template.ts';
 import type { Bindings } from '../references/bindings.ts';
 import { holds } from '../references/resolve.ts';
-import type { Boundary, Ended } from './context.ts';
+import type { Boundary, Ended, OnStart } from './context.ts';
 import { withGlobals } from './globals.ts';
 import { invoke, templateInfo } from './invoke.ts';
 import { orFault } from './outcomes.ts';
@@ -35,7 +35,7 @@ export async function withHooks(
   scope: Scope,
   boundary: Boundary,
   hooked: Hooked,
-  start: (onStart: () => void) => Promise<Ended | undefined>,
+  start: (onStart: OnStart) => Promise<Ended | undefined>,
 ): Promise<HookedEnd> {
   const fired = new Map<string, Promise<Ended | undefined>>();
   const fireAt = (bindings: Bindings, moment: string) => {
@@ -59,9 +59,7 @@ export async function withHooks(
     return { ended, exit, fault: [...ran, exit].find((each) => each?.detail !== undefined) };
   };
 
-  const ended = await start(() =>
-    ['Pending', 'Running'].forEach((status) => fireAt(hooked.bindingsAt({ status }), status)),
-  );
+  const ended = await start((phases) => phases.forEach((status) => fireAt(hooked.bindingsAt({ status }), status)));
   if (!ended || ended.phase === 'skipped') return { ended };
   if (!ended.stopped) return finish(ended);
   boundary.lingering.push(

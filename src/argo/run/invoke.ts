@@ -10,7 +10,7 @@ import type { Bindings, Frames } from '../references/bindings.ts';
 import { resolveString } from '../references/resolve.ts';
 import type { Template } from '../schema/template.ts';
 import { lingeringNode } from './boundary.ts';
-import type { Activation, Boundary, Ended, Release } from './context.ts';
+import type { Activation, Boundary, Ended, OnStart, Release } from './context.ts';
 import { shareGlobals, withGlobals } from './globals.ts';
 import { bindArtifacts, bindParameters, type Supply } from './inputs.ts';
 import { synchronized } from './locks.ts';
@@ -37,8 +37,7 @@ export interface Invocation {
   /** Hooks take no place under the boundary's `parallelism`. */
   readonly counted?: boolean;
   readonly admit?: () => boolean;
-  /** Called once the node is known not to be skipped. */
-  readonly onStart?: () => void;
+  readonly onStart?: OnStart;
 }
 
 /** The template that a call names, or why there is none. */
@@ -105,7 +104,7 @@ async function enter(
   const skipped = when && (await skipUnless(node, when, around));
   if (skipped) return skipped;
   if (callee instanceof DiagnosticError) throw callee;
-  invocation.onStart?.();
+  invocation.onStart?.(node.record.kind === 'Pod' ? ['Pending', 'Running'] : ['Running']);
 
   const { template, home } = callee;
   const supply = { ...invocation.supply, bindings: around };

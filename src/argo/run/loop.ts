@@ -7,7 +7,7 @@ import type { Bindings } from '../references/bindings.ts';
 import { mayRead } from '../references/mentions.ts';
 import type { Call } from '../schema/template.ts';
 import { DAEMON_RETIRED, failFastMessage } from './boundary.ts';
-import type { Boundary, Ended, Release } from './context.ts';
+import type { Boundary, Ended, OnStart, Release } from './context.ts';
 import { withGlobals } from './globals.ts';
 import { itemFrame, itemsOf, itemSuffix, type Items } from './items.ts';
 import { failed, isTolerated, messageOf } from './outcomes.ts';
@@ -18,7 +18,7 @@ export interface Loop {
   readonly bindings: Bindings;
   readonly gathersResults: boolean;
   readonly release: Release;
-  readonly onStart?: () => void;
+  readonly onStart?: OnStart;
   readonly runItem: (
     boundary: Boundary,
     item: { readonly segment: string; readonly suffix: string; readonly bindings: Bindings },
@@ -42,7 +42,7 @@ export async function runLoop(scope: Scope, outer: Boundary, loop: Loop): Promis
     throw fault;
   }
   if (items.count === 0) return { phase: 'skipped', message: 'Skipped, empty params', result: {} };
-  loop.onStart?.();
+  loop.onStart?.(['Running']);
 
   // The loop's node lasts as long as the daemons among its items, so a loop that fails must end them.
   const over = new AbortController();

@@ -24,7 +24,7 @@ export function outputParameter(
 /** The success of a steps or dag template, with the outputs that it takes from its calls. */
 export async function succeedWithOutputs(
   scope: Scope,
-  { run, template: { outputs } }: Activation,
+  { run, template: { outputs, steps } }: Activation,
   visible: Bindings,
   result: NodeOutcome['result'],
 ): Promise<NodeOutcome> {
@@ -35,7 +35,8 @@ export async function succeedWithOutputs(
       (spec) => outputParameter(spec, pick(spec, bindings), bindings) ?? [],
     );
     const artifacts: Outputs['artifacts'] = outputs.artifacts?.flatMap((spec) => {
-      const artifact = resolveArtifact(spec, bindings, spec.optional === true);
+      // Upstream lets a steps template, though not a dag, hand on the lack of a skipped step's artifact.
+      const artifact = resolveArtifact(spec, bindings, spec.optional === true || steps !== undefined);
       return artifact ? { ...artifact, globalName: spec.globalName && resolveString(spec.globalName, bindings) } : [];
     });
     return { phase: 'succeeded', result: { outputs: { parameters, artifacts } } };

@@ -89,7 +89,8 @@ function* add(graph: NodeGraph, record: NodeRecord, place: Place): Steps<Placed>
     const members = [
       ...(yield* addSiblings(graph, record.children, { ...place, retried: node.type === 'Retry' }, [node])).values(),
     ];
-    outbound = (node.type === 'Retry' ? members.slice(-1) : members).flatMap((member) => member.outbound);
+    outbound =
+      node.type === 'Retry' ? members.slice(-1).map((last) => last.node) : members.flatMap((each) => each.outbound);
   }
   if (record.outcome && (node.type === 'Steps' || node.type === 'DAG')) node.outbound = outbound;
   return { node, outbound: outbound.length > 0 ? outbound : [node] };

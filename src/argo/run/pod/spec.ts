@@ -69,6 +69,9 @@ function patched(spec: PodSpec, { containers = [], initContainers = [], ...setti
 }
 
 function patchEach(containers: readonly PodContainer[], patches: readonly PodContainer[]): PodContainer[] {
-  const kept = containers.map((container) => mergeOver(container, named(patches, container.name.value) ?? container));
+  const kept = containers.map((container) => {
+    const patch = named(patches, container.name.value);
+    return patch ? mergeOver(container, patch) : container;
+  });
   return [...kept, ...patches.filter(({ name }) => !named(containers, name.value))];
 }

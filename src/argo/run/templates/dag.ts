@@ -20,7 +20,7 @@ interface Failure {
 export async function runDag(scope: Scope, boundary: Boundary, activation: Activation, dag: Dag): Promise<NodeOutcome> {
   const graph = graphOf(dag);
   const targets = graph.targets(dag.target && resolveString(dag.target, activation.bindings), spanOf(dag, 'target'));
-  const wanted = graph.withAncestors(targets);
+  const wanted = new Set(graph.withAncestors(targets));
   const ends = new Map<string, CallEnd>();
   const failures = new Map<string, Failure>();
   const seeing = (tasks: Calls): Bindings => ({
@@ -65,8 +65,8 @@ export async function runDag(scope: Scope, boundary: Boundary, activation: Activ
   const failure = blamed.at(dag.failFast === false ? -1 : 0);
   const isCutShort = boundary.failFast?.tripped === true || targets.some((name) => !ends.get(name)?.ended);
   const cause = failFastMessage(boundary) ?? messageOf(scope.interruption);
-  if (isCutShort) return failed(cause, result);
-  if (failure) return { phase: failure.phase, message: cause ?? `child '${failure.id}' failed`, result };
+  if (isCutShort || (scope.interruption && failures.size > 0)) return failed(cause, result);
+  if (failure) return { phase: failure.phase, message: `child '${failure.id}' failed`, result };
 
   const viewOf = (name: string) => {
     const call = graph.tasks.get(name);

@@ -40,6 +40,7 @@ async function runInTurn(scope: Scope, { run, release }: Activation, plan: PodPl
   const limiter = plan.daemon || scope.record.pod ? undefined : run.pods;
   const wasRunning = scope.record.containers !== undefined;
   if (wasRunning) limiter?.seize();
+  // Waiting for a decision lets the pods that were running before a resume take their places first.
   else if (limiter) await scope.decide('queued', () => true);
   const hasPlace = limiter && (wasRunning || (await limiter.acquire(scope.signal)));
   const result = await scope.runPod(plan, release && ((ip) => release({ ip })));

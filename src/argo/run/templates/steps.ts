@@ -1,6 +1,7 @@
 import type { Scope } from '../../../kernel/index.ts';
 import type { NodeOutcome } from '../../model/journal.ts';
 import { extend } from '../../model/node-name.ts';
+import { isLooped } from '../../model/template.ts';
 import { over } from '../../references/bindings.ts';
 import type { Call } from '../../schema/template.ts';
 import { failFastMessage } from '../boundary.ts';
@@ -30,10 +31,19 @@ export async function runSteps(
       calls.map(async (call) => ({ call, end: await runCall(scope, boundary, { ...site, call }) })),
     );
     for (const { call, end } of ends) earlier.set(call.name.value, end);
-    const blamed = ends.find(({ call, end: { ended } }) => !ended || !isTolerated(call, ended))?.end;
-    if (!blamed && !boundary.failFast?.tripped) continue;
-    const cause = failFastMessage(boundary) ?? messageOf(scope.interruption);
-    return failed(cause ?? `child '${blamed?.id}' failed`, { groups: { begun: group + 1, failed: true } });
+    const blamed = ends.find(({ call, end: { ended } }) => !ended || !isTolerated(call, ended));
+    // `continueOn` may excuse a step that was stopped, but the template was cut short all the same.
+    const wasCutShort =
+      group === groups.length - 1 && scope.interruption && ends.some(({ end }) => end.ended?.phase === 'failed');
+    if (!blamed && !wasCutShort && !boundary.failFast?.tripped) continue;
+    const message =
+      failFastMessage(boundary) ?? messageOf(scope.interruption) ?? (blamed && accountOf(blamed.call, blamed.end));
+    return failed(message, { groups: { begun: group + 1, failed: true } });
   }
   return succeedWithOutputs(scope, activation, bindings, { groups: { begun: groups.length, failed: false } });
+}
+
+/** A looped step has no node of its own to name. */
+function accountOf(call: Call, { id, ended }: CallEnd): string {
+  return isLooped(call) ? `step "${call.name.value}": ${ended?.message}` : `child '${id}' failed`;
 }
