@@ -13,6 +13,9 @@ export interface MachineOptions {
   readonly image?: readonly string[];
   readonly hostTools?: boolean;
   readonly jobs?: number;
+  readonly offline?: boolean;
+  readonly registryMirror?: readonly string[];
+  readonly plainHttp?: readonly string[];
   readonly output?: OutputFormat;
 }
 
@@ -53,6 +56,11 @@ export function withMachineOptions(command: Command): Command {
     .option('--image <pattern=target>', 'run matching images on another: a reference, oci:FOLDER:TAG or host', collect)
     .option('--host-tools', "use this machine's tools in place of every image (--image '*=host')")
     .option('-j, --jobs <count>', 'the most pods to run at once (default: 16, or twice the cores)', positiveInteger)
+    .optionsGroup('Pulling images:')
+    .option('--offline', 'use only what is cached')
+    .option('--no-offline', 'use the network again, in a run that began offline')
+    .option('--registry-mirror <[registry=]url>', "try this server before the registry (default: docker.io's)", collect)
+    .option('--plain-http <host>', 'speak to this registry without TLS', collect)
     .optionsGroup('Output:')
     .addOption(outputOption("print each finished resource; steps' output goes to standard error"));
 }

@@ -22,7 +22,9 @@ const PATHS = new Map<string, Rebase>([
 export async function applyProjectFile(path: string, command: Command, readers: readonly Command[]): Promise<boolean> {
   const report = new Report();
   const source = await readSource(relative('.', path), report);
-  const options = readers.flatMap((reader) => reader.options).filter((option) => option.attributeName() !== 'config');
+  const options = readers
+    .flatMap((reader) => reader.options)
+    .filter((option) => option.attributeName() !== 'config' && !option.negate);
   const known = new Map(options.map((option) => [option.name(), option]));
   const defaults = new Map<Option, unknown>();
   for (const document of source ? parseDocuments(source, report) : []) {

@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { UsageError, type MachineSettings } from '../engine/index.ts';
+import { isRegistryHost, parseMirror } from '../images/index.ts';
 import { didYouMean } from '../manifests/index.ts';
 import { absoluteImageOptions } from '../pod/index.ts';
 import { RUNTIME_NAMES } from '../runtimes/index.ts';
@@ -18,5 +19,22 @@ export function settingsFrom(options: MachineOptions, base = DEFAULTS): MachineS
     runtimes,
     images: [...absoluteImageOptions(images, process.cwd()), ...base.images],
     jobs: options.jobs ?? base.jobs,
+    ...pullSettingsFrom(options, base),
+  };
+}
+
+function pullSettingsFrom({ offline, registryMirror = [], plainHttp = [] }: MachineOptions, base: MachineSettings) {
+  // A URL may hold a password, so it isn't repeated.
+  if (!registryMirror.every(parseMirror)) {
+    throw new UsageError(
+      '--registry-mirror takes [REGISTRY=]URL, such as ghcr.io=https://mirror.example/ghcr; for a login, use "docker login"',
+    );
+  }
+  if (!plainHttp.every(isRegistryHost))
+    throw new UsageError('--plain-http takes HOST or HOST:PORT, with no scheme or path');
+  return {
+    offline: offline ?? base.offline,
+    registryMirrors: [...new Set([...registryMirror, ...(base.registryMirrors ?? [])])],
+    plainHttp: [...new Set([...plainHttp, ...(base.plainHttp ?? [])])],
   };
 }

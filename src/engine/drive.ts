@@ -110,7 +110,7 @@ function machineFor(
 ): Pick<RunSetup, 'driver' | 'world'> {
   const paths = store.pathsOf(run.stored.uid);
   const config = configSourceFor(run.resource, run.project.library, new Report());
-  const connect = runtime.connect.bind(runtime);
+  const connect = Object.assign(runtime.connect.bind(runtime), { isPodAddress: runtime.isPodAddress });
   const artifacts = createArtifactStore({ repositoryFolder: store.artifactsFolder, config, connect });
   const driver = createDriver({
     runtime,

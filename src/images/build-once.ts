@@ -1,7 +1,6 @@
-import { closeSync, existsSync, mkdirSync, openSync, renameSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { existsSync, mkdirSync, renameSync } from 'node:fs';
 import { removeTree } from '../pod/index.ts';
-import { runTool } from './system-tools.ts';
+import { lockFile } from './file-lock.ts';
 
 /**
  * Makes sure that `folder` exists and is whole. Of several processes that ask at once, one builds it under another
@@ -13,13 +12,9 @@ export async function buildOnce(
   signal?: AbortSignal,
 ): Promise<void> {
   if (existsSync(folder)) return;
-  // Private, since an image may hold set-uid programs.
-  mkdirSync(dirname(folder), { recursive: true, mode: 0o700 });
   const draft = `${folder}.draft`;
-  const fd = openSync(`${folder}.lock`, 'w');
+  const lock = await lockFile(`${folder}.lock`, 'exclusive', signal);
   try {
-    // The lock belongs to the open file, so it outlives `flock` and ends with this process.
-    await runTool('flock', ['3'], { fd, signal });
     if (existsSync(folder)) return;
     await removeTree(draft);
     mkdirSync(draft);
@@ -31,6 +26,6 @@ export async function buildOnce(
       throw error;
     }
   } finally {
-    closeSync(fd);
+    lock.release();
   }
 }

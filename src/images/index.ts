@@ -1,7 +1,11 @@
-// Images as folders on this machine: reading OCI layouts, and unpacking their layers once into a shared cache.
+// Images as folders on this machine: reading OCI layouts and registries, and unpacking layers once into a shared cache.
+export { findTool, requireTool, runTool } from '../pod/index.ts';
 export { buildOnce } from './build-once.ts';
 export { unpackOciImage } from './oci-image.ts';
-export type { PullProgress, PullSettings } from './registry/settings.ts';
-export { lstatIfThere, resolveLinks } from './resolve-links.ts';
-export { findTool, requireTool, runTool } from './system-tools.ts';
+export { listCachedImages, pruneImages } from './prune.ts';
+export { pullImage } from './pulled-image.ts';
 export { dockerLogins } from './registry/docker-config.ts';
+export { RegistryError } from './registry/errors.ts';
+export { Repository } from './registry/repository.ts';
+export { isRegistryHost, parseMirror, type PullProgress, type PullSettings } from './registry/settings.ts';
+export { lstatIfThere, resolveLinks } from './resolve-links.ts';

@@ -2,20 +2,30 @@ import * as fs from 'node:fs';
 import { posix } from 'node:path';
 import type { ReadEntry } from 'tar/read-entry';
 import { PlanError } from '../pod/index.ts';
+import type { Owners } from './owners.ts';
 import { lstatIfThere, resolveLinks } from './resolve-links.ts';
 
 const WHITEOUT = '.wh.';
 const OPAQUE_WHITEOUT = '.wh..wh..opq';
 
+export interface Destination {
+  readonly root: string;
+  readonly keepOwners: boolean;
+  /** Takes note of the owners that aren't kept. */
+  readonly owners: Owners;
+}
+
 /** Writes one layer's entries over the layers below. Links in a path are followed inside the root, never out of it. */
 export class LayerWriter {
   readonly #root: string;
   readonly #keepOwners: boolean;
+  readonly #owners: Owners;
   /** What this layer wrote, parents included. Whiteouts delete only from the layers below, whatever their order. */
   readonly #written = new Set<string>();
   #openFile: number | undefined;
 
-  constructor(root: string, keepOwners: boolean) {
+  constructor({ root, keepOwners, owners }: Destination) {
+    this.#owners = owners;
     this.#root = root;
     this.#keepOwners = keepOwners;
   }
@@ -71,6 +81,7 @@ export class LayerWriter {
       this.#makeParents(parent);
       fs.mkdirSync(this.#root + parent);
       fs.chmodSync(this.#root + parent, 0o755);
+      this.#setOwner(this.#root + parent, {});
     }
     for (let step = path; step !== '/'; step = posix.dirname(step)) this.#written.add(step);
   }
@@ -122,7 +133,11 @@ export class LayerWriter {
     if (entry.mtime) fs.utimesSync(file, entry.mtime, entry.mtime);
   }
 
-  #setOwner(file: string, entry: ReadEntry): void {
-    if (this.#keepOwners) fs.lchownSync(file, entry.uid ?? 0, entry.gid ?? 0);
+  #setOwner(file: string, { uid = 0, gid = 0 }: Pick<ReadEntry, 'uid' | 'gid'>): void {
+    if (this.#keepOwners) return fs.lchownSync(file, uid, gid);
+    // Root's files count too once there are others, since an inode may be used again.
+    if (uid !== 0 || gid !== 0 || this.#owners.size > 0) {
+      this.#owners.set(fs.lstatSync(file, { bigint: true }).ino, { uid, gid });
+    }
   }
 }

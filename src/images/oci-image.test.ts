@@ -1,20 +1,22 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import * as zlib from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { LAYER_TYPE, tarOf, writeOciLayout, type LayerEntry, type TestImage } from '../../test/support/oci-image.ts';
 import { isRoot, never, sandboxFixture } from '../../test/support/sandbox.ts';
 import { PlanError } from '../pod/index.ts';
 import { findTool, unpackOciImage } from './index.ts';
-import { THIS_PLATFORM } from './oci-layout.ts';
+import { THIS_PLATFORM } from './platform.ts';
 
 const { newFolder, spawnEngine } = await sandboxFixture();
 
 const layout = (...images: TestImage[]) => writeOciLayout(newFolder(), ...images);
 const folderOf = (reference: string) => reference.slice('oci:'.length, -':test'.length);
-const unpack = (reference: string, folder = newFolder()) =>
-  unpackOciImage(reference, { folder, keepOwners: isRoot }, never);
+async function unpack(reference: string, folder = newFolder()) {
+  const { release, ...image } = await unpackOciImage(reference, { folder, keepOwners: isRoot }, never);
+  release();
+  return image;
+}
 const file = (path: string, content = path): LayerEntry => ({ path, content });
 
 function listing(root: string, folder = ''): string[] {
@@ -131,11 +133,11 @@ describe.skipIf(!findTool('flock'))('OCI layouts (need flock)', () => {
     [() => layout({ layers: [] }).replace(/test$/, 'best'), 'no tag "best"; it has test'],
     [() => layout({ layers: [], platform: 'plan9/mips' }), `for plan9/mips, and this machine is ${THIS_PLATFORM}`],
     [() => layout({ layers: [[{ path: 'a', hardLink: 'b' }]] }), '/a is a hard link to /b'],
-    [() => plain(Buffer.from('text'), '+gzip'), 'cannot be unpacked'],
+    [() => plain(Buffer.from('1f8b0800000000000003ffff', 'hex'), '+gzip'), 'cannot be unpacked'],
     [() => plain(Buffer.alloc(2000, 'text')), 'cannot be unpacked'],
     [() => plain(tarOf([file('a', 'x'.repeat(5000))]).subarray(0, 2048)), 'cannot be unpacked'],
     [() => plain(Buffer.from('text'), '+rot13'), 'rot13'],
-    [() => plain(Buffer.from('text'), '+zstd'), 'createZstdDecompress' in zlib ? 'cannot be unpacked' : 'with zstd'],
+    [() => plain(Buffer.from(`28b52ffd${'ff'.repeat(40)}`, 'hex'), '+zstd'), 'not valid zstd'],
   ])('refuses a bad image (%#)', async (make, message) => {
     expect(await refusal(make())).toContain(message);
   });
@@ -147,7 +149,7 @@ describe.skipIf(!findTool('flock'))('OCI layouts (need flock)', () => {
     fs.appendFileSync(blob, ' ');
     const cache = newFolder();
     expect(await refusal(reference, cache)).toContain(`${blob} is damaged`);
-    expect(fs.readdirSync(cache).filter((name) => !name.endsWith('.lock'))).toEqual([]);
+    expect(fs.readdirSync(cache).filter((name) => !/\.(lock|use)$/.test(name))).toEqual([]);
   });
 
   test('a warm start reads no layer', async () => {

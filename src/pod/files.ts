@@ -10,6 +10,7 @@ import {
 } from 'node:fs';
 import { chmod, readdir, rm } from 'node:fs/promises';
 import { errorCode } from './errors.ts';
+import { openIdRange, runInRange } from './id-range.ts';
 
 /** Writes a new file with exactly this mode. It replaces what was there, so it can't block on a FIFO or follow a link. */
 export function replaceFile(path: string, content: string | Buffer, mode: number): void {
@@ -39,6 +40,9 @@ export async function removeTree(folder: string): Promise<void> {
     await rm(folder, { recursive: true, force: true });
   } catch (error) {
     if (errorCode(error) !== 'EACCES' && errorCode(error) !== 'EPERM') throw error;
+    // Steps may have left files to the user's subordinate ids. If that isn't the cause, the next try tells what is.
+    const range = await openIdRange();
+    if (range) await Promise.allSettled([runInRange(range, 'rm', ['-rf', '--', folder])]);
     await unlockFolders(Buffer.from(folder));
     await rm(folder, { recursive: true, force: true });
   }

@@ -1,10 +1,8 @@
 import type { IncomingMessage } from 'node:http';
-import type { Duplex, Readable } from 'node:stream';
+import type { Readable } from 'node:stream';
 import { onAbort } from './abort.ts';
-import type { Runtime } from './runtime.ts';
+import { authorizationIn, openRoute, type Connect, type TlsFiles } from './http-route.ts';
 import { withTimeLimit } from './timers.ts';
-
-export type Connect = Runtime['connect'];
 
 export interface HttpRequest {
   readonly url: string;
@@ -14,6 +12,10 @@ export interface HttpRequest {
   readonly body?: string | Buffer | { readonly bytes: number; readonly open: () => Readable };
   /** Accept any certificate. */
   readonly insecure?: boolean;
+  /** In PEM: whom to trust in place of the usual authorities, and a client certificate. Not for a proxy. */
+  readonly tls?: TlsFiles;
+  /** Pass over the proxy that the environment names. */
+  readonly direct?: boolean;
   /** True unless set. */
   readonly followRedirects?: boolean;
 }
@@ -28,7 +30,7 @@ export interface HttpResponse {
 const MAX_REDIRECTS = 10;
 const MAX_BODY_BYTES = 64 * 1024 * 1024;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
-const KEPT_FROM_OTHER_HOSTS = /^(authorization|cookie|host)$/i;
+const KEPT_FROM_OTHER_HOSTS = /^(authorization|proxy-authorization|cookie|host)$/i;
 
 /** One exchange over a connection from `connect`. Rejects, saying why, if there is no whole answer in time or it is too large. */
 export function httpRequest(
@@ -41,7 +43,11 @@ export function httpRequest(
     try {
       const response = await openHttp(connect, request, limited);
       const headers = Object.entries(response.headersDistinct).map(([name, values = []]) => [name, values] as const);
-      return { status: response.statusCode ?? 0, headers: new Map(headers), body: await read(response, maxBodyBytes) };
+      return {
+        status: response.statusCode ?? 0,
+        headers: new Map(headers),
+        body: await readBody(response, maxBodyBytes),
+      };
     } catch (error) {
       limited.throwIfAborted();
       throw error;
@@ -49,22 +55,23 @@ export function httpRequest(
   });
 }
 
-async function read(body: AsyncIterable<Buffer>, maxBytes: number): Promise<Buffer> {
+export async function readBody(body: AsyncIterable<Buffer>, maxBytes: number): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let bytes = 0;
   for await (const chunk of body) {
     bytes += chunk.length;
-    if (bytes > maxBytes) throw new Error(`the response is larger than the limit of ${maxBytes} bytes`);
+    if (bytes > maxBytes) throw new RangeError(`the response is larger than the limit of ${maxBytes} bytes`);
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);
 }
 
-/** As `httpRequest`, but gives the body as a stream, which the caller must read or destroy. */
+/** As `httpRequest`, but gives the body as a stream, which the caller must read or destroy. Its `url` is who answered. */
 export async function openHttp(connect: Connect, first: HttpRequest, signal: AbortSignal): Promise<IncomingMessage> {
   let request = first;
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
     const response = await send(connect, request, signal);
+    response.url = request.url;
     const { statusCode = 0, headers } = response;
     if (request.followRedirects === false || !REDIRECTS.has(statusCode) || !headers.location) return response;
     response.destroy();
@@ -85,12 +92,12 @@ async function send(connect: Connect, request: HttpRequest, signal: AbortSignal)
   const url = URL.canParse(request.url) ? new URL(request.url) : undefined;
   if (url?.protocol !== 'http:' && url?.protocol !== 'https:') throw new Error('the URL must be http:// or https://');
   const http = await import('node:http');
-  const socket = await openSocket(connect, url, request.insecure ?? false, signal);
+  const { socket, target, headers } = await openRoute(connect, url, request, signal);
   return new Promise<IncomingMessage>((resolve, reject) => {
     const outgoing = http.request({
       method,
-      path: url.pathname + url.search,
-      headers: headersOf(request, url),
+      path: target,
+      headers: { ...headersOf(request, url), ...headers },
       setHost: false,
       createConnection: () => socket,
     });
@@ -111,22 +118,13 @@ async function send(connect: Connect, request: HttpRequest, signal: AbortSignal)
   });
 }
 
-async function openSocket(connect: Connect, url: URL, insecure: boolean, signal: AbortSignal): Promise<Duplex> {
-  const host = url.hostname.replace(/^\[|\]$/g, '');
-  if (url.protocol === 'http:') return connect(host, Number(url.port || 80), signal);
-  const [tls, { isIP }] = await Promise.all([import('node:tls'), import('node:net')]);
-  const socket = await connect(host, Number(url.port || 443), signal);
-  return tls.connect({ socket, host, servername: isIP(host) ? undefined : host, rejectUnauthorized: !insecure });
-}
-
 function headersOf({ headers = [], body }: HttpRequest, url: URL): Record<string, string | string[]> {
   const all = new Map<string, string | string[]>([
     ['host', url.host],
     ['user-agent', 'windlass'],
   ]);
-  if (url.username) {
-    all.set('authorization', basicAuthorization(decodeURIComponent(url.username), decodeURIComponent(url.password)));
-  }
+  const login = authorizationIn(url);
+  if (login !== undefined) all.set('authorization', login);
   for (const name of new Set(headers.map((header) => header.name.toLowerCase()))) {
     const values = headers.filter((header) => header.name.toLowerCase() === name).map(({ value }) => value);
     all.set(name, values.length === 1 ? values.join() : values);
@@ -138,8 +136,4 @@ function headersOf({ headers = [], body }: HttpRequest, url: URL): Record<string
     );
   }
   return Object.fromEntries(all);
-}
-
-export function basicAuthorization(username: string, password: string): string {
-  return `Basic ${Buffer.from(`${username}:${password}`).toString('base64')}`;
 }

@@ -8,19 +8,25 @@ export { createDriver } from './driver.ts';
 export { blame, errorCode, errorMessage, MachineError, PlanError } from './errors.ts';
 export { removeTree } from './files.ts';
 export { celProblem, guardsHold, type PlainGuard } from './guards.ts';
+export { isLoopback } from './http-proxy.ts';
+export { httpRequest, openHttp, readBody, type HttpRequest, type HttpResponse } from './http-request.ts';
+export { basicAuthorization, connectDirectly, type Connect } from './http-route.ts';
 export {
-  basicAuthorization,
-  httpRequest,
-  openHttp,
-  type Connect,
-  type HttpRequest,
-  type HttpResponse,
-} from './http-request.ts';
+  idRange,
+  idRangeProblem,
+  openIdRange,
+  runInRange,
+  runInRangeNow,
+  withAccess,
+  type IdRange,
+} from './id-range.ts';
 export { absoluteImageOptions, createImageMap, hasLocalTarget, ImageOptionError } from './image-map.ts';
-export { parseImageReference, type ImageReference } from './image-reference.ts';
+export { parseImageReference, qualifiedReference, type ImageReference } from './image-reference.ts';
 export { moveOver } from './move-over.ts';
 export type * from './plan.ts';
 export { lendPrivateFiles } from './private-files.ts';
 export { loginsFor, pullSecretLogins, readAuths, type RegistryLogin } from './registry-logins.ts';
 export type * from './result.ts';
 export type * from './runtime.ts';
+export { pause } from './timers.ts';
+export { findTool, requireTool, runTool } from './system-tools.ts';

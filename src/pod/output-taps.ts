@@ -3,6 +3,7 @@ import { dirname, posix } from 'node:path';
 import { isWithin, makeFolders, resolveInside } from './confined-path.ts';
 import { plainView } from './container-spec.ts';
 import { blame, PlanError } from './errors.ts';
+import { withAccess } from './id-range.ts';
 import type { LivePod } from './live-pod.ts';
 import { MAX_OUTPUT_BYTES, tooLarge } from './outputs.ts';
 import type { ContainerPlan } from './plan.ts';
@@ -95,13 +96,13 @@ function volumeFile(written: string, spec: ContainerSpec): string {
   const path = posix.resolve(spec.workingDir ?? '/', written);
   const mount = spec.mounts.findLast(({ target }) => isWithin(target, path));
   if (!mount || mount.readOnly) throw new PlanError('output', `${path} is not inside a writable volume`);
-  const file = resolveInside(mount.source, path.slice(mount.target.length));
-  makeFolders(dirname(file));
+  const file = withAccess(() => resolveInside(mount.source, path.slice(mount.target.length)));
+  withAccess(() => makeFolders(dirname(file)));
   return file;
 }
 
 function fileTap(stream: Stream, path: string): Tap {
-  const file = openSync(path, APPEND, 0o644);
+  const file = withAccess(() => openSync(path, APPEND, 0o644));
   if (!fstatSync(file).isFile()) {
     closeSync(file);
     throw new PlanError('output', `the ${stream} path is not a plain file`);

@@ -1,5 +1,6 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync } from 'node:fs';
 import { blame, errorCode, PlanError } from './errors.ts';
+import { withAccess } from './id-range.ts';
 import type { PodPlan } from './plan.ts';
 import type { PodResult } from './result.ts';
 import type { PodVolumes } from './volumes.ts';
@@ -19,7 +20,7 @@ export function readOutput(what: string, path: string): string | undefined {
   let file: number | undefined;
   try {
     // Opening a FIFO would otherwise wait for a writer, for ever.
-    file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+    file = withAccess(() => openSync(path, constants.O_RDONLY | constants.O_NONBLOCK));
     const stats = fstatSync(file);
     if (!stats.isFile()) {
       const kind = stats.isDirectory() ? 'a folder' : stats.isFIFO() ? 'a FIFO' : 'a device';

@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import { makeFolder, resolveInside } from './confined-path.ts';
 import { blame } from './errors.ts';
 import { replaceFile } from './files.ts';
+import { idRange, runInRangeNow, withAccess } from './id-range.ts';
 import type { PrivateFile } from './runtime.ts';
 
 /** Whom the files are for: the engine's own user if left out, or a user whose ids aren't known. */
@@ -16,19 +17,18 @@ export function lendPrivateFiles(folder: string, files: readonly PrivateFile[], 
   const made: { path: string; remove: (path: string) => void }[] = [];
   const handOver = (path: string, openMode: number): void => {
     if (owner === 'anyone') chmodSync(path, openMode);
-    // An ordinary user's containers have one id, which owns whatever that user writes.
     else if (owner && process.getuid?.() === 0) lchownSync(path, owner.uid, owner.gid);
   };
   const takeBack = (): void => {
     for (const { path, remove } of made.splice(0).reverse()) {
       try {
-        remove(resolveInside(folder, dirname(path)) + path.slice(path.lastIndexOf('/')));
+        withAccess(() => remove(resolveInside(folder, dirname(path)) + path.slice(path.lastIndexOf('/'))));
       } catch {
         continue; // The step moved it, or keeps files of its own in the folder.
       }
     }
   };
-  try {
+  const lend = (): void => {
     for (const file of files) {
       const path = `./${file.path}`;
       const parent = resolveInside(folder, dirname(path));
@@ -42,6 +42,16 @@ export function lendPrivateFiles(folder: string, files: readonly PrivateFile[], 
       replaceFile(target, file.content, 0o600);
       handOver(target, 0o644);
     }
+  };
+  try {
+    withAccess(() => {
+      lend();
+      // Without subordinate ids, an ordinary user's containers have one id, which owns whatever that user writes.
+      const range = idRange();
+      if (!range || typeof owner !== 'object' || owner.uid === 0 || made.length === 0) return;
+      const paths = made.map(({ path }) => resolveInside(folder, path));
+      runInRangeNow(range, 'chown', ['-h', `${owner.uid}:${owner.gid}`, '--', ...paths]);
+    });
   } catch (error) {
     takeBack();
     throw blame('config', "credentials can't be put in place", error);
@@ -53,5 +63,6 @@ export function lendPrivateFiles(folder: string, files: readonly PrivateFile[], 
 export function ownerFor(user: string | undefined): FileOwner | undefined {
   const [uid = '', gid = ''] = (user ?? '').split(':');
   if (uid === '' || uid === 'root') return undefined;
-  return /^\d+$/.test(uid) ? { uid: Number(uid), gid: Number(gid) || 0 } : 'anyone';
+  // With subordinate ids, only the runtime knows which of them a container gets.
+  return /^\d+$/.test(uid) && !idRange() ? { uid: Number(uid), gid: Number(gid) || 0 } : 'anyone';
 }

@@ -76,7 +76,7 @@ async function runCheck(
     return undefined;
   }
   const url = `${check.scheme}://${host.includes(':') ? `[${host}]` : host}:${check.port}/${check.path.replace(/^\//, '')}`;
-  const request = { url, headers: check.headers, insecure: true, followRedirects: false };
+  const request = { url, headers: check.headers, insecure: true, direct: true, followRedirects: false };
   const { statusCode = 0 } = (await openHttp(connect, request, signal)).destroy();
   return statusCode >= 200 && statusCode < 400 ? undefined : `the server answered ${statusCode}`;
 }

@@ -10,6 +10,8 @@ export interface Runtime {
   createPod(spec: PodSpec, signal: AbortSignal): Promise<Pod>;
   /** A TCP connection as this run's pods would make it, so that it reaches daemons too. */
   connect(host: string, port: number, signal: AbortSignal): Promise<Duplex>;
+  /** Whether this is the address of one of the run's pods, which no proxy could reach. */
+  readonly isPodAddress?: (host: string) => boolean;
   /** Ends whatever the runtime still holds. */
   close(): Promise<void>;
 }
@@ -88,6 +90,8 @@ export interface BindMount {
   readonly source: string;
   readonly target: string;
   readonly readOnly: boolean;
+  /** The user named it, so it isn't the engine's to delete. */
+  readonly isUsers?: boolean;
 }
 
 export interface Container {

@@ -5,6 +5,7 @@ import type { DriverSetup } from './contract.ts';
 import { blame, PlanError } from './errors.ts';
 import { expandVariables } from './expansion.ts';
 import { removeTree, replaceFile } from './files.ts';
+import { withAccess } from './id-range.ts';
 import type { Mount, Volume, VolumePath } from './plan.ts';
 import { fileNameFor } from './pod-folder.ts';
 import { writeProjectedVolume } from './projected-volume.ts';
@@ -64,7 +65,12 @@ export class PodVolumes {
         const readOnly =
           mount.readOnly || volume?.kind === 'projected' || (volume?.kind === 'claim' && volume.readOnly);
         const source = this.#source(mount.volume, subPathOf(mount, variables));
-        return { source, target: posix.resolve('/', mount.path), readOnly: readOnly ?? false };
+        return {
+          source,
+          target: posix.resolve('/', mount.path),
+          readOnly: readOnly ?? false,
+          ...(volume?.kind === 'host' && { isUsers: true }),
+        };
       })
       .sort((a, b) => a.target.length - b.target.length);
   }
@@ -129,7 +135,7 @@ function subPathOf({ volume, subPath = '', subPathExpr }: Mount, variables: Read
 
 function inVolume<T>(name: string, work: () => T): T {
   try {
-    return work();
+    return withAccess(work);
   } catch (error) {
     throw blame('config', `volume "${name}"`, error);
   }

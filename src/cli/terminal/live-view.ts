@@ -3,6 +3,7 @@ import type { History } from '../../kernel/index.ts';
 import { printable } from '../../manifests/index.ts';
 import { painterFor } from './paint.ts';
 import { callToAction, type View } from './plain-view.ts';
+import { Pulls } from './pulls.ts';
 import { labellerFor, writeOut } from './step-output.ts';
 import { renderTree } from './tree.ts';
 
@@ -17,6 +18,7 @@ export function liveView(runName: string, logs: NodeJS.WriteStream): View {
   const label = labellerFor(logs);
   // The cursor stays visible, since nothing could show it again after a kill.
   const live = createLogUpdate(screen, { showCursor: true });
+  const pulls = new Pulls();
   let history: History | undefined;
   let held: Buffer[] = [];
   let heldBytes = 0;
@@ -34,7 +36,8 @@ export function liveView(runName: string, logs: NodeJS.WriteStream): View {
   };
   const redraw = () => {
     flush();
-    live(['', ...tree(Math.max(4, Math.floor((screen.rows || 24) / 2)))].join('\n'));
+    const rows = Math.max(4, Math.floor((screen.rows || 24) / 2));
+    live(['', ...tree(rows), ...pulls.bars((screen.columns || 80) - 1).slice(0, rows / 2)].join('\n'));
   };
   const timer = setInterval(redraw, REDRAW_MS);
   const say = (line: string) => flush(`${paint('yellow', printable(line))}\n`);
@@ -42,6 +45,10 @@ export function liveView(runName: string, logs: NodeJS.WriteStream): View {
   return {
     say,
     onWarning: (message) => say(`warning: ${message}`),
+    onPull(progress) {
+      const line = pulls.update(progress);
+      if (line !== undefined && progress.stage === 'done') flush(`${printable(line)}\n`);
+    },
     onLines(origin, lines) {
       const labelled = label(origin.label, lines);
       if (!logs.isTTY) return writeOut(logs, labelled);

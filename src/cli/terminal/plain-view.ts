@@ -4,10 +4,11 @@ import { printable } from '../../manifests/index.ts';
 import { pathOf } from '../node-names.ts';
 import { formatElapsed } from './elapsed.ts';
 import { MARKS, remarkOn } from './node-state.ts';
+import { Pulls } from './pulls.ts';
 import { labellerFor, writeOut } from './step-output.ts';
 
 /** How a run in the foreground is shown. */
-export interface View extends RunListener {
+export interface View extends Required<RunListener> {
   say(line: string): void;
   close(): void;
 }
@@ -16,8 +17,13 @@ export interface View extends RunListener {
 export function plainView(runName: string, logs: NodeJS.WriteStream): View {
   const label = labellerFor(logs);
   const say = (line: string) => void process.stderr.write(`${printable(line)}\n`);
+  const pulls = new Pulls();
   return {
     say,
+    onPull(progress) {
+      const line = pulls.update(progress);
+      if (line !== undefined) say(line);
+    },
     onWarning: (message) => say(`warning: ${message}`),
     onLines: (origin, lines) => writeOut(logs, label(origin.label, lines)),
     onEvent(event, history) {

@@ -15,3 +15,27 @@ export interface PullProgress {
   readonly bytes: number;
   readonly totalBytes: number;
 }
+
+export interface Mirror {
+  /** Whose images it serves; `*` is anyone's. */
+  readonly registry: string;
+  readonly scheme?: string;
+  readonly host: string;
+  /** Put before each repository's name: empty, or ending in a slash. */
+  readonly prefix: string;
+}
+
+const HOST = String.raw`(?:[a-zA-Z0-9.-]+|\[[a-fA-F0-9:]+\])(?::\d{1,5})?`;
+const MIRROR = new RegExp(String.raw`^(?:(\*|${HOST})=)?(?:(https?)://)?(${HOST})((?:/[a-z0-9][a-z0-9._-]*)*)/?$`);
+
+export function isRegistryHost(written: string): boolean {
+  return new RegExp(`^${HOST}$`).test(written) && URL.canParse(`https://${written}`);
+}
+
+/** Reads `[REGISTRY=][SCHEME://]HOST[/PREFIX]`. As with Docker, a mirror is Docker Hub's unless it says otherwise. */
+export function parseMirror(written: string): Mirror | undefined {
+  const [, registry = 'docker.io', scheme, host = '', path = ''] = MIRROR.exec(written) ?? [];
+  if (!isRegistryHost(host)) return undefined;
+  const prefix = `${path.replace(/^\/v2(?=\/|$)/, '')}/`.slice(1);
+  return { registry: registry === 'index.docker.io' ? 'docker.io' : registry, scheme, host, prefix };
+}

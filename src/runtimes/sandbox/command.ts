@@ -1,6 +1,6 @@
+import { idRange } from '../../pod/index.ts';
 import type { Account } from './account.ts';
 import { carried } from './dev-folder.ts';
-import { isRealRoot } from './machine.ts';
 
 export const DEFAULT_PATH = '/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin';
 
@@ -15,11 +15,25 @@ export interface Launcher {
   command(argv: readonly string[]): string[];
 }
 
-export function launcherFor(account: Account, env: ReadonlyMap<string, string>, workingDir: string): Launcher {
+export function launcherFor(
+  account: Account,
+  hasOwnIds: boolean,
+  env: ReadonlyMap<string, string>,
+  workingDir: string,
+): Launcher {
   const packed = [...env].map(([name, value], index) => [`E${index}`, `${name}=${value}`] as const);
   // `env` expands each ${E0} to a single word and doesn't scan it again, so no value is ever part of a command line.
   const unpack = ['--', ...packed.map(([name]) => `\${${name}}`)].join(' ');
-  const prefix = [...become(account), ...carried('env'), '-i', '--default-signal', '-C', workingDir, '-S', unpack];
+  const prefix = [
+    ...become(account, hasOwnIds),
+    ...carried('env'),
+    '-i',
+    '--default-signal',
+    '-C',
+    workingDir,
+    '-S',
+    unpack,
+  ];
   return {
     env: Object.fromEntries(packed),
     // `env` would take a program with `=` in its name for one more variable. `setpriv` just runs it.
@@ -27,15 +41,17 @@ export function launcherFor(account: Account, env: ReadonlyMap<string, string>, 
   };
 }
 
-function become({ uid, gid, otherGroups }: Account): string[] {
+function become({ uid, gid, otherGroups }: Account, hasOwnIds: boolean): string[] {
   const dropCapabilities = [...carried('setpriv'), '--bounding-set', CAPABILITIES, '--inh-caps', '-all'];
-  if (isRealRoot()) {
-    const groups = otherGroups.length > 0 ? [`--groups=${otherGroups.join(',')}`] : ['--clear-groups'];
+  if (hasOwnIds) {
+    const range = idRange();
+    const mapped = otherGroups.filter((group) => !range || group < range.gids);
+    const groups = mapped.length > 0 ? [`--groups=${mapped.join(',')}`] : ['--clear-groups'];
     // Naming an id makes `setpriv` load the user database, which takes time.
-    const ids = uid === 0 && gid === process.getgid?.() ? [] : [`--reuid=${uid}`, `--regid=${gid}`];
+    const ids = uid === 0 && gid === (range ? 0 : process.getgid?.()) ? [] : [`--reuid=${uid}`, `--regid=${gid}`];
     return [...dropCapabilities, ...ids, ...groups];
   }
   if (uid === 0 && gid === 0) return dropCapabilities;
-  // An ordinary user has one id, and a further user namespace gives it another number. Only 0 keeps capabilities.
+  // A further user namespace gives the user's own id another number. Only 0 keeps capabilities.
   return [...carried('unshare'), `--map-user=${uid}`, `--map-group=${gid}`, ...(uid === 0 ? dropCapabilities : [])];
 }

@@ -1,5 +1,5 @@
 import { realpathSync, statSync } from 'node:fs';
-import { isWithin, PlanError, type BindMount } from '../../pod/index.ts';
+import { isWithin, PlanError, withAccess, type BindMount } from '../../pod/index.ts';
 import { FileView, type ImageFiles } from './file-view.ts';
 
 /** What the containers of one pod have in common. */
@@ -22,14 +22,19 @@ export function layOutFiles(folder: string, image: ImageFiles, pod: PodFiles, vo
   for (const [path, content] of Object.entries(pod.etc)) view.write(path, content);
 
   for (const { source, target, readOnly } of volumes) {
-    const stats = statSync(source, { throwIfNoEntry: false });
+    const stats = withAccess(() => statSync(source, { throwIfNoEntry: false }));
     if (!stats) throw new PlanError('config', `cannot mount ${source} at ${target}: it does not exist`);
     const resolved = view.resolve(target) ?? target;
     if (resolved === '/' || isWithin('/proc', resolved)) {
       throw new PlanError('config', `cannot mount a volume at ${target}: / and /proc belong to the container`);
     }
     view.mount(
-      { source: realpathSync.native(source), target, writes: readOnly ? 'none' : 'shared', isVolume: true },
+      {
+        source: withAccess(() => realpathSync.native(source)),
+        target,
+        writes: readOnly ? 'none' : 'shared',
+        isVolume: true,
+      },
       stats.isDirectory() ? 'folder' : 'file',
     );
   }

@@ -1,7 +1,7 @@
 import { chmodSync, chownSync, mkdirSync, readlinkSync, writeFileSync, type Stats } from 'node:fs';
 import { join, posix } from 'node:path';
 import { lstatIfThere, resolveLinks } from '../../images/index.ts';
-import { isWithin, PlanError } from '../../pod/index.ts';
+import { idRange, isWithin, PlanError, withAccess } from '../../pod/index.ts';
 import { isRealRoot } from './machine.ts';
 
 /** A file or folder of this machine, shown in a container. */
@@ -38,6 +38,8 @@ export interface Entry {
 export class FileView {
   /** In mounting order. */
   readonly trees: Layered[] = [];
+  /** Folders made here that should belong to subordinate ids, which only the container's init can see to. */
+  readonly owners = new Map<string, string>();
   readonly #folder: string;
 
   constructor(folder: string, root: string) {
@@ -66,8 +68,10 @@ export class FileView {
   /** Puts a file in place of whatever the image has there, even a link. */
   write(path: string, content: string): void {
     const file = join(this.writableFolder(this.#mustResolve(posix.dirname(path))), posix.basename(path));
-    writeFileSync(file, content, { flag: 'wx' });
-    chmodSync(file, 0o644);
+    withAccess(() => {
+      writeFileSync(file, content, { flag: 'wx' });
+      chmodSync(file, 0o644);
+    });
   }
 
   /** Makes the folder that takes the writes to `path`, which holds no links, and gives its place on this machine. */
@@ -79,8 +83,15 @@ export class FileView {
       throw new PlanError('config', `${path} must be a folder, and in this container it is not`);
     }
     const folder = join(this.writableFolder(posix.dirname(path)), posix.basename(path));
-    if (existing?.path !== folder) makeFolderLike(folder, existing?.stats);
+    if (existing?.path !== folder) this.#makeFolderLike(folder, existing?.stats);
     return folder;
+  }
+
+  /** Makes a folder of the image the engine's user's, if there is one at `path`. */
+  takeOver(path: string): void {
+    const resolved = this.resolve(path);
+    if (resolved === undefined || this.#treeOf(resolved).writes !== 'private') return;
+    if (this.entry(resolved)?.stats.isDirectory()) this.writableFolder(resolved);
   }
 
   /** Follows links as the container would. `visit` sees each entry on the way. */
@@ -88,7 +99,7 @@ export class FileView {
     return resolveLinks(path, (step) => {
       const entry = this.entry(step);
       if (entry) visit?.(entry);
-      return entry?.stats.isSymbolicLink() ? readlinkSync(entry.path) : undefined;
+      return entry?.stats.isSymbolicLink() ? withAccess(() => readlinkSync(entry.path)) : undefined;
     });
   }
 
@@ -118,9 +129,20 @@ export class FileView {
   #upperOf(tree: Layered): string {
     if (tree.upper === undefined) {
       tree.upper = join(this.#folder, `upper${this.trees.indexOf(tree)}`);
-      makeFolderLike(tree.upper, lstatIfThere(tree.source));
+      this.#makeFolderLike(tree.upper, lstatIfThere(tree.source));
     }
     return tree.upper;
+  }
+
+  /** A folder in an overlay's upper layer decides the mode and owner that the container sees. */
+  #makeFolderLike(path: string, model: Stats | undefined): void {
+    withAccess(() => {
+      mkdirSync(path);
+      if (model && isRealRoot() && (model.uid !== 0 || model.gid !== 0)) chownSync(path, model.uid, model.gid);
+      chmodSync(path, (model?.mode ?? 0o755) | (isRealRoot() ? 0 : 0o700));
+    });
+    const { uid = 0, gid = 0 } = (model && idRange()?.inside(model)) ?? {};
+    if (uid !== 0 || gid !== 0) this.owners.set(path, `${uid}:${gid}`);
   }
 
   #treeOf(path: string): Layered {
@@ -135,13 +157,6 @@ export class FileView {
 }
 
 function find(path: string | undefined): { path: string; stats: Stats } | undefined {
-  const stats = path === undefined ? undefined : lstatIfThere(path);
+  const stats = path === undefined ? undefined : withAccess(() => lstatIfThere(path));
   return path !== undefined && stats ? { path, stats } : undefined;
-}
-
-/** A folder in an overlay's upper layer decides the mode and owner that the container sees. */
-function makeFolderLike(path: string, model: Stats | undefined): void {
-  mkdirSync(path);
-  if (model && isRealRoot() && (model.uid !== 0 || model.gid !== 0)) chownSync(path, model.uid, model.gid);
-  chmodSync(path, (model?.mode ?? 0o755) | (isRealRoot() ? 0 : 0o700));
 }

@@ -180,8 +180,8 @@ describe('images', () => {
     expect(fs.existsSync(join(linked, 'current/words'))).toBe(true);
   });
 
-  test('one from a registry is refused, with the ways out', async () => {
-    const refused = open(image).runtime.prepareImage('example.invalid/tool:1', never);
-    await expect(refused).rejects.toThrow(/example.invalid\/tool:1.*--host-tools.*--image/);
+  test('one that cannot be pulled is refused, with the way out', async () => {
+    const refused = open(image).runtime.prepareImage('127.0.0.1:1/tool:1', never, { policy: 'Never' });
+    await expect(refused).rejects.toThrow(/tool:1.*Never.*--host-tools/);
   });
 });

@@ -5,18 +5,26 @@ import { carried } from './dev-folder.ts';
 import { MOUNT_OPTIONS, ROOT } from './fstab.ts';
 import { isRealRoot } from './machine.ts';
 
+interface Setting {
+  readonly folder: string;
+  readonly hostname: string;
+  /** `uid:gid` by path on this machine. */
+  readonly owners: Iterable<readonly [string, string]>;
+}
+
 /**
  * What a container's PID 1 does: mount the fstab in `folder`, leave the machine's files behind, and run the command
  * as its child. The shell stays loaded, reaps orphans, and by exiting has the kernel kill whatever is left.
  * Its own words go to the engine; the command's standard error is descriptor 3.
  * The braces make sure that half a script, from an engine that was killed, does nothing.
  */
-export function initScript(folder: string, hostname: string, launcher: Launcher, argv: readonly string[]): string {
+export function initScript({ folder, hostname, owners }: Setting, launcher: Launcher, argv: readonly string[]): string {
   const variables = Object.entries(launcher.env).map(([name, value]) => `${name}=${quote(value)}`);
   return `{
 set -e
 umask 022
 ${setHostname(hostname)}
+${[...owners].map(([path, owner]) => `${quote(requireTool('chown'))} ${owner} ${quote(path)}`).join('\n')}
 cd ${quote(folder)}
 ${quote(requireTool('mount'))} ${MOUNT_OPTIONS}
 cd ./${ROOT}

@@ -3,7 +3,7 @@ import { chmodSync, constants, openSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { requireTool } from '../../images/index.ts';
 import type { Stream } from '../../pod/index.ts';
-import { enter, gainRights } from './machine.ts';
+import { enter, unshareWithRights } from './machine.ts';
 import { childrenOf, exitCodeOf, signalIfAlive, spawnTied } from './processes.ts';
 
 // Each turn starts a container's init, which takes its script from the same standard input. The output goes through
@@ -45,8 +45,7 @@ export class Lane {
     this.#fifo = fifo;
     const [unshare, sh] = [requireTool('unshare'), requireTool('sh')];
     const newPids = ['--pid', '--fork', '--kill-child'];
-    const outer =
-      holderPid === undefined ? [unshare, ...gainRights()] : [...enter(holderPid, '--net', '--ipc'), unshare];
+    const outer = holderPid === undefined ? unshareWithRights() : [...enter(holderPid, '--net', '--ipc'), unshare];
     const shell = [requireTool('setsid'), sh, '-c', LOOP, 'windlass', requireTool('mkfifo'), fifo];
     const init = [unshare, '--mount', '--uts', ...(holderPid === undefined ? ['--ipc'] : []), ...newPids, sh, '-s'];
     this.#child = spawnTied([...outer, ...newPids, ...shell, ...init], { cwd: '/' });

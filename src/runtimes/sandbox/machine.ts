@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { release } from 'node:os';
 import { requireTool } from '../../images/index.ts';
-import { isWithin } from '../../pod/index.ts';
+import { idRange, isWithin } from '../../pod/index.ts';
 
 let realRoot: boolean | undefined;
 
-/** Anyone else, including the root of someone's user namespace, works in a user namespace with a single id. */
+/** Anyone else, including the root of someone's user namespace, works in a user namespace. */
 export function isRealRoot(): boolean {
   return (realRoot ??= process.getuid?.() === 0 && hasEveryUid());
 }
@@ -21,6 +21,12 @@ function hasEveryUid(): boolean {
 /** Arguments with which `unshare` gains the right to make other namespaces. */
 export function gainRights(): string[] {
   return isRealRoot() ? [] : ['--user', '--map-root-user'];
+}
+
+/** `unshare` with those rights, and with the user's subordinate ids where there are some. */
+export function unshareWithRights(): string[] {
+  const range = idRange();
+  return range ? [...range.enter, requireTool('unshare')] : [requireTool('unshare'), ...gainRights()];
 }
 
 /** A command that joins some namespaces of a process that gained those rights, and then runs its arguments. */

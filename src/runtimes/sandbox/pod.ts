@@ -31,6 +31,8 @@ interface PodSupplies {
   readonly hostMounts: readonly HostMount[];
   readonly inits: InitPool;
   readonly storage: Storage;
+  /** Takes note of the user's own folders that containers may write to. */
+  readonly usersFolders: Set<string>;
   filesOf(image: Image): Promise<ImageFiles>;
   warn(message: string): void;
 }
@@ -61,10 +63,16 @@ export async function createPod(spec: PodSpec, network: PodNetwork, supplies: Po
     const image = await supplies.filesOf(container.image);
     signal.throwIfAborted();
     mkdirSync(own);
+    for (const { source, isUsers, readOnly } of container.mounts)
+      if (isUsers && !readOnly) supplies.usersFolders.add(source);
     const view = layOutFiles(own, image, podFiles, container.mounts);
-    const { launcher, lendHomeFiles } = prepareIdentity(container, view, hostname);
+    const { launcher, hasOwnIds, lendHomeFiles } = prepareIdentity(container, view, hostname);
     writeFstab(own, view.trees, { readOnlyRoot: container.readOnlyRoot ?? false, hostMounts: supplies.hostMounts });
-    const script = initScript(own, hostname, launcher, container.argv);
+    const script = initScript(
+      { folder: own, hostname, owners: hasOwnIds ? view.owners : [] },
+      launcher,
+      container.argv,
+    );
 
     const takeBack = lendHomeFiles();
     const init = await pool.take().catch((error: unknown) => {

@@ -1,8 +1,8 @@
 import { mkdirSync, mkdtempSync, realpathSync, renameSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { requireTool } from '../../images/index.ts';
-import { removeTree } from '../../pod/index.ts';
-import { gainRights, isRealRoot } from './machine.ts';
+import { idRange, openIdRange, removeTree } from '../../pod/index.ts';
+import { unshareWithRights, isRealRoot } from './machine.ts';
 import { exitCodeOf, spawnTied } from './processes.ts';
 
 // Told of each folder, it deletes all that are there by then, so it never falls behind.
@@ -10,8 +10,7 @@ const SWEEP = 'while read -r name; do [ ! -e "$name" ] || "$0" -rf discarded-*; 
 
 /** Where one sandbox keeps the files that aren't a pod's. */
 export class Storage {
-  /** Apart for each user, since the owners of unpacked files depend on who unpacked them. */
-  readonly cache: string;
+  readonly #cacheFolder: string;
   readonly scratch: string;
   #temporary: string | undefined;
   #paths = 0;
@@ -19,9 +18,20 @@ export class Storage {
   #sweeper: ReturnType<typeof startSweeper> | undefined;
 
   constructor(cacheFolder: string, scratchFolder: string) {
-    this.cache = resolve(cacheFolder, `sandbox-${isRealRoot() ? 'root' : process.getuid?.()}`);
+    this.#cacheFolder = cacheFolder;
     mkdirSync(scratchFolder, { recursive: true });
     this.scratch = realpathSync.native(scratchFolder);
+  }
+
+  /** Settles which ids steps will have. Nothing is unpacked or started before it. */
+  async open(): Promise<void> {
+    await openIdRange();
+  }
+
+  /** Apart for each user and range of ids, since the owners of unpacked files depend on those. */
+  get cache(): string {
+    const owner = isRealRoot() ? ['root'] : [process.getuid?.(), idRange()?.name];
+    return resolve(this.#cacheFolder, ['sandbox', ...owner].filter((part) => part !== undefined).join('-'));
   }
 
   /** An unused path in a private folder that lasts until `close`. */
@@ -56,7 +66,7 @@ export class Storage {
 /** Its failures are passed over: `close` meets whatever it left, and reports what can't be deleted. */
 function startSweeper(cwd: string) {
   // In a user namespace it may enter the folders that a step or the overlay locked.
-  const unlocked = isRealRoot() ? [] : [requireTool('unshare'), ...gainRights()];
+  const unlocked = isRealRoot() ? [] : unshareWithRights();
   const command = [...unlocked, requireTool('sh'), '-c', SWEEP, requireTool('rm')];
   const child = spawnTied(command, { cwd, stdio: ['pipe', 'ignore', 'ignore'] });
   const exited = Promise.allSettled([exitCodeOf(child)]);

@@ -1,7 +1,7 @@
 import { findTool, requireTool } from '../../../images/index.ts';
 import { errorMessage, MachineError } from '../../../pod/index.ts';
 import { startHolder, type Holder } from '../holder.ts';
-import { enter, gainRights } from '../machine.ts';
+import { enter, unshareWithRights } from '../machine.ts';
 import { hardwareAddress, hasRouteOut, routesOf, Subnet } from './addresses.ts';
 import { Dialer } from './dialer.ts';
 import type { PodNetwork } from './pod-network.ts';
@@ -32,7 +32,7 @@ export async function openBridge(): Promise<Bridge> {
   const subnet = new Subnet(routesOf('self'));
   const uplink = hasRouteOut() ? await chooseUplink() : undefined;
   const hub = await startHolder({
-    within: [requireTool('unshare'), ...gainRights(), '--net'],
+    within: [...unshareWithRights(), '--net'],
     script: MAKE_BRIDGE,
     variables: { ip, address: subnet.bridgeAddress, mac: hardwareAddress(subnet.bridgeAddress) },
   });

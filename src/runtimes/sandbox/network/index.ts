@@ -1,8 +1,5 @@
 // A run's network: the machine's own, or addresses on a bridge that exists only inside the run's namespaces.
-import { createConnection } from 'node:net';
-import { once } from 'node:events';
-import type { Duplex } from 'node:stream';
-import { MachineError } from '../../../pod/index.ts';
+import { connectDirectly, MachineError } from '../../../pod/index.ts';
 import type { Bridge } from './bridge.ts';
 import type { PodNetwork } from './pod-network.ts';
 
@@ -11,6 +8,7 @@ export type { PodNetwork };
 interface Network {
   join(podName: string, needsOwnAddress: boolean): Promise<PodNetwork>;
   connect: PodNetwork['connect'];
+  holds(host: string): boolean;
   close(): Promise<void>;
 }
 
@@ -18,10 +16,11 @@ const MACHINE_NETWORK: PodNetwork = { ip: '127.0.0.1', connect: connectDirectly,
 
 export function createNetwork(warn: (message: string) => void): Network {
   let bridge: Promise<Bridge | undefined> | undefined;
+  let opened: Bridge | undefined;
   const tryBridge = async () => {
     const { openBridge } = await import('./bridge.ts');
     try {
-      return await openBridge();
+      return (opened = await openBridge());
     } catch (error) {
       if (!(error instanceof MachineError)) throw error;
       warn(`pods share this machine's network, so their address is 127.0.0.1 and ports can clash: ${error.message}`);
@@ -37,18 +36,7 @@ export function createNetwork(warn: (message: string) => void): Network {
       const open = await bridge;
       return open?.holds(host) ? open.connect(host, port, signal) : connectDirectly(host, port, signal);
     },
+    holds: (host) => opened?.holds(host) ?? false,
     close: async () => (await bridge)?.close(),
   };
-}
-
-async function connectDirectly(host: string, port: number, signal: AbortSignal): Promise<Duplex> {
-  signal.throwIfAborted();
-  const socket = createConnection({ host, port });
-  try {
-    await once(socket, 'connect', { signal });
-    return socket;
-  } catch (error) {
-    socket.destroy();
-    throw signal.aborted ? signal.reason : error;
-  }
 }

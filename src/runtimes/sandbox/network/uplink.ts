@@ -1,7 +1,7 @@
 import { findTool, requireTool } from '../../../images/index.ts';
 import { errorMessage, MachineError } from '../../../pod/index.ts';
 import { startHolder, type Holder } from '../holder.ts';
-import { gainRights, isRealRoot } from '../machine.ts';
+import { unshareWithRights, isRealRoot } from '../machine.ts';
 
 /** Gives the network namespace of a process a way out. Each pod has its own, since pasta serves only one guest. */
 export type Uplink = (pid: number) => Promise<Holder>;
@@ -48,7 +48,7 @@ export async function chooseUplink(): Promise<Uplink> {
         script: attach(start),
         variables: { tool, pid: String(pid), sleep: requireTool('sleep'), mount: requireTool('mount') },
       });
-    const within = [requireTool('unshare'), ...gainRights(), '--net'];
+    const within = [...unshareWithRights(), '--net'];
     const trial = await startHolder({ within, script: '', variables: {} });
     try {
       await (await uplink(trial.pid)).release();

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
-import { MachineError } from '../pod/index.ts';
+import { MachineError } from './errors.ts';
 
 // These come before PATH, where a wrapper or a toolchain's own copy may hide the system's.
 const SYSTEM_FOLDERS = ['/usr/bin', '/usr/sbin', '/bin', '/sbin'];
@@ -22,14 +22,14 @@ export function requireTool(name: string): string {
   return path;
 }
 
-interface ToolOptions {
+export interface ToolOptions {
   readonly cwd?: string;
   /** Becomes the tool's descriptor 3. */
   readonly fd?: number;
   readonly signal?: AbortSignal;
 }
 
-/** Runs a system program with an empty environment and gives its output. Failure is a `MachineError` in its words. */
+/** Runs a system program with an empty environment and gives its output. Failure is a `MachineError` in its words, whose cause is the exit code. */
 export function runTool(name: string, args: readonly string[], { cwd, fd, signal }: ToolOptions = {}): Promise<string> {
   return new Promise((resolve, reject) => {
     const child = spawn(requireTool(name), args, {
@@ -48,7 +48,7 @@ export function runTool(name: string, args: readonly string[], { cwd, fd, signal
     );
     child.on('close', (code, killedBy) => {
       if (code === 0) resolve(output);
-      else reject(new MachineError(complaint.trim() || `${name} ended with ${code ?? killedBy}`));
+      else reject(new MachineError(complaint.trim() || `${name} ended with ${code ?? killedBy}`, { cause: code }));
     });
   });
 }

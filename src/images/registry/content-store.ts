@@ -1,0 +1,146 @@
+import { randomUUID } from 'node:crypto';
+import * as fs from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { errorCode } from '../../pod/index.ts';
+import { DIGEST, digestOf, keyOf } from '../digest.ts';
+import { list, object, text } from '../json.ts';
+
+/** What a reference meant when it was last pulled. */
+export interface NameRecord {
+  readonly reference: string;
+  readonly digest: string;
+  /** Everything that it needs from the store. */
+  readonly blobs: readonly string[];
+}
+
+/** A download that gets no data gives up long before this. */
+const ABANDONED_AFTER_MS = 10 * 60_000;
+
+/**
+ * What was fetched from registries: content by digest, and the digest behind each name. Every file appears whole, by
+ * a rename, so readers need no lock and a killed writer leaves only a draft. It is private to its user.
+ */
+export class ContentStore {
+  readonly folder: string;
+
+  constructor(cacheFolder: string) {
+    this.folder = resolve(cacheFolder, `registry-${process.getuid?.() ?? 'user'}`);
+  }
+
+  /** Shared by pulls, and taken alone for deleting blobs. */
+  get lockPath(): string {
+    return join(this.folder, 'lock');
+  }
+
+  pathOf(digest: string): string {
+    return join(this.folder, 'blobs', digest.replace(':', '-'));
+  }
+
+  /** Damaged content counts as missing. */
+  read(digest: string): Buffer | undefined {
+    const bytes = readIfThere(this.pathOf(digest));
+    return bytes && digestOf(bytes, digest) === digest ? bytes : undefined;
+  }
+
+  write(digest: string, bytes: Buffer): void {
+    this.#replace(this.pathOf(digest), bytes);
+  }
+
+  /** A path for a new file, which `commit` turns into a blob. */
+  newDraft(): string {
+    fs.mkdirSync(join(this.folder, 'drafts'), { recursive: true, mode: 0o700 });
+    return join(this.folder, 'drafts', randomUUID());
+  }
+
+  commit(draft: string, digest: string): void {
+    move(draft, this.pathOf(digest));
+  }
+
+  lookUp(reference: string): NameRecord | undefined {
+    return readRecord(this.#namePath(reference));
+  }
+
+  remember(record: NameRecord): void {
+    this.#replace(this.#namePath(record.reference), JSON.stringify(record));
+  }
+
+  markUsed(reference: string): void {
+    const now = new Date();
+    unlessMissing(() => fs.utimesSync(this.#namePath(reference), now, now));
+  }
+
+  forget(reference: string): void {
+    fs.rmSync(this.#namePath(reference), { force: true });
+  }
+
+  names(): (NameRecord & { readonly lastUsedAt: number })[] {
+    return this.#files('names').flatMap(({ path, stats }) => {
+      const record = readRecord(path);
+      return record ? [{ ...record, lastUsedAt: stats.mtimeMs }] : [];
+    });
+  }
+
+  /** The files that none of these records needs. Only while no pull is under way are they all waste. */
+  filesBeyond(records: readonly NameRecord[]): { path: string; stats: fs.Stats }[] {
+    const needed = new Set(records.flatMap(({ blobs }) => blobs.map((digest) => this.pathOf(digest))));
+    return [...this.#files('blobs'), ...this.#files('drafts')].filter(({ path }) => !needed.has(path));
+  }
+
+  removeAbandonedDrafts(): void {
+    for (const { path, stats } of this.#files('drafts')) {
+      if (stats.mtimeMs < Date.now() - ABANDONED_AFTER_MS) fs.rmSync(path, { force: true });
+    }
+  }
+
+  #files(kind: string): { path: string; stats: fs.Stats }[] {
+    return (unlessMissing(() => fs.readdirSync(join(this.folder, kind))) ?? []).flatMap((name) => {
+      const path = join(this.folder, kind, name);
+      const stats = fs.statSync(path, { throwIfNoEntry: false });
+      return stats ? [{ path, stats }] : [];
+    });
+  }
+
+  #namePath(reference: string): string {
+    return join(this.folder, 'names', keyOf(reference));
+  }
+
+  #replace(path: string, content: Buffer | string): void {
+    const draft = this.newDraft();
+    try {
+      fs.writeFileSync(draft, content);
+      move(draft, path);
+    } finally {
+      fs.rmSync(draft, { force: true });
+    }
+  }
+}
+
+function move(draft: string, path: string): void {
+  fs.mkdirSync(dirname(path), { recursive: true });
+  fs.renameSync(draft, path);
+}
+
+function readRecord(path: string): NameRecord | undefined {
+  try {
+    const fields = object(JSON.parse(readIfThere(path)?.toString() ?? '{}'));
+    const [reference, digest = ''] = [text(fields.reference), text(fields.digest)];
+    const blobs = list(fields.blobs).flatMap((blob) => text(blob) ?? []);
+    return reference !== undefined && DIGEST.test(digest) ? { reference, digest, blobs } : undefined;
+  } catch (error) {
+    if (error instanceof SyntaxError) return undefined; // A power cut may leave an empty file.
+    throw error;
+  }
+}
+
+function readIfThere(path: string): Buffer | undefined {
+  return unlessMissing(() => fs.readFileSync(path));
+}
+
+function unlessMissing<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT') return undefined;
+    throw error;
+  }
+}
