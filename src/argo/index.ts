@@ -5,6 +5,7 @@ import { checkConditions } from './check/conditions.ts';
 import { checkCron } from './check/cron.ts';
 import { checkReferences } from './check/references.ts';
 import { checkWorkflow } from './check/workflow.ts';
+import { repositoryTexts } from './model/repository.ts';
 import { Shelf, type Document } from './model/shelf.ts';
 import { callsOf, hooksOf } from './model/template.ts';
 import { prepare } from './program.ts';
@@ -16,7 +17,12 @@ export const argo: Dialect = {
     const shelf = new Shelf(library, options, report);
     const documents = [...shelf.documents.values()];
     const { start = {} } = options;
-    await loadExpressionsFor([documents.map(({ spec, cron }) => cron ?? spec), shelf.eventBindings, start.params]);
+    await loadExpressionsFor([
+      repositoryTexts(library),
+      documents.map(({ spec, cron }) => cron ?? spec),
+      shelf.eventBindings,
+      start.params,
+    ]);
     for (const document of documents) await checkConditions(document, report);
     const definitions = documents.filter(({ kind }) => kind !== 'Workflow');
     const referred = new Set(documents.flatMap(namesReferredToBy));

@@ -1,9 +1,11 @@
 import { configSourceFor, type Program, type StartOptions } from '../dialect/index.ts';
 import { ORIGIN, toJson, type JsonObject, type Report } from '../manifests/index.ts';
 import { checkReadiness, containersOf } from './check/readiness.ts';
+import { checkStoresReady } from './check/stores.ts';
 import type { Survey } from './check/survey.ts';
 import { checkWorkflow } from './check/workflow.ts';
 import type { RootInfo } from './model/journal.ts';
+import { findRepository } from './model/repository.ts';
 import { scopeNameOf, type Document, type Shelf } from './model/shelf.ts';
 import type { Template } from './schema/template.ts';
 import { mentionsIn } from './references/mentions.ts';
@@ -15,7 +17,9 @@ export function prepare(shelf: Shelf, document: Document, options: StartOptions,
   const survey = checkWorkflow(shelf, document, options, { starting: true }, report);
   if (!survey) return undefined;
   const config = configSourceFor(document.resource, shelf.library, report);
+  const repository = findRepository(survey.workflow, report);
   checkReadiness(survey, options, config);
+  checkStoresReady(survey, repository, config);
   if (report.errorCount > errorsBefore) return undefined;
 
   const { workflow } = survey;
@@ -48,9 +52,9 @@ export function prepare(shelf: Shelf, document: Document, options: StartOptions,
     root: (identity) => ({
       name: identity.name,
       kind: 'Workflow',
-      info: rootInfoOf(survey, isRun && name ? undefined : prefix),
+      info: { ...rootInfoOf(survey, isRun && name ? undefined : prefix), artifactRepositoryRef: repository?.ref },
       startsSuspended: spec.suspend,
-      body: (scope) => runWorkflow(scope, { identity, workflow, config, folders: options.workspaces }),
+      body: (scope) => runWorkflow(scope, { identity, workflow, config, repository, folders: options.workspaces }),
     }),
   };
 }

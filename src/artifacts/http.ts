@@ -1,12 +1,11 @@
-import { createReadStream, createWriteStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import type { IncomingMessage } from 'node:http';
-import { pipeline } from 'node:stream/promises';
-import { basicAuthorization, describeLocation, openHttp } from '../pod/index.ts';
-import type { ArtifactLocation, HttpRequest } from '../pod/index.ts';
-import { secretText, type StoreSetup } from './setup.ts';
-
-type HttpLocation = Extract<ArtifactLocation, { kind: 'http' }>;
+import { createSecureContext } from 'node:tls';
+import { basicAuthorization, describeLocation, type HttpLocation, type HttpRequest } from '../pod/index.ts';
+import { secretText, secretToken, type StoreSetup } from './setup.ts';
+import { exchange, succeeded, type Answer } from './transfer/exchange.ts';
+import { retrying, statusFacts, TransferError } from './transfer/failures.ts';
+import { bodyOf } from './transfer/file-parts.ts';
+import { requestClientToken } from './transfer/tokens.ts';
 
 /** Gives false if the server has no such file. */
 export async function download(
@@ -15,37 +14,78 @@ export async function download(
   setup: StoreSetup,
   signal: AbortSignal,
 ): Promise<boolean> {
-  const response = await openHttp(setup.connect, requestFor(from, setup), signal);
-  if (response.statusCode === 404) {
-    response.destroy();
-    return false;
-  }
-  checkStatus(response, from);
-  await pipeline(response, createWriteStream(file), { signal });
-  return true;
+  const server = { name: describeLocation(from), connect: setup.connect };
+  const request = await requestFor(from, setup, signal);
+  const read = async (answer: Answer): Promise<boolean> => {
+    if (answer.status === 404) return false;
+    checkStatus(answer, server.name);
+    await answer.saveAs(file);
+    return true;
+  };
+  return retrying(() => exchange(server, request, read, signal), signal);
 }
 
 export async function upload(file: string, to: HttpLocation, setup: StoreSetup, signal: AbortSignal): Promise<void> {
   const stats = await stat(file);
   if (stats.isDirectory()) throw new Error('a folder can be sent over HTTP only as a tar or zip archive');
-  const body = { bytes: stats.size, open: () => createReadStream(file) };
-  const response = await openHttp(setup.connect, { ...requestFor(to, setup), method: 'PUT', body }, signal);
-  checkStatus(response, to);
-  response.destroy();
+  const server = { name: describeLocation(to), connect: setup.connect };
+  const body = bodyOf({ path: file, start: 0, bytes: stats.size });
+  const request = { ...(await requestFor(to, setup, signal)), method: 'PUT', body };
+  const read = (answer: Answer): void => {
+    // A 301, 302 or 303 turns the PUT into a GET, whose success says nothing of the upload.
+    const { req: last } = answer.response as { req?: { method: string } };
+    if (last?.method === 'GET')
+      throw new TransferError(`${server.name} redirected the upload without taking it; give the URL that it leads to`);
+    checkStatus(answer, server.name);
+  };
+  await retrying(() => exchange(server, request, read, signal), signal);
 }
 
-function requestFor(location: HttpLocation, setup: StoreSetup): HttpRequest {
+async function requestFor(location: HttpLocation, setup: StoreSetup, signal: AbortSignal): Promise<HttpRequest> {
   const { url, headers = [] } = location;
-  const username = secretText(setup, location.username);
-  const password = secretText(setup, location.password);
-  if (username === undefined && password === undefined) return { url, headers };
-  const authorization = { name: 'authorization', value: basicAuthorization(username ?? '', password ?? '') };
-  return { url, headers: [...headers.filter(({ name }) => name.toLowerCase() !== authorization.name), authorization] };
+  const tls = clientIdentity(location, setup);
+  const value = await authorizationFor(location, tls, setup, signal);
+  if (value === undefined) return { url, tls, headers };
+  const others = headers.filter(({ name }) => name.toLowerCase() !== 'authorization');
+  return { url, tls, headers: [...others, { name: 'authorization', value }] };
 }
 
-function checkStatus(response: IncomingMessage, location: HttpLocation): void {
-  const { statusCode = 0, statusMessage } = response;
-  if (statusCode >= 200 && statusCode < 300) return;
-  response.destroy();
-  throw new Error(`${describeLocation(location)} answered ${statusCode} ${statusMessage}`);
+function clientIdentity({ clientCertificate }: HttpLocation, setup: StoreSetup): HttpRequest['tls'] {
+  if (!clientCertificate) return undefined;
+  const pair = {
+    cert: secretText(setup, clientCertificate.certificate),
+    key: secretText(setup, clientCertificate.key),
+  };
+  try {
+    createSecureContext(pair);
+  } catch {
+    throw new Error('the client certificate and its key must be a matching pair in PEM, with no passphrase');
+  }
+  return pair;
+}
+
+async function authorizationFor(
+  { oauth2, ...location }: HttpLocation,
+  tls: HttpRequest['tls'],
+  setup: StoreSetup,
+  signal: AbortSignal,
+): Promise<string | undefined> {
+  if (!oauth2) {
+    const [username, password] = [secretText(setup, location.username), secretText(setup, location.password)];
+    return (username ?? password) === undefined ? undefined : basicAuthorization(username ?? '', password ?? '');
+  }
+  const { scopes = [], parameters = [] } = oauth2;
+  const form = new URLSearchParams(parameters.map(({ name, value }): [string, string] => [name, value]));
+  if (!form.has('grant_type')) form.set('grant_type', 'client_credentials');
+  if (scopes.length > 0) form.append('scope', scopes.join(' '));
+  const [url = '', id = '', secret = ''] = [oauth2.tokenUrl, oauth2.clientId, oauth2.clientSecret].map((each) =>
+    secretToken(setup, each),
+  );
+  return (await requestClientToken(setup.connect, { url, tls, form, id, secret }, signal)).authorization;
+}
+
+function checkStatus(answer: Answer, server: string): void {
+  if (succeeded(answer)) return;
+  const { response, status } = answer;
+  throw new TransferError(`${server} answered ${status} ${response.statusMessage}`, statusFacts(response));
 }

@@ -1,11 +1,18 @@
-// Moving artifacts between paths on this machine and where they are kept: the local repository, HTTP servers and git.
-import { blame, type ArtifactStore } from '../pod/index.ts';
+// Moving artifacts between paths on this machine and where they are kept: the local repository, object stores,
+// HTTP servers and git.
+import { blame, describeLocation, type ArtifactLocation, type ArtifactStore } from '../pod/index.ts';
+import type { RemoteObject } from './buckets/remote-object.ts';
+import { openRemote } from './remote.ts';
 import { repositoryObject } from './repository.ts';
 import type { StoreSetup } from './setup.ts';
 
 export type { StoreSetup } from './setup.ts';
 
 export function createArtifactStore(setup: StoreSetup): ArtifactStore {
+  const remove: ArtifactStore['remove'] = (location, signal) =>
+    reporting(`${describeLocation(location)} can't be deleted`, signal, async () =>
+      (await keyed(location, setup)).remove(signal),
+    );
   return {
     load: (input, destination, signal) =>
       reporting(`artifact "${input.name}" can't be loaded`, signal, async () =>
@@ -16,12 +23,18 @@ export function createArtifactStore(setup: StoreSetup): ArtifactStore {
         (await import('./save.ts')).saveArtifact(output, source, setup, signal),
       ),
     list: (location, signal) =>
-      reporting("artifacts can't be listed", signal, () => repositoryObject(setup.repositoryFolder, location).list()),
-    remove: (location, signal) =>
-      reporting("an artifact can't be deleted", signal, () =>
-        repositoryObject(setup.repositoryFolder, location).remove(),
+      reporting(`${describeLocation(location)} can't be listed`, signal, async () =>
+        (await keyed(location, setup)).list(signal),
       ),
+    remove,
+    removeAll: async (locations, signal) => (await import('./remove-all.ts')).removeAll(locations, remove, signal),
   };
+}
+
+async function keyed(location: ArtifactLocation, setup: StoreSetup): Promise<Pick<RemoteObject, 'list' | 'remove'>> {
+  if (location.kind === 'repository') return repositoryObject(setup.repositoryFolder, location);
+  if ('key' in location) return openRemote(location, setup);
+  throw new Error(`that can't be done with a location of kind ${location.kind}`);
 }
 
 async function reporting<T>(failure: string, signal: AbortSignal, work: () => Promise<T>): Promise<T> {

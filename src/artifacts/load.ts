@@ -1,6 +1,6 @@
 import { chmod, mkdtemp, readdir, rename, stat, writeFile } from 'node:fs/promises';
 import { moveOver, removeTree, type Archive, type ArtifactInput } from '../pod/index.ts';
-import { download } from './http.ts';
+import { openRemote } from './remote.ts';
 import { repositoryObject } from './repository.ts';
 import type { StoreSetup } from './setup.ts';
 import { isGzippedTar, unpackTar } from './tar.ts';
@@ -48,8 +48,10 @@ async function fetchArtifact(
       await writeFile(path, from.data);
       break;
     case 'http':
-      if (!(await download(from, path, setup, signal))) return undefined;
+      if (!(await (await import('./http.ts')).download(from, path, setup, signal))) return undefined;
       break;
+    default:
+      return (await (await openRemote(from, setup)).download(path, signal)) ? path : undefined;
   }
   // Whatever the umask, the step's user must be able to read it.
   await chmod(path, 0o644);

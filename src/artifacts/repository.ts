@@ -14,8 +14,10 @@ export interface RepositoryObject {
   remove(): Promise<void>;
 }
 
-export function repositoryObject(repositoryFolder: string, location: ArtifactLocation): RepositoryObject {
-  if (location.kind !== 'repository') throw new Error(`that can't be done with a location of kind ${location.kind}`);
+export function repositoryObject(
+  repositoryFolder: string,
+  location: Extract<ArtifactLocation, { kind: 'repository' }>,
+): RepositoryObject {
   const root = bucketFolder(repositoryFolder, location.bucket);
   const names = location.key.split('/').filter((name) => name !== '' && name !== '.');
   if (names.includes('..')) throw new Error(`key "${location.key}" must not have ".." in it`);

@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { posix } from 'node:path';
 import type { ArtifactOutput } from '../pod/index.ts';
-import { upload } from './http.ts';
+import { openRemote } from './remote.ts';
 import { repositoryObject, withStaging } from './repository.ts';
 import type { StoreSetup } from './setup.ts';
 import { copyTree } from './tree.ts';
@@ -16,12 +16,13 @@ export async function saveArtifact(
   if (to.kind === 'raw' || to.kind === 'git') throw new Error(`a ${to.kind} location can only be read`);
   const stats = await stat(source);
   if (!stats.isFile() && !stats.isDirectory()) throw new Error(`${output.path} is neither a file nor a folder`);
-  if (to.kind === 'http' && archive.kind === 'none') return upload(source, to, setup, signal);
 
-  const deliver =
-    to.kind === 'http'
-      ? (staged: string) => upload(staged, to, setup, signal)
-      : repositoryObject(setup.repositoryFolder, to).put;
+  const deliver = async (path: string): Promise<void> => {
+    if (to.kind === 'repository') return repositoryObject(setup.repositoryFolder, to).put(path);
+    if (to.kind === 'http') return (await import('./http.ts')).upload(path, to, setup, signal);
+    return (await openRemote(to, setup)).upload(path, signal);
+  };
+  if (to.kind !== 'repository' && archive.kind === 'none') return deliver(source);
   await withStaging(setup.repositoryFolder, async (staged) => {
     await pack(output, source, staged, signal);
     await deliver(staged);

@@ -10,3 +10,10 @@ export interface StoreSetup {
 export function secretText({ config }: StoreSetup, secret: SecretKey | undefined): string | undefined {
   return secret && configValue(config, secret.from, secret.key)?.toString();
 }
+
+/** A key or token, which goes into a header. A Secret made from a file often ends in a newline. */
+export function secretToken(setup: StoreSetup, secret: SecretKey | undefined): string | undefined {
+  const token = secretText(setup, secret)?.trim();
+  if (!secret || !token || /^[ -~]+$/.test(token)) return token;
+  throw new Error(`key "${secret.key}" of Secret "${secret.from.name}" must be one line of ASCII`);
+}

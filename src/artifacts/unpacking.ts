@@ -20,7 +20,7 @@ interface OpenFile {
   close(): void;
 }
 
-/** Writes an archive's entries into a folder, which no name and no link may leave. */
+/** Writes the entries of an archive or a bucket into a folder, which no name and no link may leave. */
 export class Unpacking {
   readonly #root: string;
   readonly #links: string[] = [];
@@ -35,7 +35,7 @@ export class Unpacking {
   }
 
   file(name: string, mode: number, modified: Date | undefined): OpenFile {
-    const file = openSync(this.#vacate(name), 'wx', 0o600);
+    const file = openSync(this.placeFor(name), 'wx', 0o600);
     return {
       write: (chunk) => writeFileSync(file, chunk),
       close() {
@@ -51,12 +51,12 @@ export class Unpacking {
 
   link(name: string, target: string): void {
     if (target.startsWith('/')) throw new Error(`"${name}" leads out of its folder, by a link to ${target}`);
-    symlinkSync(target, this.#vacate(name));
+    symlinkSync(target, this.placeFor(name));
     this.#links.push(name);
   }
 
   hardLink(name: string, original: string): void {
-    linkSync(resolveInside(this.#root, original), this.#vacate(name));
+    linkSync(resolveInside(this.#root, original), this.placeFor(name));
   }
 
   /** Where a link leads is known only when all the links are there. */
@@ -65,7 +65,7 @@ export class Unpacking {
   }
 
   /** The path for an entry, with its folder made and any earlier entry of that name gone. */
-  #vacate(name: string): string {
+  placeFor(name: string): string {
     const last = posix.basename(name);
     if (['', '.', '..'].includes(last)) throw new Error(`"${name}" is not a file's name`);
     if (name.split('/').includes('..')) throw new Error(`"${name}" leads out of its folder`);

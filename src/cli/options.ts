@@ -8,6 +8,11 @@ export interface InputOptions {
   readonly secret?: Pairs;
 }
 
+export interface SecretOptions {
+  readonly secret?: Pairs;
+  readonly secretsFrom?: readonly string[];
+}
+
 export interface MachineOptions {
   readonly runtime?: string;
   readonly image?: readonly string[];
@@ -47,6 +52,17 @@ export function keepUnresolvedOption(): Option {
 
 export function secretOption(): Option {
   return pairOption('--secret <name=env-file>', 'supply a Secret from a file of KEY=value lines');
+}
+
+/** For commands that read a run's Secrets again, since history keeps none. */
+export function withSecretOptions(command: Command): Command {
+  return command
+    .addOption(secretOption())
+    .option('--secrets-from <file>', 'a file with Secrets that are no longer where the run found them', collect);
+}
+
+export function secretSourcesOf({ secretsFrom = [], secret = new Map() }: SecretOptions) {
+  return { files: secretsFrom, envFiles: secret };
 }
 
 export function withMachineOptions(command: Command): Command {

@@ -2,13 +2,13 @@ import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { AFTER_HELP } from './help.ts';
 import {
-  collect,
   keepUnresolvedOption,
   outputOption,
   pairOption,
   positiveInteger,
   secretOption,
   withMachineOptions,
+  withSecretOptions,
 } from './options.ts';
 import { withProjectFile } from './project-option.ts';
 
@@ -116,8 +116,7 @@ function addHistoryCommands(program: Command): void {
     .option('-f, --follow', 'keep printing until the run ends')
     .action(lazily(async () => (await import('./commands/logs.ts')).logs));
 
-  program
-    .command('cp')
+  withSecretOptions(program.command('cp'))
     .description("copy a run's output artifacts into a folder, as FOLDER/NODE/FILE")
     .argument('<run>', RUN)
     .argument('<folder>', 'made if it is missing')
@@ -136,10 +135,8 @@ function addControlCommands(program: Command): void {
     )
     .argument('<run>', RUN)
     .argument('[node]', 'a suspended node to release')
-    .addOption(pairOption('-p, --param <name=value>', "supply a value for a suspended node's output"))
-    .addOption(secretOption())
-    .option('--secrets-from <file>', 'a file with Secrets that are no longer where the run found them', collect);
-  withMachineOptions(resume)
+    .addOption(pairOption('-p, --param <name=value>', "supply a value for a suspended node's output"));
+  withMachineOptions(withSecretOptions(resume))
     .addHelpText('after', AFTER_HELP.resume)
     .action(lazily(async () => (await import('./commands/resume.ts')).resume));
 
@@ -162,10 +159,10 @@ function addControlCommands(program: Command): void {
     .argument('<run>', RUN)
     .action(lazily(async () => (await import('./commands/signal.ts')).terminate));
 
-  program
-    .command('delete')
+  withSecretOptions(program.command('delete'))
     .description('delete runs with their logs, volumes and artifacts')
     .argument('[runs...]', RUN)
     .option('--all', 'delete every run that no engine is working on')
+    .option('--force', "delete a run even if some of its artifacts can't be deleted")
     .action(lazily(async () => (await import('./commands/delete.ts')).deleteRuns));
 }

@@ -4,7 +4,7 @@ import { configSourceFor } from '../dialect/index.ts';
 import type { PullProgress } from '../images/index.ts';
 import { execute, Limiter, systemClock, type History, type RunSetup, type Signal } from '../kernel/index.ts';
 import { Report } from '../manifests/index.ts';
-import { createDriver, createImageMap, removeTree, type Runtime } from '../pod/index.ts';
+import { createDriver, createImageMap, removeTree, type ArtifactStore, type Runtime } from '../pod/index.ts';
 import { createRuntime, type RuntimeName } from '../runtimes/index.ts';
 import {
   cacheFolder,
@@ -72,7 +72,7 @@ export function drive(store: Store, run: ClaimedRun, listener: RunListener): Run
       warn: (message) => listener.onWarning?.(message),
     });
     const history = await execute(program.root(stored), {
-      ...machineFor(store, run, runtime, masker),
+      ...machineFor(store, run, runtime, masker, listener),
       journal: store.journalOf(stored, program.ttlMs ?? {}),
       clock: systemClock,
       jobs: new Limiter(run.settings.jobs),
@@ -107,6 +107,7 @@ function machineFor(
   run: ClaimedRun,
   runtime: Runtime,
   masker: Masker,
+  listener: RunListener,
 ): Pick<RunSetup, 'driver' | 'world'> {
   const paths = store.pathsOf(run.stored.uid);
   const config = configSourceFor(run.resource, run.project.library, new Report());
@@ -121,7 +122,19 @@ function machineFor(
     mapImage: createImageMap(run.settings.images),
     mask: (line) => masker.maskText(line),
   });
-  return { driver, world: { artifacts, config, connect, memo: store.memo } };
+  return { driver, world: { artifacts: warningOfLeftovers(artifacts, listener), config, connect, memo: store.memo } };
+}
+
+/** What can't be deleted doesn't fail the run, so nothing else would show it. */
+function warningOfLeftovers(artifacts: ArtifactStore, listener: RunListener): ArtifactStore {
+  return {
+    ...artifacts,
+    async removeAll(locations, signal) {
+      const left = await artifacts.removeAll(locations, signal);
+      for (const why of left.values()) listener.onWarning?.(why);
+      return left;
+    },
+  };
 }
 
 function logOpener(

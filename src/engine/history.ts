@@ -1,11 +1,12 @@
-import { createArtifactStore } from '../artifacts/index.ts';
 import { discardedWithRun } from '../dialect/index.ts';
 import type { History } from '../kernel/index.ts';
-import { didYouMean, type JsonObject } from '../manifests/index.ts';
-import { MachineError, removeTree, type ArtifactStore } from '../pod/index.ts';
+import { didYouMean, printable, type JsonObject } from '../manifests/index.ts';
+import { MachineError, removeTree } from '../pod/index.ts';
 import { homeFolder, Store, type StoredRun } from '../store/index.ts';
+import { artifactsOf } from './artifacts.ts';
 import { DIALECTS } from './dialects.ts';
 import { UsageError } from './errors.ts';
+import type { SecretSources } from './launch.ts';
 
 const NAMES_SUGGESTED = 200;
 
@@ -13,7 +14,11 @@ const NAMES_SUGGESTED = 200;
 export async function withStore<T>(use: (store: Store) => Promise<T> | T, home = homeFolder()): Promise<T> {
   const store = new Store(home);
   try {
-    for (const run of store.runs.expired(Date.now())) await deleteRun(store, run);
+    for (const run of store.runs.expired(Date.now())) {
+      // Were it kept, every command would wait for its servers again.
+      const { left = [] } = (await deleteRun(store, run, { force: true })) ?? {};
+      for (const why of left) process.stderr.write(`${run.name} expired and was deleted, but ${printable(why)}\n`);
+    }
     return await use(store);
   } finally {
     store.close();
@@ -30,17 +35,32 @@ export function findRun(store: Store, reference: string): StoredRun {
   throw new UsageError(`no run is named "${reference}"; ${hint}`);
 }
 
-/** Gives false, deleting nothing, if an engine is working on the run. */
-export async function deleteRun(store: Store, run: StoredRun): Promise<boolean> {
+interface Deletion {
+  readonly deleted: boolean;
+  /** Why each artifact that should have gone with the run is still there. */
+  readonly left: readonly string[];
+}
+
+/**
+ * A run whose artifacts can't all be deleted stays, unless `force`, since only its history says where they are.
+ * Gives undefined, deleting nothing, if an engine is working on the run.
+ */
+export async function deleteRun(
+  store: Store,
+  run: StoredRun,
+  { secrets, force }: { readonly secrets?: SecretSources; readonly force?: boolean } = {},
+): Promise<Deletion | undefined> {
   const release = store.claim(run.uid);
-  if (!release) return false;
+  if (!release) return undefined;
   try {
-    const local = discardedWithRun(store.historyOf(run)).filter(({ kind }) => kind === 'repository');
-    for (const location of local) await localArtifacts(store).remove(location, new AbortController().signal);
+    const doomed = discardedWithRun(store.historyOf(run));
+    const artifacts = await artifactsOf(store, run, doomed, secrets);
+    const left = [...(await artifacts.removeAll(doomed, new AbortController().signal)).values()];
+    if (left.length > 0 && !force) return { deleted: false, left };
     // Files go first, so that a kill half way leaves a run that can be deleted again.
     await removeTree(store.pathsOf(run.uid).folder);
     store.runs.remove(run);
-    return true;
+    return { deleted: true, left };
   } finally {
     release();
   }
@@ -51,13 +71,4 @@ export async function resourceOf(run: StoredRun, history: History): Promise<Json
   const dialect = await DIALECTS.get(run.dialect)?.();
   if (!dialect) throw new MachineError(`${run.name} is a run of ${run.dialect}, which this windlass doesn't know`);
   return dialect.status(run, history);
-}
-
-/** The home folder's own repository, for use outside a run. */
-export function localArtifacts(store: Store): ArtifactStore {
-  return createArtifactStore({
-    repositoryFolder: store.artifactsFolder,
-    config: () => undefined,
-    connect: () => Promise.reject(new Error('only a run has a network')),
-  });
 }

@@ -1,9 +1,10 @@
 // Wires dialects, kernel, store and runtimes into runs on this machine. Checking needs only `project.ts`, which
 // commands import directly so as not to load SQLite.
+export { artifactsOf } from './artifacts.ts';
 export { claimNewRun, claimStoredRun } from './claims.ts';
 export { drive, type ClaimedRun, type RunHandle, type RunListener } from './drive.ts';
 export { Halted, UsageError } from './errors.ts';
-export { deleteRun, findRun, localArtifacts, resourceOf, withStore } from './history.ts';
+export { deleteRun, findRun, resourceOf, withStore } from './history.ts';
 export type { MachineSettings } from './launch.ts';
 export { checkProject, openProject } from './project.ts';
 export { withEnvFileSecrets } from './secrets.ts';

@@ -5,17 +5,87 @@ export interface SecretKey {
   readonly key: string;
 }
 
+/** An object, or a folder of them, on a server. */
+interface InBucket {
+  readonly bucket: string;
+  readonly key: string;
+}
+
+export interface S3Location extends InBucket {
+  readonly kind: 's3';
+  /** A host, with or without a port. */
+  readonly endpoint: string;
+  /** Plain HTTP. */
+  readonly insecure?: boolean;
+  /** Left out, the server is asked. */
+  readonly region?: string;
+  readonly addressingStyle?: 'path' | 'virtual-hosted';
+  /** Without keys, requests are anonymous. */
+  readonly accessKey?: SecretKey;
+  readonly secretKey?: SecretKey;
+  readonly sessionToken?: SecretKey;
+  /** The only authority to trust. */
+  readonly ca?: SecretKey;
+  readonly createBucket?: { readonly objectLocking?: boolean };
+  /** With no fields, the server encrypts with keys of its own. */
+  readonly encryption?: {
+    readonly kmsKeyId?: string;
+    readonly kmsContext?: string;
+    readonly customerKey?: SecretKey;
+  };
+}
+
+export interface OssLocation extends InBucket {
+  readonly kind: 'oss';
+  /** A host or a URL. */
+  readonly endpoint: string;
+  readonly accessKey?: SecretKey;
+  readonly secretKey?: SecretKey;
+  readonly securityToken?: string;
+  readonly createBucket?: boolean;
+}
+
+export interface GcsLocation extends InBucket {
+  readonly kind: 'gcs';
+  readonly serviceAccountKey?: SecretKey;
+}
+
+/** `bucket` is the container, and `key` the blob. */
+export interface AzureLocation extends InBucket {
+  readonly kind: 'azure';
+  /** The account's URL. */
+  readonly endpoint: string;
+  /** The account's key, or a shared access signature. */
+  readonly accountKey?: SecretKey;
+}
+
+export type BucketLocation = S3Location | OssLocation | GcsLocation | AzureLocation;
+
+export interface HttpLocation {
+  readonly kind: 'http';
+  /** It is reached like any other server, and only a status tells it apart. */
+  readonly isArtifactory?: boolean;
+  readonly url: string;
+  readonly headers?: readonly { readonly name: string; readonly value: string }[];
+  readonly username?: SecretKey;
+  readonly password?: SecretKey;
+  readonly clientCertificate?: { readonly certificate: SecretKey; readonly key: SecretKey };
+  /** The client credentials grant. */
+  readonly oauth2?: {
+    readonly clientId: SecretKey;
+    readonly clientSecret: SecretKey;
+    readonly tokenUrl: SecretKey;
+    readonly scopes?: readonly string[];
+    readonly parameters?: readonly { readonly name: string; readonly value: string }[];
+  };
+}
+
 export type ArtifactLocation =
   /** An object, or a folder of them, in this machine's repository. */
   | { readonly kind: 'repository'; readonly key: string; readonly bucket?: string }
   | { readonly kind: 'raw'; readonly data: string }
-  | {
-      readonly kind: 'http';
-      readonly url: string;
-      readonly headers?: readonly { readonly name: string; readonly value: string }[];
-      readonly username?: SecretKey;
-      readonly password?: SecretKey;
-    }
+  | BucketLocation
+  | HttpLocation
   | {
       readonly kind: 'git';
       readonly repo: string;
@@ -36,6 +106,7 @@ export type ArtifactLocation =
 export function describeLocation(location: ArtifactLocation): string {
   if (location.kind === 'raw') return 'raw data';
   if (location.kind === 'repository') return `key "${location.key}"`;
+  if ('key' in location) return `key "${location.key}" of ${location.kind} bucket "${location.bucket}"`;
   const url = location.kind === 'http' ? location.url : location.repo;
   return url.replace(/\/\/[^/]*@/, '//').replace(/\?.*/s, '');
 }
@@ -77,4 +148,9 @@ export interface ArtifactStore {
   /** The keys of the objects under a location, sorted. */
   list(location: ArtifactLocation, signal: AbortSignal): Promise<string[]>;
   remove(location: ArtifactLocation, signal: AbortSignal): Promise<void>;
+  /** Removes all that it can. Gives those that are left, each with the reason. */
+  removeAll(
+    locations: readonly ArtifactLocation[],
+    signal: AbortSignal,
+  ): Promise<ReadonlyMap<ArtifactLocation, string>>;
 }

@@ -6,6 +6,7 @@ import { checkHooks } from './call.ts';
 import { checkPatch } from './pod.ts';
 import { checkReferences } from './references.ts';
 import { any, ANY_CALL, ANY_VALUES, metricFrame, RECEIVER } from './stand-ins.ts';
+import { checkRepository } from './stores.ts';
 import { reportMissing, Survey, type CheckMode } from './survey.ts';
 import { checkTemplate } from './template.ts';
 
@@ -34,6 +35,7 @@ export function checkWorkflow(
   const survey = new Survey(workflow, mode, report);
   checkEntrypoint(survey);
   checkSpec(survey);
+  checkRepository(survey);
   for (const callee of survey.reached) if (!survey.inlined.has(callee)) checkTemplate(survey, callee);
   return survey;
 }

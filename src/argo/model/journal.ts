@@ -1,7 +1,7 @@
 // What the interpreter journals and the status reads. Stores keep it as JSON: add fields, but change none.
 import type { NamedValue, Outcome } from '../../kernel/index.ts';
 import type { JsonObject } from '../../manifests/index.ts';
-import type { Archive, ArtifactLocation } from '../../pod/index.ts';
+import { describeLocation, type Archive, type ArtifactLocation } from '../../pod/index.ts';
 
 /** Upstream's node types, and two that it has no node for: the whole run, and the loop of a step. */
 export type NodeKind =
@@ -25,6 +25,7 @@ export interface RootInfo {
   readonly spec: JsonObject;
   readonly storedWorkflowTemplateSpec?: JsonObject;
   readonly storedTemplates?: JsonObject;
+  readonly artifactRepositoryRef?: JsonObject;
 }
 
 export interface Artifact {
@@ -75,6 +76,18 @@ export interface MemoFact {
   readonly outputs?: Outputs;
 }
 
+/** What became of the artifacts that were to go when the run ended. */
+export interface Garbage {
+  /** As `addressOf` gives them. */
+  readonly deleted: readonly string[];
+  readonly failures: readonly string[];
+}
+
+/** Tells apart the places where artifacts are kept. */
+export function addressOf(location: ArtifactLocation): string {
+  return `${'endpoint' in location ? location.endpoint : ''} ${describeLocation(location)}`;
+}
+
 /** The facts and notes that the status reads, by name. */
 export interface Recorded {
   inputs: readonly NamedValue[];
@@ -85,7 +98,7 @@ export interface Recorded {
   parameters: readonly NamedValue[];
   labels: readonly NamedValue[];
   annotations: readonly NamedValue[];
-  deletedKeys: readonly string[];
+  garbage: Garbage;
 }
 
 export function recorded<Name extends keyof Recorded>(

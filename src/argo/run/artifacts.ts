@@ -1,58 +1,14 @@
-import { posix } from 'node:path';
-import { Unsupported } from '../../dialect/index.ts';
-import { DiagnosticError, instancesIn, type Text } from '../../manifests/index.ts';
-import type { Archive, ArtifactLocation, SecretKey } from '../../pod/index.ts';
+import { DiagnosticError, type Text } from '../../manifests/index.ts';
+import type { Archive, ArtifactLocation } from '../../pod/index.ts';
 import type { Artifact } from '../model/journal.ts';
 import { isArtifact, type Bindings } from '../references/bindings.ts';
 import { absent, unresolved } from '../references/explain.ts';
 import { lookUp } from '../references/lookup.ts';
 import { evaluate, nameOf, resolveString } from '../references/resolve.ts';
 import { soleReference } from '../references/tags.ts';
-import type { ArtifactSpec, LocationSpec } from '../schema/artifact.ts';
-
-/** The bucket of a store that names no server is dropped, as upstream drops it for the default repository's. */
-export function locationOf(spec: LocationSpec, bindings: Bindings): ArtifactLocation | undefined {
-  const [refusal] = instancesIn(spec, Unsupported);
-  if (refusal) throw new DiagnosticError('unsupported', refusal.span, refusal.message);
-  const string = (text: Text) => resolveString(text, bindings);
-  const optional = (text: Text | undefined) => text && string(text);
-  const secret = (ref: { name: Text; key: Text } | undefined): SecretKey | undefined =>
-    ref && { from: { kind: 'Secret', name: string(ref.name) }, key: string(ref.key) };
-  const login = (
-    auth: LocationSpec['git' | 'artifactory'] | NonNullable<NonNullable<LocationSpec['http']>['auth']>['basicAuth'],
-  ) => ({
-    username: secret(auth?.usernameSecret),
-    password: secret(auth?.passwordSecret),
-  });
-  const { raw, http, artifactory, git } = spec;
-  if (raw) return { kind: 'raw', data: string(raw.data) };
-  if (artifactory) return { kind: 'http', url: string(artifactory.url), ...login(artifactory) };
-  if (http) {
-    const headers = http.headers?.map(({ name, value }) => ({ name: string(name), value: string(value) }));
-    return { kind: 'http', url: string(http.url), headers, ...login(http.auth?.basicAuth) };
-  }
-  if (git) {
-    const { singleBranch, depth, disableSubmodules, insecureIgnoreHostKey, insecureSkipTLS } = git;
-    return {
-      kind: 'git',
-      repo: string(git.repo),
-      revision: optional(git.revision),
-      branch: optional(git.branch),
-      fetch: git.fetch?.map(string),
-      sshPrivateKey: secret(git.sshPrivateKeySecret),
-      ...login(git),
-      singleBranch,
-      depth,
-      disableSubmodules,
-      insecureIgnoreHostKey,
-      insecureSkipTLS,
-    };
-  }
-  const store = spec.s3 ?? spec.oss ?? spec.gcs ?? spec.azure;
-  if (!store) return undefined;
-  const key = 'blob' in store ? store.blob : 'key' in store ? store.key : undefined;
-  return { kind: 'repository', key: optional(key) ?? '' };
-}
+import type { ArtifactSpec } from '../schema/artifact.ts';
+import { below, locationOf } from './locations.ts';
+import { inRepository, type Keeper } from './repository.ts';
 
 export function archiveOf({ archive }: ArtifactSpec): Archive | undefined {
   if (archive?.none) return { kind: 'none' };
@@ -62,17 +18,20 @@ export function archiveOf({ archive }: ArtifactSpec): Archive | undefined {
 
 /**
  * The artifact that a spec points to or locates, or undefined if it does neither. Gives null for one that its
- * producer never made, if `optional`.
+ * producer never made, if `optional`. A bare key is looked for in the repository of `keeper`.
  */
 export function resolveArtifact(
   spec: ArtifactSpec,
   bindings: Bindings,
   optional: boolean,
+  keeper: Keeper,
 ): Artifact | null | undefined {
   const name = spec.name.value;
   const pointer = spec.from ?? spec.fromExpression;
   const location = pointer ? undefined : locationOf(spec, bindings);
-  const source = pointer ? follow(pointer, spec, bindings, optional) : location && { name, location };
+  const source = pointer
+    ? follow(pointer, spec, bindings, optional)
+    : location && { name, location: inRepository(location, keeper) };
   if (!source) return source;
   return {
     name,
@@ -106,11 +65,7 @@ function chosenBy(code: Text, bindings: Bindings): string | null | undefined {
 function descend(location: ArtifactLocation, subPath: Text | undefined, bindings: Bindings): ArtifactLocation {
   const path = subPath && resolveString(subPath, bindings);
   if (!subPath || !path) return location;
-  if (location.kind === 'repository') return { ...location, key: posix.join(location.key, path) };
-  if (location.kind === 'http' && URL.canParse(location.url)) {
-    const url = new URL(location.url);
-    url.pathname = posix.join(url.pathname, path.split('/').map(encodeURIComponent).join('/'));
-    return { ...location, url: url.href };
-  }
+  const deeper = below(location, path);
+  if (deeper) return deeper;
   throw new DiagnosticError('invalid-value', subPath.span, `a ${location.kind} artifact has no "subPath"`);
 }

@@ -3,6 +3,7 @@ import type { Finished, Limiter, Scope } from '../../kernel/index.ts';
 import type { ConfigSource } from '../../pod/index.ts';
 import type { NodeOutcome, NodeResult } from '../model/journal.ts';
 import type { NodeName } from '../model/node-name.ts';
+import type { Repository } from '../model/repository.ts';
 import type { Document } from '../model/shelf.ts';
 import type { Callee, Workflow } from '../model/workflow.ts';
 import type { Bindings } from '../references/bindings.ts';
@@ -13,6 +14,8 @@ export interface Run {
   readonly startedAt: number;
   readonly workflow: Workflow;
   readonly config: ConfigSource;
+  /** With none, artifacts are kept on this machine. */
+  readonly repository: Repository | undefined;
   /** Folders that stand in for volumes, by the volume's name. */
   readonly folders: ReadonlyMap<string, string>;
   /** The workflow's `parallelism`. */

@@ -59,13 +59,14 @@ export function bindArtifacts(scope: Scope, run: Run, template: Template, supply
   const declared = template.inputs?.artifacts;
   if (!declared?.length) return own;
   const offered = (supply.values ?? run.workflow.spec.arguments)?.artifacts;
+  const keeper = { run, template, bindings: own };
   const artifacts = new Map<string, Artifact | null>();
   for (const input of declared) {
     const name = input.name.value;
     const argument = named(offered, name);
     const optional = input.optional === true || argument?.optional === true;
-    const given = argument && resolveArtifact(argument, receivedBy(supply.bindings, own), optional);
-    const artifact = given ?? resolveArtifact(input, own, optional);
+    const given = argument && resolveArtifact(argument, receivedBy(supply.bindings, own), optional, keeper);
+    const artifact = given ?? resolveArtifact(input, own, optional, keeper);
     if (!artifact && !optional) throw notSupplied('artifact', name, supply);
     artifacts.set(name, artifact ? { ...artifact, archive: artifact.archive ?? archiveOf(input), optional } : null);
   }

@@ -24,10 +24,11 @@ export function outputParameter(
 /** The success of a steps or dag template, with the outputs that it takes from its calls. */
 export async function succeedWithOutputs(
   scope: Scope,
-  { run, template: { outputs, steps } }: Activation,
+  { run, template }: Activation,
   visible: Bindings,
   result: NodeOutcome['result'],
 ): Promise<NodeOutcome> {
+  const { outputs, steps } = template;
   if (!outputs) return { phase: 'succeeded', result };
   const bindings = await withGlobals(scope, 'globals:outputs', run, visible, [outputs]);
   const outcome = await catchingFaults(() => {
@@ -36,7 +37,11 @@ export async function succeedWithOutputs(
     );
     const artifacts: Outputs['artifacts'] = outputs.artifacts?.flatMap((spec) => {
       // Upstream lets a steps template, though not a dag, hand on the lack of a skipped step's artifact.
-      const artifact = resolveArtifact(spec, bindings, spec.optional === true || steps !== undefined);
+      const artifact = resolveArtifact(spec, bindings, spec.optional === true || steps !== undefined, {
+        run,
+        template,
+        bindings,
+      });
       return artifact ? { ...artifact, globalName: spec.globalName && resolveString(spec.globalName, bindings) } : [];
     });
     return { phase: 'succeeded', result: { outputs: { parameters, artifacts } } };

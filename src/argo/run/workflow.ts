@@ -1,15 +1,17 @@
 import type { RunIdentity } from '../../dialect/index.ts';
-import { Limiter, untilStopped, withDeadline, type NodeRecord, type Scope } from '../../kernel/index.ts';
+import { Limiter, untilStopped, withDeadline, type Scope } from '../../kernel/index.ts';
 import { spanOf } from '../../manifests/index.ts';
 import type { ConfigSource } from '../../pod/index.ts';
-import { phaseOf, wentWrong, type Artifact, type NodeOutcome, type NodeResult } from '../model/journal.ts';
+import { phaseOf, wentWrong, type NodeOutcome } from '../model/journal.ts';
 import { extend, NO_NAME } from '../model/node-name.ts';
+import type { Repository } from '../model/repository.ts';
 import { hooksOf } from '../model/template.ts';
 import type { Workflow } from '../model/workflow.ts';
 import type { Bindings } from '../references/bindings.ts';
 import { failuresOf } from '../status/failures.ts';
 import { withBoundary } from './boundary.ts';
 import type { Boundary, Ended, Run } from './context.ts';
+import { collectGarbage } from './garbage.ts';
 import { withHooks, type Hooked } from './hooks.ts';
 import { invoke } from './invoke.ts';
 import { synchronized } from './locks.ts';
@@ -21,6 +23,7 @@ export interface Start {
   readonly identity: RunIdentity;
   readonly workflow: Workflow;
   readonly config: ConfigSource;
+  readonly repository: Repository | undefined;
   readonly folders: ReadonlyMap<string, string>;
 }
 
@@ -31,7 +34,14 @@ export async function runWorkflow(root: Scope, start: Start): Promise<NodeOutcom
     ...start,
     startedAt: root.record.startedAt,
     pods: spec.parallelism ? new Limiter(spec.parallelism) : undefined,
-    commonSettings: [parameters, spec.arguments?.artifacts, spec.volumes, spec.podSpecPatch, spec.podMetadata],
+    commonSettings: [
+      start.repository,
+      parameters,
+      spec.arguments?.artifacts,
+      spec.volumes,
+      spec.podSpecPatch,
+      spec.podMetadata,
+    ],
     recursion: { open: 0, overrun: false },
     runBody,
   };
@@ -90,28 +100,4 @@ async function runEntrypoint(scope: Scope, boundary: Boundary, bindings: Binding
   return wrong
     ? { phase: wrong.phase, message: messageOf(scope.interruption) ?? wrong.message, result: {} }
     : { phase: 'succeeded', result: {} };
-}
-
-/** Removes the artifacts whose `artifactGC` is `OnWorkflowCompletion`. */
-async function collectGarbage(root: Scope): Promise<void> {
-  const nodes: NodeRecord[] = [root.record];
-  const doomed: Artifact[] = [];
-  for (const { kind, children, outcome } of nodes) {
-    for (const child of children) nodes.push(child);
-    const artifacts = kind === 'Pod' ? (outcome?.result as NodeResult | undefined)?.outputs?.artifacts : undefined;
-    for (const artifact of artifacts ?? []) if (artifact.gc === 'OnWorkflowCompletion') doomed.push(artifact);
-  }
-  if (doomed.length === 0) return;
-  await root.perform('deletedKeys', async ({ artifacts }) => {
-    const keys: string[] = [];
-    for (const { location } of doomed) {
-      if (location.kind !== 'repository') continue;
-      // A terminated run is tidied too. What can't be removed stays, and the status doesn't call it deleted.
-      await artifacts.remove(location, new AbortController().signal).then(
-        () => keys.push(location.key),
-        () => 0,
-      );
-    }
-    return keys;
-  });
 }

@@ -1,16 +1,8 @@
-import { clusterOnly, keyRefSchema as secret, unsupported, Unsupported } from '../../dialect/index.ts';
-import { s, spanOf, type Located } from '../../manifests/index.ts';
+import { clusterOnly, keyRefSchema as secret, unsupported, type Unsupported } from '../../dialect/index.ts';
+import { s, spanOf } from '../../manifests/index.ts';
 import { atMostOne, checked, checkName, empty, podMetadataSchema } from './rules.ts';
+import { azureFields, gcsFields, ossFields, s3Fields, store } from './stores.ts';
 import { code, pointer, setting } from './texts.ts';
-
-/** A store that names no server of its own is served by the local repository. */
-function outsideIfSet<T extends Located>(schema: s.Schema<T>, server: keyof T & string): s.Schema<T | Unsupported> {
-  return s.convert(schema, (store, _, field) => {
-    if (store[server] === undefined) return store;
-    const way = `without "${server}", the key is kept in this machine's repository`;
-    return new Unsupported(spanOf(store, server), `${field} can't run here: outside stores are not built yet; ${way}`);
-  });
-}
 
 function refused(schema: s.Schema<unknown>, reason: string): s.Schema<Unsupported> {
   return (node, report, field) => {
@@ -18,51 +10,6 @@ function refused(schema: s.Schema<unknown>, reason: string): s.Schema<Unsupporte
     return unsupported(reason)(node, report, field);
   };
 }
-
-const bucketFields = {
-  key: s.text,
-  endpoint: setting,
-  bucket: setting,
-  accessKeySecret: secret,
-  secretKeySecret: secret,
-  useSDKCreds: s.boolean,
-};
-
-const s3 = s.object({
-  ...bucketFields,
-  region: s.text,
-  insecure: s.boolean,
-  sessionTokenSecret: secret,
-  caSecret: secret,
-  roleARN: s.text,
-  addressingStyle: s.text,
-  createBucketIfNotPresent: s.object({ objectLocking: s.boolean }),
-  encryptionOptions: clusterOnly(
-    s.object({
-      kmsKeyId: s.text,
-      kmsEncryptionContext: s.text,
-      enableEncryption: s.boolean,
-      serverSideCustomerKeySecret: secret,
-    }),
-  ),
-});
-
-const oss = s.object({
-  ...bucketFields,
-  createBucketIfNotPresent: s.boolean,
-  securityToken: s.text,
-  lifecycleRule: clusterOnly(s.object({ markInfrequentAccessAfterDays: s.integer, markDeletionAfterDays: s.integer })),
-});
-
-const gcs = s.object({ key: s.text, bucket: setting, serviceAccountKeySecret: secret });
-
-const azure = s.object({
-  blob: s.text,
-  endpoint: setting,
-  container: s.text,
-  accountKeySecret: secret,
-  useSDKCreds: s.boolean,
-});
 
 const hdfs = checked(
   s.object(
@@ -91,7 +38,7 @@ const hdfs = checked(
   },
 );
 
-const basicAuthFields = { usernameSecret: secret, passwordSecret: secret };
+export const basicAuthFields = { usernameSecret: secret, passwordSecret: secret };
 
 const git = s.object(
   {
@@ -117,25 +64,40 @@ const http = s.object(
     saveStreamViaFile: s.boolean,
     auth: s.object({
       basicAuth: s.object(basicAuthFields),
-      clientCert: unsupported('client certificates are not built yet'),
-      oauth2: unsupported('OAuth 2 is not built yet; pass a token in "headers"'),
+      clientCert: s.object({ clientCertSecret: secret, clientKeySecret: secret }, [
+        'clientCertSecret',
+        'clientKeySecret',
+      ]),
+      oauth2: s.object(
+        {
+          clientIDSecret: secret,
+          clientSecretSecret: secret,
+          tokenURLSecret: secret,
+          scopes: s.list(s.text),
+          endpointParams: s.list(s.object({ key: s.text, value: s.text }, ['key'])),
+        },
+        ['clientIDSecret', 'clientSecretSecret', 'tokenURLSecret'],
+      ),
     }),
   },
   ['url'],
 );
 
+export const NO_HDFS = 'there is no HDFS client; WebHDFS works through "http"';
+export const NO_PLUGINS = 'artifact plugins need a cluster';
+
 const locationFields = {
   archiveLogs: s.boolean,
-  s3: outsideIfSet(s3, 'endpoint'),
-  oss: outsideIfSet(oss, 'endpoint'),
-  gcs: outsideIfSet(gcs, 'bucket'),
-  azure: outsideIfSet(azure, 'endpoint'),
+  s3: store('s3', s.object({ ...s3Fields, key: s.text })),
+  oss: store('oss', s.object({ ...ossFields, key: s.text })),
+  gcs: store('gcs', s.object({ ...gcsFields, key: s.text })),
+  azure: store('azure', s.object({ ...azureFields, blob: s.text })),
   git,
   http,
   artifactory: s.object({ url: s.text, ...basicAuthFields }, ['url']),
   raw: s.object({ data: s.scalarText }, ['data']),
-  hdfs: refused(hdfs, 'HDFS is not built yet'),
-  plugin: unsupported('artifact plugins need a cluster'),
+  hdfs: refused(hdfs, NO_HDFS),
+  plugin: unsupported(NO_PLUGINS),
 };
 
 const STORES = ['s3', 'oss', 'gcs', 'azure', 'git', 'http', 'artifactory', 'raw', 'hdfs', 'plugin'] as const;

@@ -78,7 +78,7 @@ export const workflowSpecSchema = s.object({
   podMetadata: podMetadataSchema,
   imagePullSecrets: pullSecretsSchema,
 
-  artifactRepositoryRef: clusterOnly(s.object({ configMap: s.text, key: s.text })),
+  artifactRepositoryRef: s.object({ configMap: setting, key: setting }),
   volumeClaimGC: clusterOnly(s.object({ strategy: s.oneOf('OnWorkflowCompletion', 'OnWorkflowSuccess', '') })),
   metrics: metricsSchema,
   podGC: clusterOnly(podGc),

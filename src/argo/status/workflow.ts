@@ -12,6 +12,7 @@ import {
   type RootInfo,
 } from '../model/journal.ts';
 import { API_VERSION } from '../model/shelf.ts';
+import { artifactOf, garbageConditions } from './artifacts.ts';
 import type { GraphNode } from './graph.ts';
 import { projectNodes } from './nodes.ts';
 
@@ -22,7 +23,8 @@ export function workflowStatus(run: RunIdentity, history: History): JsonObject {
   const outcome = root?.outcome as NodeOutcome | undefined;
   const phase = outcome ? phaseOf(outcome) : root?.children.length ? 'Running' : 'Pending';
   const nodes = projectNodes(run, root?.children ?? []);
-  const deleted = new Set(root && recorded(root, 'deletedKeys'));
+  const garbage = root && recorded(root, 'garbage');
+  const deleted = new Set(garbage?.deleted);
   const work = nodes.filter(({ type }) => ['Pod', 'HTTP', 'Suspend'].includes(type));
   const own = {
     'workflows.argoproj.io/phase': phase,
@@ -47,7 +49,7 @@ export function workflowStatus(run: RunIdentity, history: History): JsonObject {
       startedAt: timeOf(root?.startedAt),
       finishedAt: timeOf(root?.finishedAt),
       progress: `${work.filter((node) => node.phase === 'Succeeded').length}/${work.length}`,
-      conditions: outcome && [{ type: 'Completed', status: 'True' }],
+      conditions: outcome && [{ type: 'Completed', status: 'True' }, ...garbageConditions(garbage)],
       nodes: Object.fromEntries(nodes.map((node) => [node.id, nodeStatus(node, deleted)])),
       outputs: outputsOf(globalsOf(history), deleted),
       ...stored,
@@ -125,20 +127,6 @@ function outputsOf(outputs: Outputs | undefined, deleted: ReadonlySet<string>): 
   return (parameters ?? artifacts ?? result ?? exitCode) === undefined
     ? undefined
     : { parameters, artifacts, result, exitCode };
-}
-
-function artifactOf({ name, path, globalName, archive, location }: Artifact, deleted: ReadonlySet<string>): JsonObject {
-  const common = { name, path, globalName, archive: archive && { [archive.kind]: {} } };
-  switch (location.kind) {
-    case 'repository':
-      return { ...common, s3: { key: location.key }, deleted: deleted.has(location.key) || undefined };
-    case 'raw':
-      return { ...common, raw: { data: location.data } };
-    case 'http':
-      return { ...common, http: { url: location.url } };
-    case 'git':
-      return { ...common, git: { repo: location.repo, revision: location.revision } };
-  }
 }
 
 const timeOf = (time: number | undefined) => (time === undefined ? null : formatTime(time));

@@ -1,11 +1,13 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { findRun, localArtifacts, UsageError, withStore } from '../../engine/index.ts';
+import { artifactsOf, findRun, UsageError, withStore } from '../../engine/index.ts';
 import { didYouMean, printable } from '../../manifests/index.ts';
+import { describeLocation, PlanError } from '../../pod/index.ts';
 import { EXIT } from '../exit-status.ts';
 import { nodesUnder, noSuchNode, pathOf } from '../node-names.ts';
+import { secretSourcesOf, type SecretOptions } from '../options.ts';
 
-interface CopyOptions {
+interface CopyOptions extends SecretOptions {
   readonly node?: string;
   readonly artifact?: string;
 }
@@ -32,21 +34,22 @@ export function cp(reference: string, folder: string, options: CopyOptions): Pro
       throw new UsageError(`${run.name} saved no such artifact${hint ? `; ${hint}` : ''}`);
     }
 
+    const locations = wanted.map(({ location }) => location);
+    const artifacts = await artifactsOf(store, run, locations, secretSourcesOf(options));
     let status: number = EXIT.succeeded;
     for (const { name, location, node } of wanted) {
-      const what = printable(`artifact "${name}" of ${pathOf(node)}`);
-      if (location.kind !== 'repository') {
-        process.stderr.write(`${what} was sent to a server, and isn't kept here\n`);
-        continue;
-      }
-      const target = join(folder, ...pathOf(node).split('/').map(fileName), fileName(basename(location.key)));
+      const file = basename('key' in location ? location.key : describeLocation(location));
+      const target = join(folder, ...pathOf(node).split('/').map(fileName), fileName(file));
       if (existsSync(target)) throw new UsageError(`${target} is already there; choose another folder`);
       mkdirSync(dirname(target), { recursive: true });
-      const input = { name, from: location, archive: { kind: 'none' } } as const;
-      if (await localArtifacts(store).load(input, target, new AbortController().signal))
+      try {
+        const input = { name, from: location, archive: { kind: 'none' } } as const;
+        if (!(await artifacts.load(input, target, new AbortController().signal)))
+          throw new PlanError('artifact', `artifact "${name}" is no longer at ${describeLocation(location)}`);
         process.stdout.write(`${target}\n`);
-      else {
-        process.stderr.write(`${what} is no longer in the repository\n`);
+      } catch (error) {
+        if (!(error instanceof PlanError)) throw error;
+        process.stderr.write(`${printable(`${pathOf(node)}: ${error.message}`)}\n`);
         status = EXIT.failed;
       }
     }

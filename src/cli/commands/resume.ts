@@ -4,16 +4,14 @@ import { didYouMean, Report } from '../../manifests/index.ts';
 import { attend } from '../attend.ts';
 import { EXIT } from '../exit-status.ts';
 import { nodesUnder, noSuchNode, pathOf } from '../node-names.ts';
-import type { MachineOptions, Pairs } from '../options.ts';
+import { secretSourcesOf, type MachineOptions, type Pairs, type SecretOptions } from '../options.ts';
 import { settingsFrom } from '../settings.ts';
 import { printData } from '../terminal/data.ts';
 import { mayProceed } from '../terminal/diagnostics.ts';
 import { describeEnding } from '../terminal/ending.ts';
 
-interface ResumeOptions extends MachineOptions {
+interface ResumeOptions extends MachineOptions, SecretOptions {
   readonly param?: Pairs;
-  readonly secret?: Pairs;
-  readonly secretsFrom?: readonly string[];
 }
 
 export function resume(reference: string, node: string | undefined, options: ResumeOptions): Promise<number> {
@@ -39,7 +37,7 @@ export function resume(reference: string, node: string | undefined, options: Res
     }
 
     const report = new Report();
-    const secrets = { files: options.secretsFrom ?? [], envFiles: options.secret ?? new Map<string, string>() };
+    const secrets = secretSourcesOf(options);
     const run = await claimStoredRun(
       store,
       stored,

@@ -1,14 +1,15 @@
-import { posix } from 'node:path';
 import { discardWithRun } from '../../../dialect/index.ts';
 import type { Scope } from '../../../kernel/index.ts';
 import type { Text } from '../../../manifests/index.ts';
-import type { ArtifactLocation, ArtifactOutput, PodResult } from '../../../pod/index.ts';
+import type { ArtifactOutput, PodResult } from '../../../pod/index.ts';
 import type { Artifact, Outputs } from '../../model/journal.ts';
 import { resolveString } from '../../references/resolve.ts';
 import type { ArtifactSpec } from '../../schema/artifact.ts';
-import { archiveOf, locationOf } from '../artifacts.ts';
+import { archiveOf } from '../artifacts.ts';
 import type { Activation } from '../context.ts';
+import { locationOf } from '../locations.ts';
 import { outputParameter } from '../outputs.ts';
+import { defaultLocation, inRepository } from '../repository.ts';
 
 export const MAIN = 'main';
 
@@ -34,10 +35,13 @@ export function declareOutputs(scope: Scope, activation: Activation): DeclaredOu
     const [name, path, archive] = [spec.name.value, string(spec.path), archiveOf(spec)];
     const packed = archive ?? { kind: 'tar' };
     const own = locationOf(spec, bindings);
-    const isPlaced = own !== undefined && (own.kind !== 'repository' || own.key !== '');
-    const location = isPlaced ? own : defaultLocation(scope, activation, name + EXTENSIONS[packed.kind]);
+    const isPlaced = own !== undefined && !('key' in own && own.key === '');
+    const location = isPlaced
+      ? inRepository(own, activation)
+      : defaultLocation(scope, activation, name + EXTENSIONS[packed.kind], own);
     const strategy = spec.artifactGC?.strategy || workflow.artifactGC?.strategy;
-    const isScratch = !isPlaced && !template.archiveLocation && !run.workflow.memoizes;
+    const isNamedByUser = isPlaced || template.archiveLocation || run.repository?.keyFormat;
+    const isScratch = location.kind === 'repository' && !isNamedByUser && !run.workflow.memoizes;
     const gc = strategy === 'Never' ? undefined : strategy || (isScratch ? 'OnWorkflowDeletion' : undefined);
     return {
       container: MAIN,
@@ -51,7 +55,7 @@ export function declareOutputs(scope: Scope, activation: Activation): DeclaredOu
     const gc = strategy === 'Never' || strategy === '' ? undefined : strategy;
     return { container, output: { name, to: location, archive: { kind: 'none' } }, artifact: { name, location, gc } };
   };
-  const archivesLogs = template.archiveLocation?.archiveLogs ?? workflow.archiveLogs;
+  const archivesLogs = run.repository?.archiveLogs || (template.archiveLocation?.archiveLogs ?? workflow.archiveLogs);
   const logged = archivesLogs
     ? (template.containerSet?.containers?.map(({ name }) => resolveString(name, bindings)) ?? [MAIN])
     : [];
@@ -61,19 +65,6 @@ export function declareOutputs(scope: Scope, activation: Activation): DeclaredOu
     ),
     artifacts: [...(template.outputs?.artifacts ?? []).map(declare), ...logged.map(declareLog)],
   };
-}
-
-/** Upstream's `WORKFLOW/POD/FILE`, or the file's name under the template's `archiveLocation`. */
-function defaultLocation(scope: Scope, { run, template, bindings }: Activation, file: string): ArtifactLocation {
-  const base = template.archiveLocation && locationOf(template.archiveLocation, bindings);
-  if (base?.kind === 'http') return { ...base, url: `${base.url.replace(/\/$/, '')}/${encodeURIComponent(file)}` };
-  if (base?.kind === 'repository' && base.key !== '') return { ...base, key: posix.join(base.key, file) };
-  // A pod's name ends in a 32-bit hash, which two pods of a large run can share.
-  const { key } = scope.record;
-  const claim = `pod:${bindings.pod}`;
-  if (!scope.shared.has(claim)) scope.share(claim, key);
-  const folder = scope.shared.get(claim) === key ? bindings.pod : `${bindings.pod}-${key}`;
-  return { kind: 'repository', key: `${run.identity.name}/${folder}/${file}` };
 }
 
 /** `missing` is the first output parameter that has neither a file nor a default. */

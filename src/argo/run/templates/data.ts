@@ -6,21 +6,23 @@ import type { NodeOutcome } from '../../model/journal.ts';
 import { objectOf } from '../../model/raw-json.ts';
 import { evaluate } from '../../references/resolve.ts';
 import type { DataSource } from '../../schema/template.ts';
-import { locationOf } from '../artifacts.ts';
 import type { Activation } from '../context.ts';
+import { locationOf } from '../locations.ts';
 import { failed } from '../outcomes.ts';
+import { inRepository } from '../repository.ts';
 
 /** Lists the keys under a location and transforms the list. Upstream starts a pod for this. */
 export async function runData(
   scope: Scope,
-  { bindings }: Activation,
+  { run, template, bindings }: Activation,
   { source, transformation = [] }: DataSource,
 ): Promise<NodeOutcome> {
   const location = locationOf(source.artifactPaths, bindings);
   if (!location)
     throw new DiagnosticError('missing-field', spanOf(source), '"artifactPaths" needs a location, such as "s3"');
+  const searched = inRepository(location, { run, template, bindings });
   const keys = await scope.perform('keys', ({ artifacts }, signal) =>
-    artifacts.list(location, signal).catch(errorMessage),
+    artifacts.list(searched, signal).catch(errorMessage),
   );
   if (typeof keys === 'string') return failed(keys);
   let data: Data = keys;
