@@ -70,9 +70,11 @@ function valueOf(name: string, spec: ParamSpec | undefined, call: Declaring, at:
   const fallback =
     spec.default && (!supplied || spec.type === 'object') ? expandValue(spec.default, ofDefault) : undefined;
   const value = mergedOver(fallback, supplied);
+  const errorsBefore = at.report.errorCount;
   if (value) checkValue(value, spec, call.params.get(name)?.span ?? caller?.span ?? spanOf(spec, 'default'), call, at);
   if (caller && !value) reportMissing(caller, `a value for param "${name}"`, 'params', `-p ${name}=VALUE`, setup);
-  return caller && value && typeOf(value) ? value : declaredValue(spec);
+  const sound = value && at.report.errorCount === errorsBefore;
+  return caller && sound && typeOf(value) ? value : declaredValue(spec);
 }
 
 function suppliedValue(name: string, spec: ParamSpec | undefined, call: Declaring, at: Bindings): Value | undefined {

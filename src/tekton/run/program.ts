@@ -63,7 +63,7 @@ function runLoneTask(
     const run = (within: Scope) => runTask(within, call, '', setup);
     // Only a new node waits for a suspended run to be resumed.
     if (status === undefined || call.retries) return run(stoppable);
-    return stoppable.node({ segment: 'attempt:0', name: 'attempt 1', kind: 'Attempt' }, run);
+    return stoppable.node({ segment: 'attempt:0', name: `${call.identity.name}, attempt 1`, kind: 'Attempt' }, run);
   });
 }
 

@@ -24,8 +24,9 @@ export async function runTask(
   if (retries === 0) return runAttempt(scope, call, 0, prefix, setup);
   return retry(scope, {
     attempt: (index) =>
-      scope.node({ segment: `attempt:${index}`, name: `attempt ${index + 1}`, kind: 'Attempt' }, (attempt) =>
-        runAttempt(attempt, call, index, prefix, setup),
+      scope.node(
+        { segment: `attempt:${index}`, name: `${scope.record.name}, attempt ${index + 1}`, kind: 'Attempt' },
+        (attempt) => runAttempt(attempt, call, index, prefix, setup),
       ),
     // Input that was wrong once is wrong every time.
     delayMsAfter: ({ phase, result }, index) =>

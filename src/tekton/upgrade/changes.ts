@@ -28,7 +28,8 @@ export const nextMove: Change = (mapping, part) => {
     const [path, target] = [from.split('.'), to.split('.')];
     const [outer = '', inner = ''] = path;
     const [holder, value] = [nodeAt(mapping, outer), nodeAt(mapping, ...path)];
-    if (holder?.kind === 'null' || (path.length > 1 && isEmpty(holder))) return [removeEntry(mapping, outer)];
+    if (holder?.kind === 'null' || (inner && holder?.kind === 'mapping' && holder.entries.size === 0))
+      return [removeEntry(mapping, outer)];
     if (value?.kind === 'null' && holder?.kind === 'mapping') return [removeEntry(holder, inner)];
     if (!value) continue;
     const [place = ''] = target;

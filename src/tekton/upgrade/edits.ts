@@ -37,19 +37,19 @@ export function replaceScalar({ source, start, end }: Node, value: string): Edit
   return { start, end: start + source.text.slice(start, end).trimEnd().length, text: quote + value + quote };
 }
 
-/** Comments above the entry stay, unless they are `moving` with it. */
+/** Comments above the entry and at its end stay, unless they are `moving` with it. */
 export function removeEntry(mapping: Mapping, field: string, moving = false): Edit {
   const { text } = mapping.source;
   const { keyStart, commentStart, end } = rangeOf(mapping, field);
   const start = moving ? commentStart : keyStart;
+  const comment = moving || isFlow(mapping) ? -1 : text.slice(start, end).search(/\s#[^\n]*$/);
+  if (comment >= 0) return { start, end: start + comment + 1, text: '' };
   const isLast = [...mapping.entries.keys()].at(-1) === field;
   if (!isLast) return { start, end: end + matchAt(/\s*,?\s*/y, text, end).length, text: '' };
   let before = start;
   while (/\s/.test(text.charAt(before - 1))) before--;
   if (isFlow(mapping) && text[before - 1] === ',') before--;
-  // A comment at the end of a removed line is kept.
-  const comment = moving || isFlow(mapping) ? -1 : text.slice(start, end).search(/\s#[^\n]*$/);
-  return comment < 0 ? { start: before, end, text: '' } : { start, end: start + comment + 1, text: '' };
+  return { start: before, end, text: '' };
 }
 
 /** Moves an entry of `mapping`, or of a mapping one level down, to another path below `mapping`. */

@@ -41,7 +41,7 @@ export function expandText(text: Text, at: Bindings): Fragments {
     for (const fragment of typeof part === 'string' ? [part] : asText(evaluate(part, at), part, at)) {
       length +=
         typeof fragment === 'string' ? fragment.length : fragment.kind === 'verbatim' ? fragment.text.length : 0;
-      fragments.push(fragment);
+      if (fragment !== UNKNOWN || fragments.at(-1) !== UNKNOWN) fragments.push(fragment);
     }
     if (length > MAX_TEXT_LENGTH || fragments.length > MAX_FRAGMENTS) {
       at.report.error('too-large', text.span, 'this text grows past the limit of 256 MiB or a million parts');
