@@ -68,7 +68,7 @@ export function secretSourcesOf({ secretsFrom = [], secret = new Map() }: Secret
 export function withMachineOptions(command: Command): Command {
   return command
     .optionsGroup('Where steps run:')
-    .option('--runtime <names>', 'the first of these that works here: sandbox, host (default: sandbox)')
+    .option('--runtime <names>', 'the first of these that works here: docker, sandbox, host (default: docker,sandbox)')
     .option('--image <pattern=target>', 'run matching images on another: a reference, oci:FOLDER:TAG or host', collect)
     .option('--host-tools', "use this machine's tools in place of every image (--image '*=host')")
     .option('-j, --jobs <count>', 'the most pods to run at once (default: 16, or twice the cores)', positiveInteger)

@@ -2,11 +2,24 @@ import { availableParallelism } from 'node:os';
 import { UsageError, type MachineSettings } from '../engine/index.ts';
 import { isRegistryHost, parseMirror } from '../images/index.ts';
 import { didYouMean } from '../manifests/index.ts';
-import { absoluteImageOptions } from '../pod/index.ts';
+import { absoluteImageOptions, hasLocalTarget } from '../pod/index.ts';
 import { RUNTIME_NAMES } from '../runtimes/index.ts';
 import type { MachineOptions } from './options.ts';
 
-const DEFAULTS: MachineSettings = { runtimes: ['sandbox'], images: [], jobs: Math.max(16, 2 * availableParallelism()) };
+const DEFAULTS: MachineSettings = {
+  runtimes: ['docker', 'sandbox'],
+  images: [],
+  jobs: Math.max(16, 2 * availableParallelism()),
+};
+
+/** Docker can't run a `host` or `oci:` image. */
+function forLocalImages(runtimes: readonly string[]): string[] {
+  const others = runtimes.filter((name) => name !== 'docker');
+  if (others.length > 0) return others;
+  throw new UsageError(
+    "the docker runtime can't run a host or oci: image; use --runtime sandbox, or name a registry's",
+  );
+}
 
 /** The options laid over the defaults, or over what a resumed run had. */
 export function settingsFrom(options: MachineOptions, base = DEFAULTS): MachineSettings {
@@ -14,10 +27,11 @@ export function settingsFrom(options: MachineOptions, base = DEFAULTS): MachineS
   const unknown = runtimes.find((name) => !RUNTIME_NAMES.includes(name));
   if (unknown !== undefined)
     throw new UsageError(`there is no runtime "${unknown}"; ${didYouMean(unknown, RUNTIME_NAMES)}`);
-  const images = [...(options.image ?? []), ...(options.hostTools ? ['*=host'] : [])];
+  const given = [...(options.image ?? []), ...(options.hostTools ? ['*=host'] : [])];
+  const images = [...absoluteImageOptions(given, process.cwd()), ...base.images];
   return {
-    runtimes,
-    images: [...absoluteImageOptions(images, process.cwd()), ...base.images],
+    runtimes: hasLocalTarget(images) ? forLocalImages(runtimes) : runtimes,
+    images,
     jobs: options.jobs ?? base.jobs,
     ...pullSettingsFrom(options, base),
   };

@@ -2,9 +2,9 @@
 import { instancesIn, type Node, type Report, type s, type Span } from '../manifests/index.ts';
 
 /** A valid field that changes nothing without a cluster. It is named once in a notice, unless it is empty. */
-export function clusterOnly<T>(schema: s.Schema<T>): s.Schema<T> {
+export function clusterOnly<T>(schema: s.Schema<T>, exception = ''): s.Schema<T> {
   return (node, report, field) => {
-    if (!isEmpty(node)) report.notice('no-local-meaning', node, `${field} has no effect without a cluster`);
+    if (!isEmpty(node)) report.notice('no-local-meaning', node, `${field} has no effect without a cluster${exception}`);
     return schema(node, report, field);
   };
 }

@@ -2,6 +2,7 @@ import { discardedWithRun } from '../dialect/index.ts';
 import type { History } from '../kernel/index.ts';
 import { didYouMean, printable, type JsonObject } from '../manifests/index.ts';
 import { MachineError, removeTree } from '../pod/index.ts';
+import { removeRemains } from '../runtimes/index.ts';
 import { homeFolder, Store, type StoredRun } from '../store/index.ts';
 import { artifactsOf } from './artifacts.ts';
 import { DIALECTS } from './dialects.ts';
@@ -53,6 +54,7 @@ export async function deleteRun(
   const release = store.claim(run.uid);
   if (!release) return undefined;
   try {
+    await removeRemains(store.pathsOf(run.uid).work);
     const doomed = discardedWithRun(store.historyOf(run));
     const artifacts = await artifactsOf(store, run, doomed, secrets);
     const left = [...(await artifacts.removeAll(doomed, new AbortController().signal)).values()];

@@ -27,7 +27,7 @@ export async function prepareContainer(container: ContainerPlan, live: LivePod):
   if (workingDir) checkProcessString(`the working folder of "${container.name}"`, workingDir);
 
   for (const file of live.plan.files) {
-    if (file.container !== container.name) continue;
+    if (file.container !== container.name || live.pod.survivors?.has(container.name)) continue;
     live.volumes.place(file, file.content === undefined ? undefined : resolveValue(file.content, view), file.mode);
   }
   return {
@@ -40,6 +40,7 @@ export async function prepareContainer(container: ContainerPlan, live: LivePod):
     mounts,
     readOnlyRoot: container.readOnlyRoot,
     privileged: container.privileged,
+    limits: container.limits,
     homeFiles: container.credentials && loginFiles(container.credentials.logins, live.setup.config),
   };
 }

@@ -23,7 +23,10 @@ export function createDriver(setup: DriverSetup): PodDriver {
   const folderOf = (id: string): string => `${setup.podsFolder}/${fileNameFor(id)}`;
   return {
     run: (plan, attempt) => runPod(plan, attempt, folderOf(attempt.id), setup),
-    remove: (id) => removeTree(folderOf(id)).catch(brokenFolder),
+    async remove(id) {
+      await setup.runtime.discardPod?.(runtimeFolder(folderOf(id)));
+      await removeTree(folderOf(id)).catch(brokenFolder);
+    },
   };
 }
 
@@ -37,15 +40,16 @@ async function runPod(plan: PodPlan, attempt: PodAttempt, folder: string, setup:
   const cancelTimeout = timeoutMs === undefined ? undefined : startTimer(timeoutMs, () => progress.timeOut(timeoutMs));
   let pod: Pod | undefined;
   try {
-    for (const result of await openPodFolder(folder, attempt.finished).catch(brokenFolder)) {
+    const hasSurvivors = (await setup.runtime.hasSurvivors?.(runtimeFolder(folder))) ?? false;
+    for (const result of await openPodFolder(folder, attempt.finished, hasSurvivors).catch(brokenFolder)) {
       ended.set(result.name, result);
     }
     stop.throwIfAborted();
     await checkNeeds(plan, volumes, images, setup, progress);
     stop.throwIfAborted();
     pod = await setup.runtime.createPod(podSpec(plan, folder), stop);
-    // Volumes that were taken over hold their files already, as the finished containers left them.
-    if (ended.size === 0) {
+    // Volumes that were taken over hold their files already, as the earlier containers left them.
+    if (ended.size === 0 && !hasSurvivors) {
       for (const { container, content, mode, ...where } of plan.files) {
         if (container === undefined) volumes.place(where, content && resolveValue(content, plainView(progress)), mode);
       }
@@ -88,17 +92,25 @@ async function checkNeeds(
   await Promise.all(checks);
 }
 
-function podSpec({ name, daemon, sidecars, containers, hostAliases = [] }: PodPlan, folder: string): PodSpec {
+function podSpec(plan: PodPlan, folder: string): PodSpec {
+  const { name, daemon, initContainers, sidecars, containers, hostAliases = [] } = plan;
   const isChain = containers.every(
     ({ after }, index) => index === 0 || after?.includes(containers[index - 1]?.name ?? ''),
   );
   const hostname = name.replace(/[^a-zA-Z0-9.-]/g, '-').slice(0, MAX_HOSTNAME_LENGTH);
   return {
     hostname: hostname.replace(/^[.-]+|[.-]+$/g, '') || 'pod',
-    folder: `${folder}/runtime`,
+    folder: runtimeFolder(folder),
     serves: daemon === true || sidecars.length > 0 || !isChain,
+    isProbed: [...initContainers, ...containers].some(
+      ({ startupProbe }) => startupProbe && startupProbe.check.kind !== 'exec',
+    ),
     hostAliases,
   };
+}
+
+function runtimeFolder(podFolder: string): string {
+  return `${podFolder}/runtime`;
 }
 
 function brokenFolder(error: unknown): never {

@@ -2,7 +2,7 @@
 export { onAbort } from './abort.ts';
 export * from './artifacts.ts';
 export { configValue } from './config.ts';
-export { isWithin, resolveInside } from './confined-path.ts';
+export { isWithin, makeFolders, resolveInside } from './confined-path.ts';
 export type * from './contract.ts';
 export { createDriver } from './driver.ts';
 export { blame, errorCode, errorMessage, MachineError, PlanError } from './errors.ts';

@@ -8,7 +8,7 @@ import type { LivePod } from './live-pod.ts';
 import { MAX_OUTPUT_BYTES, tooLarge } from './outputs.ts';
 import type { ContainerPlan } from './plan.ts';
 import { fileNameFor } from './pod-folder.ts';
-import type { ContainerSpec, OutputListener, Stream } from './runtime.ts';
+import type { ContainerSpec, OutputListener, Stream, Survivor } from './runtime.ts';
 import { resolveValue } from './values.ts';
 
 const APPEND =
@@ -19,6 +19,8 @@ const MAX_LINE_BYTES = 1024 * 1024;
 
 interface Tap {
   readonly stream: Stream;
+  /** It holds a line back until it is whole, so a kill loses that part. */
+  readonly holdsLines?: boolean;
   write(chunk: Buffer): void;
   end(): void;
 }
@@ -52,16 +54,29 @@ export class OutputTaps {
     this.#log = live.attempt.openLog(container);
   }
 
-  readonly write: OutputListener = (stream, chunk) => {
+  readonly write: OutputListener = (stream, chunk) => this.#write(stream, chunk, chunk, chunk);
+
+  /** For output that comes again from its start: each place gets only what a killed engine had not put there. */
+  writeAgain(delivered: Survivor['delivered']): OutputListener {
+    const seen = { stdout: 0, stderr: 0 };
+    return (stream, chunk) => {
+      const offset = seen[stream];
+      seen[stream] += chunk.length;
+      const after = (count: number): Buffer => chunk.subarray(Math.max(0, count - offset));
+      return this.#write(stream, chunk, after(delivered[stream].bytes), after(delivered[stream].lineBytes));
+    };
+  }
+
+  #write(stream: Stream, chunk: Buffer, newBytes: Buffer, newLines: Buffer): ReturnType<OutputListener> {
     if (stream === 'stdout' && this.#container.captureStdout) {
       this.#capturedBytes += chunk.length;
       if (this.#capturedBytes <= MAX_OUTPUT_BYTES) this.#captured.push(chunk);
     }
     for (const tap of this.#taps) {
-      if (tap.stream === stream) this.#guarded(() => tap.write(chunk));
+      if (tap.stream === stream) this.#guarded(() => tap.write(tap.holdsLines ? newLines : newBytes));
     }
-    return this.#log.write(stream, chunk);
-  };
+    return newLines.length === 0 ? undefined : this.#log.write(stream, newLines);
+  }
 
   /** Only the last try's standard output is a result. */
   forgetCaptured(): void {
@@ -120,6 +135,7 @@ function masked(tap: Tap, mask: ((line: string) => string) | undefined): Tap {
   };
   return {
     stream: tap.stream,
+    holdsLines: true,
     write(chunk) {
       held = Buffer.concat([held, chunk]);
       release(held.lastIndexOf('\n') + 1);

@@ -46,6 +46,7 @@ export interface ContainerPlan {
   readonly runAsNonRoot?: boolean;
   readonly readOnlyRoot?: boolean;
   readonly privileged?: boolean;
+  readonly limits?: Limits;
   /** While the container runs, the files for these logins are in its home folder, and in the folder `at`. */
   readonly credentials?: { readonly logins: readonly Login[]; readonly at: VolumePath };
   readonly startupProbe?: Probe;
@@ -74,6 +75,12 @@ export interface ContainerPlan {
 
 /** Left out, it is `Always` for the tag `latest` or none, and otherwise `IfNotPresent`. */
 export type PullPolicy = 'Always' | 'IfNotPresent' | 'Never';
+
+/** Not every runtime can enforce these. */
+export interface Limits {
+  readonly memoryBytes?: number;
+  readonly milliCpus?: number;
+}
 
 /** Text, with parts that only the pod can fill in. What they yield is never scanned again. */
 export type Value = string | readonly (string | LatePart)[];

@@ -8,14 +8,18 @@ const PRIVATE = 0o700;
 
 /**
  * Makes a pod's folder, or takes over the one that a killed engine left.
- * Gives those of the `finished` containers whose work is still in it.
+ * Gives those of the `finished` containers whose work is still in it. It is kept for them, and for survivors.
  */
-export async function openPodFolder(folder: string, finished: readonly ContainerResult[]): Promise<ContainerResult[]> {
+export async function openPodFolder(
+  folder: string,
+  finished: readonly ContainerResult[],
+  hasSurvivors: boolean,
+): Promise<ContainerResult[]> {
   const marker = `${folder}/restarted-at`;
   if (!makePrivateFolder(folder)) {
     const restartedAt = existsSync(marker) ? Number(readFileSync(marker, 'utf8')) : -1;
     const kept = finished.filter(({ finishedAt = 0 }) => finishedAt > restartedAt);
-    if (kept.length > 0) return kept;
+    if (kept.length > 0 || hasSurvivors) return kept;
     await removeTree(folder);
     makePrivateFolder(folder);
   }

@@ -32,7 +32,7 @@ export async function runContainer(
   supervision.stop.throwIfAborted();
 
   const taps = new OutputTaps(container, spec, live);
-  const startedAt = Date.now();
+  const startedAt = live.pod.survivors?.get(name)?.startedAt ?? Date.now();
   const { running, exit } = await runTries(container, spec, taps, live, supervision).finally(() => taps.end());
   const { state, exitCode } = exit;
   const ended = { name, label, role, state, exitCode, startedAt, finishedAt: Date.now() };
@@ -61,14 +61,17 @@ async function runTries(
 ): Promise<{ running: Container; exit: Exit }> {
   const { retries = 0, delayMs = 0 } = container.retry ?? {};
   const { stop } = supervision;
-  const tryOnce = async (): Promise<{ running: Container; exit: Exit }> => {
-    const running = await live.pod.start(spec, taps.write, stop);
+  const survivor = live.pod.survivors?.get(container.name);
+  const tryOnce = async (retry: number): Promise<{ running: Container; exit: Exit }> => {
+    const running = await (retry === survivor?.retry
+      ? survivor.adopt(spec, taps.writeAgain(survivor.delivered))
+      : live.pod.start(spec, taps.write, stop));
     return { running, exit: await supervise(running, container, live, supervision) };
   };
   live.attempt.onContainerStart(container);
-  for (let retry = 0; ; retry++) {
+  for (let retry = survivor?.retry ?? 0; ; retry++) {
     const takeBack = lendCredentials(container, spec, live);
-    const { running, exit } = await tryOnce().finally(takeBack);
+    const { running, exit } = await tryOnce(retry).finally(takeBack);
     if (exit.state !== 'exited' || exit.exitCode === 0 || retry >= retries) return { running, exit };
     await pause(delayMs, stop);
     if (stop.aborted) return { running, exit: { ...exit, state: 'stopped' } };
@@ -79,7 +82,9 @@ async function runTries(
 function lendCredentials({ credentials }: ContainerPlan, spec: ContainerSpec, live: LivePod): (() => void) | undefined {
   if (!credentials || !spec.homeFiles?.length) return undefined;
   live.volumes.place(credentials.at, undefined);
-  return lendPrivateFiles(live.volumes.locate(credentials.at), spec.homeFiles, ownerFor(spec.user));
+  const owner = ownerFor(spec.user);
+  const reader = owner && live.setup.runtime.hasOtherUsers ? 'anyone' : owner;
+  return lendPrivateFiles(live.volumes.locate(credentials.at), spec.homeFiles, reader);
 }
 
 function writeExitCode(container: ContainerPlan, exitCode: number, live: LivePod): void {

@@ -1,13 +1,19 @@
 import type { Duplex } from 'node:stream';
-import type { PodPlan, PullPolicy } from './plan.ts';
+import type { Limits, PodPlan, PullPolicy } from './plan.ts';
 import type { RegistryLogin } from './registry-logins.ts';
 
 /** Where containers come from. One instance serves one run. A broken machine is a `MachineError`. */
 export interface Runtime {
   readonly name: string;
+  /** A container's user may be neither the engine's nor root, and the engine can't give it a file. */
+  readonly hasOtherUsers?: boolean;
   /** Makes the image usable and says how it wants to be started. Rejects with a `PlanError` if it can't be had. */
   prepareImage(reference: string, signal: AbortSignal, pull?: PullRequest): Promise<Image>;
   createPod(spec: PodSpec, signal: AbortSignal): Promise<Pod>;
+  /** Where containers outlive a killed engine: whether the pod with this `PodSpec.folder` will have `survivors`. */
+  hasSurvivors?(folder: string): Promise<boolean>;
+  /** Where containers outlive `Pod.remove`: deletes them, once their pod's result is safe. */
+  discardPod?(folder: string): Promise<void>;
   /** A TCP connection as this run's pods would make it, so that it reaches daemons too. */
   connect(host: string, port: number, signal: AbortSignal): Promise<Duplex>;
   /** Whether this is the address of one of the run's pods, which no proxy could reach. */
@@ -42,11 +48,15 @@ export interface PodSpec {
   readonly folder: string;
   /** Some of its containers listen for others: it has sidecars, is a daemon, or runs containers side by side. */
   readonly serves: boolean;
+  /** `Pod.connect` will be called. */
+  readonly isProbed?: boolean;
   readonly hostAliases: NonNullable<PodPlan['hostAliases']>;
 }
 
 export interface Pod {
   readonly ip: string;
+  /** By name: containers that a killed engine started, and that have run on or ended by themselves. */
+  readonly survivors?: ReadonlyMap<string, Survivor>;
   /** Where a container with these mounts finds `path`. Only a runtime that can't mount changes it. */
   pathFor(path: string, mounts: readonly BindMount[]): string;
   start(spec: ContainerSpec, onOutput: OutputListener, signal: AbortSignal): Promise<Container>;
@@ -54,6 +64,16 @@ export interface Pod {
   connect(host: string, port: number, signal: AbortSignal): Promise<Duplex>;
   /** Kills what still runs, waits for it, and deletes the containers' files. */
   remove(): Promise<void>;
+}
+
+export interface Survivor {
+  readonly startedAt: number;
+  /** How many tries came before it. */
+  readonly retry: number;
+  /** How much of each stream the killed engine passed on, and how much of that was whole lines. */
+  readonly delivered: Readonly<Record<Stream, { readonly bytes: number; readonly lineBytes: number }>>;
+  /** In place of `Pod.start`. The output comes again from its first byte. */
+  adopt(spec: ContainerSpec, onOutput: OutputListener): Promise<Container>;
 }
 
 export type Stream = 'stdout' | 'stderr';
@@ -76,6 +96,7 @@ export interface ContainerSpec {
   readonly mounts: readonly BindMount[];
   readonly readOnlyRoot?: boolean;
   readonly privileged?: boolean;
+  readonly limits?: Limits;
   /** For its `HOME`, owned by its user, until it exits. `lendPrivateFiles` does the work. */
   readonly homeFiles?: readonly PrivateFile[];
 }
@@ -92,6 +113,8 @@ export interface BindMount {
   readonly readOnly: boolean;
   /** The user named it, so it isn't the engine's to delete. */
   readonly isUsers?: boolean;
+  /** Other pods may use it later. */
+  readonly isClaim?: boolean;
 }
 
 export interface Container {

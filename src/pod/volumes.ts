@@ -70,6 +70,7 @@ export class PodVolumes {
           target: posix.resolve('/', mount.path),
           readOnly: readOnly ?? false,
           ...(volume?.kind === 'host' && { isUsers: true }),
+          ...(volume?.kind === 'claim' && { isClaim: true }),
         };
       })
       .sort((a, b) => a.target.length - b.target.length);

@@ -4,12 +4,13 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname } from 'node:path';
 import { build } from 'esbuild';
-import { afterAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { heldFor, NO_ENGINE, TEST_IMAGE } from '../../test/docker/engine.ts';
 import { LAYER_TYPE, machinePrograms, tarOf, writeShellImage } from '../../test/support/oci-image.ts';
 import { at, configOf, PATIENTLY, podOf, probe, shell, testDriver, testFolder } from '../../test/support/pods.ts';
 import { freePort } from '../../test/support/servers.ts';
 import { errorMessage, httpRequest, MachineError, removeTree, type DriverSetup } from '../pod/index.ts';
-import { chooseRuntime, RUNTIME_NAMES, type RuntimeName } from './index.ts';
+import { chooseRuntime, removeRemains, RUNTIME_NAMES, type RuntimeName } from './index.ts';
 
 const scratchFolder = mkdtempSync(`${tmpdir()}/windlass-test-`);
 const problems = new Map<string, string | undefined>();
@@ -23,12 +24,14 @@ for (const name of RUNTIME_NAMES) {
   );
 }
 rmSync(scratchFolder, { recursive: true });
+// An engine that was named must work, or the tests would pass by being skipped.
+problems.set('docker', NO_ENGINE);
 
 /** A command that no other process has, and how many run it. */
 function sleeper() {
   const command = `sleep 300.${randomInt(1e9)}`;
   const count = () =>
-    execFileSync('ps', ['-A', '-o', 'args='])
+    execFileSync('ps', ['-A', '-o', 'args='], { maxBuffer: Infinity })
       .toString()
       .split('\n')
       .filter((line) => line.trim() === command).length;
@@ -45,7 +48,10 @@ function writeToolImage(folder: string): string {
 }
 
 const SUBJECTS = [
-  ...(RUNTIME_NAMES as RuntimeName[]).map((name) => ({ name, tools: "this machine's tools" })),
+  ...(RUNTIME_NAMES as RuntimeName[]).map((name) => ({
+    name,
+    tools: name === 'docker' ? "an engine's image" : "this machine's tools",
+  })),
   { name: 'sandbox' as const, tools: 'an OCI image' },
 ];
 
@@ -53,7 +59,7 @@ describe.each(SUBJECTS)('the $name runtime, on $tools', ({ name, tools }) => {
   const isImage = tools === 'an OCI image';
   const cacheFolder = mkdtempSync(`${tmpdir()}/windlass-test-`);
   afterAll(() => removeTree(cacheFolder));
-  let image = isImage ? '' : 'host';
+  let image = isImage ? '' : name === 'docker' ? TEST_IMAGE : 'host';
   beforeEach(({ skip }) => {
     skip(problems.get(name) !== undefined, problems.get(name));
     skip(isImage && Boolean(process.config.variables.node_shared), 'this Node is more than one file');
@@ -242,7 +248,7 @@ describe.each(SUBJECTS)('the $name runtime, on $tools', ({ name, tools }) => {
     });
   });
 
-  test("steps are out of reach of the engine's Ctrl-C, and die when it is killed", async () => {
+  test("steps are out of reach of the engine's Ctrl-C, and none is left behind when it is killed", async () => {
     const folder = testFolder();
     const { command, count } = sleeper();
     const detach = `node -e 'child_process.spawn("sleep", ["${command.slice(6)}"], { detached: true, stdio: "ignore" }).unref()'`;
@@ -268,16 +274,21 @@ describe.each(SUBJECTS)('the $name runtime, on $tools', ({ name, tools }) => {
     await new Promise((resolve) => engine.stdout.once('data', resolve));
     expect(count()).toBe(2);
     engine.kill('SIGKILL');
+    // Docker's wait to be adopted, until the run is deleted.
+    await removeRemains(`${folder}/s`);
     await expect.poll(count, PATIENTLY).toBe(0);
+    if (name === 'docker') expect(await heldFor(folder)).toEqual([]);
   });
 });
 
 test('the first runtime that works is chosen, or the error says why each does not', async () => {
   const options = { scratchFolder: testFolder() };
+  vi.stubEnv('DOCKER_HOST', `unix://${options.scratchFolder}/none.sock`);
+  onTestFinished(() => void vi.unstubAllEnvs());
   expect(await chooseRuntime(['docker', 'host'], options)).toBe('host');
   const error = await chooseRuntime(['docker', 'constructor'], options).catch((thrown) => thrown);
   expect(error).toBeInstanceOf(MachineError);
-  expect(error.message).toMatch(/docker: not built yet\n.*constructor: no such runtime/);
+  expect(error.message).toMatch(/docker: .*none.sock: nothing listens there.*\n.*constructor: no such runtime/);
 });
 
 test('the host runtime says once what it ignores', async () => {

@@ -1,6 +1,8 @@
 // The runtimes by name: which of them work on this machine, and loading the one that is chosen.
+import { existsSync } from 'node:fs';
 import type { PullProgress, PullSettings } from '../images/index.ts';
 import { MachineError, type Runtime } from '../pod/index.ts';
+import { notePath } from './docker/run-note.ts';
 
 export interface RuntimeOptions {
   /** Keeps unpacked images between runs. */
@@ -21,9 +23,13 @@ interface RuntimeModule {
   readonly create: (options: RuntimeOptions) => Runtime;
 }
 
-export type RuntimeName = 'sandbox' | 'host';
+export type RuntimeName = 'docker' | 'sandbox' | 'host';
 
 const LOADERS: Readonly<Record<RuntimeName, () => Promise<RuntimeModule>>> = {
+  async docker() {
+    const { dockerProblem, createDocker } = await import('./docker/index.ts');
+    return { problem: dockerProblem, create: createDocker };
+  },
   async sandbox() {
     const { sandboxProblem, createSandbox } = await import('./sandbox/index.ts');
     return { problem: sandboxProblem, create: createSandbox };
@@ -34,7 +40,7 @@ const LOADERS: Readonly<Record<RuntimeName, () => Promise<RuntimeModule>>> = {
   },
 };
 
-const NOT_BUILT = ['docker', 'kubernetes', 'mock'];
+const NOT_BUILT = ['kubernetes', 'mock'];
 
 /** Every name that `--runtime` knows. */
 export const RUNTIME_NAMES: readonly string[] = [...Object.keys(LOADERS), ...NOT_BUILT];
@@ -51,7 +57,7 @@ export async function chooseRuntime(
       if (problem === undefined) return name;
       reasons.push(`${name}: ${problem}`);
     } else {
-      const others = Object.keys(LOADERS).join(' and ');
+      const others = Object.keys(LOADERS).join(', ');
       reasons.push(`${name}: ${NOT_BUILT.includes(name) ? 'not built yet' : `no such runtime; there are ${others}`}`);
     }
   }
@@ -62,7 +68,13 @@ export async function chooseRuntime(
 }
 
 export async function createRuntime(name: RuntimeName, options: RuntimeOptions): Promise<Runtime> {
+  if (name !== 'docker') await removeRemains(options.scratchFolder);
   return (await LOADERS[name]()).create(options);
+}
+
+/** Ends the containers that outlived a killed engine, for a run that will not adopt them. */
+export async function removeRemains(scratchFolder: string): Promise<void> {
+  if (existsSync(notePath(scratchFolder))) await (await import('./docker/index.ts')).removeDockerRemains(scratchFolder);
 }
 
 function isBuilt(name: string): name is RuntimeName {

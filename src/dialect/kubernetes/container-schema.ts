@@ -10,6 +10,10 @@ export const resourceFieldRefSchema = s.object({ containerName: s.text, resource
   'resource',
 ]);
 export const resourcesSchema = s.object({ limits: quantities, requests: quantities, claims: s.anything });
+export const containerResourcesSchema = clusterOnly(
+  resourcesSchema,
+  ', except that the docker runtime enforces cpu and memory limits',
+);
 
 export const envVarSchema = s.object(
   {
@@ -113,7 +117,7 @@ export const containerFields = {
   readinessProbe: probeSchema,
   startupProbe: probeSchema,
   livenessProbe: clusterOnly(probeSchema),
-  resources: clusterOnly(resourcesSchema),
+  resources: containerResourcesSchema,
   resizePolicy: clusterOnly(s.anything),
   restartPolicy: clusterOnly(s.text),
   restartPolicyRules: clusterOnly(s.anything),

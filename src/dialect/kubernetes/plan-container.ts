@@ -2,7 +2,7 @@ import { DiagnosticError, didYouMean, spanOf, type Text } from '../../manifests/
 import type { ContainerPlan, EnvSource, EnvVar, Mount, Probe, PullPolicy } from '../../pod/index.ts';
 import type { ContainerSpec, EnvVarSpec, ProbeSpec } from './container-schema.ts';
 import { podField, type PodFacts, type Resolver } from './pod-context.ts';
-import { resourceField } from './resource-field.ts';
+import { planLimits, resourceField } from './resource-field.ts';
 
 /** Everything of a container's plan that means the same in both dialects. */
 export function planContainer(
@@ -27,6 +27,7 @@ export function planContainer(
     runAsNonRoot,
     readOnlyRoot: own?.readOnlyRootFilesystem,
     privileged: own?.privileged,
+    limits: planLimits(spec, resolve),
     startupProbe: spec.startupProbe && planProbe(spec.startupProbe, spec, resolve),
     readinessProbe: spec.readinessProbe && planProbe(spec.readinessProbe, spec, resolve),
   };

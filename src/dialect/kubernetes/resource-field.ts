@@ -1,5 +1,6 @@
 import { availableParallelism, totalmem } from 'node:os';
 import { DiagnosticError, type s, type Text } from '../../manifests/index.ts';
+import type { Limits } from '../../pod/index.ts';
 import type { ContainerSpec, resourceFieldRefSchema } from './container-schema.ts';
 import type { Resolver } from './pod-context.ts';
 
@@ -19,6 +20,15 @@ export function resourceField(
   const machine = resource === 'cpu' ? availableParallelism() : resource === 'memory' ? totalmem() : 0;
   const amount = written ? thousandths(written, resolve) : bound === 'limits' ? machine * 1000 : 0;
   return String(Math.ceil(amount / (ref.divisor ? thousandths(ref.divisor, resolve) || 1000 : 1000)));
+}
+
+/** As in Kubernetes, a limit of zero is none. */
+export function planLimits({ resources }: ContainerSpec, resolve: Resolver): Limits | undefined {
+  const [memory, milliCpus] = ['memory', 'cpu'].map((name) => {
+    const written = resources?.limits?.get(name);
+    return (written && thousandths(written, resolve)) || undefined;
+  });
+  return memory || milliCpus ? { memoryBytes: memory && Math.ceil(memory / 1000), milliCpus } : undefined;
 }
 
 function thousandths(quantity: Text, resolve: Resolver): number {

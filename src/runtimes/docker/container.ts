@@ -1,0 +1,78 @@
+import { MachineError, type Container, type ContainerSpec, type OutputListener, type Stream } from '../../pod/index.ts';
+import { exitCodeOf } from './exec.ts';
+import { locate } from './files.ts';
+import type { Fleet } from './fleet.ts';
+import { takeBackHomeFiles } from './home-files.ts';
+import { Ledger, type Entry } from './ledger.ts';
+import { replayOutput } from './replay.ts';
+import { failedExec } from './start-failures.ts';
+import type { Toolbox } from './toolbox.ts';
+
+const KILLED = 137;
+
+interface Started {
+  readonly spec: ContainerSpec;
+  readonly entry: Entry;
+  readonly ledger: Ledger;
+  /** From its first byte. */
+  readonly output: AsyncIterable<[Stream, Buffer]>;
+}
+
+interface Place {
+  readonly fleet: Fleet;
+  readonly toolbox: Toolbox;
+  readonly folder: string;
+}
+
+/** Takes up a container that a killed engine left, running or ended. */
+export function adoptContainer(spec: ContainerSpec, entry: Entry, place: Place, onOutput: OutputListener): Container {
+  const output = replayOutput(place.fleet.api, entry.id);
+  return followContainer({ spec, entry, ledger: new Ledger(place.folder, entry), output }, place, onOutput);
+}
+
+export function followContainer(started: Started, place: Place, onOutput: OutputListener): Container {
+  const { spec, entry, ledger } = started;
+  const { fleet, toolbox, folder } = place;
+  const { id } = entry;
+  let isRunning = true;
+
+  const toTheEnd = async (): Promise<number> => {
+    const unrunCode = await passOutput(started, onOutput).catch((error: unknown) => {
+      throw error instanceof MachineError ? error : fleet.api.lost(error);
+    });
+    const { StatusCode: code } = await fleet.api.json<{ StatusCode: number }>(`POST /containers/${id}/wait`);
+    isRunning = false;
+    if (code === KILLED && (await fleet.inspect(id))?.State.OOMKilled) {
+      await onOutput('stderr', Buffer.from('OOMKilled: the container ran out of memory\n'));
+    }
+    await takeBackHomeFiles(toolbox, entry.lent, spec.mounts);
+    return code === 1 ? (unrunCode ?? code) : code;
+  };
+  let giveUp: (error: unknown) => void;
+  const unreachable = new Promise<never>((_, reject) => (giveUp = reject));
+  return {
+    exited: Promise.race([toTheEnd(), unreachable]).finally(() => ledger.close()),
+    kill(signal) {
+      if (!isRunning) return;
+      ledger.strike();
+      fleet.kill(id, signal).catch(giveUp);
+    },
+    exec: (argv, signal) => exitCodeOf(fleet.api, id, argv, signal),
+    locate: (path) => locate(fleet.api, id, spec.mounts, path, folder),
+  };
+}
+
+/** Gives an exit code if the output is only an init's word that the command could not be run. */
+async function passOutput({ spec, ledger, output }: Started, onOutput: OutputListener): Promise<number | undefined> {
+  const offsets = { stdout: 0, stderr: 0 };
+  let unrunCode: number | undefined;
+  for await (const [stream, chunk] of output) {
+    const failure = offsets.stdout + offsets.stderr === 0 && stream === 'stderr' ? failedExec(chunk, spec) : undefined;
+    unrunCode = failure?.exitCode;
+    const busy = onOutput(stream, failure?.line ?? chunk);
+    ledger.passed(stream, offsets[stream], chunk);
+    offsets[stream] += chunk.length;
+    await busy;
+  }
+  return unrunCode;
+}

@@ -1,0 +1,78 @@
+// Credentials go into a container between its creation and its start, so they need neither a shell nor a volume.
+import { readFileSync } from 'node:fs';
+import { posix } from 'node:path';
+import { blame, isWithin, PlanError, type BindMount, type ContainerSpec } from '../../pod/index.ts';
+import { Refusal, type Api } from './api.ts';
+import { copyOut, exists } from './files.ts';
+import type { Toolbox } from './toolbox.ts';
+
+const BLOCK_BYTES = 512;
+
+/** Gives the paths that it made, parents first. What is there already stays, since it may be the user's own. */
+export async function lendHomeFiles(api: Api, id: string, spec: ContainerSpec, folder: string): Promise<string[]> {
+  if (!spec.homeFiles?.length) return [];
+  const { uid, gid, home } = await accountOf(api, id, spec, folder);
+  const made = new Map<string, Buffer | undefined>();
+  const makeFolders = async (path: string): Promise<void> => {
+    if (path === '/' || made.has(path) || (await exists(api, id, path))) return;
+    await makeFolders(posix.dirname(path));
+    made.set(path, undefined);
+  };
+  for (const { path: name, content } of spec.homeFiles) {
+    const path = posix.resolve('/', home, name);
+    await makeFolders(posix.dirname(path));
+    if (made.has(posix.dirname(path)) || !(await exists(api, id, path))) made.set(path, Buffer.from(content));
+  }
+  // An archive is unpacked in one file system, so each goes to the nearest folder that exists.
+  for (const top of [...made.keys()].filter((path) => !made.has(posix.dirname(path)))) {
+    const parent = posix.dirname(top);
+    const entries = [...made].filter(([path]) => isWithin(top, path));
+    const body = await tarOf(
+      entries.map(([path, content]) => ({ path: posix.relative(parent, path), content, uid, gid })),
+    );
+    await api.json(`PUT /containers/${id}/archive`, { query: { path: parent }, body }).catch((error: unknown) => {
+      throw error instanceof Refusal
+        ? new PlanError('config', `credentials can't be put in ${home}: ${error.message}`)
+        : blame('config', home, error);
+    });
+  }
+  return [...made.keys()];
+}
+
+/** Deletes those of the paths that are in volumes, where they would outlive the container. */
+export async function takeBackHomeFiles(toolbox: Toolbox, lent: readonly string[], mounts: readonly BindMount[]) {
+  const writable = mounts.filter(({ readOnly, target }) => !readOnly && lent.some((path) => isWithin(target, path)));
+  const paths = lent.filter((path) => writable.some(({ target }) => isWithin(target, path))).reverse();
+  if (paths.length === 0) return;
+  await toolbox.run(
+    "credentials can't be taken back",
+    // The step may keep files of its own in a folder.
+    'for path; do if [ -d "/step$path" ]; then rmdir "/step$path" 2>&- || :; else rm -f "/step$path" || exit; fi; done',
+    paths,
+    writable.map((mount) => ({ ...mount, target: `/step${mount.target}` })),
+  );
+}
+
+async function accountOf(api: Api, id: string, { user = '', env }: ContainerSpec, folder: string) {
+  const [name, group = ''] = user.split(':');
+  const wanted = name || '0';
+  const isNumber = /^\d+$/.test(wanted);
+  const passwd = await copyOut(api, id, '/etc/passwd', folder);
+  const rows = (passwd === undefined ? '' : readFileSync(passwd, 'utf8')).split('\n').map((line) => line.split(':'));
+  const row = rows.find((fields) => fields[isNumber ? 2 : 0] === wanted);
+  const uid = Number(isNumber ? wanted : row?.[2]) || 0;
+  return { uid, gid: Number(group || row?.[3]) || 0, home: env.get('HOME') || row?.[5] || (uid === 0 ? '/root' : '/') };
+}
+
+async function tarOf(entries: readonly { path: string; content: Buffer | undefined; uid: number; gid: number }[]) {
+  const [{ Header }, { Pax }] = await Promise.all([import('tar/header'), import('tar/pax')]);
+  const blocks = entries.flatMap(({ content, ...fields }) => {
+    const size = content?.length ?? 0;
+    const kind = content ? ({ type: 'File', mode: 0o600 } as const) : ({ type: 'Directory', mode: 0o700 } as const);
+    const header = Buffer.alloc(BLOCK_BYTES);
+    const isLong = new Header({ ...fields, ...kind, size, mtime: new Date() }).encode(header);
+    const padding = Buffer.alloc(-size & (BLOCK_BYTES - 1));
+    return [...(isLong ? [new Pax(fields).encode()] : []), header, ...(content ? [content, padding] : [])];
+  });
+  return Buffer.concat([...blocks, Buffer.alloc(2 * BLOCK_BYTES)]);
+}

@@ -1,0 +1,171 @@
+import { mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { makeFolders, removeTree } from '../../pod/index.ts';
+import type { BindMount, Container, ContainerSpec, OutputListener, Pod, PodSpec, Survivor } from '../../pod/index.ts';
+import { Refusal } from './api.ts';
+import { containerConfig } from './container-config.ts';
+import { adoptContainer, followContainer } from './container.ts';
+import { pathInVolume } from './files.ts';
+import type { Fleet } from './fleet.ts';
+import { readFrames } from './frames.ts';
+import { lendHomeFiles } from './home-files.ts';
+import { findAdoptable, Ledger, type Adoptable, type Entry } from './ledger.ts';
+import { isInTheWay, reclaim } from './ownership.ts';
+import { openPodNetwork, recordedHolder, type PodNetwork } from './pod-network.ts';
+import { lacksInit, refusedCommand, startFailure } from './start-failures.ts';
+import type { Toolbox } from './toolbox.ts';
+
+/** What a run's pods share. */
+export interface Harbour {
+  readonly fleet: Fleet;
+  readonly toolbox: Toolbox;
+  readonly hasDaemons: boolean;
+  /** Learnt from the first container that the engine refuses for it. */
+  readonly init: { readonly isMissing: boolean; giveUp(): void };
+  /** Called before a container can write to these. */
+  readonly noteMounts: (mounts: readonly BindMount[]) => void;
+}
+
+const NOTHING = { bytes: 0, lineBytes: 0 };
+
+/** What a killed engine left of the pod in this folder that is still of use. With no network, nothing is. */
+export async function survivorsIn(fleet: Fleet, folder: string): Promise<Adoptable[]> {
+  const holder = recordedHolder(folder);
+  if (holder !== undefined && !(await fleet.inspect(holder))?.State.Running) return [];
+  return findAdoptable(fleet, folder);
+}
+
+export async function createDockerPod(
+  spec: PodSpec,
+  harbour: Harbour,
+  { isResumed }: { readonly isResumed: boolean },
+  signal: AbortSignal,
+): Promise<DockerPod> {
+  const { fleet } = harbour;
+  const survivors = await survivorsIn(fleet, spec.folder);
+  if (survivors.length === 0) await removeTree(spec.folder);
+  // One that was being stopped may run still, and must not do so beside its replacement.
+  if (isResumed) await fleet.removePod(spec.folder, [recordedHolder(spec.folder), ...survivors.map(({ id }) => id)]);
+  mkdirSync(spec.folder, { recursive: true, mode: 0o700 });
+  const network = await openPodNetwork(spec, harbour, signal).catch((error: unknown) => {
+    throw error instanceof Refusal ? startFailure(error, { name: spec.hostname }) : error;
+  });
+  return new DockerPod(spec, harbour, network, survivors);
+}
+
+export class DockerPod implements Pod {
+  readonly network: PodNetwork;
+  readonly survivors: ReadonlyMap<string, Survivor>;
+  /** In the order of their creation. */
+  readonly containerIds: string[];
+  readonly #place: Harbour & Pick<PodSpec, 'folder' | 'hostname'> & { readonly network: PodNetwork };
+  readonly #tries = new Map<string, number>();
+  readonly #running = new Set<Container>();
+  readonly #unclaimed = new Set<Entry>();
+
+  constructor({ folder, hostname }: PodSpec, harbour: Harbour, network: PodNetwork, survivors: readonly Adoptable[]) {
+    this.network = network;
+    this.containerIds = survivors.map(({ id }) => id);
+    this.#place = { ...harbour, folder, hostname, network };
+    const offer = ({ startedAt, ...entry }: Adoptable): [string, Survivor] => {
+      this.#tries.set(entry.name, entry.retry + 1);
+      this.#unclaimed.add(entry);
+      const adopt: Survivor['adopt'] = async (spec, onOutput) => {
+        this.#unclaimed.delete(entry);
+        return this.#watch(adoptContainer(spec, entry, this.#place, onOutput));
+      };
+      return [entry.name, { startedAt, retry: entry.retry, delivered: entry.delivered, adopt }];
+    };
+    this.survivors = new Map(survivors.map(offer));
+  }
+
+  get ip(): string {
+    return this.network.ip;
+  }
+
+  pathFor(path: string): string {
+    return path;
+  }
+
+  connect(host: string, port: number, signal: AbortSignal) {
+    return this.network.connect(host, port, signal);
+  }
+
+  async start(spec: ContainerSpec, onOutput: OutputListener): Promise<Container> {
+    const { init, noteMounts } = this.#place;
+    noteMounts(spec.mounts);
+    makeWorkingFolder(spec);
+    const hasInit = !init.isMissing;
+    try {
+      return this.#watch(await this.#launch(spec, hasInit, onOutput));
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      if (hasInit && lacksInit(error)) {
+        init.giveUp();
+        return this.start(spec, onOutput);
+      }
+      const failure = refusedCommand(error, spec);
+      if (!failure) throw startFailure(error, spec);
+      await onOutput('stderr', failure.line);
+      const { exitCode } = failure;
+      return {
+        exited: Promise.resolve(exitCode),
+        kill() {},
+        exec: async () => exitCode,
+        locate: async () => undefined,
+      };
+    }
+  }
+
+  /** The containers stay until `Runtime.discardPod`, so that a kill before the result is committed loses nothing. */
+  async remove(): Promise<void> {
+    const { fleet, toolbox, folder } = this.#place;
+    for (const container of this.#running) container.kill('SIGKILL');
+    await Promise.allSettled([...this.#running].map(({ exited }) => exited));
+    for (const entry of this.#unclaimed) await fleet.kill(entry.id, 'SIGKILL');
+    // The driver is about to read and delete the pod's volumes, which lie beside our folder.
+    await reclaim(toolbox, dirname(folder), isInTheWay, folder);
+  }
+
+  async #launch(spec: ContainerSpec, hasInit: boolean, onOutput: OutputListener): Promise<Container> {
+    const { fleet, folder, hostname } = this.#place;
+    const { name } = spec;
+    const id = await fleet.create(`${hostname}-${name}`, folder, containerConfig(spec, this.#place, hasInit));
+    this.containerIds.push(id);
+    const lent = await lendHomeFiles(fleet.api, id, spec, folder);
+    const query = { stream: '1', stdout: '1', stderr: '1' };
+    const output = await fleet.api.hijack(`POST /containers/${id}/attach`, { query });
+    const retry = this.#tries.get(name) ?? 0;
+    const entry = { name, id, retry, lent, delivered: { stdout: NOTHING, stderr: NOTHING } };
+    let ledger: Ledger | undefined;
+    try {
+      ledger = new Ledger(folder, entry);
+      await fleet.api.json(`POST /containers/${id}/start`);
+    } catch (error) {
+      ledger?.close();
+      output.destroy();
+      throw error;
+    }
+    this.#tries.set(name, retry + 1);
+    return followContainer({ spec, entry, ledger, output: readFrames(output) }, this.#place, onOutput);
+  }
+
+  #watch(container: Container): Container {
+    const forget = () => this.#running.delete(container);
+    this.#running.add(container);
+    container.exited.then(forget, forget);
+    return container;
+  }
+}
+
+/** The engine would make the working folder as root, where a step of another user could not write. */
+function makeWorkingFolder({ workingDir, mounts }: ContainerSpec): void {
+  const writable =
+    workingDir !== undefined && mounts.findLast(({ target }) => `${workingDir}/`.startsWith(`${target}/`));
+  const here = writable && !writable.readOnly ? pathInVolume([writable], workingDir) : undefined;
+  try {
+    if (here !== undefined) makeFolders(here);
+  } catch {
+    return; // Its parent is another user's, so it is left to the engine.
+  }
+}
