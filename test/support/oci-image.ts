@@ -5,6 +5,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { Header, Pax } from 'tar';
+import { digestOf } from '../../src/images/digest.ts';
 import { requireTool } from '../../src/images/index.ts';
 import { THIS_PLATFORM } from '../../src/images/platform.ts';
 
@@ -24,6 +25,8 @@ export interface TestImage {
   /** As in an image's configuration: `Entrypoint`, `Cmd`, `Env`, `User`, `WorkingDir`. */
   config?: object;
   platform?: string;
+  /** Left out, they are right for layers of entries, and missing if any layer is bytes. */
+  diffIds?: string[];
 }
 
 export const LAYER_TYPE = 'application/vnd.oci.image.layer.v1.tar';
@@ -42,11 +45,14 @@ export function writeOciLayout(folder: string, ...images: TestImage[]): string {
   const storeJson = (kind: string, value: object) =>
     store(`application/vnd.oci.image.${kind}.v1+json`, Buffer.from(JSON.stringify(value)));
 
-  const manifests = images.map(({ layers, config, platform = THIS_PLATFORM }) => {
+  const manifests = images.map(({ layers, config, platform = THIS_PLATFORM, diffIds }) => {
     const [os, architecture] = platform.split('/');
+    diffIds ??= layers.every((layer) => Array.isArray(layer))
+      ? layers.map((layer) => digestOf(tarOf(layer)))
+      : undefined;
     const manifest = storeJson('manifest', {
       schemaVersion: 2,
-      config: storeJson('config', { os, architecture, config }),
+      config: storeJson('config', { os, architecture, config, rootfs: { type: 'layers', diff_ids: diffIds } }),
       layers: layers.map((layer) =>
         Array.isArray(layer)
           ? store(`${LAYER_TYPE}+gzip`, gzipSync(tarOf(layer), { level: 1 }))
