@@ -33,6 +33,7 @@ export function createProgram(): Command {
   addFileCommands(program.commandsGroup('Work with files:'));
   addHistoryCommands(program.commandsGroup('Look at runs:'));
   addControlCommands(program.commandsGroup('Act on a run:'));
+  addMachineCommands(program.commandsGroup('Look after this machine:'));
   return program;
 }
 
@@ -165,4 +166,19 @@ function addControlCommands(program: Command): void {
     .option('--all', 'delete every run that no engine is working on')
     .option('--force', "delete a run even if some of its artifacts can't be deleted")
     .action(lazily(async () => (await import('./commands/delete.ts')).deleteRuns));
+}
+
+function addMachineCommands(program: Command): void {
+  program
+    .command('doctor')
+    .description("say which runtimes work here, and how to mend those that don't")
+    .action(lazily(async () => (await import('./commands/doctor.ts')).doctor));
+
+  program
+    .command('prune')
+    .summary('free old runs and unused images')
+    .description('Deletes finished runs, and cached images and remote Tasks, that are older than an age.')
+    .option('--older-than <age>', 'such as 12h or 7d; 0 for all', '30d')
+    .option('--dry-run', 'only say what would go')
+    .action(lazily(async () => (await import('./commands/prune.ts')).prune));
 }

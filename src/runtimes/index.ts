@@ -45,6 +45,14 @@ const NOT_BUILT = ['kubernetes', 'mock'];
 /** Every name that `--runtime` knows. */
 export const RUNTIME_NAMES: readonly string[] = [...Object.keys(LOADERS), ...NOT_BUILT];
 
+/** Every runtime that is built, with why it can't work here if it can't. */
+export function surveyRuntimes(
+  options: Pick<RuntimeOptions, 'scratchFolder'>,
+): Promise<{ name: RuntimeName; problem?: string }[]> {
+  const names = Object.keys(LOADERS).filter(isBuilt);
+  return Promise.all(names.map(async (name) => ({ name, problem: await (await LOADERS[name]()).problem(options) })));
+}
+
 /** The first of `names` that works here. Otherwise a `MachineError` says why each doesn't. */
 export async function chooseRuntime(
   names: readonly string[],

@@ -67,6 +67,10 @@ export class Runs {
     return this.#database.all<StoredRun>(`${SELECT} ORDER BY id DESC LIMIT ?`, count);
   }
 
+  finishedBefore(time: number): StoredRun[] {
+    return this.#database.all<StoredRun>(`${SELECT} WHERE finished_at < ? ORDER BY id`, time);
+  }
+
   expired(now: number): StoredRun[] {
     return this.#database.all<StoredRun>(`${SELECT} WHERE expires_at <= ?`, now);
   }

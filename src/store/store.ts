@@ -1,7 +1,7 @@
-import { mkdirSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { History, type Journal, type MemoCache, type Signal } from '../kernel/index.ts';
-import { errorMessage, MachineError } from '../pod/index.ts';
+import { errorMessage, MachineError, removeTree } from '../pod/index.ts';
 import { Database, isBusy } from './database.ts';
 import { runPaths, type RunPaths } from './folders.ts';
 import { migrate } from './format.ts';
@@ -13,6 +13,7 @@ import { sendSignal, watchSignals, type SignalWatch } from './signals.ts';
 import { isLocked, takeLock } from './writer-lock.ts';
 
 const BUSY_TIMEOUT_MS = 60_000;
+const DAY_MS = 86_400_000;
 
 /** One home folder. Any number of processes may have it open. */
 export class Store {
@@ -78,6 +79,21 @@ export class Store {
     onFailure: (error: unknown) => void,
   ): SignalWatch {
     return watchSignals(this.#database, run.id, after, deliver, onFailure);
+  }
+
+  /** Removes what a kill can leave: a run's folder made just before its row, and an artifact that was half saved. */
+  async sweep(): Promise<void> {
+    const isAbandoned = (path: string) =>
+      (lstatSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Infinity) < Date.now() - DAY_MS;
+    const entriesOf = (folder: string) =>
+      existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
+    const known = new Set(this.runs.newest().map(({ uid }) => this.pathsOf(uid).folder));
+    const strays = entriesOf(join(this.home, 'runs')).filter(
+      (path) => !known.has(path) && lstatSync(path).isDirectory(),
+    );
+    for (const path of [...strays, ...entriesOf(join(this.artifactsFolder, 'staging'))]) {
+      if (isAbandoned(path)) await removeTree(path);
+    }
   }
 
   close(): void {

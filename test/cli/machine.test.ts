@@ -1,0 +1,51 @@
+import { existsSync, mkdirSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { pipelineRun } from '../support/manifests.ts';
+import { writeShellImage } from '../support/oci-image.ts';
+import { needsSandbox, project, runtime } from '../support/windlass.ts';
+
+const running = (name, script) => pipelineRun({ only: { steps: { say: script } } }, { name });
+
+test("doctor says what works, and how to mend what doesn't", async () => {
+  const here = project({ file: '' });
+  const doctor = (environment) =>
+    here.start(['doctor'], { environment: { DOCKER_HOST: `unix://${here.folder}/none`, ...environment } }).ended;
+  const healthy = await doctor({});
+  expect(healthy).toMatchObject({ code: 0, stdout: expect.stringMatching(new RegExp(`^✓ ${runtime} +works$`, 'm')) });
+  expect(healthy.stdout).toMatch(/^✗ docker .*none/m);
+  expect(await doctor({ WINDLASS_CACHE: 'file/cache' })).toMatchObject({
+    code: 3,
+    stdout: expect.stringMatching(/^✗ cache .*WINDLASS_CACHE/m),
+  });
+});
+
+test('prune frees what is old and finished, and nothing that a run still needs', async (context) => {
+  needsSandbox(context);
+  const here = project({ 'done.json': running('done', 'true'), 'busy.json': running('busy', 'echo up; sleep 600') });
+  const on = (name) => [
+    '--runtime',
+    'sandbox',
+    '--image',
+    `*=${writeShellImage(join(here.folder, name), { layers: [[{ path: name }]] })}`,
+  ];
+  await here.windlass('run', 'done.json', ...on('idle'));
+  await here.start(['run', 'busy.json', ...on('used')]).printed('] up');
+  const stray = join(here.home, 'runs/stray');
+  mkdirSync(stray);
+  utimesSync(stray, 0, 0);
+
+  expect((await here.windlass('prune', '--older-than', '0', '--dry-run')).stderr).toContain(
+    'Would free 1 run and 1 image',
+  );
+  expect(existsSync(stray)).toBe(true);
+  expect((await here.windlass('prune')).stderr).toContain('Freed 0 runs and 0 images');
+  const { stdout, stderr } = await here.windlass('prune', '--older-than', '0');
+  expect(stdout).toMatch(/^run done deleted\nimage \S+idle:test deleted\n$/);
+  expect(stderr).toMatch(/used:test is in use/);
+  expect([existsSync(stray), (await here.windlass('list')).stdout]).toEqual([
+    false,
+    expect.stringMatching(/^NAME.*\nbusy .*\n$/),
+  ]);
+  expect((await here.windlass('prune', '--older-than', 'week')).code).toBe(2);
+});
