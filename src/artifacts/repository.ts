@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
-import { mkdir, mkdtemp, rm, rmdir, stat } from 'node:fs/promises';
+import { existsSync, statSync } from 'node:fs';
+import { mkdir, mkdtemp, readdir, rm, rmdir, stat } from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';
 import { errorCode, moveOver, removeTree, resolveInside, type ArtifactLocation } from '../pod/index.ts';
 import { walk } from './tree.ts';
@@ -51,11 +51,25 @@ export function repositoryObject(
 /** Gives `work` a path, on the repository's file system, at which to put an artifact together. */
 export async function withStaging(repositoryFolder: string, work: (path: string) => Promise<void>): Promise<void> {
   await mkdir(`${repositoryFolder}/staging`, { recursive: true, mode: 0o700 });
+  await removeAbandoned(`${repositoryFolder}/staging`);
   const folder = await mkdtemp(`${repositoryFolder}/staging/`);
   try {
     await work(`${folder}/artifact`);
   } finally {
     await removeTree(folder);
+  }
+}
+
+const ABANDONED_AFTER_MS = 24 * 3600 * 1000;
+const swept = new Set<string>();
+
+/** An engine that is killed while it saves leaves the artifact behind, however large. */
+async function removeAbandoned(staging: string): Promise<void> {
+  if (swept.has(staging)) return;
+  swept.add(staging);
+  for (const name of await readdir(staging)) {
+    const stats = statSync(`${staging}/${name}`, { throwIfNoEntry: false });
+    if (stats && Date.now() - stats.mtimeMs > ABANDONED_AFTER_MS) await removeTree(`${staging}/${name}`);
   }
 }
 

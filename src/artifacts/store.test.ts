@@ -214,3 +214,10 @@ describe('http', () => {
     );
   });
 });
+
+test('what a killed engine left half saved goes after a day', async () => {
+  const { sh, save } = setUp();
+  sh('mkdir -p repository/staging/old repository/staging/new; touch f; touch -t 200001010000 repository/staging/old');
+  await save('f', key('k'));
+  expect(sh('ls repository/staging')).toBe('new\n');
+});

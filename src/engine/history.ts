@@ -10,6 +10,7 @@ import { UsageError } from './errors.ts';
 import type { SecretSources } from './launch.ts';
 
 const NAMES_SUGGESTED = 200;
+const EXPIRY_LIMIT_MS = 30_000;
 
 /** Opens the store for the length of `use`, first deleting the runs whose time to live is over. */
 export async function withStore<T>(use: (store: Store) => Promise<T> | T, home = homeFolder()): Promise<T> {
@@ -17,7 +18,8 @@ export async function withStore<T>(use: (store: Store) => Promise<T> | T, home =
   try {
     for (const run of store.runs.expired(Date.now())) {
       // Were it kept, every command would wait for its servers again.
-      const { left = [] } = (await deleteRun(store, run, { force: true })) ?? {};
+      const signal = AbortSignal.timeout(EXPIRY_LIMIT_MS);
+      const { left = [] } = (await deleteRun(store, run, { force: true, signal })) ?? {};
       for (const why of left) process.stderr.write(`${run.name} expired and was deleted, but ${printable(why)}\n`);
     }
     return await use(store);
@@ -36,6 +38,12 @@ export function findRun(store: Store, reference: string): StoredRun {
   throw new UsageError(`no run is named "${reference}"; ${hint}`);
 }
 
+interface DeleteOptions {
+  readonly secrets?: SecretSources;
+  readonly force?: boolean;
+  readonly signal?: AbortSignal;
+}
+
 interface Deletion {
   readonly deleted: boolean;
   /** Why each artifact that should have gone with the run is still there. */
@@ -49,7 +57,7 @@ interface Deletion {
 export async function deleteRun(
   store: Store,
   run: StoredRun,
-  { secrets, force }: { readonly secrets?: SecretSources; readonly force?: boolean } = {},
+  { secrets, force, signal = new AbortController().signal }: DeleteOptions = {},
 ): Promise<Deletion | undefined> {
   const release = store.claim(run.uid);
   if (!release) return undefined;
@@ -57,7 +65,7 @@ export async function deleteRun(
     await removeRemains(store.pathsOf(run.uid).work);
     const doomed = discardedWithRun(store.historyOf(run));
     const artifacts = await artifactsOf(store, run, doomed, secrets);
-    const left = [...(await artifacts.removeAll(doomed, new AbortController().signal)).values()];
+    const left = [...(await artifacts.removeAll(doomed, signal)).values()];
     if (left.length > 0 && !force) return { deleted: false, left };
     // Files go first, so that a kill half way leaves a run that can be deleted again.
     await removeTree(store.pathsOf(run.uid).folder);

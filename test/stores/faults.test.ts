@@ -1,8 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
-import { describe, expect, onTestFinished, test } from 'vitest';
-import { MachineError } from '../../src/pod/index.ts';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { exchange } from '../../src/artifacts/transfer/exchange.ts';
+import { connectDirectly, MachineError } from '../../src/pod/index.ts';
 import { serve } from '../support/servers.ts';
 import { inFrontOf, running, s3At, setUp } from './fixture.ts';
 import { minioClient, startMinio } from './servers.ts';
@@ -101,6 +102,22 @@ describe('a server that misbehaves', () => {
     sh('mkdir -p deep/down');
     await expect(load(at(port), 'deep/down/loaded')).rejects.toThrow(message);
     expect(sh('find . | sort')).toBe('.\n./deep\n./deep/down\n');
+  });
+
+  test('by falling silent is given up on, as a passing fault', async () => {
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+    onTestFinished(() => void vi.useRealTimers());
+    const url = `http://127.0.0.1:${await serve(() => vi.advanceTimersByTime(120_000))}/`;
+    const asking = exchange({ name: 'it', connect: connectDirectly }, { url }, () => 0, new AbortController().signal);
+    await expect(asking).rejects.toMatchObject({ message: 'it was silent for 120s', facts: { transient: true } });
+  });
+
+  test('by being down is waited for only once, however many objects are to go', async () => {
+    let requests = 0;
+    const port = await serve((_, response) => response.writeHead(503).end(String(++requests)));
+    const left = await setUp().removeAll(['a', 'b'].map((key) => ({ ...at(port), key })));
+    expect([...left.values()]).toEqual(['a', 'b'].map((key) => expect.stringMatching(`^key "${key}" .* answered 503`)));
+    expect(requests).toBe(4);
   });
 
   test('by redirecting is not followed with the login', async () => {

@@ -54,6 +54,7 @@ export function setUp({ secrets = {}, port, signal = new AbortController().signa
       store.save({ name: 'a', path: `/${path}`, to, archive: { kind } }, `${folder}/${path}`, signal),
     load: (from, as = 'loaded') => store.load({ name: 'a', from }, `${folder}/${as}`, signal),
     list: (location) => store.list(location, signal),
+    removeAll: (locations) => store.removeAll(locations, signal),
     remove: (location) => store.remove(location, signal),
   };
 }

@@ -1,6 +1,8 @@
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { AwsClient } from 'aws4fetch';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { encryptionOf } from '../../src/artifacts/buckets/s3-encryption.ts';
+import { configOf } from '../support/pods.ts';
 import { bucketContract } from './contract.ts';
 import { inFrontOf, running, s3At, secret, setUp } from './fixture.ts';
 import { makeCertificate, MINIO_LOGIN, minioClient, startMinio } from './servers.ts';
@@ -176,4 +178,14 @@ describe('MinIO with TLS, in a region', () => {
     await load(withKey('password'));
     expect(sh('cmp f loaded && echo same')).toBe('same\n');
   });
+});
+
+test("a customer's key is derived as Argo derives it", async () => {
+  const location = { bucket: 'tests', encryption: { customerKey: secret('password') } };
+  const config = configOf({ 'Secret/login': { password: 'open sesame' } });
+  const headers = await encryptionOf(location, new URL('https://store.test'), { config }).accessing('sealed');
+  // From Argon2's reference program: argon2 testssealed -id -t 1 -k 65536 -p 4 -l 32
+  expect(Buffer.from(headers['x-amz-server-side-encryption-customer-key'], 'base64').toString('hex')).toBe(
+    '5db6f673bb49e88f7fa1f1672b823fd86ba4125d40b1b527a9a22a9567572e7c',
+  );
 });

@@ -236,3 +236,11 @@ test('an HTTP server may want a client certificate and an OAuth 2 token', async 
   const { logs, stderr } = await start(['run', '.', '--runtime', 'sandbox', '--host-tools'], { environment }).ended;
   expect(logs, stderr).toEqual(['hello']);
 });
+
+test('cp tells apart artifacts whose files have one name', async (context) => {
+  needsSandbox(context);
+  const artifacts = ['a', 'b'].map((name) => ({ name, s3: { key: `${name}/data.tgz` } }));
+  const { run, windlass } = project({ 'workflow.yaml': pipeline(artifacts) });
+  await run('.');
+  expect((await windlass('cp', 'pass', 'copies')).stdout).toBe('copies/make/a/data.tgz\ncopies/make/b/data.tgz\n');
+});

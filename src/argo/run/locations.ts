@@ -120,7 +120,8 @@ function ossLocation({ endpoint, bucket, key = '', ...oss }: Filled<'oss'>): Art
 
 function gcsLocation({ bucket, key = '', serviceAccountKeySecret }: Filled<'gcs'>): ArtifactLocation {
   if (!bucket) return { kind: 'repository', key };
-  return { kind: 'gcs', bucket, key, serviceAccountKey: secret(serviceAccountKeySecret) };
+  // Of the stores, only for this one does Argo tidy the key.
+  return { kind: 'gcs', bucket, key: key && posix.normalize(key), serviceAccountKey: secret(serviceAccountKeySecret) };
 }
 
 function azureLocation({ endpoint, container, blob: key = '', accountKeySecret }: Filled<'azure'>): ArtifactLocation {

@@ -1,8 +1,9 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { artifactsOf, findRun, UsageError, withStore } from '../../engine/index.ts';
+import type { NodeRecord } from '../../kernel/index.ts';
 import { didYouMean, printable } from '../../manifests/index.ts';
-import { describeLocation, PlanError } from '../../pod/index.ts';
+import { describeLocation, PlanError, type ArtifactLocation } from '../../pod/index.ts';
 import { EXIT } from '../exit-status.ts';
 import { nodesUnder, noSuchNode, pathOf } from '../node-names.ts';
 import { secretSourcesOf, type SecretOptions } from '../options.ts';
@@ -18,11 +19,7 @@ export function cp(reference: string, folder: string, options: CopyOptions): Pro
     const history = store.historyOf(run);
     const nodes = options.node === undefined ? [...history.nodes.values()] : [...nodesUnder(history, options.node)];
     if (options.node !== undefined && nodes.length === 0) throw noSuchNode(history, options.node);
-    const saved = nodes.flatMap((node) =>
-      (node.pod?.containers ?? []).flatMap(({ artifacts = [] }) =>
-        artifacts.map((artifact) => ({ ...artifact, node })),
-      ),
-    );
+    const saved = nodes.flatMap((node) => artifactsSavedBy(node).map((artifact) => ({ ...artifact, node })));
     const wanted = saved.filter(({ name }) => name === (options.artifact ?? name));
     if (wanted.length === 0) {
       const hint =
@@ -38,8 +35,11 @@ export function cp(reference: string, folder: string, options: CopyOptions): Pro
     const artifacts = await artifactsOf(store, run, locations, secretSourcesOf(options));
     let status: number = EXIT.succeeded;
     for (const { name, location, node } of wanted) {
-      const file = basename('key' in location ? location.key : describeLocation(location));
-      const target = join(folder, ...pathOf(node).split('/').map(fileName), fileName(file));
+      const file = fileOf(location);
+      const isAmbiguous = artifactsSavedBy(node).some(
+        (other) => other.name !== name && fileOf(other.location) === file,
+      );
+      const target = join(folder, ...[...pathOf(node).split('/'), ...(isAmbiguous ? [name] : [])].map(fileName), file);
       if (existsSync(target)) throw new UsageError(`${target} is already there; choose another folder`);
       mkdirSync(dirname(target), { recursive: true });
       try {
@@ -55,6 +55,14 @@ export function cp(reference: string, folder: string, options: CopyOptions): Pro
     }
     return status;
   });
+}
+
+function artifactsSavedBy({ pod }: NodeRecord) {
+  return (pod?.containers ?? []).flatMap(({ artifacts = [] }) => artifacts);
+}
+
+function fileOf(location: ArtifactLocation): string {
+  return fileName(basename('key' in location ? location.key : describeLocation(location)));
 }
 
 /** Node names hold loop items, which can be any text. */
