@@ -24,7 +24,7 @@ export interface MachineOptions {
   readonly output?: OutputFormat;
 }
 
-export function collect(value: string, earlier: readonly string[] = []): string[] {
+function collect(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, value];
 }
 
