@@ -2,6 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { isIP } from 'node:net';
 import { basicAuthorization, type ArtifactLocation } from '../pod/index.ts';
 import { startForwarder, type Forwarder } from './forwarder.ts';
+import { gitEnvironment, parseRemote, SSH, type Remote, type Setting } from './git-command.ts';
 import { secretText, type StoreSetup } from './setup.ts';
 
 export type GitLocation = Extract<ArtifactLocation, { kind: 'git' }>;
@@ -12,16 +13,7 @@ interface GitAccess {
   readonly forwarder?: Forwarder;
 }
 
-type Setting = readonly [key: string, value: string];
-
-interface Remote {
-  readonly url: URL;
-  /** The start of the repository as written, up to its path. */
-  readonly prefix: string;
-}
-
 const DEFAULT_PORTS: Readonly<Record<string, number>> = { 'git:': 9418, 'http:': 80, 'https:': 443, 'ssh:': 22 };
-const INHERITED = /^(PATH|(https?|all|no)_proxy|SSL_CERT_(FILE|DIR)|GIT_SSL_CAINFO)$/i;
 
 export async function openGitAccess(
   location: GitLocation,
@@ -30,6 +22,7 @@ export async function openGitAccess(
   signal: AbortSignal,
 ): Promise<GitAccess> {
   const remote = parseRemote(location.repo);
+  if (!remote) throw new Error('a git repo must be an https://, http://, git:// or ssh:// URL, or user@host:path');
   const username = secretText(setup, location.username);
   const password = secretText(setup, location.password);
   const key = secretText(setup, location.sshPrivateKey);
@@ -50,7 +43,7 @@ export async function openGitAccess(
     ]);
   }
   const ssh = [
-    'ssh -F /dev/null -o BatchMode=yes -o IdentityAgent=none -o IdentitiesOnly=yes',
+    SSH,
     key === undefined ? '-i /dev/null' : '-i "$HOME/key"',
     location.insecureIgnoreHostKey
       ? '-o StrictHostKeyChecking=no -o UserKnownHostsFile=/dev/null'
@@ -59,14 +52,6 @@ export async function openGitAccess(
   ];
   const env = { ...gitEnvironment(home, settings), GIT_SSH_COMMAND: ssh.join(' ') };
   return { env: forwarder ? withoutProxies(env) : env, forwarder };
-}
-
-function parseRemote(repo: string): Remote {
-  const prefix = /^(?:git|https?|ssh):\/\/[^/]+/.exec(repo)?.[0];
-  if (prefix !== undefined && URL.canParse(prefix)) return { url: new URL(prefix), prefix };
-  const scpLike = /^((?:[\w.-]+@)?\w[\w.-]*):(?![/]{2}|:)/.exec(repo);
-  if (scpLike) return { url: new URL(`ssh://${scpLike[1]}`), prefix: scpLike[0] };
-  throw new Error('a git repo must be an https://, http://, git:// or ssh:// URL, or user@host:path');
 }
 
 /** The origin that git will ask for, and the settings that send it through the forwarder. */
@@ -80,24 +65,6 @@ function route({ url, prefix }: Remote, forwarder: Forwarder | undefined): { ori
     ? [`url.${url.protocol}//${user}${local}/.insteadOf`, `${prefix}/`]
     : [`url.[${user}${local}]:.insteadOf`, prefix];
   return { origin: `${url.protocol}//${local}`, settings: [rewrite] };
-}
-
-/** Settings travel in the environment, where other users can't read a password and the clone won't keep it. */
-function gitEnvironment(home: string, settings: readonly Setting[]): NodeJS.ProcessEnv {
-  const numbered = settings.flatMap(([key, value], index): Setting[] => [
-    [`GIT_CONFIG_KEY_${index}`, key],
-    [`GIT_CONFIG_VALUE_${index}`, value],
-  ]);
-  return {
-    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name))),
-    ...Object.fromEntries(numbered),
-    GIT_CONFIG_COUNT: String(settings.length),
-    GIT_CONFIG_NOSYSTEM: '1',
-    GIT_ALLOW_PROTOCOL: 'git:http:https:ssh',
-    GIT_TERMINAL_PROMPT: '0',
-    HOME: home,
-    LC_ALL: 'C',
-  };
 }
 
 function withoutProxies(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {

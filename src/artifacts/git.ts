@@ -1,9 +1,6 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { text } from 'node:stream/consumers';
-import { errorCode, onAbort } from '../pod/index.ts';
 import { openGitAccess, type GitLocation } from './git-access.ts';
+import { runGit } from './git-command.ts';
 import type { StoreSetup } from './setup.ts';
 
 type Git = (...args: string[]) => Promise<string>;
@@ -18,7 +15,7 @@ export async function cloneRepository(
   const { repo, branch = '', singleBranch, depth, fetch = [], revision } = location;
   if (singleBranch && !branch) throw new Error('singleBranch needs a branch');
   const { env, forwarder } = await openGitAccess(location, home, setup, signal);
-  const git: Git = (...args) => runGit(['-C', destination, ...args], env, signal);
+  const git: Git = async (...args) => String(await runGit(['-C', destination, ...args], env, signal)).trim();
   const shallow = depth ? [`--depth=${depth}`] : [];
   const branches = singleBranch ? ['--single-branch', `--branch=${branch}`] : ['--no-single-branch'];
   try {
@@ -45,28 +42,4 @@ async function checkOut(git: Git, revision: string, branches: string): Promise<v
     throw new Error(`the clone has no revision "${revision}"; check its name, and that depth and fetch include it`);
   });
   await git('checkout', '--quiet', '--force', '--detach', commit);
-}
-
-async function runGit(args: readonly string[], env: NodeJS.ProcessEnv, signal: AbortSignal): Promise<string> {
-  signal.throwIfAborted();
-  // In a session of its own, git has no terminal to ask on, and can be killed along with the programs it starts.
-  const child = spawn('git', args, { env, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
-  await once(child, 'spawn').catch((error: unknown) => {
-    throw errorCode(error) === 'ENOENT' ? new Error('git artifacts need git on this machine; install it') : error;
-  });
-  const stopListening = onAbort(signal, () => {
-    if (child.pid !== undefined && child.exitCode === null && child.signalCode === null)
-      process.kill(-child.pid, 'SIGKILL');
-  });
-  const [stdout, stderr] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]).finally(
-    stopListening,
-  );
-  if (child.exitCode === 0) return stdout.trim();
-  const lines = stderr.trim().split(/\s*\n\s*/);
-  throw new Error(
-    `git failed: ${lines
-      .slice(-5)
-      .join('; ')
-      .replace(/\/\/[^/\s]*@/g, '//')}`,
-  );
 }

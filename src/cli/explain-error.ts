@@ -1,10 +1,11 @@
-import { UsageError } from '../engine/errors.ts';
+import { Halted, UsageError } from '../engine/errors.ts';
 import { printable } from '../manifests/index.ts';
 import { errorCode, errorMessage, ImageOptionError, MachineError } from '../pod/index.ts';
 import { EXIT } from './exit-status.ts';
 
 /** Says what ended a command, and gives the exit status. */
 export function explainError(error: unknown): number {
+  if (error instanceof Halted) return EXIT.interrupted;
   const misuse = error instanceof UsageError || error instanceof ImageOptionError;
   const expected = misuse || error instanceof MachineError || /^E[A-Z]+$/.test(errorCode(error) ?? '');
   const message = errorMessage(error).split('\n').map(printable).join('\n');

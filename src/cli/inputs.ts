@@ -3,6 +3,7 @@ import { checkProject, openProject, type Project } from '../engine/project.ts';
 import { withEnvFileSecrets } from '../engine/secrets.ts';
 import { readInputs, readResources, type Report } from '../manifests/index.ts';
 import type { InputOptions } from './options.ts';
+import { remoteSettingsFrom } from './remotes.ts';
 
 /** Reads and checks the files of a command. */
 export async function loadProject(
@@ -13,7 +14,8 @@ export async function loadProject(
 ): Promise<Project> {
   const found = (await readInputs(files, report)).flatMap((input) => readResources(input, report));
   const resources = await withEnvFileSecrets(found, options.secret ?? new Map(), report);
-  const project = await openProject(resources, { keepUnresolved: options.keepUnresolved ?? false, start }, report);
-  checkProject(project, report);
+  const checks = { keepUnresolved: options.keepUnresolved ?? false, start };
+  const project = await openProject(resources, checks, report, remoteSettingsFrom(options));
+  await checkProject(project, report);
   return project;
 }

@@ -3,7 +3,19 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 export type Pairs = ReadonlyMap<string, string>;
 export type OutputFormat = 'json' | 'yaml';
 
-export interface InputOptions {
+export interface RemoteOptions {
+  readonly fetch?: boolean;
+  readonly standIn?: readonly string[];
+  readonly artifactHub?: string;
+  readonly tektonHub?: string;
+  readonly offline?: boolean;
+  readonly registryMirror?: readonly string[];
+  readonly plainHttp?: readonly string[];
+  /** Set if a project file added to the options: those that came from the command line. */
+  readonly typed?: RemoteOptions;
+}
+
+export interface InputOptions extends RemoteOptions {
   readonly keepUnresolved?: boolean;
   readonly secret?: Pairs;
 }
@@ -65,18 +77,35 @@ export function secretSourcesOf({ secretsFrom = [], secret = new Map() }: Secret
   return { files: secretsFrom, envFiles: secret };
 }
 
-export function withMachineOptions(command: Command): Command {
+export function withRemoteOptions(command: Command): Command {
+  const standIn = (written: string, earlier?: readonly string[]) => {
+    if (!/^.+=[^=]+$/s.test(written)) throw new InvalidArgumentError('Write PATTERN=PATH.');
+    return collect(written, earlier);
+  };
   return command
+    .optionsGroup('Remote Tasks:')
+    .option('--stand-in <pattern=path>', 'use this file, or git checkout, for the references that match', standIn)
+    .addOption(new Option('--artifact-hub <url>', 'where the hub resolver finds Artifact Hub').env('ARTIFACT_HUB_API'))
+    .addOption(new Option('--tekton-hub <url>', 'where the hub resolver finds Tekton Hub').env('TEKTON_HUB_API'));
+}
+
+export function withPullOptions(command: Command): Command {
+  return command
+    .option('--offline', 'use only what is cached')
+    .option('--no-offline', 'use the network, though the run or windlass.yaml said not to')
+    .option('--registry-mirror <[registry=]url>', "try this server before the registry (default: docker.io's)", collect)
+    .option('--plain-http <host>', 'speak to this registry without TLS', collect);
+}
+
+export function withMachineOptions(command: Command): Command {
+  command
     .optionsGroup('Where steps run:')
     .option('--runtime <names>', 'the first of these that works here: docker, sandbox, host (default: docker,sandbox)')
     .option('--image <pattern=target>', 'run matching images on another: a reference, oci:FOLDER:TAG or host', collect)
     .option('--host-tools', "use this machine's tools in place of every image (--image '*=host')")
     .option('-j, --jobs <count>', 'the most pods to run at once (default: 16, or twice the cores)', positiveInteger)
-    .optionsGroup('Pulling images:')
-    .option('--offline', 'use only what is cached')
-    .option('--no-offline', 'use the network again, in a run that began offline')
-    .option('--registry-mirror <[registry=]url>', "try this server before the registry (default: docker.io's)", collect)
-    .option('--plain-http <host>', 'speak to this registry without TLS', collect)
+    .optionsGroup('Pulling images:');
+  return withPullOptions(command)
     .optionsGroup('Output:')
     .addOption(outputOption("print each finished resource; steps' output goes to standard error"));
 }

@@ -8,6 +8,8 @@ import {
   positiveInteger,
   secretOption,
   withMachineOptions,
+  withPullOptions,
+  withRemoteOptions,
   withSecretOptions,
 } from './options.ts';
 import { withProjectFile } from './project-option.ts';
@@ -56,7 +58,7 @@ function addFileCommands(program: Command): void {
     .addOption(pairOption('--resource <name=pipeline-resource>', "bind a Tekton resource to a PipelineResource's name"))
     .option('--git-image <reference>', 'the image that clones git PipelineResources', 'alpine/git')
     .addOption(keepUnresolvedOption());
-  withMachineOptions(run)
+  withMachineOptions(withRemoteOptions(run))
     .addHelpText('after', AFTER_HELP.run)
     .action(lazily(async () => (await import('./commands/run.ts')).run));
 
@@ -67,7 +69,9 @@ function addFileCommands(program: Command): void {
     .argument('<files...>', FILES)
     .option('--strict', 'treat warnings as errors')
     .addOption(keepUnresolvedOption())
-    .addOption(secretOption())
+    .addOption(secretOption());
+  withPullOptions(withRemoteOptions(lint))
+    .option('--fetch', 'fetch remote definitions and check them too; without it, lint stays off the network')
     .addHelpText('after', AFTER_HELP.lint)
     .action(lazily(async () => (await import('./commands/lint.ts')).lint));
 

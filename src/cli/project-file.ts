@@ -15,6 +15,7 @@ const PATHS = new Map<string, Rebase>([
   ['workspace', pairWithPath],
   ['secret', pairWithPath],
   ['parameter-file', (path, folder) => resolve(folder, path)],
+  ['stand-in', (rule, folder) => rule.replace(/=([^=]+)$/, (_, path: string) => `=${resolve(folder, path)}`)],
   ['image', (rule, folder) => absoluteImageOptions([rule], folder).join()],
 ]);
 

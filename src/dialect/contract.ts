@@ -1,5 +1,6 @@
 import type { History, RootNode } from '../kernel/index.ts';
 import type { JsonObject, Library, Report, Resource, Text } from '../manifests/index.ts';
+import type { RemoteDefinitions } from './remote.ts';
 
 export interface Dialect {
   /** Reads the library's resources of this dialect. Faults found now or through the catalog go to `report`. */
@@ -11,6 +12,7 @@ export interface Dialect {
 export interface CheckOptions {
   /** A reference that can't be resolved is a warning, and stays as text. */
   readonly keepUnresolved: boolean;
+  readonly remotes?: RemoteDefinitions;
   /** What the user supplies to a run, which may make up for what its file lacks. */
   readonly start?: Partial<Pick<StartOptions, 'params' | 'entrypoint'>>;
 }
@@ -24,9 +26,12 @@ export interface Catalog {
   readonly outermost: readonly Resource[];
   /** Judges every resource's validity. What isn't in the library is a warning; what can't run here passes. */
   check(): void;
+  /** Reads and judges a remote definition, before it is given as an answer. */
+  admit?(resource: Resource): Promise<void>;
   /**
    * Binds a run or a definition to the user's options, and reports as errors whatever is knowably going to stop it.
-   * Gives undefined only after an error. Resuming calls this again with the same input, and without `check`.
+   * Gives undefined only after an error, or while a remote definition is awaited.
+   * Resuming calls this again with the same input, and without `check`.
    */
   prepare(resource: Resource, options: StartOptions): Program | undefined;
 }

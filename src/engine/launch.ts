@@ -1,12 +1,14 @@
 // What is stored of a run's input, so that a resume builds the same program even if the files have changed since.
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { isSecret, withoutSecrets } from '../dialect/index.ts';
 import { readInputs, readResources, readSource, Report, Source, spanNamed, Text } from '../manifests/index.ts';
 import type { Resource } from '../manifests/index.ts';
 import type { RunInput } from '../store/index.ts';
 import { openProject } from './project.ts';
-import { isSecret, withEnvFileSecrets, withoutSecrets } from './secrets.ts';
-import { prepareRun, type PreparedRun } from './selection.ts';
+import type { RemoteSettings } from './remotes.ts';
+import { withEnvFileSecrets } from './secrets.ts';
+import { prepareEach, type PreparedRun } from './selection.ts';
 
 /** Where and how pods run. A resume may change these. */
 export interface MachineSettings {
@@ -42,6 +44,7 @@ interface Launch {
   readonly gitImage: string;
   readonly keepUnresolved: boolean;
   readonly settings: MachineSettings;
+  readonly pins?: RemoteSettings['pins'];
   /** Secrets are never stored, only their names and where to read them again. */
   readonly secrets: { readonly names: readonly string[]; readonly files: Pairs; readonly envFiles: Pairs };
 }
@@ -65,6 +68,7 @@ export function inputToStore(
     gitImage: options.gitImage,
     keepUnresolved: project.options.keepUnresolved,
     settings,
+    pins: project.remotes.pins(),
     secrets: {
       names: secrets.flatMap(({ name }) => name?.value ?? []),
       files: sourcesOf(secrets).map(({ name }) => [name, resolve(name)]),
@@ -95,9 +99,9 @@ export async function restoreRun(
     gitImage: launch.gitImage,
   };
   const checks = { keepUnresolved: launch.keepUnresolved, start: options };
-  const project = await openProject([...stored, ...secrets], checks, report);
+  const project = await openProject([...stored, ...secrets], checks, report, { pins: launch.pins ?? [] });
   const resource = stored[launch.resourceIndex];
-  const run = resource && prepareRun(project, resource, options);
+  const [run] = resource ? await prepareEach(project, [resource], options) : [];
   return run && { run, settings: launch.settings };
 }
 

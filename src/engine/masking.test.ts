@@ -1,9 +1,9 @@
 import fc from 'fast-check';
+import { withoutSecrets } from '../dialect/index.ts';
 import { expect, test } from 'vitest';
 import { Source } from '../manifests/index.ts';
 import { LineBuffer } from './line-buffer.ts';
 import { Masker } from './masking.ts';
-import { withoutSecrets } from './secrets.ts';
 
 function logged(secrets, chunks) {
   const buffer = new LineBuffer(new Masker(secrets.map((secret) => Buffer.from(secret))));

@@ -1,6 +1,5 @@
-import { readConfig } from '../dialect/index.ts';
+import { isSecret, readConfig } from '../dialect/index.ts';
 import { Report, type Library } from '../manifests/index.ts';
-import { isSecret } from './secrets.ts';
 
 /** Shorter values would blank out ordinary words and numbers. */
 const SHORTEST_MASKED = 6;

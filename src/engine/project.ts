@@ -1,6 +1,8 @@
 import { readConfig, type Catalog, type CheckOptions } from '../dialect/index.ts';
 import { Library, nearest, type Report, type Resource } from '../manifests/index.ts';
+import { cacheFolder } from '../store/folders.ts';
 import { DIALECTS } from './dialects.ts';
+import { Remotes, type RemoteSettings } from './remotes.ts';
 
 /** The user's resources, as each dialect understands them. */
 export interface Project {
@@ -8,28 +10,37 @@ export interface Project {
   readonly options: CheckOptions;
   /** By API group, for the dialects that the library uses. */
   readonly catalogs: ReadonlyMap<string, Catalog>;
+  readonly remotes: Remotes;
 }
 
 export async function openProject(
   resources: readonly Resource[],
   options: CheckOptions,
   report: Report,
+  remoteSettings: RemoteSettings = {},
 ): Promise<Project> {
   const library = new Library(resources);
+  const remotes = new Remotes(library, { cacheFolder: cacheFolder(), ...remoteSettings }, report);
   const catalogs = new Map<string, Catalog>();
   for (const [group, load] of DIALECTS) {
     if (!resources.some((resource) => resource.group === group)) continue;
-    catalogs.set(group, await (await load()).open(library, options, report));
+    catalogs.set(group, await (await load()).open(library, { ...options, remotes }, report));
   }
-  return { library, options, catalogs };
+  return { library, options, catalogs, remotes };
 }
 
-export function checkProject({ library, catalogs }: Project, report: Report): void {
+/** Calls `check` until all the remote definitions that it reaches are at hand, and gives what it then returns. */
+export function withRemotes<T>({ remotes, catalogs }: Project, check: () => T): Promise<T> {
+  return remotes.settle(check, (resource) => catalogs.get(resource.group)?.admit?.(resource));
+}
+
+export async function checkProject(project: Project, report: Report): Promise<void> {
+  const { library, catalogs } = project;
   for (const resource of library.resources) {
     readConfig(resource, report);
     checkGroup(resource, report);
   }
-  for (const catalog of catalogs.values()) catalog.check();
+  for (const catalog of catalogs.values()) await withRemotes(project, () => catalog.check());
 }
 
 const RUN_KINDS = new Map([

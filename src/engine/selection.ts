@@ -1,6 +1,6 @@
 import type { Program, StartOptions } from '../dialect/index.ts';
 import { didYouMean, spanNamed, type Report, type Resource } from '../manifests/index.ts';
-import type { Project } from './project.ts';
+import { withRemotes, type Project } from './project.ts';
 
 export interface Selection extends StartOptions {
   /** `NAME` or `KIND/NAME`. */
@@ -18,16 +18,25 @@ export interface PreparedRun {
 }
 
 /** Decides what the user means to run, in order, and checks each against the options. */
-export function prepareRuns(project: Project, selection: Selection, report: Report): PreparedRun[] {
+export async function prepareRuns(project: Project, selection: Selection, report: Report): Promise<PreparedRun[]> {
   const chosen = choose(project, selection.name, report);
-  const prepared = chosen.flatMap((resource) => prepareRun(project, resource, selection) ?? []);
+  const prepared = await prepareEach(project, chosen, selection);
   if (prepared.length > 0 && prepared.length === chosen.length) refuseUntakenOptions(prepared, selection, report);
   return prepared;
 }
 
-export function prepareRun(project: Project, resource: Resource, options: StartOptions): PreparedRun | undefined {
-  const program = project.catalogs.get(resource.group)?.prepare(resource, options);
-  return program && { project, resource, options, program };
+/** Leaves out those for which an error was reported. */
+export function prepareEach(
+  project: Project,
+  resources: readonly Resource[],
+  options: StartOptions,
+): Promise<PreparedRun[]> {
+  return withRemotes(project, () =>
+    resources.flatMap((resource) => {
+      const program = project.catalogs.get(resource.group)?.prepare(resource, options);
+      return program ? { project, resource, options, program } : [];
+    }),
+  );
 }
 
 function choose({ library, catalogs }: Project, name: string | undefined, report: Report): readonly Resource[] {

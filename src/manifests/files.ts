@@ -60,7 +60,7 @@ async function readBounded(path: string): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-function decodeSource(name: string, bytes: Buffer, report: Report): Source | undefined {
+export function decodeSource(name: string, bytes: Buffer, report: Report): Source | undefined {
   const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8';
   const text = new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, '\n');
   const source = new Source(name, text === '' || text.endsWith('\n') ? text : `${text}\n`);

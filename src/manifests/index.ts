@@ -1,7 +1,7 @@
 // Reads YAML and JSON as Kubernetes does, keeps a span for every value, and collects and prints diagnostics.
 export { instancesIn, mapTexts, ORIGIN, spanOf, textsIn, type Located, type Resolved } from './decoded.ts';
 export { DiagnosticError, Report, type Diagnostic } from './diagnostics.ts';
-export { readInputs, readSource, STANDARD_INPUT } from './files.ts';
+export { decodeSource, readInputs, readSource, STANDARD_INPUT } from './files.ts';
 export { formatDiagnostic, printable } from './format.ts';
 export { Library } from './library.ts';
 export { isScalar, nodeAt, toJson, type Json, type JsonObject, type Mapping, type Node } from './nodes.ts';

@@ -28,5 +28,5 @@ export { lendPrivateFiles } from './private-files.ts';
 export { loginsFor, pullSecretLogins, readAuths, type RegistryLogin } from './registry-logins.ts';
 export type * from './result.ts';
 export type * from './runtime.ts';
-export { pause } from './timers.ts';
+export { pause, withTimeLimit } from './timers.ts';
 export { findTool, requireTool, runTool } from './system-tools.ts';

@@ -10,12 +10,13 @@ import { Definitions } from './definitions.ts';
 import { prepare } from './run/program.ts';
 import { CelGuard } from './schema/guards.ts';
 import { allTasksOf, type PipelineSpec } from './schema/pipeline.ts';
+import type { Ref } from './schema/ref.ts';
 
 export async function openCatalog(library: Library, options: CheckOptions, report: Report): Promise<Catalog> {
   const definitions = new Definitions(library, report);
   const setup: Setup = { definitions, options, report };
   const ofKind = (...kinds: string[]) => definitions.resources.filter(({ kind }) => kinds.includes(kind.value));
-  await checkCel(definitions, report);
+  await checkCel(definitions.resources, setup);
   const startable = ofKind('Pipeline', 'Task', 'ClusterTask');
   const used = new Set(
     ofKind('Pipeline').flatMap((resource) => referredToBy(definitions.read(resource, 'Pipeline')?.spec)),
@@ -27,6 +28,11 @@ export async function openCatalog(library: Library, options: CheckOptions, repor
       ({ kind, name }) => !used.has(`${kind.value === 'Pipeline' ? 'pipeline' : 'task'}/${name?.value}`),
     ),
     check: () => definitions.resources.forEach((resource) => checkResource(resource, setup)),
+    async admit(resource) {
+      definitions.admit(resource, report);
+      await checkCel([resource], setup);
+      checkResource(resource, setup);
+    },
     prepare: (resource, startOptions) => prepare(resource, startOptions, setup),
   };
 }
@@ -43,8 +49,8 @@ function checkResource(resource: Resource, setup: Setup): void {
 }
 
 /** Here and not in `check`, because CEL's parser is loaded only for files that need it. */
-async function checkCel(definitions: Definitions, report: Report): Promise<void> {
-  for (const resource of definitions.resources) {
+async function checkCel(resources: readonly Resource[], { definitions, report }: Setup): Promise<void> {
+  for (const resource of resources) {
     const { source, start, end } = resource.node;
     if (!/\bcel\b/i.test(source.text.slice(start, end))) continue;
     for (const { cel } of instancesIn(definitions.specOf(resource), CelGuard)) {
@@ -59,8 +65,14 @@ async function checkCel(definitions: Definitions, report: Report): Promise<void>
 
 function referredToBy(spec: PipelineSpec | undefined): string[] {
   return (spec ? allTasksOf(spec) : []).flatMap(({ taskRef, pipelineRef, pipelineSpec }) => [
-    `task/${taskRef?.name?.value}`,
-    `pipeline/${pipelineRef?.name?.value}`,
+    `task/${nameIn(taskRef)}`,
+    `pipeline/${nameIn(pipelineRef)}`,
     ...referredToBy(pipelineSpec),
   ]);
+}
+
+function nameIn(ref: Ref | undefined): string | undefined {
+  if (ref?.resolver?.value !== 'cluster') return ref?.bundle ? undefined : ref?.name?.value;
+  const given = ref.params?.find(({ name }) => name.value === 'name')?.value;
+  return given?.type === 'string' ? given.text.value : undefined;
 }

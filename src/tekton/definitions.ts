@@ -1,3 +1,4 @@
+import type { Origin } from '../dialect/index.ts';
 import { decodeSpec, didYouMean, type Library, type Report, type Resource, type s } from '../manifests/index.ts';
 import { pipelineResourceSpec } from './schema/pipeline-resources.ts';
 import { pipelineSpec } from './schema/pipeline.ts';
@@ -32,6 +33,8 @@ export interface Definition<Spec> {
   readonly resource: Resource;
   /** It stands inside another spec, whose params and workspaces it sees. */
   readonly inline?: boolean;
+  /** Where a resolver found it. */
+  readonly origin?: Origin;
 }
 
 /** The library's Tekton resources, each decoded once into the one model. */
@@ -39,12 +42,26 @@ export class Definitions {
   readonly library: Library;
   /** In the order given. */
   readonly resources: readonly Resource[];
+  /** Any of them may name a resolver or a bundle. */
+  readonly hasResolvers: boolean;
   readonly #specs = new Map<Resource, unknown>();
 
   constructor(library: Library, report: Report) {
     this.library = library;
     this.resources = library.resources.filter(({ group }) => group === GROUP);
+    const sources = new Set(this.resources.map(({ node }) => node.source));
+    this.hasResolvers = [...sources].some(({ text }) => /\b(?:resolver|bundle)\b/i.test(text));
     for (const resource of this.resources) this.#specs.set(resource, decode(resource, report));
+  }
+
+  /** Takes in a remote definition, which no name leads to. */
+  admit(resource: Resource, report: Report): void {
+    this.#specs.set(resource, decode(resource, report));
+  }
+
+  /** The library's and the remote ones. */
+  all(): Resource[] {
+    return [...this.#specs.keys()];
   }
 
   specOf(resource: Resource): unknown {

@@ -31,7 +31,7 @@ async function load(content, keepUnresolved = false, start = {}) {
     { keepUnresolved, start },
     report,
   );
-  checkProject(project, report);
+  await checkProject(project, report);
   return { project, report };
 }
 
@@ -64,8 +64,10 @@ export async function run(content, options = {}) {
     entrypoint: options.entrypoint && new Text(options.entrypoint, spanNamed('--entrypoint')),
     gitImage: 'git',
   };
+  const home = options.home ?? scratchFolder();
+  process.env.WINDLASS_CACHE = join(home, 'cache');
   const { project, report } = await load(content, options.keepUnresolved, selection);
-  const prepared = prepareRuns(project, selection, report);
+  const prepared = await prepareRuns(project, selection, report);
   const result = {
     ...diagnosticsOf(report),
     lines: [] as string[],
@@ -83,8 +85,6 @@ export async function run(content, options = {}) {
     return undefined;
   };
   const settings = { runtimes: [runtime], images: ['*=host'], jobs: options.jobs ?? 16 };
-  const home = options.home ?? scratchFolder();
-  process.env.WINDLASS_CACHE = join(home, 'cache');
   await withStore(async (store) => {
     for (const each of prepared) {
       const claimed = await claimNewRun(store, each, settings, new Map());

@@ -2,11 +2,14 @@ import { Report, type Diagnostic } from '../../manifests/index.ts';
 import { EXIT } from '../exit-status.ts';
 import { loadProject } from '../inputs.ts';
 import type { InputOptions } from '../options.ts';
+import { warnOfIdleStandIns } from '../remotes.ts';
 import { counted, printDiagnostics } from '../terminal/diagnostics.ts';
 
 export async function lint(files: string[], options: InputOptions & { readonly strict?: boolean }): Promise<number> {
   const report = new Report();
-  const { library, catalogs } = await loadProject(files, options, report);
+  const project = await loadProject(files, options, report);
+  const { library, catalogs } = project;
+  warnOfIdleStandIns(project, options, report);
   const diagnostics = report.diagnostics.map((found): Diagnostic =>
     options.strict && found.severity === 'warning' ? { ...found, severity: 'error' } : found,
   );

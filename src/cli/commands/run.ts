@@ -5,6 +5,7 @@ import { EXIT } from '../exit-status.ts';
 import { loadProject } from '../inputs.ts';
 import type { InputOptions, MachineOptions, Pairs } from '../options.ts';
 import { foldersOf, readParameterFile, textsOf } from '../parameters.ts';
+import { warnOfIdleStandIns } from '../remotes.ts';
 import { settingsFrom } from '../settings.ts';
 import { mayProceed } from '../terminal/diagnostics.ts';
 
@@ -36,7 +37,8 @@ export async function run(files: string[], options: RunOptions): Promise<number>
     gitImage: options.gitImage,
   };
   const project = await loadProject(files, options, report, selection);
-  const runs = prepareRuns(project, selection, report);
+  const runs = await prepareRuns(project, selection, report);
+  warnOfIdleStandIns(project, options, report);
   if (!mayProceed(report)) return EXIT.invalid;
 
   return withStore(async (store) => {

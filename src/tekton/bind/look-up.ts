@@ -2,44 +2,34 @@ import { didYouMean, spanOf, type Resource, type Text } from '../../manifests/in
 import { GROUP, type Definition, type Kind, type SpecOf } from '../definitions.ts';
 import type { Ref } from '../schema/ref.ts';
 import type { TaskSpec } from '../schema/task.ts';
+import type { Bindings } from '../variables/bindings.ts';
+import { resolveString } from '../variables/resolver.ts';
 import type { Setup } from './call.ts';
-
-/** Gives a name's text, or undefined while it can't be known. */
-export type NameResolver = (name: Text) => string | undefined;
+import { lookUpRemote } from './remote.ts';
 
 /** The one place where a `taskRef`, a `pipelineRef` or a step's `ref` becomes a definition. */
-export function lookUpRef<K extends Kind>(kind: K, ref: Ref, asker: Resource, resolve: NameResolver, setup: Setup) {
-  const remote = ref.resolver ?? ref.bundle;
-  if (!remote) return ref.name && lookUp(kind, ref.name, asker, setup, resolve);
-  if (setup.run) {
-    const what = ref.resolver ? `the "${remote.value}" resolver` : '"bundle"';
-    const hint = `save the ${kind} as a file, pass that too, and refer to it by "name"`;
-    setup.report.error('unsupported', remote.span, `${what} can't run here: remote definitions are not fetched`, hint);
-  }
-  return undefined;
+export function lookUpRef<K extends Kind>(kind: K, ref: Ref, asker: Resource, at: Bindings, setup: Setup) {
+  if (ref.resolver ?? ref.bundle) return lookUpRemote(kind, ref, asker, at, setup);
+  return ref.name && lookUp(kind, ref.name, asker, setup, (name) => resolveString(name, at));
 }
 
-export function lookUpTask(
-  ref: Ref,
-  asker: Resource,
-  resolve: NameResolver,
-  setup: Setup,
-): Definition<TaskSpec> | undefined {
+export function lookUpTask(ref: Ref, asker: Resource, at: Bindings, setup: Setup): Definition<TaskSpec> | undefined {
   const kind = ref.kind?.value.toLowerCase() ?? 'task';
   if (kind === 'task' || kind === 'clustertask') {
-    return lookUpRef(kind === 'task' ? 'Task' : 'ClusterTask', ref, asker, resolve, setup);
+    return lookUpRef(kind === 'task' ? 'Task' : 'ClusterTask', ref, asker, at, setup);
   }
   const hint = 'it can be "Task" or "ClusterTask"; a custom task needs "apiVersion" too';
   setup.report.error('invalid-value', spanOf(ref, 'kind'), `"kind" can't be "${ref.kind?.value}"`, hint);
   return undefined;
 }
 
+/** `resolve` gives the name's text, or undefined while it can't be known. */
 export function lookUp<K extends Kind>(
   kind: K,
   written: Text,
   asker: Resource,
   { definitions, report, run }: Setup,
-  resolve: NameResolver = String,
+  resolve: (name: Text) => string | undefined = String,
 ): Definition<SpecOf<K>> | undefined {
   const name = resolve(written);
   if (name === undefined) return undefined;

@@ -9,6 +9,7 @@ import { lookUpRef, lookUpTask } from './look-up.ts';
 import { metadataOfRun } from './metadata.ts';
 import { paramsOf, resourcesOf, workspacesOf } from './options.ts';
 import type { PipelineCall } from './pipeline.ts';
+import { bindingsOfRef } from './run-ref.ts';
 import type { TaskCall } from './task.ts';
 
 export type OutermostCall =
@@ -49,15 +50,15 @@ function taskCall(resource: Resource, setup: Setup, identity?: Identity): Outerm
   return { kind: 'TaskRun', call, run };
 }
 
-function pipelineOfRun({ pipelineSpec, pipelineRef }: PipelineRunSpec, resource: Resource, setup: Setup) {
+function pipelineOfRun({ pipelineSpec, pipelineRef, params }: PipelineRunSpec, resource: Resource, setup: Setup) {
   if (pipelineSpec) return { spec: pipelineSpec, resource, inline: true };
-  return pipelineRef && lookUpRef('Pipeline', pipelineRef, resource, String, setup);
+  return pipelineRef && lookUpRef('Pipeline', pipelineRef, resource, bindingsOfRef(resource, params, setup), setup);
 }
 
-function taskOfRun({ taskSpec, taskRef }: TaskRunSpec, resource: Resource, setup: Setup) {
+function taskOfRun({ taskSpec, taskRef, params }: TaskRunSpec, resource: Resource, setup: Setup) {
   return taskSpec
     ? { spec: taskSpec, resource, inline: true }
-    : taskRef && lookUpTask(taskRef, resource, String, setup);
+    : taskRef && lookUpTask(taskRef, resource, bindingsOfRef(resource, params, setup), setup);
 }
 
 function callOf<Spec extends TaskSpec | PipelineSpec>(

@@ -1,5 +1,5 @@
 import { mergeOver } from '../../dialect/index.ts';
-import { didYouMean, spanOf, type Text } from '../../manifests/index.ts';
+import { didYouMean, spanOf } from '../../manifests/index.ts';
 import type { Definition } from '../definitions.ts';
 import type { Identity } from '../names.ts';
 import type { ResourceUse } from '../schema/pipeline-resources.ts';
@@ -8,7 +8,6 @@ import type { TaskSettings } from '../schema/runs.ts';
 import type { TaskSpec } from '../schema/task.ts';
 import type { Bindings } from '../variables/bindings.ts';
 import { matchesIn } from '../variables/match.ts';
-import { resolveString } from '../variables/resolver.ts';
 import type { Call, GivenParam } from './call.ts';
 import { lookUp, lookUpRef, lookUpTask } from './look-up.ts';
 import type { Combination } from './matrix.ts';
@@ -37,14 +36,13 @@ export function taskOf({ pipeline, task, at }: Omit<Child, 'combination'>): Defi
     return undefined;
   }
   if (task.taskSpec) return { spec: task.taskSpec, resource, inline: true };
-  return task.taskRef && lookUpTask(task.taskRef, resource, (name) => resolveString(name, at), setup);
+  return task.taskRef && lookUpTask(task.taskRef, resource, at, setup);
 }
 
 export function pipelineOf({ pipeline, task, at }: Omit<Child, 'combination'>): Definition<PipelineSpec> | undefined {
   const { resource } = pipeline.call.definition;
   if (task.pipelineSpec) return { spec: task.pipelineSpec, resource, inline: true };
-  const resolve = (name: Text) => resolveString(name, at);
-  return task.pipelineRef && lookUpRef('Pipeline', task.pipelineRef, resource, resolve, pipeline.setup);
+  return task.pipelineRef && lookUpRef('Pipeline', task.pipelineRef, resource, at, pipeline.setup);
 }
 
 export function taskCallOf(child: Child, definition: Definition<TaskSpec>): TaskCall {

@@ -4,7 +4,6 @@ import { allTasksOf, type PipelineSpec, type PipelineTask } from '../schema/pipe
 import type { PipelineRunSpec, Timeouts } from '../schema/runs.ts';
 import type { Bindings, PipelineFacts, PipelineProgress } from '../variables/bindings.ts';
 import { matchesIn } from '../variables/match.ts';
-import { resolveString } from '../variables/resolver.ts';
 import { baseBindings, type Call, type Setup } from './call.ts';
 import { lookUpTask } from './look-up.ts';
 import { bindParams } from './params.ts';
@@ -45,8 +44,7 @@ export function bindPipeline(call: PipelineCall, setup: Setup, progress?: Pipeli
     const { taskSpec, taskRef } = task;
     if (isCustomTask(task) || matchesIn(taskRef).some(({ variable }) => variable.where !== 'anywhere'))
       return undefined;
-    const found =
-      taskSpec ?? (taskRef && lookUpTask(taskRef, resource, (name) => resolveString(name, bindings), setup)?.spec);
+    const found = taskSpec ?? (taskRef && lookUpTask(taskRef, resource, bindings, setup)?.spec);
     return found && (found.results ?? []);
   };
   const facts: PipelineFacts = {

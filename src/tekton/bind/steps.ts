@@ -7,7 +7,6 @@ import type { Sidecar, Step, StepActionSpec } from '../schema/step.ts';
 import type { TaskSpec } from '../schema/task.ts';
 import type { Bindings, StepFacts } from '../variables/bindings.ts';
 import { expandValue } from '../variables/expand.ts';
-import { resolveString } from '../variables/resolver.ts';
 import { baseBindings, type Setup } from './call.ts';
 import { lookUpRef } from './look-up.ts';
 import { bindParams, givenParams } from './params.ts';
@@ -31,8 +30,7 @@ export function mergeSteps({ spec, resource }: Definition<TaskSpec>, at: Binding
   const { name: _, ...template } = spec.stepTemplate ?? {};
   return (spec.steps ?? []).map((written, index) => {
     const name = written.name?.value ?? `unnamed-${index}`;
-    const action =
-      written.ref && lookUpRef('StepAction', written.ref, resource, (text) => resolveString(text, at), setup);
+    const action = written.ref && lookUpRef('StepAction', written.ref, resource, at, setup);
     const own: Step = action ? { ...mergeOver(written, action.spec), params: written.params } : written;
     const results = written.ref && !action ? undefined : byName(own.results);
     const merged = spec.stepTemplate ? mergeOver(template, own) : own;

@@ -30,16 +30,19 @@ import { checkGuard } from './texts.ts';
 
 const FOREIGN_VARIABLE = /\$\([\w-]+\)/g;
 
-/** Child pipelines are followed once each, so that a check can't take longer than reading the files. */
+/**
+ * Child pipelines are followed once each, so that a check can't take longer than reading the files. Where params
+ * may choose a remote definition, a run follows each once for every set of values.
+ */
 interface Trail {
   readonly ancestors: readonly PipelineSpec[];
-  readonly followed: Set<PipelineSpec>;
+  readonly followed: Map<PipelineSpec, Set<string>>;
 }
 
 export function checkPipeline(
   call: PipelineCall,
   setup: Setup,
-  trail: Trail = { ancestors: [], followed: new Set() },
+  trail: Trail = { ancestors: [], followed: new Map() },
 ): void {
   const { spec } = call.definition;
   const pipeline = bindPipeline(call, setup);
@@ -85,18 +88,28 @@ function checkPipelineTask(pipeline: BoundPipeline, task: PipelineTask, trail: T
 function checkChildPipeline(child: Child, definition: Definition<PipelineSpec>, trail: Trail): void {
   const { setup } = child.pipeline;
   const call = pipelineCallOf(child, definition);
+  const followed = trail.followed.get(definition.spec) ?? new Set();
+  const values = setup.run && setup.definitions.hasResolvers ? valuesOf(call, child.at) : '';
   if (trail.ancestors.includes(definition.spec) || trail.ancestors.length > MAX_NESTING) {
     const fault = trail.ancestors.includes(definition.spec)
       ? 'runs a pipeline that it is part of'
       : `nests more than ${MAX_NESTING} deep`;
     setup.report.error('cycle', spanOf(child.task, 'pipelineRef'), `task "${child.task.name.value}" ${fault}`);
-  } else if (trail.followed.has(definition.spec)) {
+  } else if (followed.has(values)) {
     bindParams(call, { ...child.at, pipelineTask: undefined }, setup);
     bindWorkspaces(call, setup);
   } else {
-    trail.followed.add(definition.spec);
+    trail.followed.set(definition.spec, followed.add(values));
     checkPipeline(call, setup, trail);
   }
+}
+
+function valuesOf({ params, outer }: PipelineCall, at: Bindings): string {
+  const given = [...params].map(([name, param]) => [name, param.value(at)]);
+  const seen = [...(outer?.params.names() ?? [])].map((name) => [name, outer?.params.get(name)]);
+  return JSON.stringify([given, seen], (key, value: unknown) =>
+    key === 'within' ? undefined : value instanceof Map ? [...value] : value,
+  );
 }
 
 /** Tekton's newest releases refuse these, where older ones passed them on as text. */

@@ -7,6 +7,7 @@ import type { TaskCall } from '../bind/task.ts';
 import { checkRun } from '../check/run.ts';
 import type { Definitions } from '../definitions.ts';
 import { allTasksOf } from '../schema/pipeline.ts';
+import { matchesIn } from '../variables/match.ts';
 import { HaltingReport } from './halting-report.ts';
 import { runPipeline } from './pipeline-run.ts';
 import type { RunEnding } from './records.ts';
@@ -71,7 +72,9 @@ function namesTaken(outermost: OutermostCall, definitions: Definitions): Program
   const { spec } = outermost.call.definition;
   const names = (...lists: (readonly { readonly name: { readonly value: string } }[] | undefined)[]) =>
     lists.flatMap((list) => list ?? []).map(({ name }) => name.value);
-  const params = names(spec.params, outermost.run?.params);
+  const ref = outermost.kind === 'TaskRun' ? outermost.run?.taskRef : outermost.run?.pipelineRef;
+  const ofRef = matchesIn(ref).flatMap((match) => (match.variable.pattern === 'params.NAME' ? match.names : []));
+  const params = [...names(spec.params, outermost.run?.params), ...ofRef];
   if (outermost.kind === 'TaskRun') {
     const { volumes, resources } = outermost.call.definition.spec;
     const workspaces = names(spec.workspaces, outermost.run?.workspaces, volumes, outermost.run?.podTemplate?.volumes);
@@ -80,7 +83,7 @@ function namesTaken(outermost: OutermostCall, definitions: Definitions): Program
   const pipeline = outermost.call.definition.spec;
   const tasks = [
     ...allTasksOf(pipeline).map(({ taskSpec }) => taskSpec),
-    ...definitions.resources.map((resource) => definitions.readTask(resource)?.spec),
+    ...definitions.all().map((resource) => definitions.readTask(resource)?.spec),
   ];
   const volumes = tasks.flatMap((task) => task?.volumes ?? []);
   const workspaces = names(

@@ -1,4 +1,5 @@
 // What the interpreter leaves in the journal for the status to read. Fields may be added, but never changed.
+import type { Origin } from '../../dialect/index.ts';
 import type { JsonObject } from '../../manifests/index.ts';
 import type { PlainGuard } from '../../pod/index.ts';
 import type { ValueType } from '../schema/params.ts';
@@ -13,6 +14,10 @@ export interface RunInfo {
   readonly spec: JsonObject;
   /** The Task's or Pipeline's spec. */
   readonly definition: JsonObject;
+  /** Where a resolver found it. */
+  readonly origin?: Origin;
+  /** The same for StepActions, by container. */
+  readonly stepOrigins?: readonly (readonly [string, Origin])[];
   /** The steps of a Task, or the tasks of a Pipeline, in the order written. */
   readonly members: readonly string[];
   /** By container, then by result. */

@@ -19,6 +19,7 @@ export function runInfo(resource: Resource, outermost: OutermostCall, setup: Set
     annotations: Object.fromEntries(metadata.annotations),
     spec: specOf(resource, outermost, bindings, setup),
     definition: toJson(outermost.call.definition.spec[ORIGIN]),
+    origin: outermost.call.definition.origin,
     ...members,
   };
 }
@@ -41,6 +42,9 @@ function membersOf(outermost: OutermostCall, setup: Setup) {
     bindings,
     members: steps.map(({ name }) => name),
     stepResultTypes,
+    stepOrigins: steps.flatMap(({ container, action }) =>
+      action?.origin ? [[container, action.origin] as const] : [],
+    ),
   };
 }
 

@@ -1,4 +1,4 @@
-import { formatTime } from '../../dialect/index.ts';
+import { formatTime, type Origin } from '../../dialect/index.ts';
 import type { NodeRecord } from '../../kernel/index.ts';
 import type { JsonObject } from '../../manifests/index.ts';
 import type { RunEnding } from '../run/records.ts';
@@ -22,6 +22,10 @@ export function progressOf(node: NodeRecord, reason: string, message: string): J
 
 export function timeOf(time: number | undefined): string | undefined {
   return time === undefined ? undefined : formatTime(time);
+}
+
+export function provenanceOf(origin: Origin | undefined): JsonObject | undefined {
+  return origin && { refSource: origin };
 }
 
 /** Go leaves an empty list out. */

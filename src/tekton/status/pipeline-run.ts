@@ -2,7 +2,7 @@ import type { History, NodeRecord } from '../../kernel/index.ts';
 import type { JsonObject } from '../../manifests/index.ts';
 import { CHILD_NOTE, FINALLY_FACT, type ChildNote, type RunInfo, type TaskEnding } from '../run/records.ts';
 import { tallyOf } from '../run/verdict.ts';
-import { endingOf, progressOf, timeOf, unlessNone } from './condition.ts';
+import { endingOf, progressOf, provenanceOf, timeOf, unlessNone } from './condition.ts';
 import { taskRunStatus } from './task-run.ts';
 
 export function pipelineRunStatus(root: NodeRecord, info: RunInfo, version: string, history: History): JsonObject {
@@ -38,6 +38,7 @@ export function pipelineRunStatus(root: NodeRecord, info: RunInfo, version: stri
       endingOf(root)?.results?.map(({ name, value }) => ({ name, value })),
     ),
     pipelineSpec: info.definition,
+    provenance: provenanceOf(info.origin),
   };
 }
 

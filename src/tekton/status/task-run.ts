@@ -6,7 +6,7 @@ import { podName } from '../names.ts';
 import type { RunInfo } from '../run/records.ts';
 import { parseArtifacts, parseResult } from '../run/results.ts';
 import type { Artifacts, NamedData } from '../variables/bindings.ts';
-import { endingOf, progressOf, timeOf, unlessNone } from './condition.ts';
+import { endingOf, progressOf, provenanceOf, timeOf, unlessNone } from './condition.ts';
 
 interface Subject {
   readonly name: string;
@@ -22,6 +22,7 @@ export function taskRunStatus(node: NodeRecord, subject: Subject): JsonObject {
     ...attemptStatus(node, attempts.at(-1) ?? node, earlier.length, subject),
     retriesStatus: unlessNone(earlier),
     taskSpec: subject.info?.definition,
+    provenance: provenanceOf(subject.info?.origin),
   };
 }
 
@@ -47,6 +48,7 @@ function containersOf({ pod, containers = new Map(), outcome }: NodeRecord, { in
     name: container.replace(/^\w+-/, ''),
     container,
     ...state,
+    provenance: provenanceOf(info?.stepOrigins?.find(([name]) => name === container)?.[1]),
   });
   if (pod) return pod.containers.map((result) => described(result.name, endedState(result, pod.outcome, info)));
   const waiting = outcome

@@ -27,7 +27,7 @@ export interface Params {
 
 export interface PipelineFacts {
   readonly name?: string;
-  readonly run?: Identity;
+  readonly run?: Partial<Identity>;
   readonly workspaces: ReadonlyMap<string, { readonly bound?: boolean }>;
   readonly tasks: ReadonlyMap<string, PipelineTask>;
   readonly finally: ReadonlyMap<string, PipelineTask>;
@@ -79,7 +79,7 @@ export interface ResourceFacts {
 
 export interface TaskFacts {
   readonly name?: string;
-  readonly run?: Identity;
+  readonly run?: Partial<Identity>;
   readonly attempt?: number;
   readonly workspaces: ReadonlyMap<string, WorkspaceFacts>;
   readonly results: ReadonlyMap<string, ResultSpec>;

@@ -1,0 +1,74 @@
+// Running this machine's git on an address from a file, with none of the user's settings or credentials.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { buffer, text } from 'node:stream/consumers';
+import { errorCode, onAbort } from '../pod/index.ts';
+
+export type Setting = readonly [key: string, value: string];
+
+export interface Remote {
+  readonly url: URL;
+  /** The start of the repository as written, up to its path. */
+  readonly prefix: string;
+}
+
+const INHERITED = /^(PATH|(https?|all|no)_proxy|SSL_CERT_(FILE|DIR)|GIT_SSL_CAINFO)$/i;
+export const SSH = 'ssh -F /dev/null -o BatchMode=yes -o IdentityAgent=none -o IdentitiesOnly=yes';
+
+/** Undefined for anything but a server's address: a path, or a transport that runs a command. */
+export function parseRemote(repo: string): Remote | undefined {
+  const prefix = /^(?:git|https?|ssh):\/\/[^/-][^/]*/.exec(repo)?.[0];
+  if (prefix !== undefined && URL.canParse(prefix)) return { url: new URL(prefix), prefix };
+  const scpLike = /^((?:\w[\w.-]*@)?\w[\w.-]*):(?![/]{2}|:)/.exec(repo);
+  return scpLike ? { url: new URL(`ssh://${scpLike[1]}`), prefix: scpLike[0] } : undefined;
+}
+
+/** Settings travel in the environment, where other users can't read a password and the clone won't keep it. */
+export function gitEnvironment(home: string, settings: readonly Setting[]): NodeJS.ProcessEnv {
+  const numbered = settings.flatMap(([key, value], index): Setting[] => [
+    [`GIT_CONFIG_KEY_${index}`, key],
+    [`GIT_CONFIG_VALUE_${index}`, value],
+  ]);
+  return {
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name))),
+    ...Object.fromEntries(numbered),
+    GIT_CONFIG_COUNT: String(settings.length),
+    GIT_CONFIG_NOSYSTEM: '1',
+    GIT_ALLOW_PROTOCOL: 'git:http:https:ssh',
+    GIT_SSH_COMMAND: `${SSH} -i /dev/null -o StrictHostKeyChecking=yes`,
+    GIT_TERMINAL_PROMPT: '0',
+    HOME: home,
+    LC_ALL: 'C',
+  };
+}
+
+export async function runGit(
+  args: readonly string[],
+  env: NodeJS.ProcessEnv,
+  signal: AbortSignal,
+  input = '',
+): Promise<Buffer> {
+  signal.throwIfAborted();
+  // In a session of its own, git has no terminal to ask on, and can be killed along with the programs it starts.
+  const child = spawn('git', args, { env, detached: true });
+  await once(child, 'spawn').catch((error: unknown) => {
+    throw errorCode(error) === 'ENOENT' ? new Error('git is not on this machine; install it') : error;
+  });
+  // If git doesn't read it, its exit status says why.
+  child.stdin.on('error', () => undefined).end(input);
+  const stopListening = onAbort(signal, () => {
+    if (child.pid !== undefined && child.exitCode === null && child.signalCode === null)
+      process.kill(-child.pid, 'SIGKILL');
+  });
+  const [stdout, stderr] = await Promise.all([buffer(child.stdout), text(child.stderr), once(child, 'close')]).finally(
+    stopListening,
+  );
+  if (child.exitCode === 0) return stdout;
+  const lines = stderr.trim().split(/\s*\n\s*/);
+  throw new Error(
+    `git failed: ${lines
+      .slice(-5)
+      .join('; ')
+      .replace(/\/\/[^/\s]*@/g, '//')}`,
+  );
+}
