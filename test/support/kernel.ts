@@ -48,7 +48,7 @@ export class Machine {
   }
 
   /** Runs an engine until the run ends or its commit number `crashAt` is lost. */
-  async run(body, { crashAt = Infinity, jobs = 16, halt = new AbortController().signal, ...root } = {}) {
+  async run(body, { crashAt = Infinity, jobs = 16, halt = new AbortController().signal, driver, ...root } = {}) {
     let commits = 0;
     const append = async (segment) => {
       if (commits++ >= crashAt) throw new Crash();
@@ -59,7 +59,7 @@ export class Machine {
       {
         journal: { read: () => this.events, append },
         clock: this.clock,
-        driver: { run: (plan, attempt) => this.#runPod(plan, attempt), remove: async () => undefined },
+        driver: driver ?? { run: (plan, attempt) => this.#runPod(plan, attempt), remove: async () => undefined },
         jobs: new Limiter(jobs),
         halt,
         subscribe: (after, deliver) => this.#subscribe(after, deliver),

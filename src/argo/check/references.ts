@@ -43,19 +43,19 @@ function checkReference(tag: Reference, bindings: Bindings): Diagnostic[] {
 }
 
 function checkExpression({ expression, spanOf }: PlacedExpression, bindings: Bindings): Diagnostic[] {
-  const stringVariables = !(bindings.http ?? bindings.data ?? bindings.cron ?? bindings.event);
-  const problems = expression.check({ stringVariables });
-  const found = problems.map((problem): Diagnostic => {
+  const missing = expression.reads
+    .filter(({ path, required }) => !isDefined(path.slice(0, Math.max(1, required)), bindings))
+    .map((read): Diagnostic => {
+      const { diagnostic } = unresolved(read.path.join('.'), bindings, spanOf(read));
+      return { ...diagnostic, hint: hintFor(read, bindings) ?? diagnostic.hint };
+    });
+  // A name that doesn't exist is not a string either, and complaints about its type would only mislead.
+  const stringVariables = missing.length === 0 && !(bindings.http ?? bindings.data ?? bindings.cron ?? bindings.event);
+  const problems = expression.check({ stringVariables }).map((problem): Diagnostic => {
     const { severity, message, hint } = problem;
     return { severity, code: 'expression', span: spanOf(problem), message, hint };
   });
-  for (const read of expression.reads) {
-    if (isDefined(read.path.slice(0, Math.max(1, read.required)), bindings)) continue;
-    const span = spanOf(read);
-    const { diagnostic } = unresolved(read.path.join('.'), bindings, span);
-    found.push({ ...diagnostic, hint: hintFor(read, bindings) ?? diagnostic.hint });
-  }
-  return found;
+  return [...problems, ...missing];
 }
 
 function isDefined(path: readonly string[], bindings: Bindings): boolean {

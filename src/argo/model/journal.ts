@@ -62,6 +62,8 @@ export interface NodeResult {
   readonly gathered?: Gathered;
   /** A skipped task's `depends` did not hold. */
   readonly omitted?: true;
+  /** A skipped loop had no items. */
+  readonly empty?: true;
   /** A daemon became ready. */
   readonly ip?: string;
   /** How many groups of a steps template were begun, and whether the last of them failed. */

@@ -37,7 +37,7 @@ export function entriesOf(object: string): [key: string, json: string][] {
   return sortedByKey(entries);
 }
 
-export function sortedByKey<T>(entries: Iterable<[string, T]>): [string, T][] {
+function sortedByKey<T>(entries: Iterable<[string, T]>): [string, T][] {
   return [...entries].sort(([a], [b]) => (a < b ? -1 : 1));
 }
 

@@ -46,6 +46,7 @@ export interface CallView {
   readonly exitCode?: string | null;
   readonly result?: Content | null;
   readonly gatheredParameters?: Content | null;
+  readonly isEmptyLoop?: boolean;
   readonly parameters: Named<Content | null>;
   readonly artifacts: Named<Artifact | null>;
 }

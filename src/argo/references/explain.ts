@@ -58,7 +58,7 @@ export function corrected(name: string, frames: Frames): string | undefined {
     if (near === undefined) return undefined;
     path = path === '' ? near : `${path}.${near}`;
   }
-  return path === name ? undefined : path;
+  return path !== name && lookUp(frames, path) !== undefined ? path : undefined;
 }
 
 function suggestion(name: string, frames: Frames): string | undefined {

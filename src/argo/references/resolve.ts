@@ -97,7 +97,7 @@ function fill(tag: Tag, bindings: Bindings, mayWait: boolean): Content {
 function fillReference(tag: Reference, bindings: Bindings, mayWait: boolean): Content {
   const name = nameOf(tag, bindings);
   const value = lookUp(bindings, name);
-  if (value === null) throw absent(name, bindings, spanOfTag(tag));
+  if (value === null) return lastResort(name, tag, bindings);
   if (value === undefined) {
     if (mayWait && isLate(bindings, name)) return [{ kind: 'deferred', tag, bindings }];
     if (tag.shared || bindings.keepsUnresolved) return writtenTag(tag);
@@ -105,6 +105,14 @@ function fillReference(tag: Reference, bindings: Bindings, mayWait: boolean): Co
   }
   if (isContent(value)) return settle(value, bindings, mayWait);
   throw notText(name, tag);
+}
+
+/** An empty loop is skipped, so defaults and `??` see its outputs as absent. Failing those, it gathered nothing. */
+function lastResort(name: string, tag: Tag, bindings: Bindings): string {
+  const [root, call = '', member] = name.split('.');
+  const view = root === 'steps' || root === 'tasks' ? bindings[root]?.get(call) : undefined;
+  if (view?.isEmptyLoop && member === 'outputs') return '[]';
+  throw absent(name, bindings, spanOfTag(tag));
 }
 
 export function notText(name: string, tag: Tag): DiagnosticError {

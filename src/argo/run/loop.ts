@@ -41,7 +41,7 @@ export async function runLoop(scope: Scope, outer: Boundary, loop: Loop): Promis
     if (skipped) return skipped;
     throw fault;
   }
-  if (items.count === 0) return { phase: 'skipped', message: 'Skipped, empty params', result: {} };
+  if (items.count === 0) return { phase: 'skipped', message: 'Skipped, empty params', result: { empty: true } };
   loop.onStart?.(['Running']);
 
   // The loop's node lasts as long as the daemons among its items, so a loop that fails must end them.

@@ -34,7 +34,7 @@ export async function withRetries(
   /** How long to wait before the next attempt, or why there is none. */
   const verdictOn = (last: Attempt, index: number, now: number): number | string | undefined => {
     if (!wentWrong(last) || run.recursion.overrun || !rules.covers(last)) return last.message;
-    if (endsAt !== undefined && now > endsAt) return 'Max duration limit exceeded';
+    if (endsAt !== undefined && now >= endsAt) return 'Max duration limit exceeded';
     if (index >= rules.limit) return 'No more retries left';
     const delayMs = rules.delayMs(index);
     if (endsAt !== undefined && now + delayMs > endsAt) return 'Backoff would exceed max duration limit';

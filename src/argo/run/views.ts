@@ -41,6 +41,7 @@ export function viewOf({ id, status, ended, callee }: CallState, { workflow }: B
     startedAt: ended ? formatTime(ended.startedAt) : null,
     finishedAt: isOver ? formatTime(ended.finishedAt) : null,
     hostNodeName: HOST_NAME,
+    isEmptyLoop: ended?.result.empty,
     get ip() {
       return ended?.result.ip ?? null;
     },

@@ -37,21 +37,23 @@ export class NodeGraph {
     this.#run = run;
   }
 
-  addRecord(record: NodeRecord, standing: Standing): GraphNode {
+  addRecord(record: NodeRecord, { name, boundary, scope, retried, hooked }: Standing): GraphNode {
     const { startedAt, finishedAt, waiting } = record;
     const outcome = record.outcome as NodeOutcome | undefined;
-    // What never got as far as its body is of the type Skipped, whatever its phase.
-    const neverRan = outcome?.detail !== undefined && record.children.length === 0 && !record.pod;
     const isPending =
       record.kind === 'Pod' ? !record.containers && !record.pod : waiting !== undefined && !waiting.wants;
     return this.#add({
-      ...standing,
+      name,
+      boundary,
+      scope,
+      retried,
+      hooked,
       record,
       startedAt,
       finishedAt,
       info: record.info as NodeInfo | undefined,
       displayName: recorded(record, 'displayName') ?? record.name,
-      type: outcome?.phase === 'skipped' || neverRan || record.kind === 'StepLoop' ? 'Skipped' : record.kind,
+      type: outcome?.phase === 'skipped' || wasRefused(record) || record.kind === 'StepLoop' ? 'Skipped' : record.kind,
       phase: outcome ? phaseOf(outcome) : isPending ? 'Pending' : 'Running',
       message: outcome ? outcome.message : waiting?.wants ? undefined : waiting?.reason,
     });
@@ -73,7 +75,7 @@ export class NodeGraph {
       boundary: owner,
       name: extend(owner.name, `[${index}]`),
       displayName: `[${index}]`,
-      message: phase === 'Failed' ? owner.message : undefined,
+      message: phase === 'Failed' || phase === 'Error' ? owner.message : undefined,
       finishedAt: phase === 'Running' ? undefined : lastEnd,
     });
   }
@@ -111,10 +113,15 @@ export class NodeGraph {
     let id = plain;
     for (let suffix = 1; this.#ids.has(id); suffix++) id = `${plain}-${suffix}`;
     this.#ids.add(id);
-    const node = { ...fields, id, children: new Set<GraphNode>() };
+    const node = Object.assign(fields, { id, children: new Set<GraphNode>() });
     this.nodes.push(node);
     return node;
   }
+}
+
+/** A fault in its input kept it from its body. Upstream types such a node Skipped, and its group is an Error. */
+export function wasRefused({ outcome, children, pod }: NodeRecord): boolean {
+  return outcome?.detail !== undefined && children.length === 0 && !pod;
 }
 
 function endOf({ state, exitCode }: ContainerResult, pod: GraphNode): Pick<GraphNode, 'phase' | 'message'> {

@@ -3,7 +3,7 @@ import type { RunIdentity } from '../../dialect/index.ts';
 import type { NodeRecord } from '../../kernel/index.ts';
 import { recorded, type NodeInfo, type NodeResult } from '../model/journal.ts';
 import { extend, NO_NAME, type NodeName } from '../model/node-name.ts';
-import { NodeGraph, type GraphNode } from './graph.ts';
+import { NodeGraph, wasRefused, type GraphNode } from './graph.ts';
 
 /** Where in upstream's graph a journalled node belongs. */
 interface Place {
@@ -108,7 +108,8 @@ function* addGroups(
   let before: readonly GraphNode[] = [owner];
   for (const [index, steps = []] of members.entries()) {
     const isLast = index === members.length - 1;
-    const phase = isLast && !record.outcome ? 'Running' : isLast && groups?.failed ? 'Failed' : 'Succeeded';
+    const failure = steps.some(wasRefused) ? 'Error' : 'Failed';
+    const phase = isLast && !record.outcome ? 'Running' : isLast && groups?.failed ? failure : 'Succeeded';
     const group = graph.addGroup(owner, index, steps, { phase, scope: inside.scope });
     for (const parent of before) parent.children.add(group);
     const placed = yield* addSiblings(graph, steps, { ...inside, base: group.name }, [group]);
