@@ -1,4 +1,4 @@
-import { configSourceFor, type Program, type StartOptions } from '../dialect/index.ts';
+import { accountPullSecrets, configSourceFor, type Program, type StartOptions } from '../dialect/index.ts';
 import { ORIGIN, toJson, type JsonObject, type Report } from '../manifests/index.ts';
 import { checkReadiness, containersOf } from './check/readiness.ts';
 import { checkStoresReady } from './check/stores.ts';
@@ -22,6 +22,7 @@ export function prepare(shelf: Shelf, document: Document, options: StartOptions,
   checkStoresReady(survey, repository, config);
   if (report.errorCount > errorsBefore) return undefined;
 
+  const pullSecretsOf = (account: string) => accountPullSecrets(account, document.resource, shelf.library, report);
   const { workflow } = survey;
   const { spec } = workflow;
   const { name, generateName } = document.resource;
@@ -54,7 +55,8 @@ export function prepare(shelf: Shelf, document: Document, options: StartOptions,
       kind: 'Workflow',
       info: { ...rootInfoOf(survey, isRun && name ? undefined : prefix), artifactRepositoryRef: repository?.ref },
       startsSuspended: spec.suspend,
-      body: (scope) => runWorkflow(scope, { identity, workflow, config, repository, folders: options.workspaces }),
+      body: (scope) =>
+        runWorkflow(scope, { identity, workflow, config, pullSecretsOf, repository, folders: options.workspaces }),
     }),
   };
 }

@@ -14,6 +14,7 @@ export interface Run {
   readonly startedAt: number;
   readonly workflow: Workflow;
   readonly config: ConfigSource;
+  readonly pullSecretsOf: (serviceAccount: string) => readonly string[];
   /** With none, artifacts are kept on this machine. */
   readonly repository: Repository | undefined;
   /** Folders that stand in for volumes, by the volume's name. */

@@ -23,6 +23,7 @@ export interface Start {
   readonly identity: RunIdentity;
   readonly workflow: Workflow;
   readonly config: ConfigSource;
+  readonly pullSecretsOf: Run['pullSecretsOf'];
   readonly repository: Repository | undefined;
   readonly folders: ReadonlyMap<string, string>;
 }

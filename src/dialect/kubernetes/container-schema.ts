@@ -1,4 +1,5 @@
-import { s } from '../../manifests/index.ts';
+import { didYouMean, s } from '../../manifests/index.ts';
+import type { PullPolicy } from '../../pod/index.ts';
 import { clusterOnly, unsupported } from '../support.ts';
 
 export const keyRefSchema = s.object({ name: s.text, key: s.text, optional: s.boolean }, ['name', 'key']);
@@ -87,6 +88,16 @@ export const podSecurityContextSchema = s.object({
 
 export const hostAliasesSchema = s.list(s.object({ ip: s.text, hostnames: s.list(s.text) }, ['ip']));
 
+export const PULL_POLICIES: readonly PullPolicy[] = ['Always', 'IfNotPresent', 'Never'];
+
+/** One that holds a reference is checked when that is filled in. */
+const pullPolicySchema = s.convert(s.text, (text, report, field) => {
+  const { value, span } = text;
+  if (value === '' || /\$\(|\{\{/.test(value) || PULL_POLICIES.some((name) => name === value)) return text;
+  report.error('invalid-value', span, `${field} can't be "${value}"`, didYouMean(value, PULL_POLICIES));
+  return undefined;
+});
+
 /** Kubernetes' container, for each dialect to extend. No field is required, since defaults may supply any. */
 export const containerFields = {
   name: s.text,
@@ -121,7 +132,7 @@ export const containerFields = {
   resizePolicy: clusterOnly(s.anything),
   restartPolicy: clusterOnly(s.text),
   restartPolicyRules: clusterOnly(s.anything),
-  imagePullPolicy: s.text,
+  imagePullPolicy: pullPolicySchema,
   lifecycle: clusterOnly(s.anything),
   terminationMessagePath: clusterOnly(s.text),
   terminationMessagePolicy: clusterOnly(s.text),

@@ -1,6 +1,6 @@
 import { DiagnosticError, didYouMean, spanOf, type Text } from '../../manifests/index.ts';
 import type { ContainerPlan, EnvSource, EnvVar, Mount, Probe, PullPolicy } from '../../pod/index.ts';
-import type { ContainerSpec, EnvVarSpec, ProbeSpec } from './container-schema.ts';
+import { PULL_POLICIES, type ContainerSpec, type EnvVarSpec, type ProbeSpec } from './container-schema.ts';
 import { podField, type PodFacts, type Resolver } from './pod-context.ts';
 import { planLimits, resourceField } from './resource-field.ts';
 
@@ -32,8 +32,6 @@ export function planContainer(
     readinessProbe: spec.readinessProbe && planProbe(spec.readinessProbe, spec, resolve),
   };
 }
-
-const PULL_POLICIES: readonly PullPolicy[] = ['Always', 'IfNotPresent', 'Never'];
 
 function planPullPolicy(text: Text, resolve: Resolver): PullPolicy | undefined {
   const written = resolve.string(text);

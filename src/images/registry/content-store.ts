@@ -83,7 +83,9 @@ export class ContentStore {
   /** The files that none of these records needs. Only while no pull is under way are they all waste. */
   filesBeyond(records: readonly NameRecord[]): { path: string; stats: fs.Stats }[] {
     const needed = new Set(records.flatMap(({ blobs }) => blobs.map((digest) => this.pathOf(digest))));
-    return [...this.#files('blobs'), ...this.#files('drafts')].filter(({ path }) => !needed.has(path));
+    // Small files are written without the lock, in far less time than this.
+    const drafts = this.#files('drafts').filter(({ stats }) => stats.mtimeMs < Date.now() - 5000);
+    return [...this.#files('blobs'), ...drafts].filter(({ path }) => !needed.has(path));
   }
 
   removeAbandonedDrafts(): void {

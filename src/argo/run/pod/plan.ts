@@ -73,7 +73,9 @@ export function planPod(activation: Activation, declared: DeclaredOutputs): PodP
     timeoutMs: inMs(spec.activeDeadlineSeconds) ?? timeLimitMs(template, bindings),
     gracePeriodMs: inMs(spec.terminationGracePeriodSeconds),
     daemon: template.daemon,
-    pullSecrets: spec.imagePullSecrets?.flatMap(({ name }) => (name ? resolveString(name, common) : [])),
+    pullSecrets: spec.imagePullSecrets?.length
+      ? spec.imagePullSecrets.flatMap(({ name }) => (name ? resolveString(name, common) : []))
+      : run.pullSecretsOf(pod.serviceAccountName),
     hostAliases: spec.hostAliases?.map(({ ip, hostnames = [] }) => ({
       ip: resolve.string(ip),
       hostnames: hostnames.map((name) => resolve.string(name)),
