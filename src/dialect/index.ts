@@ -9,11 +9,8 @@ export { mergeOver } from './kubernetes/merge.ts';
 export { planContainer, planMount } from './kubernetes/plan-container.ts';
 export { planVolumeSource } from './kubernetes/plan-volume.ts';
 export type { PodFacts, Resolver } from './kubernetes/pod-context.ts';
-<<<<<<< Updated upstream
 export { isSecret, withoutSecrets } from './kubernetes/secrets.ts';
-=======
 export { accountPullSecrets } from './kubernetes/service-account.ts';
->>>>>>> Stashed changes
 export * from './kubernetes/volume-schema.ts';
 export type * from './remote.ts';
 export { clusterOnly, refuseUnsupported, unsupported, Unsupported } from './support.ts';
