@@ -40,13 +40,6 @@ interface Call {
 
 type Route = `${'GET' | 'HEAD' | 'POST' | 'PUT' | 'DELETE'} /${string}`;
 
-interface Version {
-  readonly ApiVersion?: string;
-  readonly MinAPIVersion?: string;
-  readonly Os?: string;
-  readonly Components?: readonly { readonly Name?: string }[];
-}
-
 export class Api {
   readonly endpoint: Endpoint;
   readonly #request: (options: RequestOptions) => http.ClientRequest;
@@ -56,14 +49,16 @@ export class Api {
   /** Rejects with a `MachineError` unless an engine answers that can run Linux containers. */
   static async open(endpoint: Endpoint): Promise<Api> {
     const api = new Api(endpoint, await transportFor(endpoint));
-    const version = await api.json<Version | undefined>('GET /version', { signal: AbortSignal.timeout(GREETING_MS) });
-    const { ApiVersion, MinAPIVersion, Os, Components } = version ?? {};
-    const [newest = 0, oldest = 0] = [ApiVersion, MinAPIVersion].map((each) => Number(each?.split('.')[1]) || 0);
+    // `/version` would say more, but Podman takes most of a second to answer it.
+    const { headers } = (await api.stream('GET /_ping', { signal: AbortSignal.timeout(GREETING_MS) })).resume();
+    const { 'api-version': version = '', ostype: system = 'linux' } = headers;
+    const minor = Number(String(version).split('.')[1]) || 0;
     const engine = `the engine at ${endpoint.address}`;
-    if (newest < OLDEST_MINOR) throw new MachineError(`${engine} is not Docker 19.03 or later, nor Podman`);
-    if (Os !== 'linux') throw new MachineError(`${engine} runs ${Os} containers; switch it to Linux containers`);
-    api.#prefix = `/v1.${Math.max(oldest, Math.min(newest, PREFERRED_MINOR))}`;
-    api.#isPodman = Components?.some(({ Name }) => Name?.startsWith('Podman')) ?? false;
+    if (minor < OLDEST_MINOR) throw new MachineError(`${engine} is not Docker 19.03 or later, nor Podman`);
+    if (system !== 'linux')
+      throw new MachineError(`${engine} runs ${String(system)} containers; switch it to Linux containers`);
+    api.#prefix = `/v1.${Math.min(minor, PREFERRED_MINOR)}`;
+    api.#isPodman = 'libpod-api-version' in headers;
     return api;
   }
 

@@ -14,7 +14,7 @@ async function engine({ isPresent = false, password = '', version = {}, breaksOf
   const [pulls, warnings]: string[][] = [[], []];
   const server = createServer(({ url = '', headers }, response) => {
     const answer = (body, status = 200) => response.writeHead(status).end(`${JSON.stringify(body)}\n`);
-    if (url === '/version') return answer({ ApiVersion: '1.52', MinAPIVersion: '1.44', Os: 'linux', ...version });
+    if (url === '/_ping') return response.writeHead(200, { 'api-version': '1.52', ...version }).end();
     if (url.endsWith('/json'))
       return isPresent ? answer({ Id: 'sha256:1', Config: { Env: ['A=b=c'] } }) : answer({}, 404);
     pulls.push(decodeURIComponent(url));
@@ -71,8 +71,8 @@ test('an engine that breaks off in mid-pull halts the run', async () => {
 });
 
 test.each([
-  [{ ApiVersion: '1.39' }, /not Docker 19.03 or later/],
-  [{ Os: 'windows' }, /switch it to Linux containers/],
+  [{ 'api-version': '1.39' }, /not Docker 19.03 or later/],
+  [{ ostype: 'windows' }, /switch it to Linux containers/],
 ])('an engine with %j is refused', async (version, message) => {
   await expect(engine({ version })).rejects.toThrow(message);
 });
