@@ -1,14 +1,21 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { beforeEach, expect, onTestFinished, test } from 'vitest';
 import { project, until } from '../support/windlass.ts';
 import { heldFor, NO_ENGINE, TEST_IMAGE, testApi } from './engine.ts';
 
 beforeEach(({ skip }) => skip(NO_ENGINE !== undefined, NO_ENGINE));
 
-const WAITS = `echo x >> /w/starts; echo kept > /tekton/results/early; echo one; echo warned >&2; printf 'tw'; touch /w/waiting
+const WAITS = `echo x >> /w/starts; echo kept > /tekton/results/early; echo one; echo warned >&2; printf 'tw'
   until [ -e /w/go ]; do sleep 0.05; done
   echo o; until [ -e /w/end ]; do sleep 0.05; done
   echo three; printf last`;
+
+function ledgersIn(home: string): string {
+  const paths = readdirSync(`${home}/runs`, { recursive: true, encoding: 'utf8' });
+  return paths
+    .flatMap((path) => (/runtime\/container-[^/]*$/.test(path) ? readFileSync(`${home}/runs/${path}`, 'utf8') : []))
+    .join('\n');
+}
 
 /** A run whose engine was killed while its first step waited, half way through a line. */
 async function killedRun(more = {}) {
@@ -28,10 +35,8 @@ async function killedRun(more = {}) {
   onTestFinished(() => user.windlass('delete', '--all').then(() => undefined));
   const first = user.start(['run', 'run.json', '-w', 'w=w']);
   for (const text of ['on the docker runtime', 'one', 'warned']) await first.printed(text);
-  await until(
-    () => existsSync(`${user.folder}/w/copy`) && readFileSync(`${user.folder}/w/copy`, 'utf8').endsWith('tw'),
-  );
-  await until(() => existsSync(`${user.folder}/w/waiting`));
+  // A kill between passing a chunk on and noting that it was would repeat the chunk.
+  await until(() => /"stdout":{"bytes":6,.*"stderr":{"bytes":7,/.test(ledgersIn(user.home)));
   await first.kill();
   const read = (name: string) => readFileSync(`${user.folder}/w/${name}`, 'utf8');
   return {

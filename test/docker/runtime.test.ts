@@ -71,11 +71,12 @@ test('users, read-only mounts and roots, odd paths, host aliases and privileges 
   });
 });
 
-test('limits reach the engine, and nothing stays once the pod is removed', async () => {
-  const { run, driver, folder } = await docker();
+test('limits reach the engine, and nothing stays once the pod is removed', async ({ skip }) => {
+  const { run, driver, folder, warnings } = await docker();
   const limits = { memoryBytes: 64 * 2 ** 20, milliCpus: 250 };
   const pod = await run(podOf([shell('a', 'true', { limits })]), { id: 'limited' });
   expect(pod).toMatchObject({ outcome: 'succeeded' });
+  skip(/discarded/.test(warnings.join()), warnings.join());
   const [{ Id }] = await heldFor(folder);
   const { HostConfig } = await (await testApi()).json<{ HostConfig: object }>(`GET /containers/${Id}/json`);
   expect(HostConfig).toMatchObject({ Memory: 64 * 2 ** 20, CpuQuota: 25_000, CpuPeriod: 100_000 });
