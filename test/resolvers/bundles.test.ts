@@ -1,24 +1,14 @@
-import { spawn, spawnSync } from 'node:child_process';
 import { hash } from 'node:crypto';
-import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { hashSync } from 'bcryptjs';
 import { Header } from 'tar';
-import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { run } from '../support/in-process.ts';
-import { freePort } from '../support/servers.ts';
-import { scratchFolder, until } from '../support/windlass.ts';
+import { inFrontOf, LOGIN, registryFixture } from '../support/registry.ts';
+import { scratchFolder } from '../support/windlass.ts';
 import { prepare } from './prepare.ts';
-import { basic, core, resource, secret, task, taskRun, via, yaml } from './support.ts';
+import { core, resource, secret, task, taskRun, via, yaml } from './support.ts';
 
-const missing = spawnSync('docker-registry', ['--version']).error !== undefined;
-
-beforeEach((context) => {
-  context.skip(missing, 'docker-registry is not installed');
-  vi.stubEnv('DOCKER_CONFIG', scratchFolder());
-});
+const registries = registryFixture();
 
 function archive(text: string): Buffer {
   const header = new Header({ path: 'definition', size: text.length, type: 'File', mode: 0o600 });
@@ -34,52 +24,36 @@ function layerOf(definition, bytes = archive(yaml(definition))) {
   };
 }
 
-async function registry(login?: [string, string]) {
-  const folder = scratchFolder();
-  const host = `127.0.0.1:${await freePort()}`;
-  const auth = login && { htpasswd: { realm: 'test', path: join(folder, 'users') } };
-  if (login) writeFileSync(join(folder, 'users'), `${login[0]}:${hashSync(login[1], 4)}\n`);
-  const config = { version: 0.1, storage: { filesystem: { rootdirectory: folder } }, http: { addr: host }, auth };
-  writeFileSync(join(folder, 'config.yml'), JSON.stringify(config));
-  const child = spawn('docker-registry', ['serve', join(folder, 'config.yml')], { stdio: 'ignore' });
-  const closed = once(child, 'close');
-  const stop = async () => {
-    child.kill('SIGKILL');
-    await closed;
-  };
-  onTestFinished(stop);
-  const base = `http://${host}/v2/`;
-  await until(() => fetch(base).catch(() => false));
+async function send(method: string, url: string, body?, type = 'application/octet-stream') {
+  const base = `http://${await registries.open()}/v2/tasks/`;
+  const response = await fetch(new URL(url, base), { method, body, headers: { 'content-type': type } });
+  if (!response.ok) throw new Error(await response.text());
+  return response.headers;
+}
 
-  const send = async (method: string, url: string, body?, type = 'application/octet-stream') => {
-    const headers = { 'content-type': type, ...(login && { authorization: basic(login.join(':')) }) };
-    const response = await fetch(new URL(url, base), { method, body, headers });
-    if (!response.ok) throw new Error(await response.text());
-    return response.headers;
-  };
-  const upload = async (bytes: Buffer, mediaType: string) => {
-    const digest = `sha256:${hash('sha256', bytes)}`;
-    await send('PUT', `${(await send('POST', 'tasks/blobs/uploads/')).get('location')}&digest=${digest}`, bytes);
-    return { mediaType, digest, size: bytes.length };
-  };
-  const push = async (tag: string, contents) => {
-    const mediaType = 'application/vnd.oci.image.manifest.v1+json';
-    const config = await upload(Buffer.from('{}'), 'application/vnd.oci.image.config.v1+json');
-    const layers: object[] = [];
-    for (const { bytes, annotations } of contents) {
-      layers.push({ ...(await upload(bytes, 'application/vnd.oci.image.layer.v1.tar+gzip')), annotations });
-    }
-    const manifest = JSON.stringify({ schemaVersion: 2, mediaType, config, layers });
-    await send('PUT', `tasks/manifests/${tag}`, manifest, mediaType);
-    return hash('sha256', manifest);
-  };
-  return { host, repository: `${host}/tasks`, push, stop };
+async function upload(bytes: Buffer, mediaType: string) {
+  const digest = `sha256:${hash('sha256', bytes)}`;
+  await send('PUT', `${(await send('POST', 'blobs/uploads/')).get('location')}&digest=${digest}`, bytes);
+  return { mediaType, digest, size: bytes.length };
+}
+
+/** Pushes `tasks:TAG`, and gives its SHA-256. */
+async function push(tag: string, contents) {
+  const mediaType = 'application/vnd.oci.image.manifest.v1+json';
+  const config = await upload(Buffer.from('{}'), 'application/vnd.oci.image.config.v1+json');
+  const layers: object[] = [];
+  for (const { bytes, annotations } of contents) {
+    layers.push({ ...(await upload(bytes, 'application/vnd.oci.image.layer.v1.tar+gzip')), annotations });
+  }
+  const manifest = JSON.stringify({ schemaVersion: 2, mediaType, config, layers });
+  await send('PUT', `manifests/${tag}`, manifest, mediaType);
+  return hash('sha256', manifest);
 }
 
 const runOf = (bundle: string, params = {}) => taskRun(via('bundles', { bundle, name: 'greet', ...params }));
 
 test("runs a bundle's Pipeline and Task, through the resolver and through v1beta1's field", async () => {
-  const { repository, push } = await registry();
+  const repository = `${await registries.open()}/tasks`;
   const bundle = `${repository}:v1`;
   const old = (definition) => ({ ...definition, apiVersion: 'tekton.dev/v1beta1' });
   const pipeline = old(resource('Pipeline', 'greet', { tasks: [{ name: 't', taskRef: { name: 'greet', bundle } }] }));
@@ -94,8 +68,13 @@ test("runs a bundle's Pipeline and Task, through the resolver and through v1beta
   }
 });
 
-test('follows a tag as it moves, and keeps working when the registry is gone', async () => {
-  const { repository, push, stop } = await registry();
+test('follows a tag as it moves, and keeps working when the registry is down', async () => {
+  let down = false;
+  const { host } = await inFrontOf(
+    await registries.open(),
+    ({ response }) => down && response.writeHead(503, { 'retry-after': '3600' }).end(),
+  );
+  const repository = `${host}/tasks`;
   const settings = { cacheFolder: scratchFolder() };
   const [tagged, pinned] = [
     runOf(repository),
@@ -104,7 +83,7 @@ test('follows a tag as it moves, and keeps working when the registry is gone', a
   for (const started of [tagged, pinned]) expect((await prepare(started, settings)).text).toContain('echo one');
   await push('latest', [layerOf(task(''), Buffer.from(yaml(task('raw layer'))))]);
   expect((await prepare(tagged, settings)).text).toContain('raw layer');
-  await stop();
+  down = true;
   expect(await prepare(pinned, settings)).toMatchObject({ text: yaml(task('one')), warnings: '' });
   expect(await prepare(tagged, settings)).toMatchObject({
     text: yaml(task('raw layer')),
@@ -113,9 +92,10 @@ test('follows a tag as it moves, and keeps working when the registry is gone', a
 });
 
 test("logs in with the named Secret, or the service account's", async () => {
-  const { host, repository, push } = await registry(['me', 'hunter22']);
+  const host = await registries.withPasswords();
+  const repository = `${host}/tasks`;
   await push('latest', [layerOf(task('private'))]);
-  const auths = { [host]: { username: 'me', password: 'hunter22' } };
+  const auths = { [host]: LOGIN };
   const login = secret('login', { '.dockerconfigjson': JSON.stringify({ auths }) });
   const account = core('ServiceAccount', 'ci', { imagePullSecrets: [{ name: 'login' }] });
   for (const params of [{ secret: 'login' }, { serviceAccount: 'ci' }]) {
@@ -125,7 +105,7 @@ test("logs in with the named Secret, or the service account's", async () => {
 });
 
 test('says what is wrong with a bundle', async () => {
-  const { repository, push } = await registry();
+  const repository = `${await registries.open()}/tasks`;
   await push('good', [layerOf(task('a'))]);
   await push('image', [{ bytes: archive('a') }]);
   await push(
