@@ -60,6 +60,28 @@ describe('variables', () => {
     );
   });
 
+  test('so is an entrypoint that names itself', async () => {
+    expect(await says('', { entrypoint: '{{workflow.mainEntrypoint}}' })).toContain('defined in terms of itself');
+  });
+
+  test('the names of steps and of outputs may hold tags', async () => {
+    const make = acting(
+      'make',
+      { write: 'x' },
+      {
+        outputs: {
+          parameters: [{ name: '{{workflow.name}}-p', valueFrom: { path: '/p' } }],
+          artifacts: [{ name: '{{workflow.name}}-a', path: '/a' }],
+        },
+      },
+    );
+    const main = steps('main', [call('for-{{workflow.name}}', 'make'), call('{{=asInt(workflow.name)}}', 'make')]);
+    const { status, pods } = await simulate(workflow([main, make]));
+    expect(nodeOf(status, 'for-wf').outputs.parameters).toEqual([{ name: 'wf-p', value: 'x' }]);
+    expect(pods).toMatchObject([{ plan: { containers: [{ artifacts: [{ name: 'wf-a' }] }] } }]);
+    expect(nodeOf(status, '[1]').phase).toBe('Error');
+  });
+
   test('late variables resolve in the template that receives them', async () => {
     const retried = acting(
       'retried',

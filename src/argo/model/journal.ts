@@ -100,6 +100,7 @@ export interface Recorded {
   parameters: readonly NamedValue[];
   labels: readonly NamedValue[];
   annotations: readonly NamedValue[];
+  settings: readonly NamedValue[];
   garbage: Garbage;
 }
 

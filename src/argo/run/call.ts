@@ -38,6 +38,7 @@ interface Placed extends CallSite {
   readonly segment: string;
   readonly label: string;
   readonly name: NodeName;
+  readonly fault?: DiagnosticError;
 }
 
 export async function runCall(scope: Scope, boundary: Boundary, site: CallSite): Promise<CallEnd> {
@@ -82,8 +83,8 @@ export function unstartedCall(boundary: Boundary, site: CallSite): CallEnd {
 function place(site: CallSite): Placed {
   const { name } = site.call;
   const resolved = orFault(() => resolveString(name, site.bindings));
-  const label = resolved instanceof DiagnosticError ? name.value : resolved;
-  return { ...site, segment: name.value, label, name: extend(site.parentName, `.${label}`) };
+  const [label, fault] = resolved instanceof DiagnosticError ? [name.value, resolved] : [resolved];
+  return { ...site, segment: name.value, label, fault, name: extend(site.parentName, `.${label}`) };
 }
 
 function endOf(boundary: Boundary, placed: Placed, ended: Ended | undefined): CallEnd {
@@ -121,6 +122,7 @@ async function runOnce(scope: Scope, boundary: Boundary, placed: Placed, hooks: 
       caller: call,
       supply: { values: call.arguments ?? {}, bindings, span: call.name.span },
       when: call.when,
+      fault: placed.fault,
       calledBy: frame === 'steps' ? { step: label } : { task: label },
       keepsResult: isResultRead(owner, frame, call),
       counted: true,

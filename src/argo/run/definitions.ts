@@ -5,6 +5,8 @@ import { isDeferred, produced, shown, type Content, type Named } from '../refere
 import { hasExpression } from '../references/tags.ts';
 import { Code } from '../schema/texts.ts';
 
+type Fact = 'inputs' | 'parameters' | 'labels' | 'annotations' | 'settings';
+
 export interface Definition {
   /** What the value is made from, or else its name. */
   readonly text: Text;
@@ -17,11 +19,11 @@ export interface Definition {
  */
 export class Definitions implements Named<Content> {
   readonly #scope: Scope;
-  readonly #fact: 'inputs' | 'parameters' | 'labels' | 'annotations';
+  readonly #fact: Fact;
   readonly #definitions = new Map<string, Definition>();
   readonly #values = new Map<string, Content | undefined>();
 
-  constructor(scope: Scope, fact: 'inputs' | 'parameters' | 'labels' | 'annotations') {
+  constructor(scope: Scope, fact: Fact) {
     this.#scope = scope;
     this.#fact = fact;
   }

@@ -31,6 +31,8 @@ export interface Invocation {
   readonly caller: Caller;
   readonly supply: Supply;
   readonly when?: Text;
+  /** What was wrong with the tags in the name of the step. */
+  readonly fault?: DiagnosticError;
   /** `steps.name` or `tasks.name`. */
   readonly calledBy?: Pick<Frames, 'step' | 'task'>;
   readonly keepsResult?: boolean;
@@ -54,7 +56,7 @@ export function findCallee(
 /** Runs a template as a child node. Gives undefined if it wasn't admitted. */
 export function invoke(scope: Scope, boundary: Boundary, invocation: Invocation): Promise<Ended | undefined> {
   const { segment, label, caller, supply, admit } = invocation;
-  const callee = findCallee(boundary, caller, supply.bindings, supply.span);
+  const callee = invocation.fault ?? findCallee(boundary, caller, supply.bindings, supply.span);
   const template = callee instanceof DiagnosticError ? undefined : callee.template;
   const kind = template?.retryStrategy ? 'Retry' : kindOf(template);
   const spec = {

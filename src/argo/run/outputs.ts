@@ -18,7 +18,11 @@ export function outputParameter(
   const written = spec.value ?? spec.valueFrom?.default;
   const value = found ?? (written && resolveString(written, bindings));
   if (value === undefined) return undefined;
-  return { name: spec.name.value, value, globalName: spec.globalName && resolveString(spec.globalName, bindings) };
+  return {
+    name: resolveString(spec.name, bindings),
+    value,
+    globalName: spec.globalName && resolveString(spec.globalName, bindings),
+  };
 }
 
 /** The success of a steps or dag template, with the outputs that it takes from its calls. */
@@ -42,7 +46,13 @@ export async function succeedWithOutputs(
         template,
         bindings,
       });
-      return artifact ? { ...artifact, globalName: spec.globalName && resolveString(spec.globalName, bindings) } : [];
+      return artifact
+        ? {
+            ...artifact,
+            name: resolveString(spec.name, bindings),
+            globalName: spec.globalName && resolveString(spec.globalName, bindings),
+          }
+        : [];
     });
     return { phase: 'succeeded', result: { outputs: { parameters, artifacts } } };
   });

@@ -1,7 +1,7 @@
 import type { Scope } from '../../kernel/index.ts';
 import { DiagnosticError, type Text } from '../../manifests/index.ts';
 import { metadataOf } from '../model/metadata.ts';
-import type { Bindings } from '../references/bindings.ts';
+import { shown, type Bindings } from '../references/bindings.ts';
 import { evaluate, resolveContent, resolveString } from '../references/resolve.ts';
 import { Code } from '../schema/texts.ts';
 import type { Run } from './context.ts';
@@ -14,7 +14,7 @@ export async function bindWorkflow(scope: Scope, { identity, workflow, config }:
   const parameters = new Definitions(scope, 'parameters');
   const labels = new Definitions(scope, 'labels');
   const annotations = new Definitions(scope, 'annotations');
-  const string = (text: Text | undefined) => text && resolveString(text, bindings);
+  const settings = new Definitions(scope, 'settings');
   const bindings: Bindings = {
     keepsUnresolved: document.keepsUnresolved,
     workflow: {
@@ -24,16 +24,20 @@ export async function bindWorkflow(scope: Scope, { identity, workflow, config }:
       annotations,
       priority: spec.priority?.toString(),
       get entrypoint() {
-        return string(spec.entrypoint) ?? '';
+        return shown(settings.get('entrypoint') ?? '');
       },
       get serviceAccountName() {
-        return string(spec.serviceAccountName) ?? 'default';
+        return shown(settings.get('serviceAccountName') ?? 'default');
       },
     },
   };
   for (const parameter of workflow.parameters) {
     const definition = definitionOf(parameter, bindings, config);
     if (definition) parameters.define(parameter.name.value, definition);
+  }
+  for (const name of ['entrypoint', 'serviceAccountName'] as const) {
+    const text = spec[name];
+    if (text) settings.define(name, { text, compute: () => resolveString(text, bindings) });
   }
   const metadata = metadataOf(workflow);
   for (const [definitions, texts] of [
@@ -47,7 +51,7 @@ export async function bindWorkflow(scope: Scope, { identity, workflow, config }:
       });
     }
   }
-  for (const definitions of [parameters, labels, annotations]) await definitions.journal();
+  for (const definitions of [parameters, labels, annotations, settings]) await definitions.journal();
   return bindings;
 }
 

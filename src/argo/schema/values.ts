@@ -35,8 +35,13 @@ const valueFields = {
   artifacts: namedList(artifactSchema, 'artifact', 'value'),
 };
 
-/** Arguments and inputs. */
-export const valuesSchema = s.object(valueFields);
+/** Arguments and inputs. They are paired by name, so unlike those of outputs their names can't hold tags. */
+export const valuesSchema = checked(s.object(valueFields), ({ parameters = [], artifacts = [] }, report) => {
+  for (const { name } of [...parameters, ...artifacts]) {
+    if (/\{\{.*\}\}/.test(name.value))
+      report.error('invalid-name', name.span, "the name of an input or argument can't hold a tag");
+  }
+});
 export const outputsSchema = s.object({ ...valueFields, result: s.unread, exitCode: s.unread });
 
 export type Parameter = s.Infer<typeof parameterSchema>;

@@ -32,7 +32,7 @@ export function declareOutputs(scope: Scope, activation: Activation): DeclaredOu
   const { spec: workflow } = run.workflow;
   const string = (text: Text | undefined) => text && resolveString(text, bindings);
   const declare = (spec: ArtifactSpec): DeclaredArtifact => {
-    const [name, path, archive] = [spec.name.value, string(spec.path), archiveOf(spec)];
+    const [name, path, archive] = [resolveString(spec.name, bindings), string(spec.path), archiveOf(spec)];
     const packed = archive ?? { kind: 'tar' };
     const own = locationOf(spec, bindings);
     const isPlaced = own !== undefined && !('key' in own && own.key === '');

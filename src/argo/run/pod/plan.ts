@@ -105,12 +105,12 @@ function factsOf({ run, template, name, bindings }: Activation, spec: PodSpec, c
   };
 }
 
-/** The variables of upstream's executor that scripts read. Reported progress goes nowhere. */
+/** The variables of upstream's executor that scripts read. Nothing reads the progress that a step reports. */
 function executorEnv(container: string, pod: PodFacts): ContainerPlan['env'] {
   return [
     { name: 'ARGO_CONTAINER_NAME', value: container },
     { name: 'ARGO_NODE_ID', value: pod.annotations.get('workflows.argoproj.io/node-id') ?? '' },
-    { name: 'ARGO_PROGRESS_FILE', value: '/dev/null' },
+    { name: 'ARGO_PROGRESS_FILE', value: '/tmp/argo-progress' },
   ];
 }
 
