@@ -10,7 +10,7 @@ import type { Fleet } from './fleet.ts';
 import { readFrames } from './frames.ts';
 import { lendHomeFiles } from './home-files.ts';
 import { findAdoptable, Ledger, type Adoptable, type Entry } from './ledger.ts';
-import { isInTheWay, reclaim } from './ownership.ts';
+import { unlock } from './ownership.ts';
 import { openPodNetwork, recordedHolder, type PodNetwork } from './pod-network.ts';
 import { lacksInit, refusedCommand, startFailure } from './start-failures.ts';
 import type { Toolbox } from './toolbox.ts';
@@ -124,7 +124,7 @@ export class DockerPod implements Pod {
     await Promise.allSettled([...this.#running].map(({ exited }) => exited));
     for (const entry of this.#unclaimed) await fleet.kill(entry.id, 'SIGKILL');
     // The driver is about to read and delete the pod's volumes, which lie beside our folder.
-    await reclaim(toolbox, dirname(folder), isInTheWay, folder);
+    await unlock(toolbox, dirname(folder));
   }
 
   async #launch(spec: ContainerSpec, hasInit: boolean, onOutput: OutputListener): Promise<Container> {

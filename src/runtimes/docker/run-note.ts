@@ -4,7 +4,7 @@ import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } 
 import { errorMessage, MachineError, type BindMount } from '../../pod/index.ts';
 import type { Endpoint } from './endpoint.ts';
 import type { Fleet } from './fleet.ts';
-import { reclaim } from './ownership.ts';
+import { handOver, unlock } from './ownership.ts';
 import type { Toolbox } from './toolbox.ts';
 
 /** File systems stamp files from a coarser clock than ours. */
@@ -13,8 +13,8 @@ const CLOCK_SLACK_MS = 50;
 export interface RunNote {
   readonly endpoint: Endpoint;
   readonly hasNetwork: boolean;
-  /** Folders that outlive their pods, each with the time from which files in it can be the run's work. */
-  readonly volumes: readonly (readonly [folder: string, since: number])[];
+  /** Folders that outlive their pods, one of the user's with the time from which files in it can be the run's work. */
+  readonly volumes: readonly (readonly [folder: string, since?: number])[];
 }
 
 export function notePath(scratchFolder: string): string {
@@ -45,17 +45,17 @@ export function writeNote(scratchFolder: string, note: RunNote): RunNote {
 export function newVolumes({ volumes }: RunNote, mounts: readonly BindMount[]): RunNote['volumes'] {
   return mounts.flatMap(({ source, readOnly, isClaim, isUsers }): RunNote['volumes'] => {
     if (readOnly || !(isClaim || isUsers) || volumes.some(([folder]) => folder === source)) return [];
-    if (isClaim) return [[source, 0]];
+    if (isClaim) return [[source]];
     const stats = statSync(source, { throwIfNoEntry: false });
     return stats?.isDirectory() && stats.uid === process.getuid?.() ? [[source, Date.now() - CLOCK_SLACK_MS]] : [];
   });
 }
 
-/** Removes all that the engine holds for the run, hands over the files that it left, and deletes the note. */
+/** Removes all that the engine holds for the run, sees to the files that it left, and deletes the note. */
 export async function cleanUp(scratchFolder: string, note: RunNote, fleet: Fleet, toolbox: Toolbox): Promise<void> {
   await fleet.removeAll(note);
-  for (const [folder, since] of [...note.volumes, [scratchFolder, 0] as const]) {
-    await reclaim(toolbox, folder, (_, { birthtimeMs }) => birthtimeMs >= since, scratchFolder);
-  }
+  for (const [folder, since] of note.volumes)
+    await (since ? handOver(toolbox, folder, since) : unlock(toolbox, folder));
+  await unlock(toolbox, scratchFolder);
   rmSync(notePath(scratchFolder), { force: true });
 }
