@@ -10,7 +10,7 @@ import { join } from 'node:path';
 import { buffer, text } from 'node:stream/consumers';
 import { hashSync } from 'bcryptjs';
 import { afterAll, beforeEach, vi } from 'vitest';
-import { basicAuthorization, findTool, removeTree } from '../../src/pod/index.ts';
+import { basicAuthorization, findTool, removeTree, requireTool } from '../../src/pod/index.ts';
 import { writeOciLayout, type TestImage } from './oci-image.ts';
 import { freePort, serve } from './servers.ts';
 
@@ -49,7 +49,7 @@ export function registryFixture() {
     const file = join(newFolder(), 'config.yaml');
     const storage = { filesystem: { rootdirectory: join(folder, 'storage') } };
     writeFileSync(file, JSON.stringify({ version: '0.1', storage, http: { addr: host, tls }, auth }));
-    const child = spawn('docker-registry', ['serve', file], { stdio: ['ignore', 'ignore', 'pipe'] });
+    const child = spawn(requireTool('docker-registry'), ['serve', file], { stdio: ['ignore', 'ignore', 'pipe'] });
     const closed = once(child, 'close');
     stops.push(() => (child.kill('SIGKILL'), closed));
     let log = '';
@@ -64,7 +64,7 @@ export function registryFixture() {
     const [key, cert] = [join(folder, 'key.pem'), join(folder, 'cert.pem')];
     const subject = ['-subj', '/CN=test', '-addext', 'subjectAltName=DNS:registry.test,IP:127.0.0.1'];
     execFileSync(
-      'openssl',
+      requireTool('openssl'),
       ['req', '-x509', '-newkey', 'rsa:2048', '-nodes', '-keyout', key, '-out', cert, ...subject],
       { stdio: 'ignore' },
     );
