@@ -19,7 +19,9 @@ export async function attend(store: Store, run: ClaimedRun, format: OutputFormat
     if (interrupts.count > 0) return EXIT.interrupted;
     return history.root?.outcome?.phase === 'succeeded' ? EXIT.succeeded : EXIT.failed;
   } catch (error) {
-    process.stderr.write(`${stored.name} is unfinished; carry on with: windlass resume ${stored.name}\n`);
+    process.stderr.write(
+      `${stored.name} is unfinished; carry on with: windlass resume ${store.runs.referenceTo(stored)}\n`,
+    );
     if (error instanceof Halted) return EXIT.interrupted;
     throw error;
   } finally {
@@ -44,15 +46,20 @@ function catchInterrupts(handle: RunHandle, view: View) {
     stop: () => void process.off('SIGINT', onCtrlC).off('SIGTERM', onHalt).off('SIGHUP', onHalt),
   };
   let lastAt = -Infinity;
+  let isHalting = false;
   const onCtrlC = () => {
     // A launcher such as npm passes on the Ctrl-C that the terminal has already sent here.
     if (performance.now() - lastAt < 100) return;
     lastAt = performance.now();
-    if (++interrupts.count > 2) process.exit(EXIT.interrupted);
+    // Leaving at once is safe, since it is no worse than a kill.
+    if (isHalting || ++interrupts.count > 2) process.exit(EXIT.interrupted);
     view.say(interrupts.count === 1 ? 'Stopping, then cleaning up. Ctrl-C again ends everything now.' : 'Terminating.');
     handle.signal({ kind: interrupts.count === 1 ? 'stop' : 'terminate' });
   };
-  const onHalt = () => handle.halt();
+  const onHalt = () => {
+    isHalting = true;
+    handle.halt();
+  };
   process.on('SIGINT', onCtrlC).on('SIGTERM', onHalt).on('SIGHUP', onHalt);
   return interrupts;
 }

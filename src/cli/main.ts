@@ -6,6 +6,11 @@ import { createProgram } from './program.ts';
 // A reader that has seen enough, such as `head`, must not end a run.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
 
+// The journal makes a sudden end safe, so all that is left to do is to say why.
+process.on('uncaughtException', (error) => {
+  void import('./explain-error.ts').then(({ explainError }) => process.exit(explainError(error)));
+});
+
 try {
   await createProgram().parseAsync();
 } catch (error) {

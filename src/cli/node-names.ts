@@ -3,9 +3,9 @@ import type { History, NodeRecord } from '../kernel/index.ts';
 import { didYouMean } from '../manifests/index.ts';
 
 /** A node's name after those of the nodes around it, without the run's: `build/compile`. */
-export function pathOf(node: NodeRecord): string {
+export function pathOf(node: NodeRecord, mostNames = Infinity): string {
   const names: string[] = [];
-  for (let at = node; at.parent; at = at.parent) {
+  for (let at = node; at.parent && names.length < mostNames; at = at.parent) {
     if (!at.transparent && at.name !== names.at(-1)) names.push(at.name);
   }
   return names.reverse().join('/') || node.name;
@@ -16,7 +16,7 @@ export function nodesUnder(history: History, wanted: string): Set<NodeRecord> {
   const found = new Set<NodeRecord>();
   // Parents come before their children in a history.
   for (const node of history.nodes.values()) {
-    const named = wanted.endsWith(node.name) && `/${pathOf(node)}`.endsWith(`/${wanted}`);
+    const named = wanted.endsWith(node.name) && `/${pathOf(node, wanted.split('/').length)}`.endsWith(`/${wanted}`);
     if (named || (node.parent && found.has(node.parent))) found.add(node);
   }
   return found;

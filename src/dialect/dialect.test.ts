@@ -79,6 +79,15 @@ test('a projected volume joins its sources', () => {
   });
 });
 
+test.each([
+  [s.object(containerFields), 'envFrom: [{secretRef: {name: a}, configMapRef: {name: b}}]'],
+  [s.object(containerFields), 'env: [{name: A, value: x, valueFrom: {secretKeyRef: {name: a, key: k}}}]'],
+  [s.object(containerFields), 'readinessProbe: {exec: {command: [a]}, tcpSocket: {port: 1}}'],
+  [volumeSchema, '{name: v, emptyDir: {}, configMap: {name: c}}'],
+])('two sources for one thing are refused, not one of them dropped (%#)', (schema, yaml) => {
+  expect(decode(schema, yaml).told).toEqual([expect.stringMatching(/^error: .* can't stand beside/)]);
+});
+
 test('a field that means nothing here is named once, and one that cannot work is refused', () => {
   const yaml =
     '- {name: a, emptyDir: {medium: Memory}}\n- {name: b, emptyDir: {medium: Memory}}\n- {name: c, nfs: {server: x}}';

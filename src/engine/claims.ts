@@ -6,7 +6,7 @@ import { chooseRuntime } from '../runtimes/index.ts';
 import type { Store, StoredRun } from '../store/index.ts';
 import type { ClaimedRun } from './drive.ts';
 import { UsageError } from './errors.ts';
-import { inputToStore, restoreRun, type MachineSettings, type SecretSources } from './launch.ts';
+import { inputToStore, restoreRun, withSettings, type MachineSettings, type SecretSources } from './launch.ts';
 import type { PreparedRun } from './selection.ts';
 
 /** Kubernetes' alphabet for generated names: no vowels, so no words. */
@@ -41,11 +41,14 @@ export async function claimStoredRun(
   changes: { readonly secrets: SecretSources; readonly settings: (before: MachineSettings) => MachineSettings },
   report: Report,
 ): Promise<ClaimedRun | undefined> {
-  const restored = await restoreRun(store.runs.inputOf(stored), changes.secrets, report);
+  const input = store.runs.inputOf(stored);
+  const restored = await restoreRun(input, changes.secrets, report);
   if (!restored || report.errorCount > 0) return undefined;
   const settings = changes.settings(restored.settings);
   const runtime = await runtimeFor(store, settings);
-  return { ...restored.run, stored, settings, runtime, release: claim(store, stored) };
+  const release = claim(store, stored);
+  store.runs.replaceLaunch(stored, withSettings(input, { ...settings, runtimes: [runtime] }));
+  return { ...restored.run, stored, settings, runtime, release };
 }
 
 function runtimeFor(store: Store, { runtimes }: MachineSettings) {

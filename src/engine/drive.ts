@@ -3,7 +3,6 @@ import { createArtifactStore } from '../artifacts/index.ts';
 import { configSourceFor } from '../dialect/index.ts';
 import type { PullProgress } from '../images/index.ts';
 import { execute, Limiter, systemClock, type History, type RunSetup, type Signal } from '../kernel/index.ts';
-import { Report } from '../manifests/index.ts';
 import { createDriver, createImageMap, removeTree, type ArtifactStore, type Runtime } from '../pod/index.ts';
 import { createRuntime, type RuntimeName } from '../runtimes/index.ts';
 import {
@@ -82,9 +81,8 @@ export function drive(store: Store, run: ClaimedRun, listener: RunListener): Run
       openLog: logOpener(log, masker, listener, fail),
       observe: listener.onEvent,
     }).finally(async () => {
-      await runtime.close();
       log.close();
-      locks.close();
+      await runtime.close().finally(() => locks.close());
     });
     await removeTree(paths.work);
     // What a failed run left in its volumes stays until the run is deleted.
@@ -95,8 +93,12 @@ export function drive(store: Store, run: ClaimedRun, listener: RunListener): Run
   return {
     finished: toTheEnd().finally(run.release),
     signal(signal) {
-      store.signal(run.stored, signal);
-      watch?.check();
+      try {
+        store.signal(run.stored, signal);
+        watch?.check();
+      } catch (error) {
+        fail(error);
+      }
     },
     halt: () => halt.abort(new Halted()),
   };
@@ -110,7 +112,7 @@ function machineFor(
   listener: RunListener,
 ): Pick<RunSetup, 'driver' | 'world'> {
   const paths = store.pathsOf(run.stored.uid);
-  const config = configSourceFor(run.resource, run.project.library, new Report());
+  const config = configSourceFor(run.resource, run.project.library);
   const connect = Object.assign(runtime.connect.bind(runtime), { isPodAddress: runtime.isPodAddress });
   const artifacts = createArtifactStore({ repositoryFolder: store.artifactsFolder, config, connect });
   const driver = createDriver({

@@ -1,7 +1,7 @@
 import { discardedWithRun } from '../dialect/index.ts';
 import type { History } from '../kernel/index.ts';
 import { didYouMean, printable, type JsonObject } from '../manifests/index.ts';
-import { MachineError, removeTree } from '../pod/index.ts';
+import { errorMessage, MachineError, removeTree } from '../pod/index.ts';
 import { removeRemains } from '../runtimes/index.ts';
 import { homeFolder, Store, type StoredRun } from '../store/index.ts';
 import { artifactsOf } from './artifacts.ts';
@@ -16,19 +16,31 @@ const EXPIRY_LIMIT_MS = 30_000;
 export async function withStore<T>(use: (store: Store) => Promise<T> | T, home = homeFolder()): Promise<T> {
   const store = new Store(home);
   try {
-    for (const run of store.runs.expired(Date.now())) {
-      // Were it kept, every command would wait for its servers again.
-      const signal = AbortSignal.timeout(EXPIRY_LIMIT_MS);
-      const { left = [] } = (await deleteRun(store, run, { force: true, signal })) ?? {};
-      for (const why of left) process.stderr.write(`${run.name} expired and was deleted, but ${printable(why)}\n`);
-    }
+    for (const run of store.runs.expired(Date.now())) await expire(store, run);
     return await use(store);
   } finally {
     store.close();
   }
 }
 
+/** Whatever goes wrong, the run is tried only once, or every later command would stumble on it too. */
+async function expire(store: Store, run: StoredRun): Promise<void> {
+  const warn = (what: string) => process.stderr.write(`${printable(`${run.name} expired ${what}`)}\n`);
+  try {
+    const { left = [] } = (await deleteRun(store, run, { force: true })) ?? {};
+    for (const why of left) warn(`and was deleted, but ${why}`);
+  } catch (error) {
+    store.runs.keepForEver(run);
+    warn(`but can't be deleted: ${errorMessage(error)}`);
+  }
+}
+
 export function findRun(store: Store, reference: string): StoredRun {
+  const live = store.runs.unfinishedNamed(reference).filter(({ uid }) => store.isLive(uid));
+  if (live.length > 1) {
+    const ids = live.map(({ uid }) => uid.slice(0, 8)).join(', ');
+    throw new UsageError(`${live.length} running runs are named "${reference}"; give one's id, oldest first: ${ids}`);
+  }
   const run = store.runs.find(reference);
   if (run) return run;
   const names = store.runs.newest(NAMES_SUGGESTED).map(({ name }) => name);
@@ -63,9 +75,10 @@ export async function deleteRun(
   if (!release) return undefined;
   try {
     await removeRemains(store.pathsOf(run.uid).work);
-    const doomed = discardedWithRun(store.historyOf(run));
-    const artifacts = await artifactsOf(store, run, doomed, secrets);
-    const left = [...(await artifacts.removeAll(doomed, signal)).values()];
+    const left = await deleteArtifacts(store, run, secrets).catch((error: unknown) => {
+      if (force && error instanceof MachineError) return [error.message];
+      throw error;
+    });
     if (left.length > 0 && !force) return { deleted: false, left };
     // Files go first, so that a kill half way leaves a run that can be deleted again.
     await removeTree(store.pathsOf(run.uid).folder);
@@ -74,6 +87,12 @@ export async function deleteRun(
   } finally {
     release();
   }
+}
+
+async function deleteArtifacts(store: Store, run: StoredRun, secrets: SecretSources | undefined): Promise<string[]> {
+  const doomed = discardedWithRun(store.historyOf(run));
+  const artifacts = await artifactsOf(store, run, doomed, secrets);
+  return [...(await artifacts.removeAll(doomed, new AbortController().signal)).values()];
 }
 
 /** The run as upstream's resource. */

@@ -35,6 +35,8 @@ type Pairs = readonly (readonly [string, string])[];
 
 /** Stored as JSON: add fields, but change none without a migration. */
 interface Launch {
+  /** Where the command was typed, which is where the sources' names start from. */
+  readonly folder: string;
   /** Among the resources that aren't Secrets. */
   readonly resourceIndex: number;
   readonly params: Pairs;
@@ -60,6 +62,7 @@ export function inputToStore(
   const sourcesOf = (resources: readonly Resource[]) => [...new Set(resources.map(({ node }) => node.source))];
   const values = (texts: ReadonlyMap<string, Text>) => [...texts].map(([name, text]) => [name, text.value] as const);
   const launch: Launch = {
+    folder: process.cwd(),
     resourceIndex: others.indexOf(run.resource),
     params: values(options.params),
     workspaces: [...options.workspaces],
@@ -79,6 +82,10 @@ export function inputToStore(
   return { launch, sources };
 }
 
+export function withSettings({ launch }: RunInput, settings: MachineSettings): unknown {
+  return { ...(launch as Launch), settings };
+}
+
 export async function restoreRun(
   input: RunInput,
   supplied: SecretSources,
@@ -86,7 +93,9 @@ export async function restoreRun(
 ): Promise<{ run: PreparedRun; settings: MachineSettings } | undefined> {
   const launch = input.launch as Launch;
   const stored = input.sources.flatMap(({ name, text }) =>
-    readResources({ source: new Source(name, text), discovered: true }, report),
+    readResources({ source: new Source(name, text), discovered: true }, report).filter(
+      (resource) => !isSecret(resource),
+    ),
   );
   const secrets = await readSecretsAgain(launch.secrets, supplied, report);
   const texts = (pairs: Pairs, flag: string) =>

@@ -43,14 +43,14 @@ test('and where a line that never ends is broken', () => {
 test.each([
   [
     'a document',
-    'apiVersion: v1\nkind: Secret\nstringData: # p4ss\n  k: |\n    p4ss\n---\nkept: 1\n',
-    '\n\n\n  \n    \n---\nkept: 1\n',
+    'apiVersion: v1\nkind: Secret\nstringData: # p4ss\n  k: |\n    p4ss\n---\nkept: 1 # too\n',
+    'apiVersion: v1\nkind: Secret\nstringData: \n  k: ""\n    \n---\nkept: 1 # too\n',
   ],
   [
-    'an item of a list',
-    '{"apiVersion": "v1", "kind": "List", "items": [{"apiVersion": "v1", "kind": "Secret",\n"data": {"k": "p4ss"}}, 1]}\n',
-    '{"apiVersion": "v1", "kind": "List", "items": [null\n, 1]}\n',
+    'an item whose anchor another uses',
+    '{apiVersion: v1, kind: List, items: [{apiVersion: &v v1, kind: Secret, data: {k: &k p4ss}}, {apiVersion: *v}]}\n',
+    '{apiVersion: v1, kind: List, items: [{apiVersion: &v v1, kind: Secret, data: {k: &k ""}}, {apiVersion: *v}]}\n',
   ],
-])('history keeps a file without the Secret that is %s', (_, text, stored) => {
+])('history keeps a file without the values of a Secret that is %s', (_, text, stored) => {
   expect(withoutSecrets(new Source('f', text))).toBe(stored);
 });

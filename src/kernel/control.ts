@@ -1,6 +1,6 @@
 import { follow, waitFor, type Interruption } from './interruption.ts';
 import type { History } from './history.ts';
-import type { NamedValue, Signal } from './journal.ts';
+import type { Signal } from './journal.ts';
 
 const STOPPED: Interruption = { cause: 'stop', message: 'the run was stopped' };
 const TERMINATED: Interruption = { cause: 'terminate', message: 'the run was terminated' };
@@ -12,7 +12,7 @@ export class Control {
   readonly #drain = new AbortController();
   readonly #stop = new AbortController();
   readonly #terminate = new AbortController();
-  readonly #waitingNodes = new Map<string, (values: readonly NamedValue[]) => void>();
+  readonly #waitingNodes = new Map<string, (released: true) => void>();
   readonly #heldBack = new Set<(released: true) => void>();
 
   constructor(history: History) {
@@ -46,20 +46,22 @@ export class Control {
     if (signal.kind === 'terminate') this.#terminate.abort(TERMINATED);
     if (signal.kind === 'resume') {
       const keys = signal.node === undefined ? [...this.#waitingNodes.keys()] : [signal.node];
-      for (const key of keys) this.#waitingNodes.get(key)?.(signal.values ?? []);
+      for (const key of keys) this.#waitingNodes.get(key)?.(true);
     }
     if (!this.suspended) this.#heldBack.forEach((release) => release(true));
   }
 
   async unsuspended(signal: AbortSignal): Promise<void> {
-    await waitFor<true>(signal, (settle) => {
-      this.#heldBack.add(settle);
-      return () => this.#heldBack.delete(settle);
-    });
+    while (this.suspended && !signal.aborted) {
+      await waitFor<true>(signal, (settle) => {
+        this.#heldBack.add(settle);
+        return () => this.#heldBack.delete(settle);
+      });
+    }
   }
 
-  resumed(key: string, signal: AbortSignal): Promise<readonly NamedValue[] | undefined> {
-    return waitFor(signal, (settle) => {
+  async released(key: string, signal: AbortSignal): Promise<void> {
+    await waitFor<true>(signal, (settle) => {
       this.#waitingNodes.set(key, settle);
       return () => this.#waitingNodes.delete(key);
     });

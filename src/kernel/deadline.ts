@@ -5,6 +5,8 @@ import { EXECUTION, type Scope } from './scope.ts';
 export interface Deadline extends Interruption {
   /** Left out, there is no deadline. */
   readonly afterMs: number | undefined;
+  /** Count time without an engine too, for a wait that is meant to end at a time of day. */
+  readonly byWallClock?: boolean;
 }
 
 /**
@@ -19,7 +21,7 @@ export async function withDeadline<T>(
   const { afterMs, cause, message } = deadline;
   if (afterMs === undefined) return body(scope);
   const execution = scope[EXECUTION];
-  const { downtimeMs } = execution.history;
+  const downtimeMs = deadline.byWallClock ? 0 : execution.history.downtimeMs;
   const due = downtimeMs + (await scope.decide(`deadline:${cause}`, (now) => now - downtimeMs + afterMs));
   const expired = `expired:${cause}`;
   return scope.under([scope.signal], async (limited, interrupt) => {
@@ -30,10 +32,12 @@ export async function withDeadline<T>(
       interrupt({ cause, message });
     });
     const stopListening = onAbort(limited.signal, cancel);
-    const result = await body(limited);
-    stopListening();
-    cancel();
-    return result;
+    try {
+      return await body(limited);
+    } finally {
+      stopListening();
+      cancel();
+    }
   });
 }
 

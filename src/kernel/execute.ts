@@ -6,6 +6,9 @@ import { enterNode } from './nodes.ts';
 import { Scope, type Body } from './scope.ts';
 import type { RunSetup } from './setup.ts';
 
+/** Bounds how much of a quiet run's time a kill can pass off as downtime, which deadlines don't count. */
+const HEARTBEAT_MS = 10_000;
+
 export interface RootNode extends NodeLabel {
   /** The run waits for `resume` before anything under its root starts. */
   readonly startsSuspended?: boolean;
@@ -25,18 +28,21 @@ export async function execute(root: RootNode, setup: RunSetup): Promise<History>
   let unsubscribe: () => void = () => undefined;
   const body = (node: NodeRecord) => {
     if (root.startsSuspended && history.signals.length === 0) execution.receive({ kind: 'suspend' });
-    // A signal must find the nodes that were waiting for it, so it waits for the replay.
-    void execution.barrier.passed.then(() => {
-      if (halted.aborted || node.outcome) return;
-      unsubscribe = setup.subscribe(history.lastSignalId, (signal, id) => execution.receive(signal, id));
-    });
+    unsubscribe = setup.subscribe(history.lastSignalId, (signal, id) => execution.receive(signal, id));
     return root.body(new Scope(execution, node, ending));
   };
+  const showLife = () => execution.record({ type: 'alive', at: setup.clock.now() });
+  const heartbeat = setInterval(
+    () => setup.clock.now() - (history.lastEventAt ?? 0) >= HEARTBEAT_MS && showLife(),
+    HEARTBEAT_MS,
+  );
   await Promise.race([
     enterNode(execution, { spec: { ...root, segment: '' }, signal: ending, body }),
     new Promise<void>((resolve) => onAbort(halted, resolve)),
   ]);
+  clearInterval(heartbeat);
   unsubscribe();
+  if (halted.aborted && history.root && !history.root.outcome) showLife();
   await execution.close();
   if (halted.aborted && !(history.root?.outcome && (await execution.committed()))) throw halted.reason;
   return history;

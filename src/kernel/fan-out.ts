@@ -23,7 +23,7 @@ export async function fanOut<Result>(scope: Scope, fan: FanOut<Result>): Promise
   const failures: unknown[] = [];
   let open = 0;
   let wake: () => void = () => undefined;
-  const oneCloses = () => new Promise<void>((resolve) => (wake = resolve));
+  const change = () => new Promise<void>((resolve) => (wake = resolve));
   const visit = async (index: number) => {
     open++;
     try {
@@ -41,15 +41,17 @@ export async function fanOut<Result>(scope: Scope, fan: FanOut<Result>): Promise
     else fresh.push(index);
   }
   if (fresh.length > 0) await barrier.passed;
+  const watches = limiters.map((limiter) => limiter.onRelief(() => wake()));
   for (const index of fresh) {
     // The item before needs a turn to reach the queue that it will wait in.
     if (open >= surelyWanted) await nextTurn();
-    while (open >= surelyWanted && (control.suspended || limiters.some(({ congested }) => congested)))
-      await oneCloses();
+    if (control.suspended) await control.unsuspended(scope.signal);
+    while (open >= surelyWanted && limiters.some(({ congested }) => congested)) await change();
     if (failures.length > 0) break;
     void visit(index);
   }
-  while (open > 0) await oneCloses();
+  for (const stopWatching of watches) stopWatching();
+  while (open > 0) await change();
   if (failures.length > 0) throw failures[0];
   return results;
 }

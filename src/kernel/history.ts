@@ -1,5 +1,5 @@
 import type { ContainerResult, PodResult } from '../pod/index.ts';
-import type { JournalEvent, NodeEvent, NodeLabel, Outcome, Signal, WantedValue } from './journal.ts';
+import type { JournalEvent, NamedValue, NodeEvent, NodeLabel, Outcome, Signal, WantedValue } from './journal.ts';
 
 export interface NodeRecord extends NodeLabel {
   readonly key: string;
@@ -13,6 +13,8 @@ export interface NodeRecord extends NodeLabel {
   notes?: Map<string, unknown>;
   /** Set while the node waits for a lock or, with `wants`, for `resume`. */
   waiting?: { readonly reason: string; readonly wants?: readonly WantedValue[] };
+  /** Set once `resume` has released it, which may be before a replay reaches it. */
+  released?: readonly NamedValue[];
   /** The containers that have started, until `pod` tells the whole story. */
   containers?: Map<string, { readonly label: string; readonly startedAt: number; result?: ContainerResult }>;
   /** Set once a daemon was ready. */
@@ -41,7 +43,7 @@ export class History {
     if (event.type === 'takeover') this.downtimeMs += Math.max(0, event.at - (this.lastEventAt ?? event.at));
     else if (event.type === 'signal') this.#signal(event.signal, event.id);
     else if (event.type === 'start') this.#start(event);
-    else this.#update(this.node(event.key), event);
+    else if (event.type !== 'alive') this.#update(this.node(event.key), event);
     if ('at' in event) this.lastEventAt = event.at;
   }
 
@@ -55,7 +57,11 @@ export class History {
     this.signals.push(signal);
     this.lastSignalId = id ?? this.lastSignalId;
     if (signal.kind === 'suspend') this.suspended = true;
-    if (signal.kind === 'resume' && signal.node === undefined) this.suspended = false;
+    if (signal.kind !== 'resume') return;
+    if (signal.node === undefined) this.suspended = false;
+    for (const node of signal.node === undefined ? this.nodes.values() : [this.nodes.get(signal.node)]) {
+      if (node?.waiting?.wants) node.released ??= signal.values ?? [];
+    }
   }
 
   #start({ key, parent: parentKey, name, kind, transparent, info, at }: NodeEvent & { type: 'start' }): void {
@@ -101,6 +107,8 @@ export class History {
         node.finishedAt = event.at;
         node.outcome = event.outcome;
         break;
+      default:
+        throw new Error(`the journal holds an unknown event: ${JSON.stringify(event satisfies never).slice(0, 80)}`);
     }
   }
 }

@@ -1,6 +1,6 @@
 import type { ContainerResult, PodResult } from '../pod/index.ts';
 
-// Stores keep these events as JSON for good: add fields and types, but change none without a migration.
+// Stores keep these events as JSON for good: fields may be added, and anything else needs a new format version.
 // Every `unknown` below is a dialect's own plain data, which must come back from JSON unchanged.
 
 export type Phase = 'succeeded' | 'failed' | 'error' | 'skipped';
@@ -63,6 +63,8 @@ export type NodeEvent = { readonly key: string } & (
 export type JournalEvent =
   | NodeEvent
   | { readonly type: 'signal'; readonly id?: number; readonly signal: Signal; readonly at: number }
+  /** The engine was still there, though nothing happened. */
+  | { readonly type: 'alive'; readonly at: number }
   /** A new engine took the run over. */
   | { readonly type: 'takeover'; readonly at: number };
 

@@ -13,6 +13,7 @@ import {
   untilStopped,
   waitForResume,
   withDeadline,
+  withLocks,
 } from './index.ts';
 
 const HOUR = 3_600_000;
@@ -125,7 +126,7 @@ describe('resuming', () => {
         const daemon = group(
           serving,
           'db',
-          async (node) => (await node.runPod(podPlan('db', { daemon: true, takesMs: 5 }), ready)).outcome,
+          async (node) => (await node.runPod(podPlan('db', { daemon: true, takesMs: 5 }), { onReady: ready })).outcome,
         );
         await Promise.race([address, daemon]);
         await podNode(scope, 'client');
@@ -226,7 +227,72 @@ describe('deadlines and signals', () => {
   });
 });
 
+describe('after a halt', () => {
+  async function haltedAt(time, body, machine = new Machine()) {
+    const halt = new AbortController();
+    machine.clock.at(time, () => halt.abort(new Crash()));
+    await expect(machine.run(body, { halt: halt.signal })).rejects.toThrow(Crash);
+    return machine;
+  }
+
+  test.each([
+    [false, 24 * HOUR + HOUR],
+    [true, 24 * HOUR],
+  ])('a deadline keeps the time that was spent (by the wall clock: %s)', async (byWallClock, endsAt) => {
+    const deadline = { afterMs: 3 * HOUR, cause: 'timeout', message: '', byWallClock };
+    const body = (scope) => withDeadline(scope, deadline, (inner) => waitForResume(inner, []));
+    const machine = await haltedAt(2 * HOUR, body);
+    machine.now = 24 * HOUR;
+    expect([await machine.run(body), machine.now]).toEqual([null, endsAt]);
+  });
+
+  test('an approval is kept for a node that has to queue for its lock again', async () => {
+    const request = { locks: [{ name: 'm', limit: 1 }], priority: 0 };
+    const body = (scope) =>
+      withLocks(scope, request, async () => (await group(scope, 'gate', (node) => waitForResume(node, []))).result);
+    const machine = await haltedAt(5, body);
+    machine.lockedUntil = HOUR;
+    machine.signals = [{ at: 6, kind: 'resume' }];
+    expect(await machine.run(body)).toEqual([]);
+  });
+
+  test('a daemon that does not come up again leaves the run open to signals', async () => {
+    let takesMs = 1;
+    const body = async (scope) => (await scope.runPod(podPlan('db', { daemon: true, takesMs }))).outcome;
+    const machine = await haltedAt(5, body);
+    takesMs = HOUR;
+    machine.signals = [{ at: 6, kind: 'terminate' }];
+    expect([await machine.run(body), machine.now]).toEqual(['stopped', 6]);
+  });
+});
+
 describe('limits', () => {
+  test('suspending holds back pods that were only queueing', async () => {
+    const machine = new Machine();
+    machine.signals = [
+      { at: 5, kind: 'suspend' },
+      { at: HOUR, kind: 'resume' },
+    ];
+    const body = (scope) =>
+      Promise.all(['a', 'b'].map(async (name) => (await podNode(scope, name, { takesMs: 10 })).finishedAt));
+    expect(await machine.run(body, { jobs: 1 })).toEqual([10, HOUR + 10]);
+  });
+
+  test('a fan-out widens once the pods of others have left the queue', async () => {
+    const machine = new Machine();
+    const naps = (scope) =>
+      fanOut(scope, {
+        count: 6,
+        segmentOf: String,
+        visit: (index) => group(scope, `${index}`, (node) => sleep(node, 'nap', HOUR)),
+      });
+    await machine.run(
+      (scope) => Promise.all([group(scope, 'pods', (node) => fan(node, 6)), group(scope, 'naps', naps)]),
+      { jobs: 2 },
+    );
+    expect(machine.now).toBeLessThan(HOUR + 100);
+  });
+
   test('a fan-out keeps item order, stays under the limit, and opens items only as they can run', async () => {
     const machine = new Machine();
     expect(await machine.run(async (scope) => (await fan(scope, 200)).length, { jobs: 4 })).toBe(200);

@@ -12,6 +12,7 @@ export class Limiter {
   #waiting = 0;
   #first: Waiter | undefined;
   #last: Waiter | undefined;
+  readonly #watchers = new Set<() => void>();
 
   constructor(limit: number) {
     this.limit = limit;
@@ -19,6 +20,12 @@ export class Limiter {
 
   get congested(): boolean {
     return this.#waiting > 0;
+  }
+
+  /** Calls `listener` whenever the last in the queue leaves it, until the returned function is called. */
+  onRelief(listener: () => void): () => void {
+    this.#watchers.add(listener);
+    return () => void this.#watchers.delete(listener);
   }
 
   /** Takes a place without waiting, for work that had one before a resume. */
@@ -36,7 +43,7 @@ export class Limiter {
     return new Promise((resolve) => {
       const leave = (granted: boolean) => {
         waiter.grant = undefined;
-        this.#waiting--;
+        if (--this.#waiting === 0) this.#watchers.forEach((watcher) => watcher());
         stopListening();
         resolve(granted);
       };

@@ -75,7 +75,7 @@ export async function enterNode<Result>(
 async function waitForTurn(execution: Execution, { spec, signal }: NodeRequest<unknown>, places: Limiter[]) {
   await execution.barrier.passed;
   for (const limiter of spec.limiters ?? []) if (await limiter.acquire(signal)) places.push(limiter);
-  while (execution.control.suspended && !signal.aborted) await execution.control.unsuspended(signal);
+  if (execution.control.suspended) await execution.control.unsuspended(signal);
 }
 
 function start(execution: Execution, key: string, { parent, spec }: NodeRequest<unknown>): void {

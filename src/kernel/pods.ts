@@ -1,6 +1,14 @@
 import type { ContainerResult, PodAttempt, PodPlan, PodResult } from '../pod/index.ts';
 import { frozen, type Execution } from './execution.ts';
 import type { NodeRecord } from './history.ts';
+import type { Limiter } from './limiter.ts';
+
+export interface PodOptions {
+  /** For a daemon, which runs until the scope is interrupted. */
+  readonly onReady?: (ip: string) => void;
+  /** The pod needs a place in each, besides one of the engine's jobs. A daemon needs none. */
+  readonly limiters?: readonly Limiter[];
+}
 
 /** Runs the one pod of a node, or answers from the journal. */
 export async function runPod(
@@ -8,7 +16,7 @@ export async function runPod(
   node: NodeRecord,
   plan: PodPlan,
   signal: AbortSignal,
-  onReady?: (ip: string) => void,
+  { onReady, limiters = [] }: PodOptions,
 ): Promise<PodResult> {
   if (node.pod) {
     if (node.ip !== undefined) onReady?.(node.ip);
@@ -17,7 +25,7 @@ export async function runPod(
   const { driver, jobs } = execution.setup;
   // What started after a daemon was ready can be re-entered only when it is ready again.
   const letReplayEnd = node.ip === undefined ? undefined : execution.barrier.hold();
-  const counted = !plan.daemon && (await jobs.acquire(signal));
+  const places = await waitForPlaces(execution, node, plan.daemon ? [] : [...limiters, jobs], signal);
   const attempt = attemptOf(execution, node, plan, signal, (ip) => {
     onReady?.(ip);
     letReplayEnd?.();
@@ -32,8 +40,23 @@ export async function runPod(
   });
   letReplayEnd?.();
   // The next pod doesn't wait for this one's files to go, but they can't pile up past the limit either.
-  void execution.effect(() => driver.remove(node.key)).then(() => counted && jobs.release());
+  void execution.effect(() => driver.remove(node.key)).then(() => places.forEach((limiter) => limiter.release()));
   return result && !execution.halted.aborted ? result : frozen();
+}
+
+/** Pods that were running before a resume queue ahead of those that weren't, and go on in a suspended run. */
+async function waitForPlaces(
+  execution: Execution,
+  node: NodeRecord,
+  limiters: readonly Limiter[],
+  signal: AbortSignal,
+) {
+  const wasRunning = node.containers !== undefined;
+  const places: Limiter[] = [];
+  if (!wasRunning) await execution.barrier.passed;
+  for (const limiter of limiters) if (await limiter.acquire(signal)) places.push(limiter);
+  if (!wasRunning) await execution.control.unsuspended(signal);
+  return places;
 }
 
 function attemptOf(

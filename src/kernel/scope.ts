@@ -4,7 +4,7 @@ import { sharedFact, type NodeRecord } from './history.ts';
 import { follow, interruptionOf, type Interruption } from './interruption.ts';
 import type { Outcome } from './journal.ts';
 import { enterNode, keyOf, type Finished, type NodeSpec } from './nodes.ts';
-import { runPod } from './pods.ts';
+import { runPod, type PodOptions } from './pods.ts';
 import type { World } from './setup.ts';
 
 export type Body<Result> = (scope: Scope) => Promise<Outcome<Result>>;
@@ -65,9 +65,9 @@ export class Scope {
     return this[EXECUTION].history.nodes.has(keyOf(this.record.key, segment));
   }
 
-  /** A node has at most one pod. `onReady` is for daemons, which run until the scope is interrupted. */
-  runPod(plan: PodPlan, onReady?: (ip: string) => void): Promise<PodResult> {
-    return runPod(this[EXECUTION], this.record, plan, this.signal, onReady);
+  /** A node has at most one pod. */
+  runPod(plan: PodPlan, options: PodOptions = {}): Promise<PodResult> {
+    return runPod(this[EXECUTION], this.record, plan, this.signal, options);
   }
 
   /** Journals a choice that read the clock, chance or anything else that timing can change. Names are per node. */

@@ -21,15 +21,16 @@ export async function waitForResume(
   wants: readonly WantedValue[],
 ): Promise<readonly NamedValue[] | null> {
   const execution = scope[EXECUTION];
-  const { key, facts } = scope.record;
-  let values: readonly NamedValue[] | undefined;
-  if (!facts?.has('resumed')) {
-    execution.record({ type: 'wait', key, reason: 'suspended', wants });
-    values = await execution.control.resumed(key, scope.signal);
+  const { record } = scope;
+  if (!record.facts?.has('resumed')) {
+    if (!record.released) {
+      execution.record({ type: 'wait', key: record.key, reason: 'suspended', wants });
+      await execution.control.released(record.key, scope.signal);
+    }
     if (execution.halted.aborted) return frozen();
-    execution.record({ type: 'wait', key });
+    execution.record({ type: 'wait', key: record.key });
   }
-  return scope.decide('resumed', () => values ?? null);
+  return scope.decide('resumed', () => record.released ?? null);
 }
 
 /** Runs `body` holding all the locks, or gives undefined if the scope is interrupted first. Once per node. */
@@ -48,7 +49,9 @@ export async function withLocks<T>(scope: Scope, request: LockRequest, body: () 
   // An interrupted holder goes in without the locks: nothing can run there, but what had started must be closed.
   if (!held) return heldBefore ? body() : undefined;
   await scope.decide('locked', () => true);
-  const result = await body();
-  void execution.effect(async () => locks.release(key));
-  return result;
+  try {
+    return await body();
+  } finally {
+    void execution.effect(async () => locks.release(key));
+  }
 }

@@ -14,7 +14,6 @@ export interface Diagnostic {
 /** Collects diagnostics, so that every fault is told at once and none twice. */
 export class Report {
   readonly #found = new Map<string, Diagnostic>();
-  readonly #concealed: Span[] = [];
   #errorCount = 0;
 
   /** Counts repeats too, so comparing it before and after a check tells whether that check found an error. */
@@ -51,15 +50,6 @@ export class Report {
   notice(code: string, span: Span, message: string, hint?: string): void {
     const key = `${code}\0${message}`;
     if (!this.#found.has(key)) this.#found.set(key, { severity: 'notice', code, span, message, hint });
-  }
-
-  /** Marks text that may hold a Secret's value, and must not be quoted. */
-  conceal(span: Span): void {
-    this.#concealed.push(span);
-  }
-
-  mayQuote({ source, start }: Span): boolean {
-    return !this.#concealed.some((span) => span.source === source && span.start <= start && start < span.end);
   }
 }
 

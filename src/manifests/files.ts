@@ -67,7 +67,7 @@ export function decodeSource(name: string, bytes: Buffer, report: Report): Sourc
   const start = encoding === 'utf-8' && !isUtf8(bytes) ? text.indexOf('\uFFFD') : text.indexOf('\0');
   if (start < 0) return source;
   const span = { source, start, end: start + 1 };
-  report.conceal(span);
+  source.conceal(start, start + 1);
   report.error('encoding', span, 'the file is not UTF-8 text', 'save it as UTF-8, or as UTF-16 with a byte order mark');
   return undefined;
 }

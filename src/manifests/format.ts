@@ -15,8 +15,9 @@ export function formatDiagnostic(diagnostic: Diagnostic, options: FormatOptions 
   const inFile = span.source.text !== '';
   const place = printable(inFile ? placeOf(span) : span.source.name);
   const lines = [`${paint('place', `${place}:`)} ${paint(severity, `${severity}:`)} ${indented(message)}`];
-  if (inFile && quoteLine) {
-    const { number, line, padding, width } = excerptOf(span);
+  const excerpt = inFile && quoteLine ? excerptOf(span) : undefined;
+  if (excerpt) {
+    const { number, line, padding, width } = excerpt;
     lines.push(`${paint('gutter', `  ${number} |`)} ${line}`);
     lines.push(
       `${paint('gutter', `  ${' '.repeat(number.length)} |`)} ${padding}${paint(severity, '^'.repeat(width))}`,
@@ -31,6 +32,7 @@ function excerptOf({ source, start, end }: Span) {
   const lineStart = start - column + 1;
   const from = column > WIDEST_EXCERPT - 20 ? start - 40 : lineStart;
   const shown = source.text.slice(from, from + WIDEST_EXCERPT).split('\n', 1)[0] ?? '';
+  if (!source.mayQuote(from, from + shown.length)) return undefined;
   const lead = from > lineStart ? '…' : '';
   return {
     number: String(line),

@@ -50,7 +50,9 @@ export interface Input {
 
 export function readResources({ source, discovered }: Input, report: Report): Resource[] {
   const errorsBefore = report.errorCount;
-  const documents = parseDocuments(source, report).filter((node) => !discovered || looksLikeResource(node));
+  const documents = discovered
+    ? parseDocuments(source, report, /\b(?:apiVersion|kind)["']?[ \t]*:/).filter(looksLikeResource)
+    : parseDocuments(source, report);
   if (!discovered && documents.length === 0 && report.errorCount === errorsBefore) {
     report.error('empty-file', { source, start: 0, end: 0 }, 'the file holds no resource');
   }
@@ -73,6 +75,7 @@ function resourcesIn(node: Node, report: Report): Resource[] {
   }
   const apiVersion = heading(node, 'apiVersion', report);
   const kind = heading(node, 'kind', report);
+  if (kind?.value === 'Secret') node.source.conceal(node.start, node.end);
   if (!apiVersion || !kind) return [];
   const items = nodeAt(node, 'items');
   if (kind.value.endsWith('List') && items?.kind === 'sequence') {

@@ -68,6 +68,27 @@ test.each([
   expect(didYouMean(name, candidates)).toBe(hint);
 });
 
+test.each([
+  '{apiVersion: v1, kind: Secret, metadata: {nmae: a}, stringData: {k: Tr0ub4dor}}',
+  '{"apiVersion": "v1", "kind": "List", "items": [{"kind": "Secret", "apiVersion": "v1", "data": {"k": "Tr0ub4dor"}}, 1]}',
+  'kind: Secret\nstringData:\n  k: *Tr0ub4dor',
+  'items:\n- kind: Secret\n  stringData: {k: !Tr0ub4dor }',
+])("a diagnostic never quotes a Secret's value: %s", (text) => {
+  const report = new Report();
+  readResources({ source: new Source('f', `${text}\n`), discovered: false }, report);
+  expect(report.diagnostics.map((diagnostic) => formatDiagnostic(diagnostic))).toEqual([
+    expect.not.stringContaining('Tr0ub4dor'),
+  ]);
+});
+
+test("a folder may hold other tools' files, whatever their syntax", () => {
+  const report = new Report();
+  for (const text of ['{\n // why\n "strict": true\n}\n', 'bucket: !Ref Name\n']) {
+    expect(readResources({ source: new Source('f', text), discovered: true }, report)).toEqual([]);
+  }
+  expect(report.diagnostics).toEqual([]);
+});
+
 const config = (name, value, namespace = 'null') =>
   `apiVersion: v1\nkind: ConfigMap\nmetadata: {name: ${name}, namespace: ${namespace}}\ndata: {k: ${value}}\n`;
 

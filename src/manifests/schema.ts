@@ -1,6 +1,6 @@
 // Schemas turn nodes into typed values whose strings keep their spans. They report every fault and recover
 // where they can, so that later checks still run and one slip doesn't cause a cascade.
-import { ORIGIN, type Located } from './decoded.ts';
+import { ORIGIN, spanOf, type Located } from './decoded.ts';
 import type { Report } from './diagnostics.ts';
 import { isScalar, type Node } from './nodes.ts';
 import { didYouMean, nearest } from './suggest.ts';
@@ -141,6 +141,16 @@ export function convert<T, U>(
     const value = schema(node, report, field);
     return value === undefined ? undefined : then(value, report, field);
   };
+}
+
+/** Reports an object that sets more than one of some fields, since all but one would be dropped. */
+export function atMostOne<T extends Located>(schema: Schema<T>, fields?: readonly string[]): Schema<T> {
+  return convert(schema, (value, report) => {
+    const [first, second] = Object.keys(value).filter((name) => fields?.includes(name) ?? true);
+    if (second !== undefined)
+      report.error('conflicting-fields', spanOf(value, second), `"${second}" can't stand beside "${first}"`);
+    return value;
+  });
 }
 
 /** For schemas that contain themselves. */

@@ -3,10 +3,20 @@ export class Source {
   readonly name: string;
   readonly text: string;
   #lineStarts: number[] | undefined;
+  readonly #concealed: (readonly [start: number, end: number])[] = [];
 
   constructor(name: string, text: string) {
     this.name = name;
     this.text = text;
+  }
+
+  /** Marks text that may hold a Secret's value, so that no message quotes it. */
+  conceal(start: number, end: number): void {
+    this.#concealed.push([start, end]);
+  }
+
+  mayQuote(start: number, end: number): boolean {
+    return !this.#concealed.some(([from, to]) => from < end && start < to);
   }
 
   /** Lines and columns count from one. */

@@ -17,18 +17,20 @@ const schema = FAILSAFE_SCHEMA.extend([
   }),
 ]);
 
-/** The documents of a YAML or JSON file, without the empty ones and those that could not be read. */
-export function parseDocuments(source: Source, report: Report): Node[] {
-  return splitDocuments(source).flatMap((document) => parseDocument(document, report));
+/** The documents of a YAML or JSON file, without those that are empty, can't be read, or don't match `only`. */
+export function parseDocuments(source: Source, report: Report, only?: RegExp): Node[] {
+  return splitDocuments(source).flatMap((document) => {
+    const text = source.text.slice(document.start, document.end);
+    return only?.test(text) === false ? [] : parseDocument(document, text, report);
+  });
 }
 
-function parseDocument(document: Span, report: Report): Node[] {
+function parseDocument(document: Span, text: string, report: Report): Node[] {
   const builder = new NodeBuilder(document, report);
-  const text = document.source.text.slice(document.start, document.end);
-  if (/^\s*kind: *["']?Secret\b|"kind": *"Secret"/m.test(text)) report.conceal(document);
   try {
     loadAll(text, null, { schema, json: true, listener: (event, state) => builder[event](state) });
   } catch (error) {
+    if (/kind["']? *: *["']?Secret\b/.test(text)) document.source.conceal(document.start, document.end);
     if (error instanceof YamlFault) report.error('yaml-syntax', error.span, error.message, hintAt(error.span));
     else if (error instanceof YAMLException) reportSyntax(error, document, report);
     else throw error;
@@ -50,7 +52,12 @@ function reportSyntax(error: YAMLException, document: Span, report: Report): voi
   const reason = error.reason.startsWith('nesting exceeded')
     ? `values nest more than ${MAX_NESTING} deep`
     : error.reason;
-  report.error('yaml-syntax', span, `invalid YAML: ${reason}`, hintAt(span));
+  report.error(
+    'yaml-syntax',
+    span,
+    `invalid YAML: ${source.mayQuote(at, at + 1) ? reason : reason.replace(/ *["!<:].*/s, '')}`,
+    hintAt(span),
+  );
 }
 
 /** The parser may notice a tab only on the line after it. */

@@ -10,7 +10,7 @@ import { withPodOutputs } from './outputs.ts';
 import type { PodPlan } from './plan.ts';
 import { fileNameFor, openPodFolder } from './pod-folder.ts';
 import { PodProgress } from './progress.ts';
-import type { PodResult } from './result.ts';
+import type { ContainerResult, PodResult } from './result.ts';
 import type { Pod, PodSpec } from './runtime.ts';
 import { runContainers } from './sequence.ts';
 import { startTimer } from './timers.ts';
@@ -37,7 +37,10 @@ async function runPod(plan: PodPlan, attempt: PodAttempt, folder: string, setup:
   const volumes = new PodVolumes(plan.volumes, folder, setup);
   const images = podImages(setup, plan.pullSecrets ?? [], stop);
   const stopListening = onAbort(attempt.signal, () => progress.halt({ outcome: 'stopped' }));
-  const cancelTimeout = timeoutMs === undefined ? undefined : startTimer(timeoutMs, () => progress.timeOut(timeoutMs));
+  const cancelTimeout =
+    timeoutMs === undefined
+      ? undefined
+      : startTimer(timeoutMs - timeTakenBy(attempt.finished), () => progress.timeOut(timeoutMs));
   let pod: Pod | undefined;
   try {
     const hasSurvivors = (await setup.runtime.hasSurvivors?.(runtimeFolder(folder))) ?? false;
@@ -107,6 +110,19 @@ function podSpec(plan: PodPlan, folder: string): PodSpec {
     ),
     hostAliases,
   };
+}
+
+/** Containers that ran side by side count once. */
+function timeTakenBy(finished: readonly ContainerResult[]): number {
+  let total = 0;
+  let countedUpTo = 0;
+  for (const { startedAt = 0, finishedAt = 0 } of finished.toSorted(
+    (a, b) => (a.startedAt ?? 0) - (b.startedAt ?? 0),
+  )) {
+    total += Math.max(0, finishedAt - Math.max(startedAt, countedUpTo));
+    countedUpTo = Math.max(countedUpTo, finishedAt);
+  }
+  return total;
 }
 
 function runtimeFolder(podFolder: string): string {

@@ -1,11 +1,21 @@
-import { closeSync, constants, fstatSync, openSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  constants,
+  existsSync,
+  fstatSync,
+  lstatSync,
+  openSync,
+  readFileSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, posix } from 'node:path';
 import { isWithin, makeFolders, resolveInside } from './confined-path.ts';
 import { plainView } from './container-spec.ts';
 import { blame, PlanError } from './errors.ts';
 import { withAccess } from './id-range.ts';
 import type { LivePod } from './live-pod.ts';
-import { MAX_OUTPUT_BYTES, tooLarge } from './outputs.ts';
+import { asOutput, MAX_OUTPUT_BYTES, tooLarge } from './outputs.ts';
 import type { ContainerPlan } from './plan.ts';
 import { fileNameFor } from './pod-folder.ts';
 import type { ContainerSpec, OutputListener, Stream, Survivor } from './runtime.ts';
@@ -13,6 +23,8 @@ import { resolveValue } from './values.ts';
 
 const APPEND =
   constants.O_WRONLY | constants.O_CREAT | constants.O_APPEND | constants.O_NOFOLLOW | constants.O_NONBLOCK;
+
+const STREAMS = ['stdout', 'stderr'] as const;
 
 /** A log line longer than this is masked in pieces. */
 const MAX_LINE_BYTES = 1024 * 1024;
@@ -40,9 +52,18 @@ export class OutputTaps {
     this.#container = container;
     this.logFile = `${live.folder}/log-${fileNameFor(container.name)}`;
     try {
-      for (const stream of ['stdout', 'stderr'] as const) {
+      const copies = STREAMS.flatMap((stream) => {
         const copyTo = container[`${stream}Path`];
-        if (copyTo) this.#taps.push(fileTap(stream, volumeFile(resolveValue(copyTo, plainView(live)), spec)));
+        return copyTo ? [{ stream, path: volumeFile(resolveValue(copyTo, plainView(live)), spec) }] : [];
+      });
+      const isAdopted = live.pod.survivors?.has(container.name) ?? false;
+      if (copies.length > 0 && !isAdopted)
+        rewind(
+          copies.map(({ path }) => path),
+          `${this.logFile}.lengths`,
+        );
+      for (const { stream, path } of copies) this.#taps.push(fileTap(stream, path));
+      for (const stream of STREAMS) {
         if (container.artifacts?.some(({ path }) => path === undefined)) {
           this.#taps.push(masked(fileTap(stream, this.logFile), live.setup.mask));
         }
@@ -94,7 +115,7 @@ export class OutputTaps {
     const { name, captureStdout } = this.#container;
     if (this.#writeError) throw blame('output', `the output of "${name}" can't be copied`, this.#writeError);
     if (this.#capturedBytes > MAX_OUTPUT_BYTES) throw tooLarge(`the standard output of "${name}"`);
-    return captureStdout ? Buffer.concat(this.#captured).toString() : undefined;
+    return captureStdout ? asOutput(`the standard output of "${name}"`, Buffer.concat(this.#captured)) : undefined;
   }
 
   /** The runtime's stream handlers call the taps, and have nobody to throw to. */
@@ -114,6 +135,16 @@ function volumeFile(written: string, spec: ContainerSpec): string {
   const file = withAccess(() => resolveInside(mount.source, path.slice(mount.target.length)));
   withAccess(() => makeFolders(dirname(file)));
   return file;
+}
+
+/** Copies are appended to, so a step that starts over after a kill would otherwise leave its output there twice. */
+function rewind(paths: readonly string[], notePath: string): void {
+  const lengths = paths.map((path) => withAccess(() => lstatSync(path, { throwIfNoEntry: false })?.size ?? 0));
+  if (!existsSync(notePath)) return writeFileSync(notePath, lengths.join());
+  const before = readFileSync(notePath, 'utf8').split(',').map(Number);
+  paths.forEach((path, index) => {
+    if ((lengths[index] ?? 0) > (before[index] ?? Infinity)) withAccess(() => truncateSync(path, before[index]));
+  });
 }
 
 function fileTap(stream: Stream, path: string): Tap {

@@ -15,6 +15,14 @@ export function tooLarge(what: string): PlanError {
   );
 }
 
+/** Journals hold outputs as JSON, in which a control character takes six bytes, so that is what the limit counts. */
+export function asOutput(what: string, bytes: Buffer): string {
+  const text = bytes.toString();
+  if (text.length * 6 > MAX_OUTPUT_BYTES && JSON.stringify(text).length - 2 > MAX_OUTPUT_BYTES)
+    throw tooLarge(`${what}, as JSON,`);
+  return text;
+}
+
 /** The text of an output file, if there is one. */
 export function readOutput(what: string, path: string): string | undefined {
   let file: number | undefined;
@@ -27,7 +35,7 @@ export function readOutput(what: string, path: string): string | undefined {
       throw new PlanError('output', `${what} is ${kind}, and must be a plain file`);
     }
     if (stats.size > MAX_OUTPUT_BYTES) throw tooLarge(what);
-    return readFileSync(file, 'utf8');
+    return asOutput(what, readFileSync(file));
   } catch (error) {
     if (errorCode(error) === 'ENOENT') return undefined;
     throw error instanceof PlanError ? error : blame('output', `${what} can't be read`, error);

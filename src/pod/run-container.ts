@@ -1,3 +1,4 @@
+import { onAbort } from './abort.ts';
 import { collect } from './collect.ts';
 import { plainView, prepareContainer } from './container-spec.ts';
 import { guardsHold, resolveGuard } from './guards.ts';
@@ -6,9 +7,11 @@ import { OutputTaps } from './output-taps.ts';
 import type { ContainerPlan } from './plan.ts';
 import { lendPrivateFiles, ownerFor } from './private-files.ts';
 import type { ContainerResult } from './result.ts';
-import type { Container, ContainerSpec } from './runtime.ts';
+import type { Container, ContainerSpec, OutputListener } from './runtime.ts';
 import { supervise, type Exit, type Supervision } from './supervise.ts';
 import { pause } from './timers.ts';
+
+const STOPPING_PAUSE_MS = 10;
 
 interface Ending {
   readonly result: ContainerResult;
@@ -64,8 +67,8 @@ async function runTries(
   const survivor = live.pod.survivors?.get(container.name);
   const tryOnce = async (retry: number): Promise<{ running: Container; exit: Exit }> => {
     const running = await (retry === survivor?.retry
-      ? survivor.adopt(spec, taps.writeAgain(survivor.delivered))
-      : live.pod.start(spec, taps.write, stop));
+      ? survivor.adopt(spec, unlessStopping(taps.writeAgain(survivor.delivered), stop))
+      : live.pod.start(spec, unlessStopping(taps.write, stop), stop));
     return { running, exit: await supervise(running, container, live, supervision) };
   };
   live.attempt.onContainerStart(container);
@@ -77,6 +80,18 @@ async function runTries(
     if (stop.aborted) return { running, exit: { ...exit, state: 'stopped' } };
     taps.forgetCaptured();
   }
+}
+
+/** A reader that has stalled, such as a pager, holds a step up, but only slows one that is being stopped. */
+function unlessStopping(write: OutputListener, stop: AbortSignal): OutputListener {
+  return (stream, chunk) => {
+    const taken = write(stream, chunk);
+    if (!taken) return undefined;
+    return new Promise((resolve, reject) => {
+      const stopListening = onAbort(stop, () => setTimeout(resolve, STOPPING_PAUSE_MS));
+      taken.finally(stopListening).then(resolve, reject);
+    });
+  };
 }
 
 function lendCredentials({ credentials }: ContainerPlan, spec: ContainerSpec, live: LivePod): (() => void) | undefined {

@@ -62,6 +62,7 @@ export const MIGRATIONS: readonly Migration[] = [
       CREATE TABLE lock_claims (
         ticket INTEGER NOT NULL REFERENCES lock_tickets ON DELETE CASCADE,
         name TEXT NOT NULL,
+        capacity INTEGER NOT NULL,
         priority INTEGER NOT NULL,
         held INTEGER NOT NULL,
         PRIMARY KEY (ticket, name)

@@ -1,4 +1,5 @@
 import { ROOT_KEY, type Journal, type JournalEvent } from '../kernel/index.ts';
+import { MachineError } from '../pod/index.ts';
 import type { Database } from './database.ts';
 
 export interface Retention {
@@ -6,7 +7,8 @@ export interface Retention {
   readonly failed?: number;
 }
 
-const SEGMENTS_PER_QUERY = 256;
+const SEGMENTS_PER_QUERY = 64;
+const ROW_CHARACTERS = 2 ** 18;
 
 export function* readJournal(database: Database, run: number): Generator<JournalEvent> {
   for (let next = 0; ; next += SEGMENTS_PER_QUERY) {
@@ -16,7 +18,7 @@ export function* readJournal(database: Database, run: number): Generator<Journal
       next,
       SEGMENTS_PER_QUERY,
     );
-    for (const { events } of rows) yield* JSON.parse(events) as JournalEvent[];
+    for (const { events } of rows) yield* parseRow(events, database);
     if (rows.length < SEGMENTS_PER_QUERY) return;
   }
 }
@@ -25,13 +27,12 @@ export function* readJournal(database: Database, run: number): Generator<Journal
 export function openJournal(database: Database, run: number, ttlMs: Retention): Journal {
   const last = database.get<{ number: number | null }>('SELECT max(number) AS number FROM segments WHERE run = ?', run);
   let next = (last?.number ?? -1) + 1;
-  const insert = (events: readonly JournalEvent[]) =>
-    database.run('INSERT INTO segments VALUES (?, ?, ?)', run, next++, JSON.stringify(events));
+  const insert = (events: string) => database.run('INSERT INTO segments VALUES (?, ?, ?)', run, next++, events);
   return {
     read: () => readJournal(database, run),
     async append(segment) {
       database.transaction(() => {
-        for (const events of chunks(segment)) insert(events);
+        for (const events of rowsOf(segment)) insert(events);
         const end = segment.findLast((event) => event.type === 'end' && event.key === ROOT_KEY);
         if (end?.type !== 'end') return;
         const { phase } = end.outcome;
@@ -49,9 +50,27 @@ export function openJournal(database: Database, run: number, ttlMs: Retention): 
   };
 }
 
-/** Keeps each row's JSON well under the longest string that Node can hold, even with large outputs. */
-function* chunks(segment: readonly JournalEvent[]): Generator<readonly JournalEvent[]> {
-  const EVENTS_PER_ROW = 32;
-  for (let start = 0; start < segment.length; start += EVENTS_PER_ROW)
-    yield segment.slice(start, start + EVENTS_PER_ROW);
+/** Cut by size, since one commit may hold more than the longest string that Node can make. */
+function* rowsOf(segment: readonly JournalEvent[]): Generator<string> {
+  let row = '';
+  for (const event of segment) {
+    const text = JSON.stringify(event);
+    if (row !== '' && row.length + text.length > ROW_CHARACTERS) {
+      yield `[${row}]`;
+      row = '';
+    }
+    row += row === '' ? text : `,${text}`;
+  }
+  yield `[${row}]`;
+}
+
+function parseRow(events: string, database: Database): JournalEvent[] {
+  try {
+    return JSON.parse(events) as JournalEvent[];
+  } catch (cause) {
+    throw new MachineError(
+      `the run's journal in ${database.path} is damaged; "windlass delete --force" removes the run`,
+      { cause },
+    );
+  }
 }

@@ -17,8 +17,8 @@ interface Claim {
 
 /**
  * One run's side of the mutexes and semaphores that all processes share. Each lock is a queue: holders, then waiters
- * by priority and age. A ticket gets its locks when it is within the limit in every one of its queues, and since all
- * queues have the same order, tickets can't deadlock.
+ * by priority and age. A ticket gets its locks when it is within the limit in every one of its queues. One that waits
+ * for a lock which is full keeps nobody from its other locks, since the holder may need those before it can let go.
  */
 export class RunLocks implements Locks {
   readonly #database: Database;
@@ -72,8 +72,8 @@ export class RunLocks implements Locks {
   #enqueue({ locks, priority }: LockRequest): number {
     return this.#database.transaction(() => {
       const ticket = this.#database.run('INSERT INTO lock_tickets (run) VALUES (?)', this.#run);
-      for (const { name } of locks) {
-        this.#database.run('INSERT OR IGNORE INTO lock_claims VALUES (?, ?, ?, 0)', ticket, name, priority);
+      for (const { name, limit } of locks) {
+        this.#database.run('INSERT OR IGNORE INTO lock_claims VALUES (?, ?, ?, ?, 0)', ticket, name, limit, priority);
       }
       return ticket;
     });
@@ -129,8 +129,11 @@ export class RunLocks implements Locks {
 
   #front(name: string, limit: number): Claim[] {
     return this.#database.all<Claim>(
-      `SELECT ticket, run, uid FROM lock_claims JOIN lock_tickets USING (ticket) JOIN runs ON runs.id = run
-       WHERE lock_claims.name = ? ORDER BY held DESC, priority DESC, ticket LIMIT ?`,
+      `SELECT ticket, run, uid FROM lock_claims AS claim JOIN lock_tickets USING (ticket) JOIN runs ON runs.id = run
+       WHERE claim.name = ? AND (claim.held OR NOT EXISTS (
+         SELECT 1 FROM lock_claims AS other WHERE other.ticket = claim.ticket AND other.name != claim.name
+         AND other.capacity <= (SELECT count(*) FROM lock_claims WHERE name = other.name AND held = 1)))
+       ORDER BY held DESC, priority DESC, ticket LIMIT ?`,
       name,
       Math.max(0, limit),
     );

@@ -1,4 +1,4 @@
-// A run's log is one append-only file of frames: a line of JSON, `[key, container, label, stream, length]`, and then
+// A run's log is one append-only file of frames: a line of JSON, `[key, container, label, stream, length, time]`, and then
 // that many bytes of whole lines. One file, because a run may have 100,000 containers.
 import { closeSync, existsSync, fstatSync, ftruncateSync, openSync, readSync, writeFileSync } from 'node:fs';
 import { errorMessage, MachineError, type Stream } from '../pod/index.ts';
@@ -29,7 +29,14 @@ export class LogWriter {
   }
 
   append({ key, container, label, stream }: LogOrigin, lines: Buffer): void {
-    const header = [key, container.slice(0, LONGEST_NAME), label.slice(0, LONGEST_NAME), stream, lines.length];
+    const header = [
+      key,
+      container.slice(0, LONGEST_NAME),
+      label.slice(0, LONGEST_NAME),
+      stream,
+      lines.length,
+      Date.now(),
+    ];
     try {
       this.#file ??= this.#open();
       writeFileSync(this.#file, Buffer.concat([Buffer.from(`${JSON.stringify(header)}\n`), lines]));

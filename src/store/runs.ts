@@ -63,6 +63,15 @@ export class Runs {
     return matches.length === 1 ? matches[0] : undefined;
   }
 
+  unfinishedNamed(name: string): StoredRun[] {
+    return this.#database.all<StoredRun>(`${SELECT} WHERE name = ? AND phase IS NULL ORDER BY id`, name);
+  }
+
+  /** What to type for this run: its name, unless that means a newer one. */
+  referenceTo(run: StoredRun): string {
+    return this.find(run.name)?.id === run.id ? run.name : run.uid.slice(0, 8);
+  }
+
   newest(count = -1): StoredRun[] {
     return this.#database.all<StoredRun>(`${SELECT} ORDER BY id DESC LIMIT ?`, count);
   }
@@ -79,6 +88,14 @@ export class Runs {
     const row = this.#database.get<{ launch: string }>('SELECT launch FROM launches WHERE run = ?', id);
     const query = 'SELECT name, text FROM run_sources JOIN sources USING (hash) WHERE run = ? ORDER BY position';
     return { launch: JSON.parse(row?.launch ?? 'null') as unknown, sources: this.#database.all(query, id) };
+  }
+
+  replaceLaunch({ id }: StoredRun, launch: unknown): void {
+    this.#database.run('UPDATE launches SET launch = ? WHERE run = ?', JSON.stringify(launch), id);
+  }
+
+  keepForEver({ id }: StoredRun): void {
+    this.#database.run('UPDATE runs SET expires_at = NULL WHERE id = ?', id);
   }
 
   remove({ id }: StoredRun): void {

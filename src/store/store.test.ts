@@ -129,6 +129,16 @@ describe('locks', () => {
     expect(await both).toBe(true);
   });
 
+  test('that are free go to a holder, ahead of one that waits for what it holds', async () => {
+    const run = engine(scratchFolder(), 'a');
+    await run.take('outer', ['a']);
+    const both = run.take('both', ['a', 'b']);
+    await run.take('inner', ['b']);
+    expect(run.waited).toEqual(['both']);
+    for (const key of ['inner', 'outer']) run.locks.release(key);
+    expect(await both).toBe(true);
+  });
+
   test('pass on from a waiter that gives up, and from an owner that dies', async () => {
     const home = scratchFolder();
     const [a, b] = [engine(home, 'a'), engine(home, 'b')];

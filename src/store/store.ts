@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, mkdirSync, readdirSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { History, type Journal, type MemoCache, type Signal } from '../kernel/index.ts';
 import { errorMessage, MachineError, removeTree } from '../pod/index.ts';
@@ -25,7 +25,7 @@ export class Store {
   constructor(home: string) {
     this.home = home;
     makePrivateFolder(join(home, 'runs'));
-    this.#database = new Database(join(home, 'windlass.db'), BUSY_TIMEOUT_MS);
+    this.#database = new Database(privateFile(join(home, 'windlass.db')), BUSY_TIMEOUT_MS);
     useWriteAheadLog(this.#database);
     migrate(this.#database);
     this.runs = new Runs(this.#database);
@@ -99,6 +99,13 @@ export class Store {
   close(): void {
     this.#database.close();
   }
+}
+
+/** The home folder may be older than windlass, and open to all. SQLite gives its other files this one's mode. */
+function privateFile(path: string): string {
+  // Closing any descriptor of a file drops the process's locks on it, so one that exists is left alone.
+  if (!existsSync(path)) writeFileSync(path, '', { flag: 'a', mode: 0o600 });
+  return path;
 }
 
 function makePrivateFolder(folder: string): void {

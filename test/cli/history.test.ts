@@ -47,7 +47,7 @@ test('a run leaves history when its time to live is over', async () => {
   expect(JSON.parse((await here.windlass('list', '-o', 'json')).stdout).map(({ name }) => name)).toEqual(['kept']);
 });
 
-test('cp fetches artifacts, whatever their nodes are called, and delete frees them', async (context) => {
+test('cp fetches artifacts, whatever their nodes are called, and delete frees only those of its run', async (context) => {
   needsSandbox(context);
   const outputs = { artifacts: [{ name: 'report', path: '/tmp/report.txt', archive: { none: {} } }] };
   const here = project({
@@ -56,7 +56,9 @@ test('cp fetches artifacts, whatever their nodes are called, and delete frees th
       script('write', 'echo findings > /tmp/report.txt', { outputs }),
     ]),
   });
+  const { resource: older } = await here.run('a.json');
   await here.run('a.json');
+  await here.windlass('delete', older.metadata.uid);
   const [path] = (await here.windlass('cp', 'flow', 'out', '--artifact', 'report')).stdout.split('\n');
   expect([path.startsWith('out/write'), readFileSync(join(here.folder, path), 'utf8')]).toEqual([true, 'findings\n']);
   expect((await here.windlass('cp', 'flow', 'out')).stderr).toContain('is already there');

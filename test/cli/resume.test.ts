@@ -117,3 +117,17 @@ test('taking over a killed run does not answer its approval', async () => {
   expect((await here.windlass('resume', 'flow', 'approve', '-p', 'verdict=yes')).code).toBe(0);
   expect(await second.ended).toMatchObject({ code: 0, logs: ['verdict=yes'] });
 });
+
+test('a step that starts over leaves one copy of its output where stdoutConfig says', async () => {
+  const resource = pipelineRun({ a: { ...atDesk, steps: { first: 'true', second: HOLD } } }, withDesk);
+  const { taskSpec } = resource.spec.pipelineSpec.tasks[0];
+  taskSpec.results = [{ name: 'said' }];
+  taskSpec.steps[1].stdoutConfig = { path: '$(results.said.path)' };
+  resource.spec.pipelineSpec.results = [{ name: 'said', value: '$(tasks.a.results.said)' }];
+  const here = project({ 'run.json': resource });
+  const first = here.startRun('run.json', '-w', 'desk=.');
+  await first.printed('holding');
+  await first.kill();
+  here.write('go', '');
+  expect((await here.windlass('resume', 'demo', '-o', 'json')).resource.status.results[0].value).toBe('holding\n');
+});

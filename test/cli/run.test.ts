@@ -170,3 +170,32 @@ test('lint passes warnings unless it is strict, and sees a slip in an apiVersion
     stdout: expect.stringContaining('"tekton.dev/v1"?'),
   });
 });
+
+test('a reader that stalls does not hold off a deadline', async () => {
+  const here = project({ 'a.json': workflow([script('main', 'yes')], { activeDeadlineSeconds: 1 }) });
+  const run = here.start(['run', 'a.json', ...HERE]);
+  run.child.stdout.pause();
+  await run.printed('Workflow flow failed');
+  run.child.stdout.destroy();
+  expect((await run.ended).code).toBe(1);
+});
+
+test('the order of files never chooses between two ConfigMaps', async () => {
+  const settings = (value) => ({
+    apiVersion: 'v1',
+    kind: 'ConfigMap',
+    metadata: { name: 'settings' },
+    data: { V: value },
+  });
+  const main = script('main', 'echo $V');
+  main.script.envFrom = [{ configMapRef: { name: '{{workflow.parameters.map}}' } }];
+  const here = project({
+    'a.json': workflow([main], { arguments: { parameters: [{ name: 'map', value: 'settings' }] } }),
+    'one.json': settings('1'),
+    'two.json': settings('2'),
+  });
+  expect(await here.run('.')).toMatchObject({
+    logs: [],
+    stderr: expect.stringContaining('defined twice, differently'),
+  });
+});

@@ -43,6 +43,16 @@ export class Machine {
     },
   };
 
+  /** Another run holds every lock until this time. */
+  lockedUntil = 0;
+  locks = {
+    acquire: async () => {
+      if (this.now < this.lockedUntil) await new Promise((resolve) => this.clock.at(this.lockedUntil, resolve));
+      return true;
+    },
+    release: () => undefined,
+  };
+
   get events() {
     return this.segments.flatMap((segment) => JSON.parse(segment));
   }
@@ -62,6 +72,7 @@ export class Machine {
         driver: driver ?? { run: (plan, attempt) => this.#runPod(plan, attempt), remove: async () => undefined },
         jobs: new Limiter(jobs),
         halt,
+        locks: this.locks,
         subscribe: (after, deliver) => this.#subscribe(after, deliver),
       },
     );

@@ -38,7 +38,7 @@ export function defaultLocation(scope: Scope, keeper: Keeper, file: string, own?
     : { kind: 'repository', key: inPodFolder() };
 }
 
-/** The repository's `keyFormat`, or upstream's `WORKFLOW/POD`. */
+/** The repository's `keyFormat`, or upstream's `WORKFLOW/POD` with the run's id added, since names repeat in history. */
 function podFolder(scope: Scope, { run, bindings }: Keeper): string {
   const { keyFormat, keyPrefix } = run.repository ?? {};
   // A pod's name ends in a 32-bit hash, which two pods of a large run can share.
@@ -47,7 +47,8 @@ function podFolder(scope: Scope, { run, bindings }: Keeper): string {
   if (!scope.shared.has(claim)) scope.share(claim, key);
   const pod = scope.shared.get(claim) === key ? bindings.pod : `${bindings.pod}-${key}`;
   if (keyFormat) return resolveString(keyFormat, { ...bindings, pod });
-  return posix.join(keyPrefix ? resolveString(keyPrefix, bindings) : '', `${run.identity.name}/${pod}`);
+  const { name, uid } = run.identity;
+  return posix.join(keyPrefix ? resolveString(keyPrefix, bindings) : '', `${name}/${pod}-${uid.slice(0, 8)}`);
 }
 
 /** As in Argo, a key on an HTTP server is the whole path of its URL. */

@@ -21,7 +21,7 @@ export function get(reference: string, options: { readonly output?: OutputFormat
     const now = live ? Date.now() : (history.lastEventAt ?? run.createdAt);
     const layout = { now, paint: painterFor(stdout), rows: MOST_ROWS, columns: stdout.columns || Infinity };
     if (history.root) stdout.write(`${renderTree(history.root, layout).join('\n')}\n\n`);
-    const resume = `windlass resume ${run.name}`;
+    const resume = `windlass resume ${store.runs.referenceTo(run)}`;
     const going = history.suspended ? `is suspended until: ${resume}` : 'is running';
     const unfinished = `${run.kind} ${run.name} ${live ? going : `was interrupted; carry on with: ${resume}`}\n`;
     stdout.write(describeEnding(store, run, history, stdout) || unfinished);

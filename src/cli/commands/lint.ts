@@ -13,7 +13,7 @@ export async function lint(files: string[], options: InputOptions & { readonly s
   const diagnostics = report.diagnostics.map((found): Diagnostic =>
     options.strict && found.severity === 'warning' ? { ...found, severity: 'error' } : found,
   );
-  printDiagnostics(diagnostics, report, process.stdout);
+  printDiagnostics(diagnostics, process.stdout);
 
   const count = (severity: Diagnostic['severity']) => diagnostics.filter((found) => found.severity === severity).length;
   const checked = library.resources.filter(({ group }) => catalogs.has(group)).length;

@@ -19,7 +19,7 @@ function send(reference: string, signal: Signal, verb: string): Promise<number> 
     const run = findRun(store, reference);
     if (run.phase !== null) throw new UsageError(`${run.name} has already finished`);
     store.signal(run, signal);
-    const unheard = `; no engine is working on it, so that happens at: windlass resume ${run.name}`;
+    const unheard = `; no engine is working on it, so that happens at: windlass resume ${store.runs.referenceTo(run)}`;
     process.stderr.write(`${run.name} was told to ${verb}${store.isLive(run.uid) ? '' : unheard}\n`);
     return EXIT.succeeded;
   });

@@ -24,7 +24,7 @@ export async function upgrade(paths: string[], options: { readonly write?: boole
     }
     if (!options.write || name === STANDARD_INPUT || save(name, text, report)) changed++;
   }
-  printDiagnostics(report.diagnostics, report, process.stderr);
+  printDiagnostics(report.diagnostics, process.stderr);
   const errors = report.diagnostics.filter(({ severity }) => severity === 'error').length;
   const done = options.write
     ? `upgraded ${counted(changed, 'file')}`

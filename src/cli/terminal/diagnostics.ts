@@ -4,11 +4,11 @@ import { painterFor } from './paint.ts';
 const STYLES = { error: 'red', warning: 'yellow', notice: 'blue', place: 'bold', gutter: 'dim' } as const;
 
 /** Notices take one line, since nothing is wrong there. */
-export function printDiagnostics(diagnostics: readonly Diagnostic[], report: Report, stream: NodeJS.WriteStream): void {
+export function printDiagnostics(diagnostics: readonly Diagnostic[], stream: NodeJS.WriteStream): void {
   const paint = painterFor(stream);
   const texts = diagnostics.map((diagnostic) =>
     formatDiagnostic(diagnostic, {
-      quoteLine: diagnostic.severity !== 'notice' && report.mayQuote(diagnostic.span),
+      quoteLine: diagnostic.severity !== 'notice',
       paint: (part, text) => paint(STYLES[part], text),
     }),
   );
@@ -23,7 +23,7 @@ export function counted(count: number, noun: string): string {
 export function mayProceed(report: Report): boolean {
   const { diagnostics } = report;
   const errors = diagnostics.filter(({ severity }) => severity === 'error').length;
-  printDiagnostics(diagnostics, report, process.stderr);
+  printDiagnostics(diagnostics, process.stderr);
   if (errors > 0) process.stderr.write(`${counted(errors, 'error')}; nothing ran\n`);
   return errors === 0;
 }

@@ -34,10 +34,15 @@ export function liveView(runName: string, logs: NodeJS.WriteStream): View {
     if (text) screen.write(text);
     [held, heldBytes] = [[], 0];
   };
+  let restUntil = 0;
   const redraw = () => {
+    const start = performance.now();
+    if (start < restUntil) return;
     flush();
     const rows = Math.max(4, Math.floor((screen.rows || 24) / 2));
     live(['', ...tree(rows), ...pulls.bars((screen.columns || 80) - 1).slice(0, rows / 2)].join('\n'));
+    // Drawing a huge run takes long, and the engine shares this thread.
+    restUntil = start + 20 * (performance.now() - start);
   };
   const timer = setInterval(redraw, REDRAW_MS);
   const say = (line: string) => flush(`${paint('yellow', printable(line))}\n`);

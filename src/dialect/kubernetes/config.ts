@@ -1,5 +1,5 @@
-import { s, type Library, type Report, type Resource } from '../../manifests/index.ts';
-import type { ConfigRef, ConfigSource } from '../../pod/index.ts';
+import { placeOf, Report, s, type Library, type Resource } from '../../manifests/index.ts';
+import { PlanError, type ConfigRef, type ConfigSource } from '../../pod/index.ts';
 
 // A Secret's value must not reach a message, so these schemas quote nothing.
 const utf8 = s.convert(s.scalarText, ({ value }) => Buffer.from(value));
@@ -29,14 +29,17 @@ export function readConfig(resource: Resource, report: Report): ReadonlyMap<stri
   return schemas[kind](resource.node, report, `a ${kind}`);
 }
 
-/** The Secrets and ConfigMaps that `asker` can see. */
-export function configSourceFor(asker: Resource, library: Library, report: Report): ConfigSource {
+/** The Secrets and ConfigMaps that `asker` can see. With no `report` to tell, one that is ambiguous is a `PlanError`. */
+export function configSourceFor(asker: Resource, library: Library, report?: Report): ConfigSource {
   const known = new Map<string, ReadonlyMap<string, Buffer> | undefined>();
   return ({ kind, name }: ConfigRef) => {
     const key = `${kind}/${name}`;
     if (!known.has(key)) {
-      const found = library.find({ group: '', kind, name }, asker, report);
-      known.set(key, found && readConfig(found, report));
+      const faults = report ?? new Report();
+      const found = library.find({ group: '', kind, name }, asker, faults);
+      const [fault] = report ? [] : faults.diagnostics;
+      if (fault) throw new PlanError('config', `${placeOf(fault.span)}: ${fault.message}; ${fault.hint}`);
+      known.set(key, found && readConfig(found, faults));
     }
     return known.get(key);
   };

@@ -16,20 +16,30 @@ export const containerResourcesSchema = clusterOnly(
   ', except that the docker runtime enforces cpu and memory limits',
 );
 
-export const envVarSchema = s.object(
+const envVarFields = s.object(
   {
     name: s.text,
     value: s.text,
-    valueFrom: s.object({
-      secretKeyRef: keyRefSchema,
-      configMapKeyRef: keyRefSchema,
-      fieldRef: fieldRefSchema,
-      resourceFieldRef: resourceFieldRefSchema,
-      fileKeyRef: unsupported('environment files are not built yet'),
-    }),
+    valueFrom: s.atMostOne(
+      s.object({
+        secretKeyRef: keyRefSchema,
+        configMapKeyRef: keyRefSchema,
+        fieldRef: fieldRefSchema,
+        resourceFieldRef: resourceFieldRefSchema,
+        fileKeyRef: unsupported('environment files are not built yet'),
+      }),
+    ),
   },
   ['name'],
 );
+
+// Kubernetes lets an empty value stand beside `valueFrom`.
+export const envVarSchema = s.convert(envVarFields, (variable, report) => {
+  if (variable.valueFrom && variable.value?.value) {
+    report.error('conflicting-fields', variable.value.span, '"value" can\'t stand beside "valueFrom"');
+  }
+  return variable;
+});
 
 export const volumeMountSchema = s.object(
   {
@@ -44,7 +54,7 @@ export const volumeMountSchema = s.object(
   ['name', 'mountPath'],
 );
 
-const probeSchema = s.object({
+const probeFields = s.object({
   exec: s.object({ command: s.list(s.text) }, ['command']),
   tcpSocket: s.object({ port: s.scalarText, host: s.text }, ['port']),
   httpGet: s.object(
@@ -65,6 +75,8 @@ const probeSchema = s.object({
   failureThreshold: s.integer,
   terminationGracePeriodSeconds: clusterOnly(s.integer),
 });
+
+const probeSchema = s.atMostOne(probeFields, ['exec', 'tcpSocket', 'httpGet', 'grpc']);
 
 const commonSecurityFields = {
   runAsUser: s.integer,
@@ -106,7 +118,12 @@ export const containerFields = {
   args: s.list(s.text),
   workingDir: s.text,
   env: s.list(envVarSchema),
-  envFrom: s.list(s.object({ prefix: s.text, secretRef: wholeRef, configMapRef: wholeRef })),
+  envFrom: s.list(
+    s.atMostOne(s.object({ prefix: s.text, secretRef: wholeRef, configMapRef: wholeRef }), [
+      'secretRef',
+      'configMapRef',
+    ]),
+  ),
   volumeMounts: s.list(volumeMountSchema),
   ports: s.list(
     s.object({

@@ -17,7 +17,7 @@ export function planVolumeSource(spec: VolumeSourceSpec, resolve: Resolver, pod:
     };
   }
   if (hostPath) {
-    const type = hostPath.type && resolve.string(hostPath.type);
+    const { type } = hostPath;
     const create = type === 'FileOrCreate' ? 'file' : !type || type === 'DirectoryOrCreate' ? 'folder' : undefined;
     return { kind: 'host', path: resolve.string(hostPath.path), create };
   }

@@ -16,6 +16,14 @@ export function resourceField(
   if (bound !== 'limits' && bound !== 'requests') {
     throw new DiagnosticError('invalid-value', ref.resource.span, 'a resource starts with "limits." or "requests."');
   }
+  const other = ref.containerName;
+  if (
+    other &&
+    container.name &&
+    ![container.name.value, `step-${container.name.value}`].includes(resolve.string(other))
+  ) {
+    throw new DiagnosticError('unsupported', other.span, 'a container can read only its own resources here');
+  }
   const written = container.resources?.[bound]?.get(resource) ?? container.resources?.limits?.get(resource);
   const machine = resource === 'cpu' ? availableParallelism() : resource === 'memory' ? totalmem() : 0;
   const amount = written ? thousandths(written, resolve) : bound === 'limits' ? machine * 1000 : 0;

@@ -1,23 +1,41 @@
-import { readResources, Report, type Resource, type Source } from '../../manifests/index.ts';
+import { isScalar, readResources, Report, type Node, type Resource, type Source } from '../../manifests/index.ts';
 
 export function isSecret({ group, kind }: Resource): boolean {
   return group === '' && kind.value === 'Secret';
 }
 
-/** A file's text with its Secrets cut out, and every other line where it was. */
+const SENSITIVE_FIELDS = new Set(['data', 'stringdata', 'annotations']);
+
+/**
+ * A file's text with its Secrets' values and comments emptied, and every line where it was. The structure stays,
+ * since other resources may use anchors that are defined there.
+ */
 export function withoutSecrets(source: Source): string {
   // The library may have dropped a Secret that `--secret` replaced, so the file itself is asked.
   const mayHoldOne = source.text.includes('Secret');
   const secrets = mayHoldOne ? readResources({ source, discovered: true }, new Report()).filter(isSecret) : [];
+  const cuts = secrets.flatMap(({ node }) => [
+    ...sensitiveScalars(node, false).map(({ start, end }) => ({ start, end, standIn: '""' })),
+    ...Array.from(source.text.slice(node.start, node.end).matchAll(/(?<=\s)#.*/g), ({ 0: comment, index }) => ({
+      start: node.start + index,
+      end: node.start + index + comment.length,
+      standIn: '',
+    })),
+  ]);
   let text = '';
   let copied = 0;
-  for (const { node } of secrets.toSorted((a, b) => a.node.start - b.node.start)) {
-    if (node.start < copied) continue;
-    const before = source.text.slice(copied, node.start);
-    // Only an item between brackets can't be left empty.
-    const standIn = /[[,]$/.test(before.trimEnd()) ? 'null' : '';
-    text += before + standIn + source.text.slice(node.start, node.end).replace(/\S.*/g, '');
-    copied = node.end;
+  for (const { start, end, standIn } of cuts.sort((a, b) => a.start - b.start)) {
+    if (start < copied) continue;
+    text += source.text.slice(copied, start) + standIn + source.text.slice(start, end).replace(/\S.*/g, '');
+    copied = end;
   }
   return text + source.text.slice(copied);
+}
+
+function sensitiveScalars(node: Node, isSensitive: boolean): Node[] {
+  if (isScalar(node)) return isSensitive && node.kind !== 'null' ? [node] : [];
+  if (node.kind === 'sequence') return node.items.flatMap((item) => sensitiveScalars(item, isSensitive));
+  return [...node.entries].flatMap(([name, { value }]) =>
+    sensitiveScalars(value, isSensitive || SENSITIVE_FIELDS.has(name.toLowerCase())),
+  );
 }

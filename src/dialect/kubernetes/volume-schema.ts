@@ -85,14 +85,31 @@ export const volumeSourceFields = {
 const volumeFields = {
   name: s.text,
   ...volumeSourceFields,
-  hostPath: s.object({ path: s.text, type: s.text }, ['path']),
+  hostPath: s.object(
+    {
+      path: s.text,
+      type: s.oneOf(
+        '',
+        'DirectoryOrCreate',
+        'Directory',
+        'FileOrCreate',
+        'File',
+        'Socket',
+        'CharDevice',
+        'BlockDevice',
+      ),
+    },
+    ['path'],
+  ),
   downwardAPI: s.object({ items: downwardItems, defaultMode: s.integer }),
   ephemeral: s.object({ volumeClaimTemplate: claimTemplateSchema }),
 };
 
-export const volumeSchema: s.Schema<VolumeSpec> = s.object(
-  { ...Object.fromEntries(CLUSTER_STORAGE.map((kind) => [kind, clusterStorage])), ...volumeFields },
-  ['name'],
+const everyField = { ...Object.fromEntries(CLUSTER_STORAGE.map((kind) => [kind, clusterStorage])), ...volumeFields };
+
+export const volumeSchema: s.Schema<VolumeSpec> = s.atMostOne(
+  s.object(everyField, ['name']),
+  Object.keys(everyField).filter((field) => field !== 'name'),
 );
 
 export type VolumeSpec = s.Decoded<typeof volumeFields, 'name'>;

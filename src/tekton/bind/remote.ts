@@ -48,7 +48,7 @@ function tell({ param, ...remark }: Remark, ref: Ref, given: readonly Given[], r
   const value = given.find(({ name }) => name === param)?.value;
   const place = value?.type === 'string' ? value.text : (ref.resolver ?? ref.bundle);
   const span = place?.span ?? spanOf(ref);
-  if (textsIn(ref).some((text) => URL_WITH_LOGIN.test(text.value))) report.conceal(span);
+  if (textsIn(ref).some((text) => URL_WITH_LOGIN.test(text.value))) span.source.conceal(span.start, span.end);
   report.add({ ...remark, span });
 }
 

@@ -20,7 +20,12 @@ export async function runPodTemplate(scope: Scope, bound: Activation): Promise<N
       'containers',
       plan.containers.map(({ name, after }) => ({ name, after })),
     );
-  const pod = await runInTurn(scope, activation, plan);
+  const { run, release } = activation;
+  // The workflow's limit binds the pod and not its node, which could otherwise keep a place while it waits for a lock.
+  const pod = await scope.runPod(plan, {
+    limiters: run.pods && [run.pods],
+    onReady: release && ((ip) => release({ ip })),
+  });
   const { ip } = scope.record;
   const { outputs, missing } = collectOutputs(scope, activation, declared, pod);
   const verdict = verdictOn(pod, plan, scope);
@@ -33,19 +38,6 @@ export async function runPodTemplate(scope: Scope, bound: Activation): Promise<N
     'write the file, or set valueFrom.default',
   );
   return outcomeOfFault(fault, { outputs });
-}
-
-/** The place is taken only now, since a node that kept one while it waited for a lock could starve the holder. */
-async function runInTurn(scope: Scope, { run, release }: Activation, plan: PodPlan): Promise<PodResult> {
-  const limiter = plan.daemon || scope.record.pod ? undefined : run.pods;
-  const wasRunning = scope.record.containers !== undefined;
-  if (wasRunning) limiter?.seize();
-  // Waiting for a decision lets the pods that were running before a resume take their places first.
-  else if (limiter) await scope.decide('queued', () => true);
-  const hasPlace = limiter && (wasRunning || (await limiter.acquire(scope.signal)));
-  const result = await scope.runPod(plan, release && ((ip) => release({ ip })));
-  if (hasPlace) limiter.release();
-  return result;
 }
 
 // What a sidecar exits with when it is told to stop.

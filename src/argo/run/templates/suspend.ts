@@ -21,7 +21,12 @@ export async function runSuspend(
       required: valueFrom?.default === undefined,
       choices: choices ?? named(template.inputs?.parameters, name.value)?.enum,
     }));
-  const deadline = { afterMs: resolveSetting(duration, waitMs, bindings), cause: 'elapsed', message: 'the time is up' };
+  const deadline = {
+    afterMs: resolveSetting(duration, waitMs, bindings),
+    cause: 'elapsed',
+    message: 'the time is up',
+    byWallClock: true,
+  };
   const values = await withDeadline(scope, deadline, (timed) => waitForResume(timed, wants));
   if (values === null && scope.interruption) return failed(messageOf(scope.interruption));
   const parameters = outputs.map((spec) => {
