@@ -51,7 +51,7 @@ async function waitForPlaces(
   limiters: readonly Limiter[],
   signal: AbortSignal,
 ) {
-  const wasRunning = node.containers !== undefined;
+  const wasRunning = node.containers !== undefined || node.ip !== undefined;
   const places: Limiter[] = [];
   if (!wasRunning) await execution.barrier.passed;
   for (const limiter of limiters) if (await limiter.acquire(signal)) places.push(limiter);

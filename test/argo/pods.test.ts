@@ -247,8 +247,8 @@ describe('artifacts', () => {
       { home },
     );
     expect(nodeOf(ran, 'wf').outputs.artifacts).toMatchObject([
-      { s3: { key: 'wf/wf/out.tgz' }, deleted: true },
-      { name: 'main-logs', s3: { key: 'wf/wf/main.log' } },
+      { s3: { key: expect.stringMatching(/^wf\/wf-\w{8}\/out.tgz$/) }, deleted: true },
+      { name: 'main-logs', s3: { key: expect.stringMatching(/^wf\/wf-\w{8}\/main.log$/) } },
     ]);
     expect(keysIn(home).map((path) => readFileSync(join(home, path), 'utf8'))).toEqual(['made\n']);
   });

@@ -9,6 +9,7 @@ import { renderTree } from './tree.ts';
 
 const REDRAW_MS = 80;
 const MOST_HELD_BYTES = 64 * 1024;
+const NODES_PER_MS_OF_REST = 50;
 const FINAL_ROWS = 40;
 
 /** For a terminal: steps' output scrolls by above a tree of the tasks that is redrawn in place. */
@@ -42,7 +43,7 @@ export function liveView(runName: string, logs: NodeJS.WriteStream): View {
     const rows = Math.max(4, Math.floor((screen.rows || 24) / 2));
     live(['', ...tree(rows), ...pulls.bars((screen.columns || 80) - 1).slice(0, rows / 2)].join('\n'));
     // Drawing a huge run takes long, and the engine shares this thread.
-    restUntil = start + 20 * (performance.now() - start);
+    restUntil = start + (history?.nodes.size ?? 0) / NODES_PER_MS_OF_REST;
   };
   const timer = setInterval(redraw, REDRAW_MS);
   const say = (line: string) => flush(`${paint('yellow', printable(line))}\n`);
