@@ -65,6 +65,20 @@ test(
   },
 );
 
+test(
+  'installed globally from a git URL, as the README has it, it runs a pipeline',
+  { timeout: TEN_MINUTES },
+  async (context) => {
+    const { folder, sh, checkout } = workshop(context);
+    await sh(
+      folder,
+      `npm install --global --install-links --no-audit --prefix "$PWD/global" "git+file://${await checkout()}"`,
+    );
+    const ran = await sh(join(folder, 'global/lib/node_modules/windlass'), `../../../bin/windlass ${readmeCommand}`);
+    expect(ran.stderr).toMatch(/PipelineRun \S+ succeeded/);
+  },
+);
+
 test('installed from a git URL, it runs a pipeline', { timeout: TEN_MINUTES }, async (context) => {
   const { checkout, runInstalled } = workshop(context);
   expect((await runInstalled(`"git+file://${await checkout()}"`)).stderr).toMatch(/PipelineRun \S+ succeeded/);

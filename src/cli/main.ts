@@ -3,8 +3,17 @@ import { CommanderError } from 'commander';
 import { EXIT } from './exit-status.ts';
 import { createProgram } from './program.ts';
 
-// A reader that has seen enough, such as `head`, must not end a run.
-for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
+// A reader that has seen enough, such as `head`, must not end a run. Nor does a full disk, but it is no success.
+process.stderr.on('error', () => undefined);
+let lostOutput: Error | undefined;
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (!['EPIPE', 'ECONNRESET', 'EIO'].includes(error.code ?? '')) lostOutput ??= error;
+});
+process.once('beforeExit', () => {
+  if (!lostOutput) return;
+  process.stderr.write(`windlass: can't write to standard output: ${lostOutput.message}\n`);
+  process.exitCode = EXIT.machine;
+});
 
 // The journal makes a sudden end safe, so all that is left to do is to say why.
 process.on('uncaughtException', (error) => {

@@ -1,7 +1,8 @@
 import { randomInt, randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Program } from '../dialect/index.ts';
-import type { Report } from '../manifests/index.ts';
+import { spanNamed, type Report } from '../manifests/index.ts';
 import { chooseRuntime } from '../runtimes/index.ts';
 import type { Store, StoredRun } from '../store/index.ts';
 import type { ClaimedRun } from './drive.ts';
@@ -43,6 +44,11 @@ export async function claimStoredRun(
 ): Promise<ClaimedRun | undefined> {
   const input = store.runs.inputOf(stored);
   const restored = await restoreRun(input, changes.secrets, report);
+  // Going on would fail the run for good, over what may be only a disk that isn't mounted yet.
+  for (const [name, folder] of restored?.run.options.workspaces ?? []) {
+    if (!existsSync(folder))
+      report.error('unreadable', spanNamed(`-w ${name}`), `${folder} is gone`, 'put it back, then resume');
+  }
   if (!restored || report.errorCount > 0) return undefined;
   const settings = changes.settings(restored.settings);
   const runtime = await runtimeFor(store, settings);

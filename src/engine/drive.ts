@@ -79,6 +79,7 @@ export function drive(store: Store, run: ClaimedRun, listener: RunListener): Run
       halt: halt.signal,
       subscribe,
       openLog: logOpener(log, masker, listener, fail),
+      mask: (text) => masker.maskText(text),
       observe: listener.onEvent,
     }).finally(async () => {
       log.close();

@@ -45,7 +45,7 @@ export function findRun(store: Store, reference: string): StoredRun {
   if (run) return run;
   const names = store.runs.newest(NAMES_SUGGESTED).map(({ name }) => name);
   if (names.length === 0) throw new UsageError(`there are no runs in ${store.home}`);
-  const started = names.find((name) => name.startsWith(reference));
+  const started = reference && names.find((name) => name.startsWith(reference));
   const hint = started ? `did you mean "${started}"?` : (didYouMean(reference, names) ?? '"windlass list" shows them');
   throw new UsageError(`no run is named "${reference}"; ${hint}`);
 }

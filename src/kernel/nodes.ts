@@ -55,14 +55,12 @@ export async function enterNode<Result>(
     const node = execution.history.node(key);
     const outcome = await body(node);
     if (execution.halted.aborted) return await frozen();
+    const { setup } = execution;
+    const masked = (text: string | undefined) => text && (setup.mask?.(text) ?? text);
     const { phase, message, detail, result } = outcome;
-    execution.record({
-      type: 'end',
-      key,
-      at: execution.setup.clock.now(),
-      outcome: { phase, message, detail, result },
-    });
-    return finished(node, outcome);
+    const kept = { phase, message: masked(message), detail: masked(detail), result };
+    execution.record({ type: 'end', key, at: setup.clock.now(), outcome: kept });
+    return finished(node, kept);
   } catch (error) {
     execution.halt(error);
     return await frozen();

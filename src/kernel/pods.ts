@@ -82,6 +82,7 @@ function attemptOf(
       execution.record({ type: 'containerEnd', key, result });
       await execution.committed();
     },
+    onWaiting: (reason) => execution.record({ type: 'wait', key, reason }),
     onReady(ip) {
       execution.record({ type: 'ready', key, ip });
       onReady(ip);

@@ -126,7 +126,12 @@ export class NodeBuilder {
     const put = (entry: Entry, at: Span) => {
       const name = entry.key.text;
       if (written.has(name))
-        this.#report.warning('duplicate-key', at, `"${name}" is set twice here; the later one wins`);
+        this.#report.warning(
+          'duplicate-key',
+          at,
+          `"${name}" is set twice here; the later one wins`,
+          name === 'apiVersion' ? 'is a "---" missing between two resources?' : undefined,
+        );
       entries.set(name, entry);
     };
     for (let index = 0; index < children.length; index++) {

@@ -44,6 +44,8 @@ export interface PodAttempt {
   onContainerStart(container: ContainerPlan): void;
   /** For an init or main container that ended by itself. No container that waits for it starts until this resolves. */
   onContainerEnd(result: ContainerResult): Promise<void>;
+  /** Says why the pod is held up, once that has lasted a while; and with no reason, that it no longer is. */
+  readonly onWaiting?: (reason?: string) => void;
   /** A daemon has passed its probes. */
   onReady(ip: string): void;
 }

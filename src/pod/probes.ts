@@ -6,6 +6,7 @@ import { pause, withTimeLimit } from './timers.ts';
 
 /** Pipelines written for slow engines count on a server having come up by the time its client does. */
 const HEAD_START_MS = 300;
+const QUIET_WAIT_MS = 3000;
 const SHORTEST_POLL_MS = 5;
 
 interface Probed {
@@ -26,16 +27,29 @@ export async function awaitStartup({ name, startupProbe: probe }: ContainerPlan,
 }
 
 /** As on Kubernetes, a readiness probe may take as long as the pod has. */
-export async function awaitReadiness({ startupProbe, readinessProbe }: ContainerPlan, probed: Probed): Promise<void> {
-  if (readinessProbe) await poll(readinessProbe, probed, Infinity);
-  else if (!startupProbe) await pause(HEAD_START_MS, probed.signal);
+export async function awaitReadiness(
+  { name, startupProbe, readinessProbe }: ContainerPlan,
+  probed: Probed,
+  onWaiting?: (reason?: string) => void,
+): Promise<void> {
+  if (readinessProbe) {
+    const problem = await poll(
+      readinessProbe,
+      probed,
+      probed.startedAt + readinessProbe.initialDelayMs + QUIET_WAIT_MS,
+    );
+    if (problem === undefined) return;
+    onWaiting?.(`waiting for "${name}" to be ready: ${problem}`);
+    await poll(readinessProbe, probed, Infinity);
+    onWaiting?.();
+  } else if (!startupProbe) await pause(HEAD_START_MS, probed.signal);
 }
 
 /** Gives the last problem if the deadline passes. Polls slow down as time goes on, until they are a period apart. */
 async function poll(probe: Probe, probed: Probed, deadline: number): Promise<string | undefined> {
   const { signal } = probed;
-  await pause(probed.startedAt + probe.initialDelayMs - Date.now(), signal);
-  const since = Date.now();
+  const since = probed.startedAt + probe.initialDelayMs;
+  await pause(since - Date.now(), signal);
   let successes = 0;
   while (!signal.aborted) {
     const problem = await tryOnce(probe, probed);

@@ -53,7 +53,7 @@ export async function supervise(
     const probed = { pod: live.pod, running, startedAt: Date.now(), signal };
     try {
       await awaitStartup(container, probed);
-      if (onReady) await awaitReadiness(container, probed);
+      if (onReady) await awaitReadiness(container, probed, live.attempt.onWaiting);
       if (!signal.aborted) onReady?.();
     } catch (error) {
       fault = error;

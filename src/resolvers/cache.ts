@@ -1,6 +1,6 @@
 // One file for each reference, replaced whole, so that processes need no lock and any file can be deleted at any time.
 import { hash, randomUUID } from 'node:crypto';
-import { mkdir, readFile, rename, rm, utimes, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Pin } from './definition.ts';
 
@@ -12,6 +12,22 @@ export interface CacheEntry {
 /** The identity may hold a credential, so only its hash is kept. */
 export function cachePath(cacheFolder: string, identity: readonly unknown[]): string {
   return join(cacheFolder, 'resolvers', hash('sha256', JSON.stringify(identity)));
+}
+
+/** Gives how many entries were last used before `unusedSince`. */
+export async function pruneDefinitions(
+  cacheFolder: string,
+  { unusedSince, dryRun }: { unusedSince: number; dryRun: boolean },
+): Promise<number> {
+  const folder = dirname(cachePath(cacheFolder, []));
+  let count = 0;
+  for (const name of await readdir(folder).catch(() => [])) {
+    const usedAt = (await stat(join(folder, name)).catch(() => undefined))?.mtimeMs ?? Infinity;
+    if (usedAt >= unusedSince) continue;
+    if (!dryRun) await rm(join(folder, name), { force: true });
+    count++;
+  }
+  return count;
 }
 
 /** A file that is damaged counts as missing. A file's modification time is that of its last use. */

@@ -123,7 +123,9 @@ function useWriteAheadLog(database: Database): void {
   // Processes that race to switch a new file over are turned away at once, whatever the busy timeout.
   for (const giveUpAt = Date.now() + BUSY_TIMEOUT_MS; ;) {
     try {
-      return database.exec('PRAGMA synchronous = NORMAL; PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON');
+      return database.exec(
+        'PRAGMA synchronous = NORMAL; PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON',
+      );
     } catch (error) {
       if (!isBusy(error) || Date.now() > giveUpAt) throw error;
     }

@@ -70,3 +70,10 @@ test('cp fetches artifacts, whatever their nodes are called, and delete frees on
     ),
   ).toEqual([]);
 });
+
+test('nothing of a deleted run stays in the database', async () => {
+  const here = project({ 'a.json': pipelineRun({ only: { steps: { say: 'echo regrettable' } } }) });
+  await here.run('a.json');
+  await here.windlass('delete', 'demo');
+  expect(readFileSync(join(here.home, 'windlass.db'), 'latin1')).not.toContain('regrettable');
+});

@@ -31,6 +31,7 @@ test('prune frees what is old and finished, and nothing that a run still needs',
   ];
   await here.windlass('run', 'done.json', ...on('idle'));
   await here.start(['run', 'busy.json', ...on('used')]).printed('] up');
+  here.write('../cache/resolvers/entry', '');
   const stray = join(here.home, 'runs/stray');
   mkdirSync(stray);
   utimesSync(stray, 0, 0);
@@ -41,7 +42,7 @@ test('prune frees what is old and finished, and nothing that a run still needs',
   expect(existsSync(stray)).toBe(true);
   expect((await here.windlass('prune')).stderr).toContain('Freed 0 runs and 0 images');
   const { stdout, stderr } = await here.windlass('prune', '--older-than', '0');
-  expect(stdout).toMatch(/^run done deleted\nimage \S+idle:test deleted\n$/);
+  expect(stdout).toMatch(/^run done deleted\n1 cached remote definition deleted\nimage \S+idle:test deleted\n$/);
   expect(stderr).toMatch(/used:test is in use/);
   expect([existsSync(stray), (await here.windlass('list')).stdout]).toEqual([
     false,

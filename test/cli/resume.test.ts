@@ -131,3 +131,17 @@ test('a step that starts over leaves one copy of its output where stdoutConfig s
   here.write('go', '');
   expect((await here.windlass('resume', 'demo', '-o', 'json')).resource.status.results[0].value).toBe('holding\n');
 });
+
+test('a bound folder that is gone leaves the run to be resumed later', async () => {
+  const here = killable({ 'disk/kept': '' });
+  const first = here.startRun('run.json', '-w', 'desk=disk');
+  await first.printed('holding');
+  await first.kill();
+  rmSync(join(here.folder, 'disk'), { recursive: true });
+  expect(await here.windlass('resume', 'demo')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('disk is gone'),
+  });
+  here.write('disk/go', '');
+  expect((await here.windlass('resume', 'demo')).code).toBe(0);
+});

@@ -1,6 +1,8 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { pipelineRun, script, secret, workflow } from '../support/manifests.ts';
-import { project, runtime } from '../support/windlass.ts';
+import { bin, project, runtime } from '../support/windlass.ts';
 
 const hello = (name, text = 'echo hello') => pipelineRun({ greet: { steps: { say: text } } }, { name });
 const task = (name) => ({
@@ -198,4 +200,50 @@ test('the order of files never chooses between two ConfigMaps', async () => {
     logs: [],
     stderr: expect.stringContaining('defined twice, differently'),
   });
+});
+
+test('--secret takes each value to the end of its line, and refuses a line that it cannot read', async () => {
+  const step = { envFrom: [{ secretRef: { name: 'e' } }] };
+  const here = project({
+    'a.json': pipelineRun({ show: { step, steps: { say: 'echo "<$A><$B><$C><$D>"' } } }),
+    'good.env': '# why\r\nA=a#b\r\n  \r\nexport B="b c"\r\nC="c"d\r\nD==',
+    'bad.env': 'A=1\nB: swordfish\n',
+  });
+  expect((await here.run('a.json', '--secret', 'e=good.env')).logs).toEqual(['<a#b><b c><"c"d><=>']);
+  const { stderr } = await here.run('a.json', '--secret', 'e=bad.env');
+  expect([stderr.split('\n')[0], stderr.includes('swordfish')]).toEqual([
+    'bad.env:2:1: error: this line is not KEY=value',
+    false,
+  ]);
+});
+
+test("a message that quotes a step's output masks Secrets too", async () => {
+  const steps = [
+    [{ name: 'a', template: 'leak' }],
+    [{ name: 'b', template: 'leak', when: '{{steps.a.outputs.result}} == x' }],
+  ];
+  const here = project({
+    'a.json': workflow([{ name: 'main', steps }, script('leak', 'echo swordfish')]),
+    's.json': secret('s', { k: 'swordfish' }),
+  });
+  expect((await here.run('.')).stderr).toMatch(/b skipped: when '\*\*\* == x'/);
+});
+
+test('output that cannot be written is no success', (context) => {
+  context.skip(!existsSync('/dev/full'), 'there is no /dev/full');
+  const { status, stderr } = spawnSync('sh', ['-c', '"$0" eval 1 >/dev/full', bin], { encoding: 'utf8' });
+  expect([status, stderr]).toEqual([3, expect.stringContaining('no space left')]);
+});
+
+test('a sidecar that is slow to get ready is named', async () => {
+  const resource = hello('a');
+  const readinessProbe = { exec: { command: ['false'] } };
+  resource.spec.pipelineSpec.tasks[0].taskSpec.sidecars = [
+    { name: 'db', image: 'alpine', script: 'sleep 600', readinessProbe },
+  ];
+  const run = project({ 'a.json': resource }).startRun('a.json');
+  await run.printed('◌');
+  expect((await run.kill('SIGINT')).stderr).toContain(
+    'greet is waiting for "sidecar-db" to be ready: its command exited with code 1',
+  );
 });

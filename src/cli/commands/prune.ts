@@ -2,6 +2,7 @@ import { parseDuration } from '../../dialect/index.ts';
 import { deleteRun, UsageError, withStore } from '../../engine/index.ts';
 import { pruneImages } from '../../images/index.ts';
 import { printable } from '../../manifests/index.ts';
+import { pruneDefinitions } from '../../resolvers/index.ts';
 import { cacheFolder, type Store } from '../../store/index.ts';
 import { EXIT } from '../exit-status.ts';
 import { counted } from '../terminal/diagnostics.ts';
@@ -17,6 +18,8 @@ export async function prune({ olderThan, dryRun = false }: PruneOptions): Promis
     process.stdout.write(`${printable(what)} ${dryRun ? 'would be deleted' : 'deleted'}\n`);
   const runs = await withStore((store) => pruneRuns(store, before, dryRun, tell));
   const images = await pruneImages(cacheFolder(), { unusedSince: before, dryRun });
+  const definitions = await pruneDefinitions(cacheFolder(), { unusedSince: before, dryRun });
+  if (definitions > 0) tell(counted(definitions, 'cached remote definition'));
   for (const { names } of images.removed) tell(`image ${names.join(', ') || 'with no name'}`);
   for (const { names } of images.inUse)
     process.stderr.write(`image ${printable(names.join(', '))} is in use, and kept\n`);

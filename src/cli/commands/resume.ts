@@ -44,7 +44,7 @@ export function resume(reference: string, node: string | undefined, options: Res
       { secrets, settings: (before) => settingsFrom(options, before) },
       report,
     );
-    if (!run) return mayProceed(report) ? EXIT.machine : EXIT.invalid;
+    if (!run) return mayProceed(report, { onlyErrors: true }) ? EXIT.machine : EXIT.invalid;
     for (const signal of signals) store.signal(stored, signal);
     return attend(store, run, options.output);
   });

@@ -7,7 +7,7 @@ import type { InputOptions, MachineOptions, Pairs } from '../options.ts';
 import { foldersOf, readParameterFile, textsOf } from '../parameters.ts';
 import { warnOfIdleStandIns } from '../remotes.ts';
 import { settingsFrom } from '../settings.ts';
-import { mayProceed } from '../terminal/diagnostics.ts';
+import { counted, mayProceed } from '../terminal/diagnostics.ts';
 
 interface RunOptions extends InputOptions, MachineOptions {
   readonly name?: string;
@@ -43,10 +43,13 @@ export async function run(files: string[], options: RunOptions): Promise<number>
 
   return withStore(async (store) => {
     let worst: number = EXIT.succeeded;
-    for (const prepared of runs) {
+    for (const [index, prepared] of runs.entries()) {
       const claimed = await claimNewRun(store, prepared, settings, options.secret ?? new Map());
       worst = Math.max(worst, await attend(store, claimed, options.output));
-      if (worst === EXIT.interrupted) break;
+      if (worst !== EXIT.interrupted) continue;
+      const left = runs.length - index - 1;
+      if (left > 0) process.stderr.write(`${counted(left, 'later run')} never started; --name starts one alone\n`);
+      break;
     }
     return worst;
   });

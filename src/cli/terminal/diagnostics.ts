@@ -20,8 +20,8 @@ export function counted(count: number, noun: string): string {
 }
 
 /** Prints a command's diagnostics, and says whether they allow anything to run. */
-export function mayProceed(report: Report): boolean {
-  const { diagnostics } = report;
+export function mayProceed(report: Report, { onlyErrors = false } = {}): boolean {
+  const diagnostics = report.diagnostics.filter(({ severity }) => !onlyErrors || severity === 'error');
   const errors = diagnostics.filter(({ severity }) => severity === 'error').length;
   printDiagnostics(diagnostics, process.stderr);
   if (errors > 0) process.stderr.write(`${counted(errors, 'error')}; nothing ran\n`);

@@ -58,13 +58,17 @@ function accountOf({ node, alike }: Culprit, logPath: string): string[] {
   const step =
     containers.find(({ blamed }) => blamed) ??
     containers.find(({ role, state }) => role !== 'sidecar' && state === 'stopped');
-  if (detail) return [`${printable(pathOf(node))} could not run${others}:`, detail];
+  if (detail) return [`${printable(pathOf(node))} failed${others}:`, detail];
   const exited = step?.state === 'exited' && step.exitCode;
   const headline = exited
     ? `step ${step.label} exited with code ${step.exitCode}`
     : `${step?.label ?? pathOf(node)}: ${message}`;
   const tail = step ? lastLines(logPath, node.key, step.name) : [];
-  return [`✗ ${printable(headline)}${others}`, ...tail.map((line) => `  | ${line}`)];
+  const hint =
+    step?.exitCode === 127
+      ? [`  127 means that a command, or the interpreter on a script's #! line, wasn't found`]
+      : [];
+  return [`✗ ${printable(headline)}${others}`, ...tail.map((line) => `  | ${line}`), ...hint];
 }
 
 function lastLines(logPath: string, key: string, container: string): string[] {

@@ -23,7 +23,13 @@ const WIDEST_NAME = 60;
 
 /** The tasks of a run, one a line, with their times. */
 export function renderTree(root: NodeRecord, { now, paint, columns, rows: room }: TreeOptions): string[] {
-  const rows = fitted(root, room).map((row) => ({ ...row, indent: '  '.repeat(Math.min(row.depth, DEEPEST_INDENT)) }));
+  // One long name must leave the others room for their times and remarks.
+  const widestName = Math.min(WIDEST_NAME, Math.max(12, Math.floor(columns * 0.4)));
+  const rows = fitted(root, room).map((row) => ({
+    ...row,
+    text: row.node ? clipped(row.text, widestName) : row.text,
+    indent: '  '.repeat(Math.min(row.depth, DEEPEST_INDENT)),
+  }));
   const width = rows.reduce(
     (most, { indent, text, node }) => Math.max(most, node ? indent.length + text.length : 0),
     0,
@@ -54,7 +60,7 @@ function rowsOf(root: NodeRecord, mostSiblings: number, mostRows: number): Row[]
   const rowOf = (node: NodeRecord, depth: number) => ({
     depth,
     node,
-    text: clipped(printable(node.name), WIDEST_NAME),
+    text: printable(node.name),
   });
   const pending: Row[] = [rowOf(root, 0)];
   for (let row = pending.pop(); row && rows.length < mostRows; row = pending.pop()) {

@@ -1,5 +1,6 @@
 import { didYouMean, s } from '../../manifests/index.ts';
 import type { PullPolicy } from '../../pod/index.ts';
+import { parseImageReference } from '../../pod/index.ts';
 import { clusterOnly, unsupported } from '../support.ts';
 
 export const keyRefSchema = s.object({ name: s.text, key: s.text, optional: s.boolean }, ['name', 'key']);
@@ -110,10 +111,18 @@ const pullPolicySchema = s.convert(s.text, (text, report, field) => {
   return undefined;
 });
 
+/** Only a warning, since upstream accepts the file, and `--image` may map the name. */
+const imageSchema = s.convert(s.text, (image, report) => {
+  const parsed = image.value === '' || /\$\(|\{\{/.test(image.value) ? undefined : parseImageReference(image.value);
+  if (parsed && 'problem' in parsed)
+    report.warning('invalid-image', image.span, `this is no image reference: ${parsed.problem}`);
+  return image;
+});
+
 /** Kubernetes' container, for each dialect to extend. No field is required, since defaults may supply any. */
 export const containerFields = {
   name: s.text,
-  image: s.text,
+  image: imageSchema,
   command: s.list(s.text),
   args: s.list(s.text),
   workingDir: s.text,

@@ -32,7 +32,11 @@ export function createHost({ scratchFolder, warn }: HostOptions): Runtime {
   };
   return {
     name: 'host',
-    prepareImage: async (reference) => ({ reference, entrypoint: [], cmd: [], env: [] }),
+    async prepareImage(reference) {
+      if (reference !== 'host')
+        warnOnce("the host runtime uses no images: steps run on this machine's own tools and files");
+      return { reference, entrypoint: [], cmd: [], env: [] };
+    },
     async createPod(spec) {
       await removeTree(spec.folder);
       return createHostPod(spec, await (tools ??= startTools(scratchFolder)), warnOnce);
