@@ -16,6 +16,7 @@ import {
 import type { Sidecar } from '../schema/step.ts';
 import { planGuard, resolverFor, type Parts, type PartsResolver } from '../variables/resolver.ts';
 import { knownText } from '../variables/value.ts';
+import { computeResourcesOf } from './compute-resources.ts';
 import { planScript } from './script.ts';
 import { internalMount, lastAtEachPath, SIDECAR_MOUNTS, STEP_MOUNTS, stored, workspaceMounts } from './volumes.ts';
 
@@ -93,7 +94,7 @@ function planCommon(
   site: PodSite,
 ): Planned {
   const { spec, container: name } = bound;
-  const common = planContainer({ ...spec, resources: spec.computeResources }, resolve, site.pod);
+  const common = planContainer({ ...spec, resources: computeResourcesOf(bound, site.task) }, resolve, site.pod);
   const script = spec.script && planScript(name, resolve.value(spec.script));
   const workspaces = workspaceMounts(site.task, bound, site.isolated);
   const mounts = lastAtEachPath([...implicit, ...workspaces, ...common.mounts]);

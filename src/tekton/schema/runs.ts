@@ -1,10 +1,10 @@
 import {
   claimTemplateSchema,
   clusterOnly,
+  containerResourcesSchema,
   envVarSchema,
   hostAliasesSchema,
   podSecurityContextSchema,
-  resourcesSchema,
   unsupported,
   volumeSchema,
   volumeSourceFields,
@@ -47,7 +47,7 @@ const podTemplate = s.object({
   hostUsers: clusterOnly(s.boolean),
 });
 
-const computeResources = clusterOnly(resourcesSchema);
+const computeResources = containerResourcesSchema;
 const containerSpec = s.object({ name: s.text, computeResources }, ['name']);
 const templateFields = { serviceAccountName: unlessEmpty(s.text), podTemplate };
 const settingFields = {

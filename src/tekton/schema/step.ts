@@ -1,4 +1,4 @@
-import { clusterOnly, containerFields, resourcesSchema } from '../../dialect/index.ts';
+import { containerFields, containerResourcesSchema } from '../../dialect/index.ts';
 import { s } from '../../manifests/index.ts';
 import { dnsLabel, duration, namedList, unlessEmpty } from './fields.ts';
 import { guards } from './guards.ts';
@@ -12,7 +12,7 @@ const templateFields = {
   name: unlessEmpty(s.text),
   image: unlessEmpty(s.text),
   workingDir: unlessEmpty(s.text),
-  computeResources: clusterOnly(resourcesSchema),
+  computeResources: containerResourcesSchema,
 };
 export const stepTemplate = s.object(templateFields);
 
