@@ -7,5 +7,4 @@ export { Halted, UsageError } from './errors.ts';
 export { deleteRun, findRun, resourceOf, withStore } from './history.ts';
 export type { MachineSettings } from './launch.ts';
 export { checkProject, openProject } from './project.ts';
-export { withEnvFileSecrets } from './secrets.ts';
 export { prepareRuns } from './selection.ts';

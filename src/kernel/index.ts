@@ -1,6 +1,6 @@
 // Runs an interpreter durably: nodes, the journal, replay, graphs, fan-out, retry, deadlines, locks and signals.
 // It knows no dialect.
-export { systemClock, type Clock } from './clock.ts';
+export { systemClock } from './clock.ts';
 export { shielded, untilStopped, withDeadline } from './deadline.ts';
 export { execute, type RootNode } from './execute.ts';
 export { fanOut } from './fan-out.ts';
@@ -11,6 +11,6 @@ export type * from './journal.ts';
 export { Limiter } from './limiter.ts';
 export { ROOT_KEY, type Finished, type NodeSpec } from './nodes.ts';
 export { retry } from './retry.ts';
-export type { Body, Scope } from './scope.ts';
+export type { Scope } from './scope.ts';
 export type * from './setup.ts';
 export { sleep, waitForResume, withLocks } from './waits.ts';

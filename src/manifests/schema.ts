@@ -119,19 +119,6 @@ function fieldMeant(key: Extract<Node, { text: string }>, names: readonly string
   return folded ?? nearest(key.text, names);
 }
 
-/** Chooses a schema by the shape of the value. */
-export function either<A = never, B = never, C = never>(choices: {
-  readonly scalar?: Schema<A>;
-  readonly sequence?: Schema<B>;
-  readonly mapping?: Schema<C>;
-}): Schema<A | B | C> {
-  const wanted = [choices.scalar && 'text', choices.sequence && 'a list', choices.mapping && 'a mapping'];
-  return (node, report, field) => {
-    const chosen = isScalar(node) ? choices.scalar : choices[node.kind];
-    return chosen ? chosen(node, report, field) : mismatch(node, report, field, wanted.filter(Boolean).join(' or '));
-  };
-}
-
 /** Parses or checks further what another schema decoded. */
 export function convert<T, U>(
   schema: Schema<T>,

@@ -1,0 +1,41 @@
+// Each numbered folder is a home that a release wrote in that format, with its database as SQL. They never change.
+import { cpSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { Database } from '../../src/store/database.ts';
+import { MIGRATIONS } from '../../src/store/format.ts';
+import { project } from '../support/windlass.ts';
+
+const formats = readdirSync(import.meta.dirname).filter((name) => /^\d+$/.test(name));
+
+function restored(format) {
+  const here = project();
+  const read = (name) => readFileSync(join(import.meta.dirname, format, name), 'utf8');
+  cpSync(join(import.meta.dirname, format, 'home'), here.home, { recursive: true });
+  const database = new Database(join(here.home, 'windlass.db'), 0);
+  database.exec(read('windlass.sql'));
+  database.close();
+  return { ...here, resources: JSON.parse(read('resources.json')) };
+}
+
+test('every format has a home here', () => {
+  expect(formats.map(Number).sort((a, b) => a - b)).toEqual(MIGRATIONS.map((_, index) => index + 1));
+});
+
+describe.each(formats)('a home in format %s', (format) => {
+  test('shows its finished runs as it did, with their logs and artifacts', async () => {
+    const { windlass, resources, folder } = restored(format);
+    for (const resource of resources) {
+      expect((await windlass('get', resource.metadata.name, '-o', 'json')).resource).toMatchObject(resource);
+    }
+    expect((await windlass('logs', 'tekton-done')).lines).toEqual(['[first/say] one', '[second/say] two after 1']);
+    const copied = (await windlass('cp', 'argo-done', 'out')).stdout.trim();
+    expect(readFileSync(join(folder, copied), 'utf8')).toBe('kept\n');
+  });
+
+  test('resumes its killed runs without repeating a step', async () => {
+    const { windlass } = restored(format);
+    expect(await windlass('resume', 'tekton-killed')).toMatchObject({ code: 0, lines: ['[second/say] two after 1'] });
+    expect(await windlass('resume', 'argo-killed', 'gate')).toMatchObject({ code: 0, lines: ['[last] got ["a","b"]'] });
+  });
+});
