@@ -12,7 +12,7 @@ export const resourceFieldRefSchema = s.object({ containerName: s.text, resource
   'resource',
 ]);
 export const resourcesSchema = s.object({ limits: quantities, requests: quantities, claims: s.anything });
-const containerResourcesSchema = clusterOnly(
+export const containerResourcesSchema = clusterOnly(
   resourcesSchema,
   ', except that the docker runtime enforces cpu and memory limits',
 );
