@@ -46,6 +46,11 @@ export function untilStopped<T>(scope: Scope, body: (scope: Scope) => Promise<T>
   return scope.under([scope.signal, scope[EXECUTION].control.stopped], body);
 }
 
+/** A wait that `stop --graceful` interrupts too, since what would follow it is not going to start. */
+export function untilDrained<T>(scope: Scope, body: (scope: Scope) => Promise<T>): Promise<T> {
+  return scope.under([scope.signal, scope[EXECUTION].control.drained], body);
+}
+
 /** Clean-up inside interruptible work: no enclosing deadline or `stop` reaches it. */
 export function shielded<T>(scope: Scope, body: (scope: Scope) => Promise<T>): Promise<T> {
   return scope.under([], body);

@@ -1,7 +1,7 @@
 // Runs an interpreter durably: nodes, the journal, replay, graphs, fan-out, retry, deadlines, locks and signals.
 // It knows no dialect.
 export { systemClock } from './clock.ts';
-export { shielded, untilStopped, withDeadline } from './deadline.ts';
+export { shielded, untilDrained, untilStopped, withDeadline } from './deadline.ts';
 export { execute, type RootNode } from './execute.ts';
 export { fanOut } from './fan-out.ts';
 export { findCycle, runGraph, type Dependencies } from './graph.ts';

@@ -8,6 +8,8 @@ export interface PodOptions {
   readonly onReady?: (ip: string) => void;
   /** The pod needs a place in each, besides one of the engine's jobs. A daemon needs none. */
   readonly limiters?: readonly Limiter[];
+  /** Asked when the turn of a pod that has never started comes. One that is refused ends as stopped. */
+  readonly admit?: () => boolean;
 }
 
 /** Runs the one pod of a node, or answers from the journal. */
@@ -16,7 +18,7 @@ export async function runPod(
   node: NodeRecord,
   plan: PodPlan,
   signal: AbortSignal,
-  { onReady, limiters = [] }: PodOptions,
+  { onReady, limiters = [], admit }: PodOptions,
 ): Promise<PodResult> {
   if (node.pod) {
     if (node.ip !== undefined) onReady?.(node.ip);
@@ -31,7 +33,8 @@ export async function runPod(
     letReplayEnd?.();
   });
   const result = await execution.effect(async () => {
-    const ended = signal.aborted ? neverStarted(plan, attempt.finished) : await driver.run(plan, attempt);
+    const isRefused = signal.aborted || (!hasStarted(node) && admit?.() === false);
+    const ended = isRefused ? neverStarted(plan, attempt.finished) : await driver.run(plan, attempt);
     // A pod that the halt cut short runs again on resume.
     if (ended.outcome !== 'stopped' || !execution.halted.aborted) {
       execution.record({ type: 'pod', key: node.key, result: ended });
@@ -44,6 +47,8 @@ export async function runPod(
   return result && !execution.halted.aborted ? result : frozen();
 }
 
+const hasStarted = (node: NodeRecord) => node.containers !== undefined || node.ip !== undefined;
+
 /** Pods that were running before a resume queue ahead of those that weren't, and go on in a suspended run. */
 async function waitForPlaces(
   execution: Execution,
@@ -51,7 +56,7 @@ async function waitForPlaces(
   limiters: readonly Limiter[],
   signal: AbortSignal,
 ) {
-  const wasRunning = node.containers !== undefined || node.ip !== undefined;
+  const wasRunning = hasStarted(node);
   const places: Limiter[] = [];
   if (!wasRunning) await execution.barrier.passed;
   for (const limiter of limiters) if (await limiter.acquire(signal)) places.push(limiter);

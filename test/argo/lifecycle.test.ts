@@ -166,6 +166,27 @@ describe('signals', () => {
     expect(result.message).toBe("Stopped with strategy 'Stop'");
   });
 
+  const tidy = steps('tidy', [nap('x', 1), call('y', 'pass')]);
+  const flaky = acting('flaky', { exit: 1 }, { retryStrategy: { limit: 5, backoff: { duration: 60 } } });
+  test.each([
+    ['later steps', [steps('main', [nap('a', 9, { onExit: 'pass' }), call('b', 'pass')])], ['a@0', 'a.onExit@9'], 9],
+    ['later tasks', [dag('main', [nap('a', 9), call('b', 'pass', { depends: 'a' })])], ['a@0'], 9],
+    ['pods that wait for a place', [dag('main', [nap('a', 9), nap('b', 9)])], ['a@0'], 9],
+    ['the rest of a loop', [dag('main', [nap('a', 9, { withSequence: { count: 5 } })])], ['a(0:0)@0'], 9],
+    ['further attempts', [steps('main', [call('a', 'flaky')]), flaky], ['a(0)@0'], 3],
+    ['a suspend template', [{ name: 'main', suspend: {} }], [], 3],
+  ])('a graceful stop gives up %s, and runs the handlers in full', async (_, [first, ...others], starts, end) => {
+    const result = await run(first, [...others, tidy], { onExit: 'tidy', parallelism: 1 }, [
+      { kind: 'drain', at: 3000 },
+    ]);
+    expect(startsOf(result)).toEqual([...starts, `x@${end}`, `y@${end + 1}`]);
+    expect(result).toMatchObject({ phase: 'failed', message: 'the run was stopped gracefully' });
+  });
+
+  test('a graceful stop that gives up nothing leaves a success', async () => {
+    expect((await run(steps('main', [nap('a', 9)]), [], {}, [{ kind: 'drain', at: 3000 }])).phase).toBe('succeeded');
+  });
+
   test('terminate runs none', async () => {
     expect(startsOf(await run(main, [], { onExit: 'pass' }, [{ kind: 'terminate', at: 3000 }]))).toEqual(['a@0']);
   });

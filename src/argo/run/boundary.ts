@@ -2,6 +2,7 @@ import { Limiter, type Finished, type Interruption, type NodeSpec, type Scope } 
 import { wentWrong, type NodeOutcome, type NodeResult } from '../model/journal.ts';
 import type { Template } from '../schema/template.ts';
 import type { Boundary, Ended, Release } from './context.ts';
+import { whyEnding } from './draining.ts';
 
 export const DAEMON_RETIRED: Interruption = { cause: 'retired', message: 'the template that started it has ended' };
 
@@ -9,7 +10,7 @@ const FAIL_FAST_MESSAGE = 'template has failed or errored children and failFast 
 
 /** Makes calls, then stops the daemons among them. */
 export async function withBoundary<T>(
-  { run, home, depth }: Pick<Boundary, 'run' | 'home' | 'depth'>,
+  { run, home, depth, inHook }: Pick<Boundary, 'run' | 'home' | 'depth' | 'inHook'>,
   { parallelism, failFast }: Pick<Template, 'parallelism' | 'failFast'>,
   makeCalls: (boundary: Boundary) => Promise<T>,
 ): Promise<T> {
@@ -18,6 +19,7 @@ export async function withBoundary<T>(
     run,
     home,
     depth,
+    inHook,
     limiters: parallelism ? [new Limiter(parallelism)] : [],
     failFast: failFast ? { tripped: false } : undefined,
     over: over.signal,
@@ -32,7 +34,7 @@ export async function withBoundary<T>(
 }
 
 export function admitsMore(scope: Scope, boundary: Boundary): boolean {
-  return !scope.interruption && !boundary.failFast?.tripped;
+  return whyCutShort(scope, boundary) === undefined;
 }
 
 export function noteEnd(boundary: Boundary, ended: Ended | undefined): void {
@@ -40,8 +42,8 @@ export function noteEnd(boundary: Boundary, ended: Ended | undefined): void {
 }
 
 /** Why a call never started. */
-export function failFastMessage(boundary: Boundary): string | undefined {
-  return boundary.failFast?.tripped ? FAIL_FAST_MESSAGE : undefined;
+export function whyCutShort(scope: Scope, boundary: Boundary): string | undefined {
+  return boundary.failFast?.tripped ? FAIL_FAST_MESSAGE : whyEnding(scope, boundary);
 }
 
 /** Starts a node that may let its caller move on before it ends, and that is stopped when the boundary is over. */

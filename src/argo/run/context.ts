@@ -33,6 +33,8 @@ export interface Boundary {
   readonly run: Run;
   readonly home: Document;
   readonly depth: number;
+  /** It is part of a hook or an exit handler, which `stop --graceful` leaves alone. */
+  readonly inHook?: boolean;
   /** The template's `parallelism`. */
   readonly limiters: readonly Limiter[];
   readonly failFast?: { tripped: boolean };
@@ -52,6 +54,7 @@ export type OnStart = (phases: readonly string[]) => void;
 export interface Activation extends Callee {
   readonly run: Run;
   readonly depth: number;
+  readonly inHook?: boolean;
   readonly name: NodeName;
   readonly label: string;
   readonly bindings: Bindings;

@@ -89,15 +89,19 @@ async function fire(scope: Scope, boundary: Boundary, hooked: Hooked, firing: Fi
     return scope.node(spec, () => Promise.resolve(outcomeOfFault(bindings, {})));
   }
   const values = argumentsOf(name, hook);
-  return invoke(scope, boundary, {
-    segment,
-    label,
-    info,
-    name: extend(hooked.name, suffix),
-    caller: hook,
-    supply: { values, bindings, span: (hook.template ?? hook.templateRef?.name)?.span ?? hooked.span },
-    admit: () => !scope.interruption,
-  });
+  return invoke(
+    scope,
+    { ...boundary, inHook: true },
+    {
+      segment,
+      label,
+      info,
+      name: extend(hooked.name, suffix),
+      caller: hook,
+      supply: { values, bindings, span: (hook.template ?? hook.templateRef?.name)?.span ?? hooked.span },
+      admit: () => !scope.interruption,
+    },
+  );
 }
 
 /** What the hook sees, if it fires now. The moment is journalled, so that after a resume it sees the same. */

@@ -95,7 +95,7 @@ export function templateInfo({ template, templateRef }: Caller, callee?: Callee 
 
 async function enter(
   node: Scope,
-  { run, depth }: Boundary,
+  { run, depth, inHook }: Boundary,
   invocation: Invocation,
   callee: Callee | DiagnosticError,
   release: Release | undefined,
@@ -120,18 +120,29 @@ async function enter(
   if (displayName) node.note('displayName', label);
 
   const keepsResult = invocation.keepsResult === true || template.memoize !== undefined;
-  const activation = { ...callee, run, depth, name, label, bindings, callerBindings: around, keepsResult, release };
+  const activation = {
+    ...callee,
+    run,
+    depth,
+    inHook,
+    name,
+    label,
+    bindings,
+    callerBindings: around,
+    keepsResult,
+    release,
+  };
   return synchronized(node, run, template.synchronization, bindings, () =>
     memoized(node, run, template.memoize, bindings, () => attempts(node, activation, supply)),
   );
 }
 
 function attempts(node: Scope, activation: Activation, supply: Supply): Promise<NodeOutcome> {
-  const { run, template, bindings } = activation;
+  const { template, bindings } = activation;
   if (!template.retryStrategy) return attempt(node, activation, supply);
   const { name, info } = node.record;
   const { template: templateName, templateRef, home } = info as NodeInfo;
-  return withRetries(node, run, template.retryStrategy, bindings, (index, retry, limited) => {
+  return withRetries(node, activation, template.retryStrategy, (index, retry, limited) => {
     const suffix = `(${index})`;
     const spec = {
       segment: suffix,

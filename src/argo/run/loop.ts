@@ -6,11 +6,11 @@ import { compact } from '../model/raw-json.ts';
 import type { Bindings } from '../references/bindings.ts';
 import { mayRead } from '../references/mentions.ts';
 import type { Call } from '../schema/template.ts';
-import { DAEMON_RETIRED, failFastMessage } from './boundary.ts';
+import { DAEMON_RETIRED, whyCutShort } from './boundary.ts';
 import type { Boundary, Ended, OnStart, Release } from './context.ts';
 import { withGlobals } from './globals.ts';
 import { itemFrame, itemsOf, itemSuffix, type Items } from './items.ts';
-import { failed, isTolerated, messageOf } from './outcomes.ts';
+import { failed, isTolerated } from './outcomes.ts';
 import { skipUnless } from './when.ts';
 
 export interface Loop {
@@ -57,14 +57,14 @@ export async function runLoop(scope: Scope, outer: Boundary, loop: Loop): Promis
       return loop.runItem(boundary, { segment: String(index), suffix: itemSuffix(index, json), bindings: seen });
     },
   });
-  const outcome = outcomeOf(ends, loop, failFastMessage(outer) ?? messageOf(scope.interruption));
+  const outcome = outcomeOf(ends, loop, whyCutShort(scope, outer));
   if (wentWrong(outcome)) over.abort(DAEMON_RETIRED);
   else if (ends.some((ended) => ended?.stopped !== undefined)) loop.release(outcome.result);
   await Promise.all(boundary.lingering);
   return outcome;
 }
 
-function outcomeOf(ends: readonly (Ended | undefined)[], loop: Loop, whyCutShort: string | undefined): NodeOutcome {
+function outcomeOf(ends: readonly (Ended | undefined)[], loop: Loop, cause: string | undefined): NodeOutcome {
   const { call } = loop;
   const ran = ends.filter((ended) => ended !== undefined);
   const succeeded = ran.filter(({ phase }) => phase === 'succeeded').map(({ result }) => result.outputs);
@@ -78,7 +78,7 @@ function outcomeOf(ends: readonly (Ended | undefined)[], loop: Loop, whyCutShort
   const blamed = wrong.findLast((ended) => !isTolerated(call, ended)) ?? wrong.at(-1);
   if (blamed)
     return { phase: blamed.phase, message: `${wrong.length} of ${ends.length} items failed`, result: { gathered } };
-  if (ran.length < ends.length) return failed(whyCutShort, { gathered });
+  if (ran.length < ends.length) return failed(cause, { gathered });
   const word = loop.gathersResults ? gathered.results.find((result) => compact(result) === undefined) : undefined;
   if (word === undefined) return { phase: 'succeeded', result: { gathered } };
   const message = `the results of a loop are gathered as JSON, but one is ${JSON.stringify(word.slice(0, 80))}`;

@@ -4,8 +4,9 @@ import { naturalNumber, retryPolicy, waitMs } from '../model/settings.ts';
 import { produced, type Bindings, type Frames } from '../references/bindings.ts';
 import { holds, resolveSetting } from '../references/resolve.ts';
 import type { RetryStrategy } from '../schema/policies.ts';
-import type { Run } from './context.ts';
-import { catchingFaults, messageOf, orFault } from './outcomes.ts';
+import type { Activation } from './context.ts';
+import { unlessEnding, whyEnding } from './draining.ts';
+import { catchingFaults, orFault } from './outcomes.ts';
 
 type Attempt = Finished<NodeResult>;
 
@@ -21,11 +22,11 @@ const TRANSIENT =
 
 export async function withRetries(
   scope: Scope,
-  run: Run,
+  activation: Activation,
   strategy: RetryStrategy,
-  bindings: Bindings,
   start: StartAttempt,
 ): Promise<NodeOutcome> {
+  const { run, bindings } = activation;
   const rules = rulesOf(strategy, bindings);
   const { startedAt } = scope.record;
   const endsAt = rules.maxDurationMs === undefined ? undefined : startedAt + rules.maxDurationMs;
@@ -43,24 +44,26 @@ export async function withRetries(
     return delayMs;
   };
 
-  const last = await retry<Attempt>(scope, {
-    attempt: (index, before) => {
-      count = index;
-      return start(index, { ...variablesAfter(before, '0'), retries: String(index) }, (node, body) => {
-        // As upstream has it, `maxDuration` never cuts the first attempt short.
-        const afterMs = endsAt === undefined || index === 0 ? undefined : endsAt - node.record.startedAt;
-        return withDeadline(node, { afterMs, cause: 'maxDuration', message: 'Max duration limit exceeded' }, body);
-      });
-    },
-    delayMsAfter(attempt, index, now) {
-      const verdict = orFault(() => verdictOn(attempt, index, now));
-      return typeof verdict === 'number' ? verdict : undefined;
-    },
-  });
+  const last = await unlessEnding(scope, activation, (waiting) =>
+    retry<Attempt>(waiting, {
+      attempt: (index, before) => {
+        count = index;
+        return start(index, { ...variablesAfter(before, '0'), retries: String(index) }, (node, body) => {
+          // As upstream has it, `maxDuration` never cuts the first attempt short.
+          const afterMs = endsAt === undefined || index === 0 ? undefined : endsAt - node.record.startedAt;
+          return withDeadline(node, { afterMs, cause: 'maxDuration', message: 'Max duration limit exceeded' }, body);
+        });
+      },
+      delayMsAfter(attempt, index, now) {
+        const verdict = orFault(() => verdictOn(attempt, index, now));
+        return typeof verdict === 'number' ? verdict : undefined;
+      },
+    }),
+  );
   if (!wentWrong(last)) return last;
   return catchingFaults(() => {
     const verdict = verdictOn(last, count, last.finishedAt);
-    const message = messageOf(scope.interruption) ?? (typeof verdict === 'number' ? last.message : verdict);
+    const message = whyEnding(scope, activation) ?? (typeof verdict === 'number' ? last.message : verdict);
     return { phase: last.phase, message, result: last.result };
   });
 }

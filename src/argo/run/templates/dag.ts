@@ -6,10 +6,10 @@ import { graphOf, type TaskGraph } from '../../model/task-graph.ts';
 import { over, type Bindings, type Calls } from '../../references/bindings.ts';
 import { resolveString } from '../../references/resolve.ts';
 import type { Call, Dag } from '../../schema/template.ts';
-import { failFastMessage } from '../boundary.ts';
+import { whyCutShort } from '../boundary.ts';
 import { omitCall, runCall, unstartedCall, type CallEnd, type CallSite } from '../call.ts';
 import type { Activation, Boundary, Ended } from '../context.ts';
-import { failed, isTolerated, messageOf } from '../outcomes.ts';
+import { failed, isTolerated } from '../outcomes.ts';
 import { succeedWithOutputs } from '../outputs.ts';
 
 interface Failure {
@@ -64,8 +64,8 @@ export async function runDag(scope: Scope, boundary: Boundary, activation: Activ
   });
   const failure = blamed.at(dag.failFast === false ? -1 : 0);
   const isCutShort = boundary.failFast?.tripped === true || targets.some((name) => !ends.get(name)?.ended);
-  const cause = failFastMessage(boundary) ?? messageOf(scope.interruption);
-  if (isCutShort || (scope.interruption && failures.size > 0)) return failed(cause, result);
+  const cause = whyCutShort(scope, boundary);
+  if (isCutShort || (cause !== undefined && failures.size > 0)) return failed(cause, result);
   if (failure) return { phase: failure.phase, message: `child '${failure.id}' failed`, result };
 
   const viewOf = (name: string) => {

@@ -29,7 +29,7 @@ export function runBody(scope: Scope, activation: Activation): Promise<NodeOutco
 }
 
 async function nested(
-  { run, home, depth, template }: Activation,
+  { run, home, depth, inHook, template }: Activation,
   body: (boundary: Boundary) => Promise<NodeOutcome>,
 ): Promise<NodeOutcome> {
   const { recursion } = run;
@@ -45,7 +45,7 @@ async function nested(
     );
   }
   recursion.open++;
-  const outcome = await withBoundary({ run, home, depth: depth + 1 }, template, (boundary) =>
+  const outcome = await withBoundary({ run, home, depth: depth + 1, inHook }, template, (boundary) =>
     catchingFaults(() => body(boundary)),
   );
   recursion.open--;

@@ -6,7 +6,7 @@ import type { ContainerResult, PodPlan, PodResult } from '../../../pod/index.ts'
 import type { NodeOutcome } from '../../model/journal.ts';
 import { DAEMON_RETIRED } from '../boundary.ts';
 import type { Activation } from '../context.ts';
-import { messageOf } from '../outcomes.ts';
+import { whyEnding } from '../draining.ts';
 import { collectOutputs, declareOutputs } from '../pod/outputs.ts';
 import { pathsOf } from '../pod/paths.ts';
 import { planPod } from '../pod/plan.ts';
@@ -24,11 +24,12 @@ export async function runPodTemplate(scope: Scope, bound: Activation): Promise<N
   // The workflow's limit binds the pod and not its node, which could otherwise keep a place while it waits for a lock.
   const pod = await scope.runPod(plan, {
     limiters: run.pods && [run.pods],
+    admit: () => whyEnding(scope, activation) === undefined,
     onReady: release && ((ip) => release({ ip })),
   });
   const { ip } = scope.record;
   const { outputs, missing } = collectOutputs(scope, activation, declared, pod);
-  const verdict = verdictOn(pod, plan, scope);
+  const verdict = verdictOn(pod, plan, scope, activation);
   if (verdict.phase !== 'succeeded' || !missing || plan.daemon) return { ...verdict, result: { outputs, ip } };
   const message = `the step did not write ${missing.path}, the output "${missing.name.value}"`;
   const fault = new DiagnosticError(
@@ -43,15 +44,20 @@ export async function runPodTemplate(scope: Scope, bound: Activation): Promise<N
 // What a sidecar exits with when it is told to stop.
 const KILLED = new Set([137, 143]);
 
-function verdictOn(pod: PodResult, plan: PodPlan, { interruption }: Scope): Pick<NodeOutcome, 'phase' | 'message'> {
+function verdictOn(
+  pod: PodResult,
+  plan: PodPlan,
+  scope: Scope,
+  activation: Activation,
+): Pick<NodeOutcome, 'phase' | 'message'> {
   const exitedBadly = ({ role, state, exitCode = 0 }: ContainerResult) =>
     state === 'exited' && exitCode !== 0 && !(role === 'sidecar' && KILLED.has(exitCode));
   const bad = pod.containers.filter(exitedBadly);
   const blamed = bad.find(({ blamed }) => blamed) ?? bad.find(({ role }) => role !== 'sidecar') ?? bad[0];
   if (pod.outcome === 'stopped') {
-    return interruption === DAEMON_RETIRED
+    return scope.interruption === DAEMON_RETIRED
       ? { phase: 'succeeded' }
-      : { phase: 'failed', message: messageOf(interruption) };
+      : { phase: 'failed', message: whyEnding(scope, activation) };
   }
   if (pod.outcome === 'timedOut') {
     return {

@@ -4,10 +4,10 @@ import { extend } from '../../model/node-name.ts';
 import { isLooped } from '../../model/template.ts';
 import { over } from '../../references/bindings.ts';
 import type { Call } from '../../schema/template.ts';
-import { failFastMessage } from '../boundary.ts';
+import { whyCutShort } from '../boundary.ts';
 import { runCall, type CallEnd } from '../call.ts';
 import type { Activation, Boundary } from '../context.ts';
-import { failed, isTolerated, messageOf } from '../outcomes.ts';
+import { failed, isTolerated } from '../outcomes.ts';
 import { succeedWithOutputs } from '../outputs.ts';
 
 export async function runSteps(
@@ -36,8 +36,7 @@ export async function runSteps(
     const wasCutShort =
       group === groups.length - 1 && scope.interruption && ends.some(({ end }) => end.ended?.phase === 'failed');
     if (!blamed && !wasCutShort && !boundary.failFast?.tripped) continue;
-    const message =
-      failFastMessage(boundary) ?? messageOf(scope.interruption) ?? (blamed && accountOf(blamed.call, blamed.end));
+    const message = whyCutShort(scope, boundary) ?? (blamed && accountOf(blamed.call, blamed.end));
     return failed(message, { groups: { begun: group + 1, failed: true } });
   }
   return succeedWithOutputs(scope, activation, bindings, { groups: { begun: groups.length, failed: false } });

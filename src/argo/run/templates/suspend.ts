@@ -5,14 +5,16 @@ import { waitMs } from '../../model/settings.ts';
 import { resolveSetting } from '../../references/resolve.ts';
 import { named } from '../../schema/values.ts';
 import type { Activation } from '../context.ts';
-import { failed, messageOf } from '../outcomes.ts';
+import { unlessEnding, whyEnding } from '../draining.ts';
+import { failed } from '../outcomes.ts';
 import { outputParameter } from '../outputs.ts';
 
 export async function runSuspend(
   scope: Scope,
-  { template, bindings }: Activation,
+  activation: Activation,
   duration: Text | undefined,
 ): Promise<NodeOutcome> {
+  const { template, bindings } = activation;
   const outputs = template.outputs?.parameters ?? [];
   const wants = outputs
     .filter(({ valueFrom }) => valueFrom?.supplied)
@@ -27,8 +29,11 @@ export async function runSuspend(
     message: 'the time is up',
     byWallClock: true,
   };
-  const values = await withDeadline(scope, deadline, (timed) => waitForResume(timed, wants));
-  if (values === null && scope.interruption) return failed(messageOf(scope.interruption));
+  const values = await unlessEnding(scope, activation, (waiting) =>
+    withDeadline(waiting, deadline, (timed) => waitForResume(timed, wants)),
+  );
+  const ending = values === null && whyEnding(scope, activation);
+  if (ending) return failed(ending);
   const parameters = outputs.map((spec) => {
     const parameter = outputParameter(spec, values?.find(({ name }) => name === spec.name.value)?.value, bindings);
     if (parameter) return parameter;
