@@ -13,6 +13,8 @@ export class Execution {
   readonly history: History;
   readonly control: Control;
   readonly barrier = new ReplayBarrier();
+  /** Each is called when a node has shared a value. */
+  readonly shareWatchers = new Set<() => void>();
   /** The signal of the root scope: aborted by `terminate` or a halt. */
   readonly ending: AbortSignal;
   readonly #recorder: Recorder;
@@ -44,6 +46,7 @@ export class Execution {
 
   record(event: JournalEvent): void {
     this.#recorder.record(event);
+    if (event.type === 'share') for (const watcher of this.shareWatchers) watcher();
   }
 
   receive(signal: Signal, id?: number): void {

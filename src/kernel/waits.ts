@@ -15,6 +15,29 @@ export async function sleep(scope: Scope, name: string, durationMs: number): Pro
   return scope.decide(slept, () => woke === true);
 }
 
+const RETEST_MS = 1000;
+
+/** Gives true once `holds` does, or false if the scope is interrupted first. It may read the time and what is shared. */
+export async function waitUntil(scope: Scope, name: string, holds: (now: number) => boolean): Promise<boolean> {
+  const { barrier, setup, shareWatchers } = scope[EXECUTION];
+  if (scope.record.facts?.has(name)) return scope.record.facts.get(name) === true;
+  await barrier.passed;
+  let held = false;
+  while (!scope.signal.aborted && !(held ||= holds(setup.clock.now()))) {
+    await waitFor<true>(scope.signal, (settle) => {
+      // Tested at once, since the next node may replace the value.
+      const watcher = () => void ((held ||= holds(setup.clock.now())) && settle(true));
+      const cancel = setup.clock.at(setup.clock.now() + RETEST_MS, () => settle(true));
+      shareWatchers.add(watcher);
+      return () => {
+        cancel();
+        shareWatchers.delete(watcher);
+      };
+    });
+  }
+  return scope.decide(name, () => held);
+}
+
 /** Waits for a `resume` signal and gives the values that came with it, or null if the scope is interrupted first. */
 export async function waitForResume(
   scope: Scope,

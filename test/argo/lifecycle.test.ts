@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { acting, call, CAST, echo, nap, simulate } from './simulation.ts';
-import { dag, globalsOf, nodeOf, passing, steps, takes, workflow } from './workflows.ts';
+import { dag, gives, globalsOf, nodeOf, passing, steps, takes, workflow } from './workflows.ts';
 
 const run = (main, others = [], spec = {}, signals?) => simulate(workflow([main, ...others, ...CAST], spec), signals);
 const startsOf = ({ pods }) => pods.map(({ label, at }) => `${label}@${at}`);
@@ -145,6 +145,32 @@ describe('hooks', () => {
     expect(said).toEqual(['Running', 'Failed']);
   });
 
+  test('a hook fires while its node runs, once the time or a global output makes it true', async () => {
+    const set = acting(
+      'set',
+      { write: '{{inputs.parameters.text}}' },
+      { ...takes('text'), outputs: { parameters: [gives('x', { globalName: 'g' })] } },
+    );
+    const main = steps('main', [
+      nap('a', 2.5),
+      call('b', 'set', passing({ text: 'on' })),
+      call('c', 'set', passing({ text: 'off' })),
+      nap('d', 6),
+    ]);
+    const when = (expression) => ({ expression, template: 'pass' });
+    const hooks = {
+      set: when('workflow.outputs.parameters.g == "on"'),
+      slow: when('asFloat(workflow.duration) >= 5'),
+      never: when('asFloat(workflow.duration) >= 60'),
+    };
+    const result = await run(main, [set], { hooks });
+    expect(startsOf(result).filter((start) => start.includes('hooks'))).toEqual([
+      'wf.hooks.set@2.5',
+      'wf.hooks.slow@5',
+    ]);
+    expect([result.phase, result.seconds]).toEqual(['succeeded', 8.5]);
+  });
+
   test('an expression may read outputs, and one that fails at the end is an error', async () => {
     const hooked = (text) =>
       run(
@@ -256,6 +282,25 @@ describe('daemons', () => {
     expect(phases).toEqual({ wf: 'Failed', db: 'Failed', use: 'Omitted' });
   });
 
+  test('tasks that become ready after its death see that it failed', async () => {
+    const tasks = [
+      call('db', 'server'),
+      nap('early', 5, { depends: 'db' }),
+      call('late', 'pass', { depends: 'db && early' }),
+      echo('mourn', '{{tasks.db.status}}', { depends: 'db.Failed && early' }),
+    ];
+    const { phases, said } = await run(dag('main', tasks), [server({ sleep: 2 })]);
+    expect(phases).toEqual({ wf: 'Failed', db: 'Failed', early: 'Succeeded', late: 'Omitted', mourn: 'Succeeded' });
+    expect(said).toEqual(['Failed']);
+  });
+
+  test('its death fails a dag that has it as a target, but not a steps template', async () => {
+    const calls = [call('db', 'server'), nap('use', 5)];
+    expect((await run(dag('main', calls), [server({ sleep: 2 })])).phase).toBe('failed');
+    const inSteps = await run(steps('main', [...calls, echo('tell', '{{steps.db.status}}')]), [server({ sleep: 2 })]);
+    expect(inSteps).toMatchObject({ phase: 'succeeded', said: ['Failed'] });
+  });
+
   test('one that dies is retried, and later steps get its new address', async () => {
     const flaky = server({ sleep: "{{=retries == '0' ? 2 : 99}}", exit: 1 }, { retryStrategy: { limit: 1 } });
     const main = steps('main', [
@@ -266,4 +311,13 @@ describe('daemons', () => {
     ]);
     expect(await run(main, [flaky])).toMatchObject({ phase: 'succeeded', said: ['10.0.0.1', '10.0.0.4'] });
   });
+});
+
+test.each([
+  [steps, 'step'],
+  [dag, 'task'],
+])('people are told the name of what failed, and the status gives its id', async (body, noun) => {
+  const { message, status } = await run(body('main', [call('build', 'fail')]));
+  const upstream = `child '${nodeOf(status, 'build').id}' failed`;
+  expect([message, nodeOf(status, 'wf').message]).toEqual([`${noun} "build" failed`, upstream]);
 });

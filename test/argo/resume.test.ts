@@ -93,6 +93,19 @@ test.each([
     { parallelism: 1 },
   ],
   [
+    'a hook that waits for a global output',
+    [steps('main', [call('a', 'set', passing({ text: 1 })), call('c', 'set', passing({ text: 2 }))]), set],
+    { hooks: { seen: { expression: 'workflow.outputs.parameters.g == "1"', template: 'pass' } } },
+  ],
+  [
+    'a dag whose daemon dies',
+    [
+      dag('main', [call('db', 'server'), nap('a', 9, { depends: 'db' }), call('b', 'pass', { depends: 'db && a' })]),
+      acting('server', { sleep: 2 }, { daemon: true }),
+    ],
+    {},
+  ],
+  [
     'daemons',
     [
       steps('main', [

@@ -69,6 +69,8 @@ export interface NodeResult {
   /** How many groups of a steps template were begun, and whether the last of them failed. */
   readonly groups?: { readonly begun: number; readonly failed: boolean };
   readonly targets?: readonly string[];
+  /** The id of the step or task that the outcome's message names. */
+  readonly failedChild?: string;
 }
 
 export interface MemoFact {
@@ -121,6 +123,11 @@ const PHASES = { succeeded: 'Succeeded', failed: 'Failed', error: 'Error', skipp
 
 export function phaseOf({ phase, result }: NodeOutcome): string {
   return result.omitted ? 'Omitted' : PHASES[phase];
+}
+
+/** The journal names a failed step as its author did, for people. Upstream's status gives its id. */
+export function statusMessageOf({ message, result }: NodeOutcome): string | undefined {
+  return result.failedChild === undefined ? message : `child '${result.failedChild}' failed`;
 }
 
 export function wentWrong({ phase }: Pick<Outcome, 'phase'>): boolean {

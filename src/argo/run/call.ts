@@ -29,6 +29,7 @@ export interface CallSite {
 
 export interface CallEnd {
   readonly id: string;
+  readonly label: string;
   /** Undefined if it never started. */
   readonly ended: Ended | undefined;
   readonly view: CallView;
@@ -91,6 +92,7 @@ function endOf(boundary: Boundary, placed: Placed, ended: Ended | undefined): Ca
   let view: CallView | undefined;
   return {
     id: idOf(placed.name, boundary.run.identity),
+    label: placed.label,
     ended,
     get view() {
       return (view ??= viewAt(boundary, placed, { ended }));

@@ -36,11 +36,34 @@ export async function withGlobals(
 ): Promise<Bindings> {
   const mentions = [...readers, run.commonSettings].flatMap(changingMentionsIn);
   if (mentions.length === 0) return bindings;
-  const isRead = (name: string) => mentions.some((mention) => overlaps(mention, name.split('.')));
-  const { duration, values } = await scope.decide(fact, (now) => ({
+  return seeing(bindings, mentions, await scope.decide(fact, (now) => snapshotOf(scope, run, mentions, now)));
+}
+
+/** For a reader that sees anything which changes, gives what it sees at a time. Nothing is journalled. */
+export function liveGlobals(scope: Scope, run: Run, bindings: Bindings, reader: object) {
+  if (changingMentionsIn(reader).length === 0) return undefined;
+  const mentions = [reader, run.commonSettings].flatMap(changingMentionsIn);
+  return (now: number) => seeing(bindings, mentions, snapshotOf(scope, run, mentions, now));
+}
+
+interface Snapshot {
+  readonly duration: string;
+  readonly values: readonly (readonly [name: string, value: unknown])[];
+}
+
+function snapshotOf({ shared }: Scope, run: Run, mentions: readonly Mention[], now: number): Snapshot {
+  // What is shared grows with the run, so it is searched only for a mention that doesn't give a whole name.
+  const names = mentions.flatMap((mention) => {
+    if (mention.length > 3 || mention[1] === 'duration') return mention.join('.');
+    return [...shared.keys()].filter((name) => name.startsWith('workflow.') && overlaps(mention, name.split('.')));
+  });
+  return {
     duration: ((now - run.startedAt) / 1000).toFixed(6),
-    values: [...scope.shared].filter(([name]) => name.startsWith('workflow.') && isRead(name)),
-  }));
+    values: [...new Set(names)].filter((name) => shared.has(name)).map((name) => [name, shared.get(name)]),
+  };
+}
+
+function seeing(bindings: Bindings, mentions: readonly Mention[], { duration, values }: Snapshot): Bindings {
   // One that nothing has set yet is absent, so that `??` can stand in for it.
   const unset = (kind: string) =>
     mentions.flatMap(([, , family, name]) => (family === kind && name ? [[name, null] as const] : []));

@@ -1,5 +1,5 @@
 import { outcomeOfFault } from '../../dialect/index.ts';
-import { shielded, type Scope } from '../../kernel/index.ts';
+import { shielded, waitUntil, type Scope } from '../../kernel/index.ts';
 import { DiagnosticError, type Span } from '../../manifests/index.ts';
 import type { NodeInfo } from '../model/journal.ts';
 import { extend, type NodeName } from '../model/node-name.ts';
@@ -7,7 +7,7 @@ import { argumentsOf, EXIT, type HookCall } from '../model/template.ts';
 import type { Bindings } from '../references/bindings.ts';
 import { holds } from '../references/resolve.ts';
 import type { Boundary, Ended, OnStart } from './context.ts';
-import { withGlobals } from './globals.ts';
+import { liveGlobals, withGlobals } from './globals.ts';
 import { invoke, templateInfo } from './invoke.ts';
 import { orFault } from './outcomes.ts';
 
@@ -30,7 +30,7 @@ export interface HookedEnd {
   readonly fault?: Ended;
 }
 
-/** Runs a node, and each of its hooks at most once: as soon as its expression holds, at the node's start or its end. */
+/** Runs a node, and each of its hooks at most once: as soon as its expression holds. */
 export async function withHooks(
   scope: Scope,
   boundary: Boundary,
@@ -38,17 +38,20 @@ export async function withHooks(
   start: (onStart: OnStart) => Promise<Ended | undefined>,
 ): Promise<HookedEnd> {
   const fired = new Map<string, Promise<Ended | undefined>>();
+  const running = new AbortController();
   const fireAt = (bindings: Bindings, moment: string) => {
+    const until = moment === 'Running' ? running.signal : undefined;
     for (const [name, hook] of hooked.hooks) {
       if (name === EXIT) continue;
       const before = fired.get(name) ?? Promise.resolve(undefined);
       fired.set(
         name,
-        before.then((ran) => ran ?? fire(scope, boundary, hooked, { name, hook, bindings, moment })),
+        before.then((ran) => ran ?? fire(scope, boundary, hooked, { name, hook, bindings, moment, until })),
       );
     }
   };
   const finish = async (ended: Ended): Promise<HookedEnd> => {
+    running.abort({ cause: 'ended', message: 'the node has ended' });
     const bindings = hooked.bindingsAt({ ended });
     fireAt(bindings, END);
     const ran = await Promise.all(fired.values());
@@ -75,6 +78,8 @@ interface Firing {
   readonly hook: HookCall;
   readonly bindings: Bindings;
   readonly moment: string;
+  /** Ends a moment that lasts. */
+  readonly until?: AbortSignal;
 }
 
 async function fire(scope: Scope, boundary: Boundary, hooked: Hooked, firing: Firing): Promise<Ended | undefined> {
@@ -110,15 +115,20 @@ async function triggered(
   { run }: Boundary,
   hooked: Hooked,
   segment: string,
-  { hook: { expression }, bindings, moment }: Firing,
+  { hook: { expression }, bindings, moment, until }: Firing,
 ): Promise<Bindings | DiagnosticError | undefined> {
   if (!expression) return bindings;
   const firedAt = scope.record.facts?.get(`fired:${segment}`);
   if (firedAt === END) return moment === END ? bindings : undefined;
   if (typeof firedAt === 'string') return hooked.bindingsAt({ status: firedAt });
-  const seen = await withGlobals(scope, `globals:${segment}:${moment}`, run, bindings, [expression]);
-  const verdict = orFault(() => holds(expression, seen));
   // Until the end, an expression may fail only because it reads an output that isn't there yet.
+  const verdictOn = (seen: Bindings) => orFault(() => holds(expression, seen));
+  const seenAt = until && liveGlobals(scope, run, bindings, expression);
+  const verdict = seenAt
+    ? await scope.under([scope.signal, until], (watching) =>
+        waitUntil(watching, `held:${segment}`, (now) => verdictOn(seenAt(now)) === true),
+      )
+    : verdictOn(await withGlobals(scope, `globals:${segment}:${moment}`, run, bindings, [expression]));
   if (verdict instanceof DiagnosticError) return moment === END ? verdict : undefined;
   if (!verdict) return undefined;
   await scope.decide(`fired:${segment}`, () => moment);

@@ -1,5 +1,5 @@
 import { retry, withDeadline, type Finished, type Scope } from '../../kernel/index.ts';
-import { phaseOf, wentWrong, type NodeOutcome, type NodeResult } from '../model/journal.ts';
+import { phaseOf, statusMessageOf, wentWrong, type NodeOutcome, type NodeResult } from '../model/journal.ts';
 import { naturalNumber, retryPolicy, waitMs } from '../model/settings.ts';
 import { produced, type Bindings, type Frames } from '../references/bindings.ts';
 import { holds, resolveSetting } from '../references/resolve.ts';
@@ -64,7 +64,8 @@ export async function withRetries(
   return catchingFaults(() => {
     const verdict = verdictOn(last, count, last.finishedAt);
     const message = whyEnding(scope, activation) ?? (typeof verdict === 'number' ? last.message : verdict);
-    return { phase: last.phase, message, result: last.result };
+    const failedChild = message === last.message ? last.result.failedChild : undefined;
+    return { phase: last.phase, message, result: { ...last.result, failedChild } };
   });
 }
 
@@ -73,7 +74,7 @@ function variablesAfter(last: Attempt | undefined, noExitCode: string) {
     exitCode: last?.result.outputs?.exitCode ?? noExitCode,
     status: last ? phaseOf(last) : '',
     duration: String(last ? Math.round((last.finishedAt - last.startedAt) / 1000) : 0),
-    message: produced(last?.message ?? ''),
+    message: produced((last && statusMessageOf(last)) ?? ''),
   };
 }
 

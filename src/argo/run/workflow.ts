@@ -98,7 +98,8 @@ async function runEntrypoint(scope: Scope, boundary: Boundary, bindings: Binding
   );
   const wrong = [ended, exit, fault].find((each): each is Ended => each !== undefined && wentWrong(each));
   if (!ended) return failed(messageOf(scope.interruption));
-  return wrong
-    ? { phase: wrong.phase, message: messageOf(scope.interruption) ?? wrong.message, result: {} }
-    : { phase: 'succeeded', result: {} };
+  if (!wrong) return { phase: 'succeeded', result: {} };
+  return scope.interruption
+    ? { phase: wrong.phase, message: messageOf(scope.interruption), result: {} }
+    : { phase: wrong.phase, message: wrong.message, result: { failedChild: wrong.result.failedChild } };
 }

@@ -1,7 +1,14 @@
 import type { RunIdentity } from '../../dialect/index.ts';
 import type { ContainerResult } from '../../pod/index.ts';
 import type { NodeRecord } from '../../kernel/index.ts';
-import { phaseOf, recorded, type NodeInfo, type NodeOutcome, type Recorded } from '../model/journal.ts';
+import {
+  phaseOf,
+  recorded,
+  statusMessageOf,
+  type NodeInfo,
+  type NodeOutcome,
+  type Recorded,
+} from '../model/journal.ts';
 import { extend, idOf, type NodeName } from '../model/node-name.ts';
 
 interface Standing {
@@ -55,7 +62,7 @@ export class NodeGraph {
       displayName: recorded(record, 'displayName') ?? record.name,
       type: outcome?.phase === 'skipped' || wasRefused(record) || record.kind === 'StepLoop' ? 'Skipped' : record.kind,
       phase: outcome ? phaseOf(outcome) : isPending ? 'Pending' : 'Running',
-      message: outcome ? outcome.message : waiting?.wants ? undefined : waiting?.reason,
+      message: outcome ? statusMessageOf(outcome) : waiting?.wants ? undefined : waiting?.reason,
     });
   }
 

@@ -6,6 +6,7 @@ import {
   GLOBAL_PARAMETER,
   phaseOf,
   recorded,
+  statusMessageOf,
   type Artifact,
   type NodeOutcome,
   type Outputs,
@@ -45,7 +46,7 @@ export function workflowStatus(run: RunIdentity, history: History): JsonObject {
     spec: specOf(spec, history),
     status: {
       phase,
-      message: outcome?.message ?? root?.waiting?.reason,
+      message: (outcome && statusMessageOf(outcome)) ?? root?.waiting?.reason,
       startedAt: timeOf(root?.startedAt),
       finishedAt: timeOf(root?.finishedAt),
       progress: `${work.filter((node) => node.phase === 'Succeeded').length}/${work.length}`,
