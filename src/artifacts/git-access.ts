@@ -1,8 +1,8 @@
 import { writeFile } from 'node:fs/promises';
 import { isIP } from 'node:net';
-import { basicAuthorization, type ArtifactLocation } from '../pod/index.ts';
+import type { ArtifactLocation } from '../pod/index.ts';
 import { startForwarder, type Forwarder } from './forwarder.ts';
-import { gitEnvironment, parseRemote, SSH, type Remote, type Setting } from './git-command.ts';
+import { gitEnvironment, gitLogin, parseRemote, SSH, type Remote, type Setting } from './git-command.ts';
 import { secretText, type StoreSetup } from './setup.ts';
 
 export type GitLocation = Extract<ArtifactLocation, { kind: 'git' }>;
@@ -23,8 +23,11 @@ export async function openGitAccess(
 ): Promise<GitAccess> {
   const remote = parseRemote(location.repo);
   if (!remote) throw new Error('a git repo must be an https://, http://, git:// or ssh:// URL, or user@host:path');
-  const username = secretText(setup, location.username);
-  const password = secretText(setup, location.password);
+  // A Secret made from a file often ends in a newline.
+  const [username, password] = [location.username, location.password].map((secret) =>
+    secretText(setup, secret)?.replace(/\r?\n$/, ''),
+  );
+  if (/[\n\0]/.test(`${username}${password}`)) throw new Error("its login can't hold a line break");
   const key = secretText(setup, location.sshPrivateKey);
   if (key !== undefined) await writeFile(`${home}/key`, `${key.trimEnd()}\n`, { mode: 0o600 });
 
@@ -36,12 +39,8 @@ export async function openGitAccess(
     : undefined;
   const { origin, settings } = route(remote, forwarder);
   if (location.insecureSkipTLS) settings.push(['http.sslVerify', 'false']);
-  if ((username ?? password) !== undefined && origin.startsWith('http')) {
-    settings.push([
-      `http.${origin}.extraHeader`,
-      `Authorization: ${basicAuthorization(username ?? '', password ?? '')}`,
-    ]);
-  }
+  const login = (username ?? password) === undefined ? undefined : gitLogin(origin, username ?? '', password ?? '');
+  if (login) settings.push(login.setting);
   const ssh = [
     SSH,
     key === undefined ? '-i /dev/null' : '-i "$HOME/key"',
@@ -50,7 +49,7 @@ export async function openGitAccess(
       : '-o StrictHostKeyChecking=yes',
     forwarder ? `-o 'HostKeyAlias=${port === 22 ? host : `[${host}]:${port}`}'` : '',
   ];
-  const env = { ...gitEnvironment(home, settings), GIT_SSH_COMMAND: ssh.join(' ') };
+  const env = { ...gitEnvironment(home, settings), ...login?.env, GIT_SSH_COMMAND: ssh.join(' ') };
   return { env: forwarder ? withoutProxies(env) : env, forwarder };
 }
 

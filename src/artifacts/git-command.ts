@@ -23,6 +23,17 @@ export function parseRemote(repo: string): Remote | undefined {
   return scpLike ? { url: new URL(`ssh://${scpLike[1]}`), prefix: scpLike[0] } : undefined;
 }
 
+/** The shell's own printf, so that the password is in no command line. */
+const LOGIN_PROGRAM = `!printf 'username=%s\\npassword=%s\\n' "$WINDLASS_GIT_USER" "$WINDLASS_GIT_PASSWORD" #`;
+
+/** A login, with no line break in it, that git offers only to `origin`. An `extraHeader` would follow redirects. */
+export function gitLogin(origin: string, user: string, password: string): { setting: Setting; env: NodeJS.ProcessEnv } {
+  return {
+    setting: [`credential.${origin}.helper`, LOGIN_PROGRAM],
+    env: { WINDLASS_GIT_USER: user, WINDLASS_GIT_PASSWORD: password },
+  };
+}
+
 /** Settings travel in the environment, where other users can't read a password and the clone won't keep it. */
 export function gitEnvironment(home: string, settings: readonly Setting[]): NodeJS.ProcessEnv {
   const numbered = settings.flatMap(([key, value], index): Setting[] => [
@@ -36,6 +47,9 @@ export function gitEnvironment(home: string, settings: readonly Setting[]): Node
     GIT_CONFIG_NOSYSTEM: '1',
     GIT_ALLOW_PROTOCOL: 'git:http:https:ssh',
     GIT_SSH_COMMAND: `${SSH} -i /dev/null -o StrictHostKeyChecking=yes`,
+    // Otherwise git waits for ever on a server that has gone silent.
+    GIT_HTTP_LOW_SPEED_LIMIT: '1',
+    GIT_HTTP_LOW_SPEED_TIME: '120',
     GIT_TERMINAL_PROMPT: '0',
     HOME: home,
     LC_ALL: 'C',

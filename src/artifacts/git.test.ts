@@ -107,3 +107,20 @@ test("logs in with the workflow's Secret, which the clone doesn't keep, and neve
   expect(readFileSync(`${folder}/clone/entry`, 'utf8')).toBe('two\n');
   expect(readFileSync(`${folder}/clone/.git/config`, 'utf8')).not.toMatch(/hush|Basic/);
 });
+
+test('a login does not follow a redirect to another server', async () => {
+  const logins: unknown[] = [];
+  const other = await serve((request, response) => {
+    logins.push(request.headers.authorization);
+    if (request.url!.includes('info/refs')) return response.end(`${'1'.repeat(40)}\trefs/heads/trunk\n`);
+    return response.writeHead(401, { 'www-authenticate': 'Basic' }).end();
+  });
+  const first = await serve((request, response) =>
+    response.writeHead(302, { location: `http://127.0.0.1:${other}${request.url}` }).end(),
+  );
+  const { clone } = await setUp();
+  const login = { username: secret('user'), password: secret('password') };
+  await expect(clone({ repo: `http://localhost:${first}/app`, ...login })).rejects.toThrow('git failed');
+  expect(logins.length).toBeGreaterThan(1);
+  expect(logins.filter(Boolean)).toEqual([]);
+});

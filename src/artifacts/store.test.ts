@@ -110,6 +110,24 @@ describe('archives', () => {
     expect(readdirSync(folder).filter((name) => name.startsWith('loaded'))).toEqual([]);
   });
 
+  test('a zip whose content is damaged is refused', async () => {
+    const { folder, sh, save, load } = setUp();
+    const content = randomBytes(1000);
+    writeFileSync(`${folder}/f`, content);
+    await save('f', key('k'), { kind: 'zip' });
+    const zip = readFileSync(`${folder}/repository/default/k`);
+    zip[zip.indexOf(content)] ^= 1;
+    writeFileSync(`${folder}/repository/default/k`, zip);
+    await expect(load(key('k'), { archive: { kind: 'zip' } })).rejects.toThrow('"f" is damaged');
+    expect(sh('ls')).toBe('f\nrepository\n');
+  });
+
+  test('a name that is not UTF-8 is refused as such', async () => {
+    const { sh, save } = setUp();
+    sh('mkdir d; touch "d/a$(printf \'\\351\')"');
+    await expect(save('d', key('k'), { kind: 'tar' })).rejects.toThrow('"a\uFFFD" in "d" is not UTF-8; rename it');
+  });
+
   const link = (path: string, linkpath: string) => ({ path, linkpath, type: 'SymbolicLink' });
   test.each([
     [[{ path: '../../outside/x' }]],

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { constants, type Stats } from 'node:fs';
 import { chmod, copyFile, lstat, mkdir, readdir, readlink, symlink } from 'node:fs/promises';
 import { posix } from 'node:path';
@@ -16,7 +17,10 @@ export async function* walk(path: string, name: string): AsyncGenerator<TreeEntr
   const stats = await lstat(path);
   if (stats.isFile() || stats.isDirectory() || stats.isSymbolicLink()) yield { path, name, stats };
   if (!stats.isDirectory()) return;
-  for (const child of (await readdir(path)).sort()) yield* walk(`${path}/${child}`, posix.join(name, child));
+  const children = await readdir(path, 'buffer');
+  const unfit = children.find((child) => !isUtf8(child));
+  if (unfit) throw new Error(`the name "${String(unfit)}" in "${posix.basename(path)}" is not UTF-8; rename it`);
+  for (const child of children.map(String).sort()) yield* walk(`${path}/${child}`, posix.join(name, child));
 }
 
 export async function copyTree(source: string, destination: string, signal: AbortSignal): Promise<void> {

@@ -3,6 +3,7 @@ import { readlink } from 'node:fs/promises';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
+import { crc32 } from 'node:zlib';
 import { openPromise, type Entry } from 'yauzl';
 import { ZipFile } from 'yazl';
 import { walk } from './tree.ts';
@@ -38,8 +39,18 @@ export async function unpackZip(archive: string, into: Unpacking, signal: AbortS
     signal.throwIfAborted();
     const name = entry.fileNameRaw.toString();
     if (name.endsWith('/')) into.folder(name);
-    else await unpackEntry(name, entry, await zip.openReadStreamPromise(entry), into, signal);
+    else await unpackEntry(name, entry, checked(name, entry, await zip.openReadStreamPromise(entry)), into, signal);
   }
+}
+
+/** yauzl leaves the checksum to its caller. */
+async function* checked(name: string, entry: Entry, content: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  let sum = 0;
+  for await (const chunk of content) {
+    sum = crc32(chunk, sum);
+    yield chunk;
+  }
+  if (sum !== entry.crc32) throw new Error(`"${name}" is damaged: its checksum is wrong`);
 }
 
 async function unpackEntry(

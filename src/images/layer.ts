@@ -20,6 +20,9 @@ export async function applyLayer(layer: Layer, path: string, to: Destination, si
     // A layer may hold nothing but the zeros that end an archive.
     if (!isEmpty) throw Object.assign(new Error(message), { code });
   });
+  parser.on('ignoredEntry', ({ path: name, type }: ReadEntry) => {
+    throw new PlanError('image', `layer ${layer.digest} cannot be unpacked: ${name} is an entry of type ${type}`);
+  });
   try {
     for await (const chunk of archiveOf(layer, path, signal)) {
       if (layer.diffId !== undefined) digester.add(chunk);

@@ -1,6 +1,7 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
+import { Header } from 'tar';
 import { describe, expect, test } from 'vitest';
 import { LAYER_TYPE, tarOf, writeOciLayout, type LayerEntry, type TestImage } from '../../test/support/oci-image.ts';
 import { isRoot, never, sandboxFixture } from '../../test/support/sandbox.ts';
@@ -128,6 +129,11 @@ describe.skipIf(!findTool('flock'))('OCI layouts (need flock)', () => {
   });
 
   const plain = (bytes: Buffer, suffix = '') => layout({ layers: [{ mediaType: LAYER_TYPE + suffix, bytes }] });
+  function sparseFile() {
+    const archive = Buffer.alloc(1536);
+    new Header({ path: '/big', type: 'SparseFile', size: 0, mode: 0o644 }).encode(archive);
+    return archive;
+  }
   test.each([
     [() => `oci:${newFolder()}:test`, 'has no index.json'],
     [() => layout({ layers: [] }).replace(/test$/, 'best'), 'no tag "best"; it has test'],
@@ -136,6 +142,7 @@ describe.skipIf(!findTool('flock'))('OCI layouts (need flock)', () => {
     [() => plain(Buffer.from('1f8b0800000000000003ffff', 'hex'), '+gzip'), 'cannot be unpacked'],
     [() => plain(Buffer.alloc(2000, 'text')), 'cannot be unpacked'],
     [() => plain(tarOf([file('a', 'x'.repeat(5000))]).subarray(0, 2048)), 'cannot be unpacked'],
+    [() => plain(sparseFile()), '/big is an entry of type SparseFile'],
     [() => plain(Buffer.from('text'), '+rot13'), 'rot13'],
     [() => plain(Buffer.from(`28b52ffd${'ff'.repeat(40)}`, 'hex'), '+zstd'), 'not valid zstd'],
   ])('refuses a bad image (%#)', async (make, message) => {

@@ -1,7 +1,7 @@
 import { mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { gitEnvironment, runGit, type Setting } from '../../artifacts/git-command.ts';
+import { gitEnvironment, gitLogin, runGit, type Setting } from '../../artifacts/git-command.ts';
 import { errorMessage, isLoopback, removeTree } from '../../pod/index.ts';
 import { ResolverFault, tooLarge } from '../fault.ts';
 import { MAX_DEFINITION_BYTES } from '../resolver.ts';
@@ -20,8 +20,6 @@ interface Clone {
 const UNREACHABLE =
   /could(?: not|n't) (?:resolve|connect)|failed to connect|unable to (?:connect|look up)|connection (?:refused|reset|timed out)|network is unreachable|no route to host|empty reply|early EOF|returned error: (?:5\d\d|429)/i;
 const REFUSED = /authentication failed|could not read username|returned error: 40[13]|permission denied|host key/i;
-/** The shell's own printf, so that the password is in no command line. */
-const LOGIN_PROGRAM = `!printf 'username=%s\\npassword=%s\\n' "$WINDLASS_GIT_USER" "$WINDLASS_GIT_PASSWORD" #`;
 
 /** Fetches each revision once, so that all the files which a command takes from a branch are of one commit. */
 export class Clones {
@@ -83,13 +81,10 @@ function accessTo({ url, token }: Revision): { url: string; settings: Setting[];
   const { origin, hostname, pathname, search, username, password } = new URL(url);
   const [user, secret] = token === undefined ? [username, password].map(decodeURIComponent) : ['git', token];
   if (/[\n\0]/.test(`${user}${secret}`)) throw new ResolverFault("its login can't hold a line break");
-  const settings: Setting[] = user ? [[`credential.${origin}.helper`, LOGIN_PROGRAM]] : [];
+  const login = user ? gitLogin(origin, user, secret ?? '') : undefined;
+  const settings = login ? [login.setting] : [];
   if (isLoopback(hostname)) settings.push([`http.${origin}.proxy`, '']);
-  return {
-    url: origin + pathname + search,
-    settings,
-    login: { WINDLASS_GIT_USER: user, WINDLASS_GIT_PASSWORD: secret },
-  };
+  return { url: origin + pathname + search, settings, login: login?.env };
 }
 
 function faultOf(said: string, { url, revision, token }: Revision): ResolverFault {
