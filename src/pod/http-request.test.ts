@@ -51,6 +51,19 @@ test.each([
   expect([method, body, authorization]).toEqual(expected);
 });
 
+test("a login in a server's own header stays with that server", async () => {
+  const names = ['private-token', 'x-jfrog-art-api', 'x-api-key', 'accept', 'x-github-api-version'];
+  const headers = names.map((name) => ({ name, value: 'x' }));
+  const response = await (await server())({ url: 'http://pod.test/go?status=302&to=http://other.test/', headers });
+  const received = JSON.parse(response.body.toString());
+  expect(names.filter((name) => name in received)).toEqual(['accept', 'x-github-api-version']);
+});
+
+test('a stray % in the login of a URL stays as it is', async () => {
+  const response = await (await server())({ url: 'http://me:100%@pod.test/' });
+  expect(JSON.parse(response.body.toString()).authorization).toBe(`Basic ${btoa('me:100%')}`);
+});
+
 test.each([
   [{ url: 'http://pod.test/hang', timeoutMs: 50 }, 'no answer within 0.05s'],
   [{ url: 'http://pod.test/loop' }, 'more than 10 redirects'],

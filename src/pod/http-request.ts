@@ -30,7 +30,8 @@ export interface HttpResponse {
 const MAX_REDIRECTS = 10;
 const MAX_BODY_BYTES = 64 * 1024 * 1024;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
-const KEPT_FROM_OTHER_HOSTS = /^(authorization|proxy-authorization|cookie|host)$/i;
+/** Besides the standard ones, servers take logins in headers such as PRIVATE-TOKEN and X-JFrog-Art-Api. */
+const KEPT_FROM_OTHER_HOSTS = /^host$|auth|cookie|token|secret|passw|credential|signature|(?:key|api)$/i;
 
 /** One exchange over a connection from `connect`. Rejects, saying why, if there is no whole answer in time or it is too large. */
 export function httpRequest(

@@ -100,7 +100,12 @@ async function secure(socket: Duplex, url: URL, { insecure, tls: files }: Trust)
 }
 
 export function authorizationIn({ username, password }: URL): string | undefined {
-  return username ? basicAuthorization(decodeURIComponent(username), decodeURIComponent(password)) : undefined;
+  return username ? basicAuthorization(unescaped(username), unescaped(password)) : undefined;
+}
+
+/** As curl does, and unlike `decodeURIComponent`, it takes a `%` that starts no escape for itself. */
+function unescaped(text: string): string {
+  return text.replace(/(?:%[\da-f]{2})+/gi, (escapes) => Buffer.from(escapes.replaceAll('%', ''), 'hex').toString());
 }
 
 export function basicAuthorization(username: string, password: string): string {

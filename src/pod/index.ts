@@ -8,6 +8,7 @@ export { createDriver } from './driver.ts';
 export { blame, errorCode, errorMessage, MachineError, PlanError } from './errors.ts';
 export { removeTree } from './files.ts';
 export { celProblem, guardsHold, type PlainGuard } from './guards.ts';
+export { connectionFaultOf, isBusyStatus, retryAfterMsOf, TRUST_HINT, withRetries } from './http-faults.ts';
 export { isLoopback } from './http-proxy.ts';
 export { httpRequest, openHttp, readBody, type HttpRequest, type HttpResponse } from './http-request.ts';
 export { basicAuthorization, connectDirectly, type Connect } from './http-route.ts';

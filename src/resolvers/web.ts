@@ -1,6 +1,15 @@
 import { hash } from 'node:crypto';
 import type { Origin } from '../dialect/index.ts';
-import { connectDirectly, errorCode, errorMessage, httpRequest, type HttpRequest } from '../pod/index.ts';
+import {
+  connectDirectly,
+  connectionFaultOf,
+  errorCode,
+  errorMessage,
+  httpRequest,
+  isBusyStatus,
+  TRUST_HINT,
+  type HttpRequest,
+} from '../pod/index.ts';
 import { invalidParam, ResolverFault, tooLarge } from './fault.ts';
 import { MAX_DEFINITION_BYTES } from './resolver.ts';
 
@@ -45,8 +54,9 @@ export async function getBytes(
   );
   if (status === 200) return body;
   const meaning = status === 404 ? ' (not found)' : status === 401 || status === 403 ? ' (access was refused)' : '';
-  const unreachable = status >= 500 || status === 408 || status === 429;
-  throw new ResolverFault(`${host} answered ${status}${meaning} for ${pathname}`, { unreachable });
+  throw new ResolverFault(`${host} answered ${status}${meaning} for ${pathname}`, {
+    unreachable: isBusyStatus(status),
+  });
 }
 
 export async function getJson(url: string, headers: Headers, signal: AbortSignal): Promise<unknown> {
@@ -60,12 +70,12 @@ export async function getJson(url: string, headers: Headers, signal: AbortSignal
 }
 
 function connectionFault(host: string, error: unknown): ResolverFault {
-  const code = errorCode(error) ?? '';
-  if (/CERT|UNABLE_TO_VERIFY/.test(code)) {
-    const hint = 'name the file of its authority in NODE_EXTRA_CA_CERTS';
-    return new ResolverFault(`the certificate of ${host} is not trusted (${errorMessage(error)})`, { hint });
+  if (connectionFaultOf(error) === 'untrusted') {
+    return new ResolverFault(`the certificate of ${host} is not trusted (${errorMessage(error)})`, {
+      hint: TRUST_HINT,
+    });
   }
-  const unreachable = /^E(?!RR_)/.test(code);
+  const unreachable = /^E(?!RR_)/.test(errorCode(error) ?? '');
   return new ResolverFault(`${host} ${unreachable ? "can't be reached" : 'failed'}: ${errorMessage(error)}`, {
     unreachable,
   });

@@ -1,5 +1,11 @@
 // Answering a registry's WWW-Authenticate header, for one login or for none.
-import { basicAuthorization, type HttpRequest, type RegistryLogin } from '../../pod/index.ts';
+import {
+  basicAuthorization,
+  isBusyStatus,
+  retryAfterMsOf,
+  type HttpRequest,
+  type RegistryLogin,
+} from '../../pod/index.ts';
 import { object, text } from '../json.ts';
 import { RegistryError } from './errors.ts';
 import { ask, readAll } from './transport.ts';
@@ -56,8 +62,9 @@ export async function authorizationFor(
     answer.discard(); // It may quote the login.
     if ([400, 401, 403, 404].includes(status)) return undefined;
     throw new RegistryError(
-      status === 429 || status >= 500 ? 'transient' : 'final',
+      isBusyStatus(status) ? 'transient' : 'final',
       `the token server ${realm.host} answered ${status}`,
+      retryAfterMsOf(answer.headers),
     );
   }
   const token = tokenIn(await readAll(answer, 'the token', MAX_TOKEN_BYTES));

@@ -4,7 +4,7 @@ import type { Descriptor } from '../manifest.ts';
 import type { ContentStore } from './content-store.ts';
 import type { Endpoint } from './endpoint.ts';
 import { RegistryError } from './errors.ts';
-import { refusal, withRetries } from './transport.ts';
+import { refusal, retrying } from './transport.ts';
 
 interface Download {
   readonly blob: Descriptor;
@@ -60,7 +60,7 @@ async function receive(
     if (bytes < size)
       throw new RegistryError('transient', `${from.host} sent only ${bytes} of the ${size} bytes of ${digest}`);
   };
-  await withRetries(tryOnce, signal, () => bytes);
+  await retrying(tryOnce, signal, () => bytes);
   checkDigest(from, digest, digester.finish());
 }
 

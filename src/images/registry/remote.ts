@@ -8,7 +8,7 @@ import { checkDigest, download } from './download.ts';
 import { Endpoint } from './endpoint.ts';
 import { RegistryError } from './errors.ts';
 import { parseMirror, type PullSettings } from './settings.ts';
-import { readAll, refusal, withRetries } from './transport.ts';
+import { readAll, refusal, retrying } from './transport.ts';
 
 /** What the distribution specification asks every client to take. */
 const MAX_MANIFEST_BYTES = 4 * 1024 * 1024;
@@ -66,7 +66,7 @@ export class Remote {
       checkDigest(endpoint, claimed, digestOf(bytes, claimed));
       return { bytes, digest: claimed };
     };
-    return this.#fromAny((endpoint) => withRetries(() => tryOnce(endpoint), signal));
+    return this.#fromAny((endpoint) => retrying(() => tryOnce(endpoint), signal));
   }
 
   read({ digest, size }: Descriptor, signal: AbortSignal): Promise<Buffer> {
@@ -77,7 +77,7 @@ export class Remote {
       checkDigest(endpoint, digest, digestOf(bytes, digest));
       return bytes;
     };
-    return this.#fromAny((endpoint) => withRetries(() => tryOnce(endpoint), signal));
+    return this.#fromAny((endpoint) => retrying(() => tryOnce(endpoint), signal));
   }
 
   download(

@@ -2,22 +2,23 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import {
   connectDirectly,
+  connectionFaultOf,
   errorCode,
   errorMessage,
+  isBusyStatus,
   onAbort,
   openHttp,
-  pause,
   readBody,
+  retryAfterMsOf,
+  TRUST_HINT,
+  withRetries,
   type HttpRequest,
 } from '../../pod/index.ts';
 import { list, object, text } from '../json.ts';
 import { RegistryError } from './errors.ts';
 
 const SILENCE_MS = 30_000;
-const RETRY_DELAYS_MS = [100, 500, 2000];
-const LONGEST_RETRY_AFTER_MS = 30_000;
 const MAX_COMPLAINT_BYTES = 64 * 1024;
-const PASSING_FAULTS = /^(ECONNRESET|ECONNABORTED|EPIPE|ETIMEDOUT|ERR_STREAM_PREMATURE_CLOSE)$/;
 
 export interface Answer {
   readonly status: number;
@@ -36,8 +37,8 @@ export async function ask(request: HttpRequest, signal: AbortSignal): Promise<An
   const timer = setTimeout(silent, SILENCE_MS);
   const stopListening = onAbort(signal, () => stop.abort(signal.reason));
   const finish = () => (clearTimeout(timer), stopListening());
-  const explain = (error: unknown): unknown =>
-    stop.signal.aborted ? stop.signal.reason : connectionFault(host, error);
+  const explain = (error: unknown, isMidway = false): unknown =>
+    stop.signal.aborted ? stop.signal.reason : connectionFault(host, error, isMidway);
 
   const response = await openHttp(connectDirectly, request, stop.signal).catch((error: unknown) => {
     finish();
@@ -51,7 +52,7 @@ export async function ask(request: HttpRequest, signal: AbortSignal): Promise<An
         yield chunk as Buffer;
       }
     } catch (error) {
-      throw explain(error);
+      throw explain(error, true);
     } finally {
       discard();
     }
@@ -60,20 +61,27 @@ export async function ask(request: HttpRequest, signal: AbortSignal): Promise<An
   return { status, headers, origin: new URL(url).origin, body: body(), discard };
 }
 
-function connectionFault(host: string, error: unknown): RegistryError {
-  const code = errorCode(error) ?? '';
-  if (PASSING_FAULTS.test(code)) return new RegistryError('transient', `the connection to ${host} was cut (${code})`);
-  if (/^(EPROTO|ERR_SSL_(WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG))$/.test(code)) {
-    return new RegistryError(
-      'unreachable',
-      `${host} does not speak TLS; if that is as meant, pass --plain-http ${host}`,
-    );
+function connectionFault(host: string, error: unknown, isMidway: boolean): RegistryError {
+  switch (connectionFaultOf(error)) {
+    case 'cut':
+      return new RegistryError('transient', `the connection to ${host} was cut (${errorCode(error)})`);
+    case 'notTls':
+      return new RegistryError(
+        'unreachable',
+        `${host} does not speak TLS; if that is as meant, pass --plain-http ${host}`,
+      );
+    case 'untrusted':
+      return new RegistryError(
+        'final',
+        `the certificate of ${host} is not trusted (${errorMessage(error)}); ${TRUST_HINT}`,
+      );
+    default:
+      // A download that has begun is worth more patience than a registry that was never there.
+      return new RegistryError(
+        isMidway ? 'transient' : 'unreachable',
+        `${host} cannot be reached (${errorMessage(error)})`,
+      );
   }
-  if (/CERT|UNABLE_TO_VERIFY/.test(code)) {
-    const wayOut = 'name the file of its authority in NODE_EXTRA_CA_CERTS';
-    return new RegistryError('final', `the certificate of ${host} is not trusted (${errorMessage(error)}); ${wayOut}`);
-  }
-  return new RegistryError('unreachable', `${host} cannot be reached (${errorMessage(error)})`);
 }
 
 export function readAll(answer: Answer, what: string, maxBytes: number): Promise<Buffer> {
@@ -89,14 +97,8 @@ export async function refusal(answer: Answer, what: string): Promise<RegistryErr
   const said = await complaintIn(answer);
   const because = `${status}${said && `: ${said}`}`;
   if (status === 404) return new RegistryError('final', `${host} has no ${what} (${because})`);
-  const isTransient = status === 408 || status === 429 || (status >= 500 && status !== 501);
-  const written = headers['retry-after'] ?? '';
-  const afterMs = (/^\d+$/.test(written) ? Number(written) * 1000 : Date.parse(written) - Date.now()) || 0;
-  return new RegistryError(
-    isTransient ? 'transient' : 'final',
-    `asked for ${what}, ${host} answered ${because}`,
-    afterMs,
-  );
+  const kind = isBusyStatus(status) ? 'transient' : 'final';
+  return new RegistryError(kind, `asked for ${what}, ${host} answered ${because}`, retryAfterMsOf(headers));
 }
 
 async function complaintIn(answer: Answer): Promise<string> {
@@ -110,17 +112,8 @@ async function complaintIn(answer: Answer): Promise<string> {
 }
 
 /** Tries again after a transient failure. Tries that moved `progress` on are free. */
-export async function withRetries<T>(work: () => Promise<T>, signal: AbortSignal, progress = () => 0): Promise<T> {
-  for (let failures = 0, furthest = 0; ; failures++) {
-    try {
-      return await work();
-    } catch (error) {
-      if (!(error instanceof RegistryError) || error.kind !== 'transient') throw error;
-      if (progress() > furthest) [failures, furthest] = [0, progress()];
-      const delayMs = RETRY_DELAYS_MS[failures];
-      if (delayMs === undefined || error.retryAfterMs > LONGEST_RETRY_AFTER_MS) throw error;
-      await pause(Math.max(delayMs, error.retryAfterMs), signal);
-      signal.throwIfAborted();
-    }
-  }
+export function retrying<T>(work: () => Promise<T>, signal: AbortSignal, progress?: () => number): Promise<T> {
+  const waitMsAfter = (error: unknown) =>
+    error instanceof RegistryError && error.kind === 'transient' ? error.retryAfterMs : undefined;
+  return withRetries(work, { waitMsAfter, progress }, signal);
 }
