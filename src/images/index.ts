@@ -1,5 +1,4 @@
 // Images as folders on this machine: reading OCI layouts and registries, and unpacking layers once into a shared cache.
-export { findTool, requireTool, runTool } from '../pod/index.ts';
 export { buildOnce } from './build-once.ts';
 export type { Descriptor } from './manifest.ts';
 export { unpackOciImage } from './oci-image.ts';

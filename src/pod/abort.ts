@@ -20,3 +20,11 @@ function listenTo(signal: AbortSignal): Set<() => void> {
   signal.addEventListener('abort', () => waiting.forEach((listener) => listener()), { once: true });
   return waiting;
 }
+
+/** Stops waiting, but lets the work go on for others who share it. */
+export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const stopListening = onAbort(signal, () => reject(signal.reason));
+    void work.then(resolve, reject).finally(stopListening);
+  });
+}

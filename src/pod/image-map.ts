@@ -13,7 +13,7 @@ interface ImageRule {
 const OCI_TARGET = /^oci:(?<folder>.+):(?<tag>[^:/]+)$/s;
 
 /** Whether a runtime takes `reference` to mean this machine's tools or a folder on it. */
-function isLocalImage(reference: string): boolean {
+export function isLocalImage(reference: string): boolean {
   return reference === 'host' || reference.startsWith('oci:');
 }
 

@@ -1,5 +1,5 @@
 // The contracts between dialects and runtimes, and the one driver that runs a plan on any runtime.
-export { onAbort } from './abort.ts';
+export { onAbort, unlessAborted } from './abort.ts';
 export * from './artifacts.ts';
 export { configValue } from './config.ts';
 export { isWithin, makeFolders, resolveInside } from './confined-path.ts';
@@ -21,7 +21,7 @@ export {
   withAccess,
   type IdRange,
 } from './id-range.ts';
-export { absoluteImageOptions, createImageMap, hasLocalTarget, ImageOptionError } from './image-map.ts';
+export { absoluteImageOptions, createImageMap, hasLocalTarget, ImageOptionError, isLocalImage } from './image-map.ts';
 export { parseImageReference, qualifiedReference, type ImageReference } from './image-reference.ts';
 export { moveOver } from './move-over.ts';
 export type * from './plan.ts';

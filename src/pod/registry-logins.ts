@@ -1,6 +1,7 @@
 // Logins to registries, in the format that Docker's config.json and Kubernetes' pull secrets share.
 import type { ConfigSource } from './contract.ts';
 import { PlanError } from './errors.ts';
+import { isLocalImage } from './image-map.ts';
 import { parseImageReference, type ImageReference } from './image-reference.ts';
 
 export interface RegistryLogin {
@@ -24,8 +25,7 @@ export function pullSecretLogins(
   secrets: readonly string[],
   config: ConfigSource,
 ): { logins: RegistryLogin[]; missingSecrets: string[] } {
-  const isLocal = secrets.length === 0 || reference === 'host' || reference.startsWith('oci:');
-  const image = isLocal ? undefined : parseImageReference(reference);
+  const image = secrets.length === 0 || isLocalImage(reference) ? undefined : parseImageReference(reference);
   if (!image || 'problem' in image) return { logins: [], missingSecrets: [] };
   const missingSecrets: string[] = [];
   const auths = [...new Set(secrets)].flatMap((name) => {

@@ -43,6 +43,7 @@ export interface Image {
 }
 
 export interface PodSpec {
+  /** At most 63 letters, digits, dots and dashes. */
   readonly hostname: string;
   /** The runtime's own folder for this pod, which may hold what a killed engine left. `Pod.remove` deletes it. */
   readonly folder: string;

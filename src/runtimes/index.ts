@@ -12,6 +12,7 @@ export interface RuntimeOptions {
   readonly hasDaemons: boolean;
   readonly pull?: PullSettings;
   readonly onPull?: (progress: PullProgress) => void;
+  /** Called once for each message, however many pods give cause for it. */
   readonly warn: (message: string) => void;
 }
 
@@ -77,7 +78,12 @@ export async function chooseRuntime(
 
 export async function createRuntime(name: RuntimeName, options: RuntimeOptions): Promise<Runtime> {
   if (name !== 'docker') await removeRemains(options.scratchFolder);
-  return (await LOADERS[name]()).create(options);
+  const said = new Set<string>();
+  const warn = (message: string): void => {
+    if (!said.has(message)) options.warn(message);
+    said.add(message);
+  };
+  return (await LOADERS[name]()).create({ ...options, warn });
 }
 
 /** Ends the containers that outlived a killed engine, for a run that will not adopt them. */

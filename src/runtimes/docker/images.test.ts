@@ -1,7 +1,8 @@
 // Against a scripted engine, since a real one can't be made to demand a login or to break off.
 import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import '../../../test/docker/engine.ts';
 import { testFolder } from '../../../test/support/pods.ts';
 import { MachineError } from '../../pod/index.ts';
@@ -56,6 +57,16 @@ test('logins are tried in order, and a refusal names their source but not their 
   expect(refusal).not.toContain('wrong');
   await images('app:1', signal, { logins: [login('wrong'), login('right?>~')] });
   expect(pulls).toEqual(Array(4).fill('/v1.44/images/create?fromImage=docker.io/library/app&tag=1'));
+});
+
+test('a credential helper that is missing blocks no public image, and is named if a pull fails', async () => {
+  const folder = testFolder();
+  writeFileSync(`${folder}/config.json`, '{"credsStore": "absent"}');
+  vi.stubEnv('DOCKER_CONFIG', folder);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  expect(await (await engine()).images('app:1', signal)).toMatchObject({ id: 'sha256:1' });
+  const { images } = await engine({ password: 'unknown' });
+  await expect(images('app:1', signal)).rejects.toThrow(/unauthorized; docker-credential-absent, .* is not installed/);
 });
 
 test('an image that was never pushed is used with a warning, unless its policy is Always', async () => {

@@ -1,6 +1,13 @@
 import { createInterface } from 'node:readline';
 import type { PullProgress, PullSettings } from '../../images/index.ts';
-import { onAbort, parseImageReference, PlanError, qualifiedReference } from '../../pod/index.ts';
+import {
+  errorMessage,
+  isLocalImage,
+  parseImageReference,
+  PlanError,
+  qualifiedReference,
+  unlessAborted,
+} from '../../pod/index.ts';
 import type { Image, ImageReference, PullPolicy, PullRequest, RegistryLogin } from '../../pod/index.ts';
 import { Refusal, tolerate, type Api } from './api.ts';
 
@@ -40,17 +47,13 @@ export function imageSource(api: Api, options: PullOptions, closed: AbortSignal)
     const key = JSON.stringify([reference, request.policy, request.logins?.map(({ source }) => source)]);
     const image = prepared.get(key) ?? prepare(api, reference, request, options, closed);
     prepared.set(key, image);
-    // Other pods may want the image still, so a pod that is stopped only stops waiting.
-    return new Promise((resolve, reject) => {
-      const stopListening = onAbort(signal, () => reject(signal.reason));
-      const forget = (error: unknown) => (prepared.delete(key), reject(error));
-      void image.then(resolve, forget).finally(stopListening);
-    });
+    image.catch(() => prepared.delete(key));
+    return unlessAborted(image, signal);
   };
 }
 
 async function prepare(api: Api, reference: string, request: PullRequest, options: PullOptions, signal: AbortSignal) {
-  if (reference === 'host' || reference.startsWith('oci:')) {
+  if (isLocalImage(reference)) {
     throw new PlanError('image', `the docker runtime can't run the image "${reference}"; use --runtime sandbox`);
   }
   const parsed = parseImageReference(reference);
@@ -115,7 +118,14 @@ async function pullWithLogins(
   };
   if (await anyWorks(logins)) return undefined;
   const { dockerLogins } = await import('../../images/index.ts');
-  return (await anyWorks([...(await dockerLogins(image, signal)), undefined])) ? undefined : problems[0];
+  // A broken credential helper doesn't keep a public image from being pulled.
+  let note = '';
+  const users = await dockerLogins(image, signal).catch((error: unknown) => {
+    signal.throwIfAborted();
+    note = `; ${errorMessage(error)}`;
+    return [];
+  });
+  return (await anyWorks([...users, undefined])) ? undefined : problems[0] + note;
 }
 
 async function pull(

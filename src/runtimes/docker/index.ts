@@ -1,8 +1,6 @@
 // The `docker` runtime: a container is one of Docker or Podman, and a volume is a folder that the engine can see too.
-import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { connect, type Socket } from 'node:net';
-import { errorMessage, MachineError, onAbort, type Runtime } from '../../pod/index.ts';
+import { connectDirectly, errorMessage, MachineError, type Runtime } from '../../pod/index.ts';
 import { Api } from './api.ts';
 import { findEndpoint, type Endpoint } from './endpoint.ts';
 import { Fleet } from './fleet.ts';
@@ -45,11 +43,10 @@ export async function removeDockerRemains(scratchFolder: string): Promise<void> 
 export function createDocker(options: DockerOptions): Runtime {
   const closed = new AbortController();
   const pods = new Map<string, DockerPod>();
-  const warn = onceEach(options.warn);
   // A resumed run must clean up after the last engine even if it starts no pod itself.
   const isResumed = existsSync(notePath(options.scratchFolder));
   let opening: ReturnType<typeof openHarbour> | undefined;
-  const harbour = () => (opening ??= openHarbour({ ...options, warn }, closed.signal));
+  const harbour = () => (opening ??= openHarbour(options, closed.signal));
   const podAt = (host: string) => (host === LOOPBACK ? undefined : [...pods.values()].find(({ ip }) => ip === host));
   return {
     name: 'docker',
@@ -118,20 +115,5 @@ async function openHarbour(options: DockerOptions, closed: AbortSignal) {
     init,
     noteMounts,
     cleanUp: () => cleanUp(scratchFolder, note, fleet, toolbox),
-  };
-}
-
-async function connectDirectly(host: string, port: number, signal: AbortSignal): Promise<Socket> {
-  const socket = connect({ host, port });
-  const stopListening = onAbort(signal, () => socket.destroy(signal.reason as Error));
-  await once(socket, 'connect').finally(stopListening);
-  return socket;
-}
-
-function onceEach(warn: (message: string) => void): (message: string) => void {
-  const said = new Set<string>();
-  return (message) => {
-    if (!said.has(message)) warn(message);
-    said.add(message);
   };
 }

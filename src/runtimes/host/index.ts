@@ -1,9 +1,9 @@
 // The `host` runtime: a container is a plain process on this machine's tools, with its volumes at other paths.
 import { accessSync, constants, mkdirSync, mkdtempSync } from 'node:fs';
 import { basename } from 'node:path';
-import { errorMessage, MachineError, removeTree, type Runtime } from '../../pod/index.ts';
+import { connectDirectly, errorMessage, MachineError, removeTree, type Runtime } from '../../pod/index.ts';
 import { PipePool } from './pipes.ts';
-import { connectDirectly, createHostPod } from './pod.ts';
+import { createHostPod } from './pod.ts';
 import type { ProcessTools } from './process.ts';
 import { startWarden } from './warden.ts';
 
@@ -25,21 +25,16 @@ export function hostProblem(): string | undefined {
 
 export function createHost({ scratchFolder, warn }: HostOptions): Runtime {
   let tools: Promise<ProcessTools> | undefined;
-  const warned = new Set<string>();
-  const warnOnce = (message: string): void => {
-    if (!warned.has(message)) warn(message);
-    warned.add(message);
-  };
   return {
     name: 'host',
     async prepareImage(reference) {
       if (reference !== 'host')
-        warnOnce("the host runtime uses no images: steps run on this machine's own tools and files");
+        warn("the host runtime uses no images: steps run on this machine's own tools and files");
       return { reference, entrypoint: [], cmd: [], env: [] };
     },
     async createPod(spec) {
       await removeTree(spec.folder);
-      return createHostPod(spec, await (tools ??= startTools(scratchFolder)), warnOnce);
+      return createHostPod(spec, await (tools ??= startTools(scratchFolder)), warn);
     },
     connect: connectDirectly,
     async close() {

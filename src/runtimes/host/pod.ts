@@ -1,19 +1,9 @@
-import { once } from 'node:events';
 import { mkdirSync } from 'node:fs';
-import { connect, type Socket } from 'node:net';
 import { resolve } from 'node:path';
-import { blame, isWithin, lendPrivateFiles, onAbort, removeTree } from '../../pod/index.ts';
+import { blame, connectDirectly, isWithin, lendPrivateFiles, onAbort, removeTree } from '../../pod/index.ts';
 import type { ContainerSpec, OutputListener, Pod, PodSpec } from '../../pod/index.ts';
 import { locateFile, makeWorkingFolder, movedPath } from './paths.ts';
 import { startProcess, type Command, type ProcessTools, type RunningProcess } from './process.ts';
-
-export async function connectDirectly(host: string, port: number, signal: AbortSignal): Promise<Socket> {
-  signal.throwIfAborted();
-  const socket = connect({ host, port });
-  const stopListening = onAbort(signal, () => socket.destroy(new Error(`gave up connecting to ${host}:${port}`)));
-  await once(socket, 'connect').finally(stopListening);
-  return socket;
-}
 
 export function createHostPod(spec: PodSpec, tools: ProcessTools, warn: (message: string) => void): Pod {
   const running = new Set<RunningProcess>();

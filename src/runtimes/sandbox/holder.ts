@@ -1,6 +1,5 @@
 import { spawn } from 'node:child_process';
-import { requireTool } from '../../images/index.ts';
-import { MachineError } from '../../pod/index.ts';
+import { MachineError, requireTool } from '../../pod/index.ts';
 import { exitCodeOf } from './processes.ts';
 
 /** A shell that keeps namespaces alive until it is released or the engine dies. */

@@ -1,5 +1,5 @@
 import { pullImage, unpackOciImage, type PullProgress, type PullSettings } from '../../images/index.ts';
-import { idRange, type Image, type PullRequest } from '../../pod/index.ts';
+import { idRange, isLocalImage, type Image, type PullRequest } from '../../pod/index.ts';
 import type { ImageFiles } from './file-view.ts';
 import { prepareHostImage } from './host-image.ts';
 import { isRealRoot, readHostMounts } from './machine.ts';
@@ -9,7 +9,7 @@ export interface ImageOptions {
   readonly cacheFolder: string;
   readonly pull?: PullSettings;
   readonly onPull?: (progress: PullProgress) => void;
-  warn(message: string): void;
+  readonly warn: (message: string) => void;
 }
 
 /** The images of one run. Several pods may wait for one, so only `close` ends the work on it. */
@@ -28,7 +28,7 @@ export class SandboxImages {
   }
 
   prepare(reference: string, pull: PullRequest = {}): Promise<Image> {
-    const isLocal = reference === 'host' || reference.startsWith('oci:');
+    const isLocal = isLocalImage(reference);
     const key = isLocal ? reference : JSON.stringify([reference, pull.policy, pull.logins]);
     const known = this.#prepared.get(key);
     if (known) return known;

@@ -1,5 +1,4 @@
-import { findTool, requireTool } from '../../images/index.ts';
-import { PlanError } from '../../pod/index.ts';
+import { findTool, PlanError, requireTool } from '../../pod/index.ts';
 import type { Launcher } from './command.ts';
 import { carried } from './dev-folder.ts';
 import { MOUNT_OPTIONS, ROOT } from './fstab.ts';

@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { release } from 'node:os';
-import { requireTool } from '../../images/index.ts';
-import { idRange, isWithin } from '../../pod/index.ts';
+import { idRange, isWithin, requireTool } from '../../pod/index.ts';
 
 let realRoot: boolean | undefined;
 

@@ -23,8 +23,6 @@ import type { HostMount } from './machine.ts';
 import type { PodNetwork } from './network/index.ts';
 import type { Storage } from './storage.ts';
 
-const MAX_HOSTNAME = 63;
-
 /** What a pod borrows from its runtime. */
 interface PodSupplies {
   readonly devFolder: string;
@@ -39,7 +37,7 @@ interface PodSupplies {
 
 /** The pod takes the network over, unless this fails. */
 export async function createPod(spec: PodSpec, network: PodNetwork, supplies: PodSupplies): Promise<Pod> {
-  const hostname = spec.hostname.replace(/[^\w.-]/g, '-').slice(0, MAX_HOSTNAME);
+  const { hostname } = spec;
   const folder = resolve(spec.folder);
   const podFiles: PodFiles = {
     dev: supplies.devFolder,

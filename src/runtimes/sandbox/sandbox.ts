@@ -1,4 +1,4 @@
-import { idRangeProblem, MachineError, type Image, type Pod, type Runtime } from '../../pod/index.ts';
+import { idRangeProblem, MachineError, unlessAborted, type Image, type Pod, type Runtime } from '../../pod/index.ts';
 import { prepareDevFolder } from './dev-folder.ts';
 import { giveBack } from './give-back.ts';
 import { SandboxImages, type ImageOptions } from './images.ts';
@@ -7,7 +7,6 @@ import { readHostMounts } from './machine.ts';
 import { createNetwork } from './network/index.ts';
 import { createPod } from './pod.ts';
 import { Storage } from './storage.ts';
-import { unlessAborted } from './unless-aborted.ts';
 
 interface SandboxOptions extends ImageOptions {
   /** On the same file system as the pods' folders. */
@@ -17,16 +16,12 @@ interface SandboxOptions extends ImageOptions {
 }
 
 export function createSandbox(options: SandboxOptions): Runtime {
-  const warned = new Set<string>();
-  const warn = (message: string) => {
-    if (!warned.has(message)) options.warn(message);
-    warned.add(message);
-  };
+  const { warn } = options;
   const storage = new Storage(options.cacheFolder, options.scratchFolder);
   const inits = new InitPool(storage);
   const hostMounts = readHostMounts();
   const network = createNetwork(warn);
-  const images = new SandboxImages(storage, { ...options, warn });
+  const images = new SandboxImages(storage, options);
   const pods = new Set<Pod>();
   const usersFolders = new Set<string>();
   let devFolder: Promise<string> | undefined;

@@ -1,7 +1,6 @@
 import { mkdirSync, mkdtempSync, realpathSync, renameSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { requireTool } from '../../images/index.ts';
-import { idRange, openIdRange, removeTree } from '../../pod/index.ts';
+import { idRange, openIdRange, removeTree, requireTool } from '../../pod/index.ts';
 import { unshareWithRights, isRealRoot } from './machine.ts';
 import { exitCodeOf, spawnTied } from './processes.ts';
 

@@ -1,5 +1,4 @@
-import { findTool, requireTool } from '../../../images/index.ts';
-import { errorMessage, MachineError } from '../../../pod/index.ts';
+import { errorMessage, findTool, MachineError, requireTool } from '../../../pod/index.ts';
 import { startHolder, type Holder } from '../holder.ts';
 import { enter, unshareWithRights } from '../machine.ts';
 import { hardwareAddress, hasRouteOut, routesOf, Subnet } from './addresses.ts';

@@ -16,7 +16,7 @@ import {
   never,
   sandboxFixture,
 } from '../../../../test/support/sandbox.ts';
-import { findTool } from '../../../images/index.ts';
+import { findTool } from '../../../pod/index.ts';
 import { descendantsOf } from '../processes.ts';
 import { Subnet } from './addresses.ts';
 
