@@ -8,6 +8,7 @@ export { createDriver } from './driver.ts';
 export { blame, errorCode, errorMessage, MachineError, PlanError } from './errors.ts';
 export { removeTree } from './files.ts';
 export { celProblem, guardsHold, type PlainGuard } from './guards.ts';
+export { HomeLoans, takeBackHomeLoans } from './home-loans.ts';
 export { connectionFaultOf, isBusyStatus, retryAfterMsOf, TRUST_HINT, withRetries } from './http-faults.ts';
 export { isLoopback } from './http-proxy.ts';
 export { httpRequest, openHttp, readBody, type HttpRequest, type HttpResponse } from './http-request.ts';
@@ -25,7 +26,6 @@ export { absoluteImageOptions, createImageMap, hasLocalTarget, ImageOptionError,
 export { parseImageReference, qualifiedReference, type ImageReference } from './image-reference.ts';
 export { moveOver } from './move-over.ts';
 export type * from './plan.ts';
-export { lendPrivateFiles } from './private-files.ts';
 export { loginsFor, pullSecretLogins, readAuths, type RegistryLogin } from './registry-logins.ts';
 export type * from './result.ts';
 export type * from './runtime.ts';

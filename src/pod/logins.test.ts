@@ -1,7 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { at, configOf, podOf, shell, testDriver, testFolder } from '../../test/support/pods.ts';
+import { at, configOf, PATIENTLY, podOf, shell, testDriver, testFolder } from '../../test/support/pods.ts';
+import { HomeLoans, takeBackHomeLoans } from './home-loans.ts';
 import { loginFiles } from './logins.ts';
 import type { Login } from './plan.ts';
 
@@ -93,4 +94,33 @@ test('the host runtime writes nothing to a home outside the pod', async () => {
   const env = [{ name: 'HOME', value: testFolder() }];
   const pod = await run(podOf([shell('a', 'ls -A ~; echo end', { credentials: credentials(key), env })]));
   expect([pod.logs.a, warnings]).toEqual(['end\n', [expect.stringContaining('no credentials')]]);
+});
+
+test('pods that share a home keep their credentials until the last has ended', async () => {
+  const { start } = await testDriver('host', { config });
+  const path = testFolder();
+  const sharing = (script: string) => {
+    const more = { credentials: credentials(key), env: [{ name: 'HOME', value: at('/home') }] };
+    const step = shell('a', script, { ...more, mounts: [{ volume: 'home', path: '/home' }] });
+    return start(podOf([step], { volumes: [{ name: 'home', kind: 'host', path }] }));
+  };
+  const first = sharing('echo up; until [ -e ~/second ]; do sleep 0.01; done');
+  await expect.poll(() => first.logs.a, PATIENTLY).toBe('up\n');
+  const second = sharing(': >~/second; until [ -e ~/go ]; do sleep 0.01; done; cat ~/.ssh/id_key');
+  await first.result;
+  writeFileSync(`${path}/go`, '');
+  await second.result;
+  expect([second.logs.a, readdirSync(path).sort()]).toEqual(['KEY\n', ['go', 'second']]);
+});
+
+test('what a killed engine had lent is taken back, and nothing else', async () => {
+  const [scratch, home, formerHome] = [testFolder(), testFolder(), testFolder()];
+  writeFileSync(`${home}/.gitconfig`, 'mine\n');
+  const loans = new HomeLoans(scratch);
+  loans.lend(formerHome, loginFiles([key], config))();
+  writeFileSync(`${formerHome}/.gitconfig`, 'mine since\n');
+  loans.lend(home, loginFiles([key], config));
+  expect(readdirSync(home)).toContain('.ssh');
+  await takeBackHomeLoans(scratch);
+  expect([readdirSync(home), readdirSync(formerHome)]).toEqual([['.gitconfig'], ['.gitconfig']]);
 });

@@ -98,7 +98,7 @@ export interface ContainerSpec {
   readonly readOnlyRoot?: boolean;
   readonly privileged?: boolean;
   readonly limits?: Limits;
-  /** For its `HOME`, owned by its user, until it exits. `lendPrivateFiles` does the work. */
+  /** For its `HOME`, owned by its user, until it exits. `HomeLoans` does the work. */
   readonly homeFiles?: readonly PrivateFile[];
 }
 

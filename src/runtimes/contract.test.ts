@@ -248,8 +248,8 @@ describe.each(SUBJECTS)('the $name runtime, on $tools', ({ name, tools }) => {
     });
   });
 
-  test("steps are out of reach of the engine's Ctrl-C, and none is left behind when it is killed", async () => {
-    const folder = testFolder();
+  test("steps are out of reach of the engine's Ctrl-C, and neither they nor their credentials are left when it is killed", async () => {
+    const [folder, home] = [testFolder(), testFolder()];
     const { command, count } = sleeper();
     const detach = `node -e 'child_process.spawn("sleep", ["${command.slice(6)}"], { detached: true, stdio: "ignore" }).unref()'`;
     const contents = `
@@ -259,7 +259,7 @@ describe.each(SUBJECTS)('the $name runtime, on $tools', ({ name, tools }) => {
       const pod = await runtime.createPod({ hostname: 'p', folder: '${folder}/p', serves: false, hostAliases: [] }, signal);
       const argv = ['sh', '-c', ${JSON.stringify(`${detach}; ${command}`)}];
       process.on('SIGINT', () => setTimeout(() => console.log('interrupted'), 100));
-      await pod.start({ name: 'a', image: await runtime.prepareImage('${image}', signal), argv, env: new Map([['PATH', process.env.PATH + ':/bin']]), mounts: [] }, () => {}, signal);`;
+      await pod.start({ name: 'a', image: await runtime.prepareImage('${image}', signal), argv, env: new Map([['PATH', process.env.PATH + ':/bin'], ['HOME', '${home}']]), mounts: [{ source: '${home}', target: '${home}', readOnly: false }], homeFiles: [{ path: '.ssh/key', content: 'KEY' }] }, () => {}, signal);`;
     const banner = { js: "import { createRequire as r } from 'node:module'; const require = r(import.meta.url);" };
     const stdin = { contents, resolveDir: dirname(import.meta.filename) };
     await build({ stdin, banner, bundle: true, format: 'esm', platform: 'node', outfile: `${folder}/engine.mjs` });
@@ -273,10 +273,12 @@ describe.each(SUBJECTS)('the $name runtime, on $tools', ({ name, tools }) => {
     process.kill(-engine.pid!, 'SIGINT');
     await new Promise((resolve) => engine.stdout.once('data', resolve));
     expect(count()).toBe(2);
+    expect(readdirSync(home)).toEqual(['.ssh']);
     engine.kill('SIGKILL');
     // Docker's wait to be adopted, until the run is deleted.
     await removeRemains(`${folder}/s`);
     await expect.poll(count, PATIENTLY).toBe(0);
+    expect(readdirSync(home)).toEqual([]);
     if (name === 'docker') expect(await heldFor(folder)).toEqual([]);
   });
 });

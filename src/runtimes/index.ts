@@ -1,7 +1,7 @@
 // The runtimes by name: which of them work on this machine, and loading the one that is chosen.
 import { existsSync } from 'node:fs';
 import type { PullProgress, PullSettings } from '../images/index.ts';
-import { MachineError, type Runtime } from '../pod/index.ts';
+import { MachineError, takeBackHomeLoans, type Runtime } from '../pod/index.ts';
 import { notePath } from './docker/run-note.ts';
 
 export interface RuntimeOptions {
@@ -77,7 +77,7 @@ export async function chooseRuntime(
 }
 
 export async function createRuntime(name: RuntimeName, options: RuntimeOptions): Promise<Runtime> {
-  if (name !== 'docker') await removeRemains(options.scratchFolder);
+  await (name === 'docker' ? takeBackHomeLoans : removeRemains)(options.scratchFolder);
   const said = new Set<string>();
   const warn = (message: string): void => {
     if (!said.has(message)) options.warn(message);
@@ -86,8 +86,9 @@ export async function createRuntime(name: RuntimeName, options: RuntimeOptions):
   return (await LOADERS[name]()).create({ ...options, warn });
 }
 
-/** Ends the containers that outlived a killed engine, for a run that will not adopt them. */
+/** Ends the containers that outlived a killed engine, and deletes their credentials, for a run that will not adopt them. */
 export async function removeRemains(scratchFolder: string): Promise<void> {
+  await takeBackHomeLoans(scratchFolder);
   if (existsSync(notePath(scratchFolder))) await (await import('./docker/index.ts')).removeDockerRemains(scratchFolder);
 }
 

@@ -2,11 +2,10 @@ import { MachineError, type Container, type ContainerSpec, type OutputListener, 
 import { exitCodeOf } from './exec.ts';
 import { locate } from './files.ts';
 import type { Fleet } from './fleet.ts';
-import { takeBackHomeFiles } from './home-files.ts';
 import { Ledger, type Entry } from './ledger.ts';
+import type { Loans } from './loans.ts';
 import { replayOutput } from './replay.ts';
 import { failedExec } from './start-failures.ts';
-import type { Toolbox } from './toolbox.ts';
 
 const KILLED = 137;
 
@@ -20,7 +19,7 @@ interface Started {
 
 interface Place {
   readonly fleet: Fleet;
-  readonly toolbox: Toolbox;
+  readonly loans: Loans;
   readonly folder: string;
 }
 
@@ -32,7 +31,7 @@ export function adoptContainer(spec: ContainerSpec, entry: Entry, place: Place, 
 
 export function followContainer(started: Started, place: Place, onOutput: OutputListener): Container {
   const { spec, entry, ledger } = started;
-  const { fleet, toolbox, folder } = place;
+  const { fleet, loans, folder } = place;
   const { id } = entry;
   let isRunning = true;
 
@@ -45,7 +44,7 @@ export function followContainer(started: Started, place: Place, onOutput: Output
     if (code === KILLED && (await fleet.inspect(id))?.State.OOMKilled) {
       await onOutput('stderr', Buffer.from('OOMKilled: the container ran out of memory\n'));
     }
-    await takeBackHomeFiles(toolbox, entry.lent, spec.mounts);
+    await loans.giveBack(id);
     return code === 1 ? (unrunCode ?? code) : code;
   };
   let giveUp: (error: unknown) => void;

@@ -1,16 +1,19 @@
 // Credentials go into a container between its creation and its start, so they need neither a shell nor a volume.
 import { readFileSync } from 'node:fs';
 import { posix } from 'node:path';
-import { blame, isWithin, PlanError, type BindMount, type ContainerSpec } from '../../pod/index.ts';
+import { blame, isWithin, PlanError, type ContainerSpec } from '../../pod/index.ts';
 import { Refusal, type Api } from './api.ts';
 import { copyOut, exists } from './files.ts';
-import type { Toolbox } from './toolbox.ts';
 
 const BLOCK_BYTES = 512;
 
-/** Gives the paths that it made, parents first. What is there already stays, since it may be the user's own. */
-export async function lendHomeFiles(api: Api, id: string, spec: ContainerSpec, folder: string): Promise<string[]> {
-  if (!spec.homeFiles?.length) return [];
+/** `onLend` hears of the paths, parents first, before they are made. What is there already stays: it may be the user's own. */
+export async function lendHomeFiles(
+  api: Api,
+  { id, spec, folder }: { readonly id: string; readonly spec: ContainerSpec; readonly folder: string },
+  onLend: (home: string, paths: readonly string[]) => void,
+): Promise<void> {
+  if (!spec.homeFiles?.length) return;
   const { uid, gid, home } = await accountOf(api, id, spec, folder);
   const made = new Map<string, Buffer | undefined>();
   const makeFolders = async (path: string): Promise<void> => {
@@ -23,6 +26,7 @@ export async function lendHomeFiles(api: Api, id: string, spec: ContainerSpec, f
     await makeFolders(posix.dirname(path));
     if (made.has(posix.dirname(path)) || !(await exists(api, id, path))) made.set(path, Buffer.from(content));
   }
+  onLend(home, [...made.keys()]);
   // An archive is unpacked in one file system, so each goes to the nearest folder that exists.
   for (const top of [...made.keys()].filter((path) => !made.has(posix.dirname(path)))) {
     const parent = posix.dirname(top);
@@ -36,21 +40,6 @@ export async function lendHomeFiles(api: Api, id: string, spec: ContainerSpec, f
         : blame('config', home, error);
     });
   }
-  return [...made.keys()];
-}
-
-/** Deletes those of the paths that are in volumes, where they would outlive the container. */
-export async function takeBackHomeFiles(toolbox: Toolbox, lent: readonly string[], mounts: readonly BindMount[]) {
-  const writable = mounts.filter(({ readOnly, target }) => !readOnly && lent.some((path) => isWithin(target, path)));
-  const paths = lent.filter((path) => writable.some(({ target }) => isWithin(target, path))).reverse();
-  if (paths.length === 0) return;
-  await toolbox.run(
-    "credentials can't be taken back",
-    // The step may keep files of its own in a folder.
-    'for path; do if [ -d "/step$path" ]; then rmdir "/step$path" 2>&- || :; else rm -f "/step$path" || exit; fi; done',
-    paths,
-    writable.map((mount) => ({ ...mount, target: `/step${mount.target}` })),
-  );
 }
 
 async function accountOf(api: Api, id: string, { user = '', env }: ContainerSpec, folder: string) {

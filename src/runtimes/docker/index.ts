@@ -5,6 +5,7 @@ import { Api } from './api.ts';
 import { findEndpoint, type Endpoint } from './endpoint.ts';
 import { Fleet } from './fleet.ts';
 import { imageSource, type PullOptions } from './images.ts';
+import { Loans } from './loans.ts';
 import { meetsOtherOwners } from './ownership.ts';
 import { LOOPBACK } from './pod-network.ts';
 import { createDockerPod, survivorsIn, type DockerPod, type Harbour } from './pod.ts';
@@ -113,6 +114,7 @@ async function openHarbour(options: DockerOptions, closed: AbortSignal) {
     toolbox,
     hasDaemons,
     init,
+    loans: new Loans(toolbox, note.loans ?? [], (loans) => (note = writeNote(scratchFolder, { ...note, loans }))),
     noteMounts,
     cleanUp: () => cleanUp(scratchFolder, note, fleet, toolbox),
   };

@@ -11,8 +11,6 @@ const SHUTDOWN_CODES = new Set([-1, 137, 143, 255]);
 export interface Entry extends Pick<Survivor, 'retry' | 'delivered'> {
   readonly name: string;
   readonly id: string;
-  /** Paths in the container that hold credentials. */
-  readonly lent: readonly string[];
 }
 
 export interface Adoptable extends Entry {

@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { makeFolders, removeTree } from '../../pod/index.ts';
+import { makeFolders, PlanError, removeTree } from '../../pod/index.ts';
 import type { BindMount, Container, ContainerSpec, OutputListener, Pod, PodSpec, Survivor } from '../../pod/index.ts';
 import { Refusal } from './api.ts';
 import { containerConfig } from './container-config.ts';
@@ -10,6 +10,7 @@ import type { Fleet } from './fleet.ts';
 import { readFrames } from './frames.ts';
 import { lendHomeFiles } from './home-files.ts';
 import { findAdoptable, Ledger, type Adoptable, type Entry } from './ledger.ts';
+import type { Loans } from './loans.ts';
 import { unlock } from './ownership.ts';
 import { openPodNetwork, recordedHolder, type PodNetwork } from './pod-network.ts';
 import { lacksInit, refusedCommand, startFailure } from './start-failures.ts';
@@ -19,6 +20,7 @@ import type { Toolbox } from './toolbox.ts';
 export interface Harbour {
   readonly fleet: Fleet;
   readonly toolbox: Toolbox;
+  readonly loans: Loans;
   readonly hasDaemons: boolean;
   /** Learnt from the first container that the engine refuses for it. */
   readonly init: { readonly isMissing: boolean; giveUp(): void };
@@ -128,15 +130,26 @@ export class DockerPod implements Pod {
   }
 
   async #launch(spec: ContainerSpec, hasInit: boolean, onOutput: OutputListener): Promise<Container> {
-    const { fleet, folder, hostname } = this.#place;
-    const { name } = spec;
-    const id = await fleet.create(`${hostname}-${name}`, folder, containerConfig(spec, this.#place, hasInit));
+    const { fleet, loans, folder, hostname } = this.#place;
+    const id = await fleet.create(`${hostname}-${spec.name}`, folder, containerConfig(spec, this.#place, hasInit));
     this.containerIds.push(id);
-    const lent = await lendHomeFiles(fleet.api, id, spec, folder);
+    try {
+      await lendHomeFiles(fleet.api, { id, spec, folder }, (home, paths) => loans.add(id, spec.mounts, home, paths));
+      return await this.#attachAndStart(id, spec, onOutput);
+    } catch (error) {
+      // If the engine is gone, the run's note still lists them.
+      if (error instanceof Refusal || error instanceof PlanError) await loans.giveBack(id);
+      throw error;
+    }
+  }
+
+  async #attachAndStart(id: string, spec: ContainerSpec, onOutput: OutputListener): Promise<Container> {
+    const { fleet, folder } = this.#place;
+    const { name } = spec;
     const query = { stream: '1', stdout: '1', stderr: '1' };
     const output = await fleet.api.hijack(`POST /containers/${id}/attach`, { query });
     const retry = this.#tries.get(name) ?? 0;
-    const entry = { name, id, retry, lent, delivered: { stdout: NOTHING, stderr: NOTHING } };
+    const entry = { name, id, retry, delivered: { stdout: NOTHING, stderr: NOTHING } };
     let ledger: Ledger | undefined;
     try {
       ledger = new Ledger(folder, entry);

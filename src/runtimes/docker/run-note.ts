@@ -4,6 +4,7 @@ import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } 
 import { errorMessage, MachineError, type BindMount } from '../../pod/index.ts';
 import type { Endpoint } from './endpoint.ts';
 import type { Fleet } from './fleet.ts';
+import { takeBack, type Loan } from './loans.ts';
 import { handOver, unlock } from './ownership.ts';
 import type { Toolbox } from './toolbox.ts';
 
@@ -15,6 +16,7 @@ export interface RunNote {
   readonly hasNetwork: boolean;
   /** Folders that outlive their pods, one of the user's with the time from which files in it can be the run's work. */
   readonly volumes: readonly (readonly [folder: string, since?: number])[];
+  readonly loans?: readonly Loan[];
 }
 
 export function notePath(scratchFolder: string): string {
@@ -54,6 +56,7 @@ export function newVolumes({ volumes }: RunNote, mounts: readonly BindMount[]): 
 /** Removes all that the engine holds for the run, sees to the files that it left, and deletes the note. */
 export async function cleanUp(scratchFolder: string, note: RunNote, fleet: Fleet, toolbox: Toolbox): Promise<void> {
   await fleet.removeAll(note);
+  for (const loan of note.loans ?? []) await takeBack(toolbox, loan);
   for (const [folder, since] of note.volumes)
     await (since ? handOver(toolbox, folder, since) : unlock(toolbox, folder));
   await unlock(toolbox, scratchFolder);

@@ -1,7 +1,7 @@
 // The `host` runtime: a container is a plain process on this machine's tools, with its volumes at other paths.
 import { accessSync, constants, mkdirSync, mkdtempSync } from 'node:fs';
 import { basename } from 'node:path';
-import { connectDirectly, errorMessage, MachineError, removeTree, type Runtime } from '../../pod/index.ts';
+import { connectDirectly, errorMessage, HomeLoans, MachineError, removeTree, type Runtime } from '../../pod/index.ts';
 import { PipePool } from './pipes.ts';
 import { createHostPod } from './pod.ts';
 import type { ProcessTools } from './process.ts';
@@ -25,6 +25,7 @@ export function hostProblem(): string | undefined {
 
 export function createHost({ scratchFolder, warn }: HostOptions): Runtime {
   let tools: Promise<ProcessTools> | undefined;
+  const loans = new HomeLoans(scratchFolder);
   return {
     name: 'host',
     async prepareImage(reference) {
@@ -34,7 +35,7 @@ export function createHost({ scratchFolder, warn }: HostOptions): Runtime {
     },
     async createPod(spec) {
       await removeTree(spec.folder);
-      return createHostPod(spec, await (tools ??= startTools(scratchFolder)), warn);
+      return createHostPod(spec, await (tools ??= startTools(scratchFolder)), { loans, warn });
     },
     connect: connectDirectly,
     async close() {

@@ -1,14 +1,20 @@
 import { mkdirSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { blame, connectDirectly, isWithin, lendPrivateFiles, onAbort, removeTree } from '../../pod/index.ts';
-import type { ContainerSpec, OutputListener, Pod, PodSpec } from '../../pod/index.ts';
+import { blame, connectDirectly, isWithin, onAbort, removeTree } from '../../pod/index.ts';
+import type { ContainerSpec, HomeLoans, OutputListener, Pod, PodSpec } from '../../pod/index.ts';
 import { locateFile, makeWorkingFolder, movedPath } from './paths.ts';
 import { startProcess, type Command, type ProcessTools, type RunningProcess } from './process.ts';
 
-export function createHostPod(spec: PodSpec, tools: ProcessTools, warn: (message: string) => void): Pod {
+interface RunParts {
+  readonly loans: HomeLoans;
+  readonly warn: (message: string) => void;
+}
+
+export function createHostPod(spec: PodSpec, tools: ProcessTools, run: RunParts): Pod {
+  const { warn } = run;
   const running = new Set<RunningProcess>();
   let started = 0;
-  const run = async (command: Command, onOutput: OutputListener): Promise<RunningProcess> => {
+  const launch = async (command: Command, onOutput: OutputListener): Promise<RunningProcess> => {
     const child = await startProcess(command, onOutput, tools);
     running.add(child);
     void child.exited.then(() => running.delete(child));
@@ -24,8 +30,8 @@ export function createHostPod(spec: PodSpec, tools: ProcessTools, warn: (message
       for (const field of unhonoured(container)) warn(ignored(field));
       const root = `${spec.folder}/${started++}`;
       const command = commandFor(container, root, spec.hostname);
-      const takeBack = lendHomeFiles(container, command.env.HOME ?? root, root, warn);
-      const main = await run(command, onOutput).catch((error: unknown) => {
+      const takeBack = lendHomeFiles(container, command.env.HOME ?? root, root, run);
+      const main = await launch(command, onOutput).catch((error: unknown) => {
         takeBack?.();
         throw error;
       });
@@ -33,7 +39,7 @@ export function createHostPod(spec: PodSpec, tools: ProcessTools, warn: (message
         exited: main.exited.finally(takeBack),
         kill: (signal) => main.kill(signal),
         async exec(argv, signal) {
-          const child = await run({ ...command, argv }, () => undefined);
+          const child = await launch({ ...command, argv }, () => undefined);
           const kill = (): void => child.kill('SIGKILL');
           return child.exited.finally(onAbort(signal, kill));
         },
@@ -63,12 +69,12 @@ function lendHomeFiles(
   { homeFiles, mounts }: ContainerSpec,
   home: string,
   root: string,
-  warn: (message: string) => void,
+  { loans, warn }: RunParts,
 ): (() => void) | undefined {
   if (!homeFiles?.length) return undefined;
   if (home === root || mounts.some(({ source }) => isWithin(source, resolve(home)))) {
     mkdirSync(home, { recursive: true });
-    return lendPrivateFiles(home, homeFiles);
+    return loans.lend(resolve(home), homeFiles);
   }
   warn(`the host runtime puts no credentials in HOME=${home}, which is outside the step's volumes`);
   return undefined;

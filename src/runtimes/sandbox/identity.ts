@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { idRange, lendPrivateFiles, withAccess, type BindMount, type ContainerSpec } from '../../pod/index.ts';
+import { idRange, withAccess, type BindMount, type ContainerSpec, type HomeLoans } from '../../pod/index.ts';
 import { findAccount, type Account } from './account.ts';
 import { DEFAULT_PATH, launcherFor, type Launcher } from './command.ts';
 import type { FileView } from './file-view.ts';
@@ -10,7 +10,7 @@ interface Identity {
   /** Whether its ids are its own. If not, it is the engine's user under other numbers, and owns what that user does. */
   readonly hasOwnIds: boolean;
   /** Puts the container's private files in its home folder, and returns how to delete them. */
-  readonly lendHomeFiles: () => () => void;
+  readonly lendHomeFiles: (loans: HomeLoans) => () => void;
 }
 
 /** As whom, where and with which variables a container's commands run. Makes the folders which that needs. */
@@ -31,7 +31,7 @@ export function prepareIdentity(spec: ContainerSpec, view: FileView, hostname: s
   return {
     launcher,
     hasOwnIds,
-    lendHomeFiles: () => lendPrivateFiles(home, homeFiles, hasOwnIds ? account : undefined),
+    lendHomeFiles: (loans) => loans.lend(home, homeFiles, hasOwnIds ? account : undefined),
   };
 }
 

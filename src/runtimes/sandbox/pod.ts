@@ -5,6 +5,7 @@ import {
   PlanError,
   removeTree,
   type ContainerSpec,
+  type HomeLoans,
   type Image,
   type OutputListener,
   type Pod,
@@ -28,6 +29,7 @@ interface PodSupplies {
   readonly devFolder: string;
   readonly hostMounts: readonly HostMount[];
   readonly inits: InitPool;
+  readonly loans: HomeLoans;
   readonly storage: Storage;
   /** Takes note of the user's own folders that containers may write to. */
   readonly usersFolders: Set<string>;
@@ -72,7 +74,7 @@ export async function createPod(spec: PodSpec, network: PodNetwork, supplies: Po
       container.argv,
     );
 
-    const takeBack = lendHomeFiles();
+    const takeBack = lendHomeFiles(supplies.loans);
     const init = await pool.take().catch((error: unknown) => {
       takeBack();
       throw error;

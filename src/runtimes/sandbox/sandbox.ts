@@ -1,4 +1,12 @@
-import { idRangeProblem, MachineError, unlessAborted, type Image, type Pod, type Runtime } from '../../pod/index.ts';
+import {
+  HomeLoans,
+  idRangeProblem,
+  MachineError,
+  unlessAborted,
+  type Image,
+  type Pod,
+  type Runtime,
+} from '../../pod/index.ts';
 import { prepareDevFolder } from './dev-folder.ts';
 import { giveBack } from './give-back.ts';
 import { SandboxImages, type ImageOptions } from './images.ts';
@@ -22,6 +30,7 @@ export function createSandbox(options: SandboxOptions): Runtime {
   const hostMounts = readHostMounts();
   const network = createNetwork(warn);
   const images = new SandboxImages(storage, options);
+  const loans = new HomeLoans(options.scratchFolder);
   const pods = new Set<Pod>();
   const usersFolders = new Set<string>();
   let devFolder: Promise<string> | undefined;
@@ -41,7 +50,7 @@ export function createSandbox(options: SandboxOptions): Runtime {
       if (idRangeProblem())
         warn(`steps have a single user id, since your subordinate ids can't be used: ${idRangeProblem()}`);
       devFolder ??= prepareDevFolder(storage.cache).catch(asMachineError);
-      const supplies = { devFolder: await devFolder, hostMounts, inits, storage, usersFolders, filesOf, warn };
+      const supplies = { devFolder: await devFolder, hostMounts, inits, loans, storage, usersFolders, filesOf, warn };
       const podNetwork = await network.join(spec.hostname, spec.serves || options.hasDaemons);
       const pod = await createPod(spec, podNetwork, supplies).catch(async (error: NodeJS.ErrnoException) => {
         await podNetwork.release();
