@@ -123,7 +123,7 @@ function machineFor(
     podsFolder: join(paths.work, 'pods'),
     claimFolders: { run: paths.claims, home: store.claimsFolder },
     mapImage: createImageMap(run.settings.images),
-    mask: (line) => masker.maskText(line),
+    logLines: () => new LineBuffer(masker),
   });
   return { driver, world: { artifacts: warningOfLeftovers(artifacts, listener), config, connect, memo: store.memo } };
 }

@@ -1,8 +1,9 @@
-import { existsSync } from 'node:fs';
+import { lstatSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { describeLocation, type ArtifactInput, type ArtifactStore } from './artifacts.ts';
-import { blame, PlanError } from './errors.ts';
+import { blame, errorCode, PlanError } from './errors.ts';
 import { removeTree } from './files.ts';
+import { idRange, runInRange, withAccess } from './id-range.ts';
 import { moveOver } from './move-over.ts';
 import type { VolumePath } from './plan.ts';
 import type { PodVolumes } from './volumes.ts';
@@ -19,7 +20,7 @@ export async function loadArtifacts(
     try {
       await mkdir(staging);
       const fetched = `${staging}/artifact`;
-      if (await store.load(input, fetched, signal)) await moveOver(fetched, volumes.locate(input.to));
+      if (await store.load(input, fetched, signal)) await putInPlace(fetched, volumes.locate(input.to));
       else if (!input.optional) throw new Error(`${describeLocation(input.from)} was not found`);
     } catch (error) {
       throw error instanceof PlanError ? error : blame('artifact', `artifact "${input.name}"`, error);
@@ -29,7 +30,19 @@ export async function loadArtifacts(
   }
 }
 
+async function putInPlace(fetched: string, destination: string): Promise<void> {
+  try {
+    await moveOver(fetched, destination);
+  } catch (error) {
+    // An earlier step may have left a folder on the way to one of the user's subordinate ids.
+    const range = idRange();
+    if (!range || (errorCode(error) !== 'EACCES' && errorCode(error) !== 'EPERM')) throw error;
+    await runInRange(range, 'cp', ['-RPT', '--preserve=mode,timestamps', '--remove-destination', fetched, destination]);
+  }
+}
+
 /** Where optional artifacts would be, had they been found. */
 export function absentArtifacts(inputs: readonly ArtifactInput[], volumes: PodVolumes): VolumePath[] {
-  return inputs.filter(({ optional, to }) => optional && !existsSync(volumes.locate(to))).map(({ to }) => to);
+  const isThere = (path: string) => withAccess(() => lstatSync(path, { throwIfNoEntry: false }));
+  return inputs.filter(({ optional, to }) => optional && !isThere(volumes.locate(to))).map(({ to }) => to);
 }

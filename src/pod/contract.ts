@@ -16,8 +16,14 @@ export interface DriverSetup {
   readonly claimFolders: { readonly run: string; readonly home: string };
   /** Applies the user's `--image` options. The driver drops the tag of a reference that also has a digest. */
   readonly mapImage: (reference: string) => string;
-  /** Hides Secrets' values in a line of a log that is saved as an artifact. */
-  readonly mask?: (line: string) => string;
+  /** For each stream of a log that is saved as an artifact. */
+  readonly logLines?: () => LogLines;
+}
+
+/** Turns the chunks of one stream into whole lines, with Secrets' values hidden. */
+export interface LogLines {
+  push(chunk: Buffer): Buffer | undefined;
+  end(): Buffer | undefined;
 }
 
 export interface PodDriver {

@@ -2,6 +2,7 @@ import {
   closeSync,
   existsSync,
   fchmodSync,
+  lstatSync,
   openSync,
   readdirSync,
   rmdirSync,
@@ -35,7 +36,7 @@ const ENTRIES_REMOVED_IN_LINE = 64;
 
 /** Deletes a folder, if it is there, along with read-only folders inside it. Links are not followed. */
 export async function removeTree(folder: string): Promise<void> {
-  if (removeSmallTree(folder, { entries: ENTRIES_REMOVED_IN_LINE })) return;
+  if (removeSmallTree(folder, { entries: ENTRIES_REMOVED_IN_LINE }, true)) return;
   try {
     await rm(folder, { recursive: true, force: true });
   } catch (error) {
@@ -49,8 +50,9 @@ export async function removeTree(folder: string): Promise<void> {
 }
 
 /** Gives false as soon as the tree turns out to be large or awkward. */
-function removeSmallTree(folder: string, budget: { entries: number }): boolean {
+function removeSmallTree(folder: string, budget: { entries: number }, mayBeLink = false): boolean {
   try {
+    if (mayBeLink && !lstatSync(folder).isDirectory()) return false;
     const entries = readdirSync(folder, { withFileTypes: true });
     budget.entries -= entries.length;
     if (budget.entries < 0) return false;

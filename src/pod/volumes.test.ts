@@ -1,7 +1,10 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { at, configOf, podOf, shell, testDriver, testFolder } from '../../test/support/pods.ts';
+import { LineBuffer } from '../engine/line-buffer.ts';
+import { Masker } from '../engine/masking.ts';
+import { removeTree } from './files.ts';
 import type { ArtifactInput, ContainerPlan, Mount, PodPlan, Volume } from './index.ts';
 
 const config = configOf({ 'Secret/login': { token: 'hush-hush', user: 'ada' } });
@@ -166,10 +169,29 @@ describe('artifacts', () => {
     expect(await run(podOf([shell('a', 'false', { artifacts })]))).toMatchObject({ outcome: 'failed' });
   });
 
-  test('an archived log is masked, even where a value arrives in two chunks', async () => {
-    const { run, folder } = await testDriver('host', { mask: (line) => line.replaceAll('hush-hush', '***') });
+  test("an archived log is masked as the run's log is, and keeps bytes that aren't UTF-8", async () => {
+    const logLines = () => new LineBuffer(new Masker([Buffer.from('hush-hush')]));
+    const { run, folder } = await testDriver('host', { logLines });
     const artifacts = [output('log', undefined, { archive: { kind: 'none' } })];
-    await run(podOf([shell('a', 'printf "a hush-"; sleep 0.05; printf "hush\\nend hush-hush"; false', { artifacts })]));
-    expect(readFileSync(`${folder}/artifacts/default/log`, 'utf8')).toBe('a ***\nend ***');
+    const script = 'printf "\\351 hush-"; sleep 0.05; printf "hush\\nend hush-hush"; false';
+    await run(podOf([shell('a', script, { artifacts })]));
+    expect(readFileSync(`${folder}/artifacts/default/log`, 'latin1')).toBe('\xe9 ***\nend ***\n');
   });
+
+  test('the archived log of a container that starts over holds its output once', async () => {
+    const { run, folder } = await testDriver();
+    const artifacts = [output('log', undefined, { archive: { kind: 'none' } })];
+    const plan = podOf([shell('a', 'true'), shell('b', 'echo once', { after: ['a'], artifacts })]);
+    const { containers } = await run(plan, { id: 'same' });
+    expect((await run(plan, { id: 'same', finished: [containers[0]] })).events).toEqual(['start b', 'end b']);
+    expect(readFileSync(`${folder}/artifacts/default/log`, 'utf8')).toBe('once\n');
+  });
+});
+
+test('deleting a link to a folder leaves the folder alone', async () => {
+  const [folder, other] = [testFolder(), testFolder()];
+  writeFileSync(`${other}/kept`, '');
+  symlinkSync(other, `${folder}/link`);
+  await removeTree(`${folder}/link`);
+  expect([readdirSync(folder), readdirSync(other)]).toEqual([[], ['kept']]);
 });

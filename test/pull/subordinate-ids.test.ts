@@ -159,3 +159,19 @@ test("a failed run's volumes and the image can be deleted by a later process", a
   expect(await windlass(['prune', '--older-than', '0'])).toMatchObject({ code: 0 });
   expect(foreignIn(home) + foreignIn(cache)).toBe('');
 });
+
+test('an artifact is loaded into a folder that an earlier step keeps to its own id', async () => {
+  const mounts = { volumeMounts: [{ name: 'v', mountPath: '/v' }] };
+  const volumeClaimTemplates = [{ metadata: { name: 'v' }, spec: {} }];
+  const artifacts = [
+    { name: 'new', path: '/v/own/new', raw: { data: 'one ' }, optional: true },
+    { name: 'old', path: '/v/own/old', raw: { data: 'two' } },
+  ];
+  const steps = ['make', 'use'].map((name) => [{ name, template: name }]);
+  const templates = [
+    { name: 'main', steps },
+    step('make', 'umask 077; mkdir /v/own; echo stale >/v/own/old', 1000, mounts),
+    { ...step('use', 'cd /v/own; cat new old; echo; stat -c "%u %a" .', 1000, mounts), inputs: { artifacts } },
+  ];
+  expectSuccess(await asUser(workflow(templates, { volumeClaimTemplates })).run(), ['one two', '1000 700']);
+});
