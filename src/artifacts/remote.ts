@@ -6,7 +6,7 @@ import type { StoreSetup } from './setup.ts';
 /** Loads only the client that the location needs. */
 export async function openRemote(location: BucketLocation, setup: StoreSetup): Promise<RemoteObject> {
   const { remoteObject } = await import('./buckets/remote-object.ts');
-  return remoteObject(await openBucket(location, setup), location.key);
+  return remoteObject(await openBucket(location, setup), location);
 }
 
 async function openBucket(location: BucketLocation, setup: StoreSetup): Promise<Bucket> {

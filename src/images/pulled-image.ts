@@ -1,6 +1,8 @@
+import { rmSync } from 'node:fs';
 import { errorCode, errorMessage, MachineError, onAbort, PlanError } from '../pod/index.ts';
-import { lockFile, type FileLock } from './file-lock.ts';
+import { lockFile, lockFileIfFree, type FileLock } from './file-lock.ts';
 import { imageParts, type Layer } from './manifest.ts';
+import type { ContentStore } from './registry/content-store.ts';
 import { Repository, type RepositoryOptions } from './registry/repository.ts';
 import type { PullProgress } from './registry/settings.ts';
 import { useUnpacked, type ImageCache, type Unpack, type UnpackedImage } from './unpacked.ts';
@@ -28,8 +30,8 @@ export async function pullImage(
     const resolved = await repository.resolve(signal);
     const parts = await imageParts(resolved, (blob) => repository.read(blob, signal));
     const build = async (unpack: Unpack) => {
+      await removeAbandonedDownloads(repository.store);
       storeLock = await lockFile(repository.store.lockPath, 'shared', signal);
-      repository.store.removeAbandonedDrafts();
       await fetchAndUnpack(repository, parts.layers, unpack, tell, signal);
     };
     image = await useUnpacked(repository.reference, parts, cache, build, signal);
@@ -43,6 +45,16 @@ export async function pullImage(
     throw explain(reference, options.cacheFolder, cause);
   } finally {
     storeLock?.release();
+  }
+}
+
+/** While nobody holds the store's lock, an unfinished download is one whose process was killed. */
+async function removeAbandonedDownloads(store: ContentStore): Promise<void> {
+  const lock = store.drafts().length > 0 ? await lockFileIfFree(store.lockPath) : undefined;
+  try {
+    if (lock) for (const { path } of store.drafts()) rmSync(path, { force: true });
+  } finally {
+    lock?.release();
   }
 }
 
@@ -112,7 +124,7 @@ function explain(reference: string, cacheFolder: string, cause: unknown): Error 
   const isFull = errorCode(cause) === 'ENOSPC' || errorCode(cause) === 'EDQUOT';
   const why = isFull
     ? `the disk that holds ${cacheFolder} is full; free some space, or set WINDLASS_CACHE to a folder on another`
-    : errorMessage(cause);
-  const message = `cannot pull ${reference}: ${why}. To run on this machine's tools instead, pass --host-tools`;
+    : `${errorMessage(cause)}. To run on this machine's tools instead, pass --host-tools`;
+  const message = `cannot pull ${reference}: ${why}`;
   return cause instanceof PlanError ? new PlanError('image', message, { cause }) : new MachineError(message, { cause });
 }

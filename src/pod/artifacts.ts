@@ -9,6 +9,8 @@ export interface SecretKey {
 interface InBucket {
   readonly bucket: string;
   readonly key: string;
+  /** Nobody else keeps objects below the key, so they are deleted with it. */
+  readonly ownsFolder?: boolean;
 }
 
 export interface S3Location extends InBucket {

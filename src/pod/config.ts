@@ -8,7 +8,8 @@ const NOTHING: ReadonlyMap<string, Buffer> = new Map();
 export function configEntries(config: ConfigSource, ref: ConfigRef): ReadonlyMap<string, Buffer> {
   const entries = config(ref);
   if (entries || ref.optional) return entries ?? NOTHING;
-  throw new PlanError('config', `${ref.kind} "${ref.name}" was not found; pass a file that defines it`);
+  const option = ref.kind === 'Secret' ? `, or --secret ${ref.name}=ENV-FILE` : '';
+  throw new PlanError('config', `${ref.kind} "${ref.name}" was not found; pass a file that defines it${option}`);
 }
 
 /** One key's value, which only an optional reference may lack. */

@@ -149,7 +149,7 @@ test.for([
     WINDLASS_CACHE: cache,
   });
   expect(output).toMatch(/^status 3\n\[.*\] pulled\n/);
-  expect(output).toMatch(/cannot pull \S+: the disk that holds \S+ is full.*--host-tools/);
+  expect(output).toMatch(/cannot pull \S+: the disk that holds \S+ is full; free some space/);
 });
 
 test('a terminal shows a bar', async ({ skip }) => {

@@ -113,3 +113,25 @@ test('damage to the cache is mended', async () => {
     expect(await pull(reference, { cacheFolder })).toEqual(['a', 'b']);
   }
 });
+
+test("a network's login page is not cached, and a cached `latest` serves in its place", async () => {
+  await push('portal:latest', { layers });
+  let isCaptive = false;
+  const front = await inFrontOf(await open(), (it) => isCaptive && replace(it, '<html>'));
+  const [cacheFolder, warnings] = [newFolder(), [] as string[]];
+  const files = () => fs.readdirSync(cacheFolder, { recursive: true });
+  await pull(`${front.host}/portal`, { cacheFolder });
+  const before = files();
+  isCaptive = true;
+  await pull(`${front.host}/portal`, { cacheFolder, warn: (message) => warnings.push(message) });
+  expect([warnings, files()]).toEqual([[expect.stringMatching(/out of date: .*may be a web page/)], before]);
+});
+
+test('the next pull deletes the download of one that was killed', async () => {
+  await push('sound:1', { layers });
+  const cacheFolder = newFolder();
+  const draft = new ContentStore(cacheFolder).newDraft();
+  fs.writeFileSync(draft, 'half');
+  await pull(`${await open()}/sound:1`, { cacheFolder });
+  expect(fs.existsSync(draft)).toBe(false);
+});

@@ -38,6 +38,21 @@ describe('with MinIO', () => {
       'login.yaml': secretOf(MINIO_LOGIN),
     });
 
+  test('runs of one name keep their folders apart, even empty ones, and each deletes only its own', async (context) => {
+    needsSandbox(context);
+    const folders = ['full', 'empty'].map((name) => ({ name, path: `/tmp/${name}`, archive: { none: {} } }));
+    const spec = { artifactGC: { strategy: 'OnWorkflowDeletion' }, arguments: { parameters: [{ name: 'file' }] } };
+    const make = 'mkdir /tmp/full /tmp/empty; touch /tmp/full/{{workflow.parameters.file}}';
+    const workflow = pipeline(folders, spec, { make, use: 'cd /tmp/in; echo * */*' });
+    const { run, windlass } = start(workflow, { s3: s3('twice', { keyFormat: '{{workflow.name}}/{{pod.name}}' }) });
+    const first = await run('.', '-p', 'file=one');
+    const second = await run('.', '-p', 'file=two');
+    expect([first.logs, second.logs], first.stderr).toEqual([['empty full full/one'], ['empty full full/two']]);
+    expect(await windlass('delete', first.resource.metadata.uid)).toMatchObject({ code: 0 });
+    const left = await minioClient(server).keys('twice');
+    expect(left.map((key) => key.split('/').slice(2).join('/'))).toEqual(['empty/', 'full/two']);
+  });
+
   test('the default repository takes outputs, bare keys and logs, and history holds no key', async (context) => {
     needsSandbox(context);
     const list = {
@@ -130,7 +145,7 @@ describe('with MinIO', () => {
     const { run, windlass } = start(pipeline([{ name: 'a' }], spec), { s3: s3('expired', { keyPrefix: 'old' }) });
     await run('.');
     expect(await minioClient(server).keys('expired')).toEqual([
-      expect.stringMatching(/^old\/pass\/pass-make-\d+\/a.tgz$/),
+      expect.stringMatching(/^old\/pass\/pass-make-\d+-[\da-f]{8}\/a.tgz$/),
     ]);
     await windlass('list');
     expect(await minioClient(server).keys('expired')).toEqual([]);

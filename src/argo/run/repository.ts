@@ -46,9 +46,13 @@ function podFolder(scope: Scope, { run, bindings }: Keeper): string {
   const claim = `pod:${bindings.pod}`;
   if (!scope.shared.has(claim)) scope.share(claim, key);
   const pod = scope.shared.get(claim) === key ? bindings.pod : `${bindings.pod}-${key}`;
-  if (keyFormat) return resolveString(keyFormat, { ...bindings, pod });
   const { name, uid } = run.identity;
-  return posix.join(keyPrefix ? resolveString(keyPrefix, bindings) : '', `${name}/${pod}-${uid.slice(0, 8)}`);
+  const ofThisRun = `${pod}-${uid.slice(0, 8)}`;
+  // A name that isn't generated comes again with each run, and so do its pods' names.
+  const { kind, resource } = run.workflow.document;
+  const repeats = kind === 'Workflow' && resource.name !== undefined;
+  if (keyFormat) return resolveString(keyFormat, { ...bindings, pod: repeats ? ofThisRun : pod });
+  return posix.join(keyPrefix ? resolveString(keyPrefix, bindings) : '', `${name}/${ofThisRun}`);
 }
 
 /** As in Argo, a key on an HTTP server is the whole path of its URL. */

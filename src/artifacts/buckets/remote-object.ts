@@ -1,6 +1,6 @@
 import { chmod, mkdir, stat } from 'node:fs/promises';
 import { posix } from 'node:path';
-import { errorCode } from '../../pod/index.ts';
+import { errorCode, type BucketLocation } from '../../pod/index.ts';
 import type { Answer } from '../transfer/exchange.ts';
 import { factsOf } from '../transfer/failures.ts';
 import { inParallel } from '../transfer/in-parallel.ts';
@@ -17,7 +17,7 @@ export interface RemoteObject {
   remove(signal: AbortSignal): Promise<void>;
 }
 
-export function remoteObject(bucket: Bucket, key: string): RemoteObject {
+export function remoteObject(bucket: Bucket, { key, ownsFolder }: BucketLocation): RemoteObject {
   const folder = posix.normalize(`${key || '.'}/`);
   const prefix = folder === './' || folder === '/' ? '' : folder;
   const refuseWholeBucket = (): void => {
@@ -35,7 +35,10 @@ export function remoteObject(bucket: Bucket, key: string): RemoteObject {
       if (!stats.isDirectory()) refuseWholeBucket();
       await bucket.prepare?.(signal);
       if (!stats.isDirectory()) return bucket.put(key, { path, size: stats.size }, signal);
-      await inParallel(filesIn(path), (file, stop) => bucket.put(prefix + file.name, file, stop), signal);
+      let files = 0;
+      await inParallel(filesIn(path), (file, stop) => (files++, bucket.put(prefix + file.name, file, stop)), signal);
+      // Without a marker, a folder with no files would be a missing artifact.
+      if (files === 0 && prefix !== '') await bucket.put(prefix, { path, size: 0 }, signal);
     },
     async list(signal) {
       const keys: string[] = [];
@@ -45,7 +48,7 @@ export function remoteObject(bucket: Bucket, key: string): RemoteObject {
     },
     async remove(signal) {
       refuseWholeBucket();
-      const isFolder = key.endsWith('/') || bucket.deletesAnyFolder;
+      const isFolder = key.endsWith('/') || ownsFolder || bucket.deletesAnyFolder;
       if (isFolder) await removeFolder(bucket, prefix, signal);
       await bucket.delete(key, signal);
       // Others may keep objects there, and rely on Argo's leaving them alone.

@@ -28,7 +28,8 @@ export function warnOfMissingConfig(
     const found = config({ kind, name: use.name.value });
     if (!found) {
       const message = `${what} wasn't supplied, so a step that needs it will fail`;
-      report.warning('missing-config', use.name.span, message, 'add its YAML to the files that you pass');
+      const option = kind === 'Secret' ? `, or pass --secret ${use.name.value}=ENV-FILE` : '';
+      report.warning('missing-config', use.name.span, message, `add its YAML to the files that you pass${option}`);
       return;
     }
     for (const key of use.key ? [use.key] : (use.items ?? []).map((item) => item.key)) {

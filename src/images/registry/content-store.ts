@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { errorCode } from '../../pod/index.ts';
 import { DIGEST, digestOf, keyOf } from '../digest.ts';
 import { list, object, text } from '../json.ts';
@@ -13,8 +13,7 @@ export interface NameRecord {
   readonly blobs: readonly string[];
 }
 
-/** A download that gets no data gives up long before this. */
-const ABANDONED_AFTER_MS = 10 * 60_000;
+const DOWNLOAD = 'download-';
 
 /**
  * What was fetched from registries: content by digest, and the digest behind each name. Every file appears whole, by
@@ -47,9 +46,9 @@ export class ContentStore {
   }
 
   /** A path for a new file, which `commit` turns into a blob. */
-  newDraft(): string {
+  newDraft(prefix = DOWNLOAD): string {
     fs.mkdirSync(join(this.folder, 'drafts'), { recursive: true, mode: 0o700 });
-    return join(this.folder, 'drafts', randomUUID());
+    return join(this.folder, 'drafts', prefix + randomUUID());
   }
 
   commit(draft: string, digest: string): void {
@@ -83,15 +82,14 @@ export class ContentStore {
   /** The files that none of these records needs. Only while no pull is under way are they all waste. */
   filesBeyond(records: readonly NameRecord[]): { path: string; stats: fs.Stats }[] {
     const needed = new Set(records.flatMap(({ blobs }) => blobs.map((digest) => this.pathOf(digest))));
-    // Small files are written without the lock, in far less time than this.
-    const drafts = this.#files('drafts').filter(({ stats }) => stats.mtimeMs < Date.now() - 5000);
-    return [...this.#files('blobs'), ...drafts].filter(({ path }) => !needed.has(path));
+    return [...this.#files('blobs').filter(({ path }) => !needed.has(path)), ...this.drafts()];
   }
 
-  removeAbandonedDrafts(): void {
-    for (const { path, stats } of this.#files('drafts')) {
-      if (stats.mtimeMs < Date.now() - ABANDONED_AFTER_MS) fs.rmSync(path, { force: true });
-    }
+  /** Unfinished files, less the small ones that are being written just now, which is done without the lock. */
+  drafts(): { path: string; stats: fs.Stats }[] {
+    return this.#files('drafts').filter(
+      ({ path, stats }) => basename(path).startsWith(DOWNLOAD) || stats.mtimeMs < Date.now() - 5000,
+    );
   }
 
   #files(kind: string): { path: string; stats: fs.Stats }[] {
@@ -107,7 +105,7 @@ export class ContentStore {
   }
 
   #replace(path: string, content: Buffer | string): void {
-    const draft = this.newDraft();
+    const draft = this.newDraft('small-');
     try {
       fs.writeFileSync(draft, content);
       move(draft, path);

@@ -62,9 +62,14 @@ export class Remote {
       // A signed schema 1 manifest has the digest of only a part of itself, and is refused for its format later.
       const isSigned = answer.headers['content-type']?.includes('prettyjws');
       const claimed = isDigest ? version : isSigned ? '' : String(answer.headers['docker-content-digest']);
-      if (!DIGEST.test(claimed)) return { bytes, digest: digestOf(bytes) };
-      checkDigest(endpoint, claimed, digestOf(bytes, claimed));
-      return { bytes, digest: claimed };
+      if (DIGEST.test(claimed)) checkDigest(endpoint, claimed, digestOf(bytes, claimed));
+      // Most often it is the login page of a network or a proxy, so the registry itself was never reached.
+      if (!/^\s*\{/.test(bytes.toString('latin1')))
+        throw new RegistryError(
+          'unreachable',
+          `its manifest is not JSON; ${endpoint.host} may be a web page and no registry`,
+        );
+      return { bytes, digest: DIGEST.test(claimed) ? claimed : digestOf(bytes) };
     };
     return this.#fromAny((endpoint) => retrying(() => tryOnce(endpoint), signal));
   }

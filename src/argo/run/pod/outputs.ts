@@ -1,7 +1,7 @@
 import { discardWithRun } from '../../../dialect/index.ts';
 import type { Scope } from '../../../kernel/index.ts';
 import type { Text } from '../../../manifests/index.ts';
-import type { ArtifactOutput, PodResult } from '../../../pod/index.ts';
+import type { Archive, ArtifactLocation, ArtifactOutput, PodResult } from '../../../pod/index.ts';
 import type { Artifact, Outputs } from '../../model/journal.ts';
 import { resolveString } from '../../references/resolve.ts';
 import type { ArtifactSpec } from '../../schema/artifact.ts';
@@ -38,7 +38,7 @@ export function declareOutputs(scope: Scope, activation: Activation): DeclaredOu
     const isPlaced = own !== undefined && !('key' in own && own.key === '');
     const location = isPlaced
       ? inRepository(own, activation)
-      : defaultLocation(scope, activation, name + EXTENSIONS[packed.kind], own);
+      : ownedByRun(defaultLocation(scope, activation, name + EXTENSIONS[packed.kind], own), packed);
     const strategy = spec.artifactGC?.strategy || workflow.artifactGC?.strategy;
     const isNamedByUser = isPlaced || template.archiveLocation || run.repository?.keyFormat;
     const isScratch = location.kind === 'repository' && !isNamedByUser && !run.workflow.memoizes;
@@ -65,6 +65,12 @@ export function declareOutputs(scope: Scope, activation: Activation): DeclaredOu
     ),
     artifacts: [...(template.outputs?.artifacts ?? []).map(declare), ...logged.map(declareLog)],
   };
+}
+
+/** Under a key that windlass chose, a folder of objects is the artifact's alone. */
+function ownedByRun(location: ArtifactLocation, archive: Archive): ArtifactLocation {
+  const mayBeFolder = archive.kind === 'none' && location.kind !== 'repository' && 'key' in location;
+  return mayBeFolder ? { ...location, ownsFolder: true } : location;
 }
 
 /** `missing` is the first output parameter that has neither a file nor a default. */
