@@ -25,6 +25,15 @@ export function childIdentity(parent: Identity, suffix: string): Identity {
   return { name: childName(parent.name, suffix), namespace: parent.namespace, uid };
 }
 
+/** Where shortening would lose a combination's index, the name is cut further to end with it. */
+export function combinationIdentity(parent: Identity, task: string, index: number, count: number): Identity {
+  if (count === 1) return childIdentity(parent, `-${task}`);
+  const identity = childIdentity(parent, `-${task}-${index}`);
+  if (identity.name.endsWith(`-${index}`)) return identity;
+  const stem = childName(parent.name, `-${task}`).slice(0, LONGEST_NAME - `-${count}`.length);
+  return { ...identity, name: `${stem}-${index}` };
+}
+
 export function podIdentity(taskRun: Identity, attempt: number): Identity {
   return childIdentity(taskRun, podSuffix(attempt));
 }

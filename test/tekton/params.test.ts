@@ -120,14 +120,14 @@ test('a Task is started by itself with -p, and the resource shows the values', a
   ]);
 });
 
-test('a result outside an enum fails the task that receives it', async () => {
+test('a result outside an enum fails the run', async () => {
   const taskSpec = { params: [{ name: 'p', enum: ['a'] }], steps: [sh('echo ran')] };
   const tasks = [
     task('make', 'printf b > $(results.r.path)'),
     { name: 'use', params: named({ p: '$(tasks.make.results.r)' }), taskSpec },
   ];
   const ran = await run(pipelineRun({ tasks }));
-  expect([ran.logs, conditionOf(ran).reason]).toEqual([[], 'Failed']);
+  expect([ran.logs, conditionOf(ran).reason]).toEqual([[], 'InvalidParamValue']);
 });
 
 test('names that JavaScript treats specially are ordinary', async () => {
@@ -145,4 +145,15 @@ test('names that JavaScript treats specially are ordinary', async () => {
 test('--keep-unresolved leaves the text, with a warning', async () => {
   const ran = await run(taskRun({ steps: [sh("echo '$(params.nope)'")] }), { keepUnresolved: true });
   expect([ran.logs, ran.warnings.map(({ marked }) => marked)]).toEqual([['$(params.nope)'], ['$(params.nope)']]);
+});
+
+test('empty text passes an enum, as a default and as a value', async () => {
+  const params = [
+    { name: 'a', enum: ['x'], default: '' },
+    { name: 'b', enum: ['x'] },
+  ];
+  const ran = await run(
+    taskRun({ params, steps: [sh('echo "<$(params.a)$(params.b)>"')] }, { params: named({ b: '' }) }),
+  );
+  expect(ran.logs).toEqual(['<>']);
 });

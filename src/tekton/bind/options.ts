@@ -14,7 +14,7 @@ import { givenParams } from './params.ts';
 import { givenResources } from './resources.ts';
 import { folderWorkspace, freshWorkspace, writtenWorkspace, type GivenWorkspace } from './workspaces.ts';
 
-export function paramsOf(
+export function paramsOfRun(
   declared: readonly ParamSpec[] | undefined,
   written: readonly Param[] | undefined,
   setup: Setup,
@@ -46,7 +46,7 @@ function optionValue(name: string, text: Text, type: ValueType, report: Report):
   return undefined;
 }
 
-export function workspacesOf(
+export function workspacesOfRun(
   spec: TaskSpec | PipelineSpec,
   run: Pick<TaskRunSpec, 'workspaces'> | undefined,
   uid: string,
@@ -68,7 +68,7 @@ export function workspacesOf(
   return given;
 }
 
-export function resourcesOf(
+export function resourcesOfRun(
   slots: readonly ResourceSlot[] = [],
   bindings: readonly ResourceBinding[] = [],
   asker: Resource,

@@ -7,7 +7,7 @@ import type { TaskSpec } from '../schema/task.ts';
 import type { Setup } from './call.ts';
 import { lookUpRef, lookUpTask } from './look-up.ts';
 import { metadataOfRun } from './metadata.ts';
-import { paramsOf, resourcesOf, workspacesOf } from './options.ts';
+import { paramsOfRun, resourcesOfRun, workspacesOfRun } from './options.ts';
 import type { PipelineCall } from './pipeline.ts';
 import { bindingsOfRef } from './run-ref.ts';
 import type { TaskCall } from './task.ts';
@@ -27,7 +27,7 @@ function pipelineCall(resource: Resource, setup: Setup, identity?: Identity): Ou
   if (!definition) return undefined;
   const call: PipelineCall = {
     ...callOf(resource, definition, run, setup, identity),
-    resources: resourcesOf(definition.spec.resources, run?.resources, resource, setup),
+    resources: resourcesOfRun(definition.spec.resources, run?.resources, resource, setup),
     settings: { ...run, timeouts: { pipeline: DEFAULT_TIMEOUT_MS, ...run?.timeouts } },
   };
   return { kind: 'PipelineRun', call, run };
@@ -41,8 +41,8 @@ function taskCall(resource: Resource, setup: Setup, identity?: Identity): Outerm
   const call: TaskCall = {
     ...callOf(resource, definition, run, setup, identity),
     resources: {
-      inputs: resourcesOf(slots?.inputs, run?.resources?.inputs, resource, setup),
-      outputs: resourcesOf(slots?.outputs, run?.resources?.outputs, resource, setup),
+      inputs: resourcesOfRun(slots?.inputs, run?.resources?.inputs, resource, setup),
+      outputs: resourcesOfRun(slots?.outputs, run?.resources?.outputs, resource, setup),
     },
     settings: { timeout: DEFAULT_TIMEOUT_MS, ...run },
     retries: run?.retries,
@@ -73,8 +73,8 @@ function callOf<Spec extends TaskSpec | PipelineSpec>(
     definition,
     identity,
     caller: { span: (name ?? kind).span, name: `${kind.value} "${name?.value}"`, outermost: true },
-    params: paramsOf(definition.spec.params, run?.params, setup),
-    workspaces: workspacesOf(definition.spec, run, identity?.uid ?? '', setup),
+    params: paramsOfRun(definition.spec.params, run?.params, setup),
+    workspaces: workspacesOfRun(definition.spec, run, identity?.uid ?? '', setup),
     metadata: metadataOfRun(resource),
   };
 }

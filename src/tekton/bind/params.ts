@@ -117,9 +117,9 @@ function checkValue(value: Value, spec: ParamSpec, span: Span, { caller }: Decla
   const name = spec.name.value;
   const text = value.type === 'string' ? knownText(value.text) : undefined;
   const choices = spec.enum?.map(String) ?? [];
-  // Tekton lets an empty default stand outside the enum.
-  if (text !== undefined && choices.length > 0 && !choices.includes(text) && (caller || text !== '')) {
-    report.error('invalid-value', span, `param "${name}" can't be ${JSON.stringify(text)}`, didYouMean(text, choices));
+  // Tekton lets empty text stand outside the enum.
+  if (text && choices.length > 0 && !choices.includes(text)) {
+    report.error('not-in-enum', span, `param "${name}" can't be ${JSON.stringify(text)}`, didYouMean(text, choices));
   }
   if (!caller || value.type !== 'object') return;
   const missing = [...(spec.properties?.keys() ?? [])].filter((key) => !value.entries.has(key));

@@ -18,16 +18,20 @@ import type { GivenResource } from './resources.ts';
 import type { TaskCall } from './task.ts';
 import { narrowed, type GivenWorkspace } from './workspaces.ts';
 
-/** One run that a pipeline task starts. */
-export interface Child {
+/** A pipeline task, and what its texts can refer to. */
+export interface TaskSite {
   readonly pipeline: BoundPipeline;
   readonly task: PipelineTask;
   readonly at: Bindings;
+}
+
+/** One run that a pipeline task starts. */
+export interface Child extends TaskSite {
   readonly combination: Combination;
   readonly identity?: Identity;
 }
 
-export function taskOf({ pipeline, task, at }: Omit<Child, 'combination'>): Definition<TaskSpec> | undefined {
+export function taskOf({ pipeline, task, at }: TaskSite): Definition<TaskSpec> | undefined {
   const { setup, call } = pipeline;
   const { resource } = call.definition;
   if (isCustomTask(task)) {
@@ -39,7 +43,7 @@ export function taskOf({ pipeline, task, at }: Omit<Child, 'combination'>): Defi
   return task.taskRef && lookUpTask(task.taskRef, resource, at, setup);
 }
 
-export function pipelineOf({ pipeline, task, at }: Omit<Child, 'combination'>): Definition<PipelineSpec> | undefined {
+export function pipelineOf({ pipeline, task, at }: TaskSite): Definition<PipelineSpec> | undefined {
   const { resource } = pipeline.call.definition;
   if (task.pipelineSpec) return { spec: task.pipelineSpec, resource, inline: true };
   return task.pipelineRef && lookUpRef('Pipeline', task.pipelineRef, resource, at, pipeline.setup);
@@ -72,7 +76,7 @@ export function pipelineCallOf(child: Child, definition: Definition<PipelineSpec
 }
 
 /** The calls of a task's Conditions, each of which must succeed for the task to run. */
-export function conditionCallsOf(child: Omit<Child, 'combination'>): TaskCall[] {
+export function conditionCallsOf(child: TaskSite): TaskCall[] {
   const { pipeline, task, at } = child;
   return (task.conditions ?? []).flatMap(({ conditionRef, params, resources }) => {
     const definition = lookUp('Condition', conditionRef, pipeline.call.definition.resource, pipeline.setup);
@@ -102,7 +106,7 @@ function callOf<Spec>(child: Child, definition: Definition<Spec>): Call<Spec> {
   return { definition, caller, outer: definition.inline ? at : undefined, params: paramsOf(child), identity };
 }
 
-export function settingsOf({ pipeline, task }: Pick<Child, 'pipeline' | 'task'>): TaskSettings {
+export function settingsOf({ pipeline, task }: TaskSite): TaskSettings {
   const own = pipeline.taskRunSpecs.get(task.name.value) ?? [];
   const merged = own.reduce<TaskSettings>(mergeOver, pipeline.call.settings.taskRunTemplate ?? {});
   return { ...merged, timeout: merged.timeout ?? task.timeout };
@@ -121,7 +125,7 @@ export function propagatedWorkspaces({ workspaces }: BoundPipeline, task: Pipeli
   return [...new Set(used)].filter((name) => workspaces.has(name) && !handed.has(name));
 }
 
-export function workspacesOf({ pipeline, task, at }: Omit<Child, 'combination'>): Map<string, GivenWorkspace> {
+export function workspacesOf({ pipeline, task, at }: TaskSite): Map<string, GivenWorkspace> {
   const given = new Map<string, GivenWorkspace>();
   for (const { name, workspace = name, subPath } of task.workspaces ?? []) {
     const found = pipeline.workspaces.get(workspace.value);
@@ -138,7 +142,7 @@ export function workspacesOf({ pipeline, task, at }: Omit<Child, 'combination'>)
   return given;
 }
 
-function resourcesOf({ pipeline, task }: Pick<Child, 'pipeline' | 'task'>, uses: readonly ResourceUse[] = []) {
+function resourcesOf({ pipeline, task }: TaskSite, uses: readonly ResourceUse[] = []) {
   const { call, carried } = pipeline;
   const given = new Map<string, GivenResource>();
   for (const { name, resource, from } of uses) {

@@ -5,14 +5,14 @@ import type { Bindings, Params } from '../variables/bindings.ts';
 import { expandValue } from '../variables/expand.ts';
 import { ANYTHING, problem } from '../variables/value.ts';
 import type { Setup } from './call.ts';
-import { paramsOf } from './options.ts';
+import { paramsOfRun } from './options.ts';
 
 const MAX_DEPTH = 20;
 const NONE = new Map<string, never>();
 
 /** What a run's own `taskRef` or `pipelineRef` can read: its params, but none of the defaults that it is to lead to. */
 export function bindingsOfRef(run: Resource, written: readonly Param[] | undefined, setup: Setup): Bindings {
-  const given = paramsOf(undefined, written, setup);
+  const given = paramsOfRun(undefined, written, setup);
   const underway = new Set<string>();
   const get: Params['get'] = (name) => {
     if (underway.has(name) || underway.size > MAX_DEPTH) return problem('params refer to each other without end');

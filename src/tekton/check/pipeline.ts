@@ -11,6 +11,7 @@ import {
   taskOf,
   workspacesOf,
   type Child,
+  type TaskSite,
 } from '../bind/pipeline-task.ts';
 import { bindingsOfTask, bindPipeline, type BoundPipeline, type PipelineCall } from '../bind/pipeline.ts';
 import { continuesOnError } from '../bind/task.ts';
@@ -128,7 +129,7 @@ function warnOfForeignVariables({ params, when, matrix }: PipelineTask, { report
 }
 
 /** In `params`, Tekton takes the results of a matrix only as a whole. */
-function checkGathering({ pipeline, task, at }: Omit<Child, 'combination'>): void {
+function checkGathering({ pipeline, task, at }: TaskSite): void {
   for (const { variable, names, selector, reference } of matchesIn(task.params)) {
     const producer = variable.needs === 'result' ? pipeline.facts.tasks.get(names[0] ?? '') : undefined;
     if (!producer || !isMatrixed(producer) || selector === 'all') continue;
@@ -142,7 +143,7 @@ function checkGathering({ pipeline, task, at }: Omit<Child, 'combination'>): voi
   }
 }
 
-function checkOptionalWorkspaces({ pipeline, task, at }: Omit<Child, 'combination'>, callee: TaskSpec): void {
+function checkOptionalWorkspaces({ pipeline, task, at }: TaskSite, callee: TaskSpec): void {
   const { spec } = pipeline.call.definition;
   for (const { name, workspace } of task.workspaces ?? []) {
     const needed = byName(callee.workspaces).get(name.value);
@@ -153,7 +154,7 @@ function checkOptionalWorkspaces({ pipeline, task, at }: Omit<Child, 'combinatio
 }
 
 /** Whatever a pipeline's param allows must be something that the task can take. */
-function checkEnums({ pipeline, task, at }: Omit<Child, 'combination'>, callee: TaskSpec): void {
+function checkEnums({ pipeline, task, at }: TaskSite, callee: TaskSpec): void {
   const { spec } = pipeline.call.definition;
   for (const wanted of callee.params?.filter((param) => param.enum?.length) ?? []) {
     const given = byName(task.params).get(wanted.name.value)?.value;

@@ -1,18 +1,27 @@
 import { outcomeOfFault } from '../../dialect/index.ts';
-import { fanOut, type Outcome, type Scope } from '../../kernel/index.ts';
+import type { Outcome, Scope } from '../../kernel/index.ts';
+import { DiagnosticError } from '../../manifests/index.ts';
+import { baseBindings } from '../bind/call.ts';
 import type { Need } from '../bind/dependencies.ts';
 import { combinationsOf, type Combination } from '../bind/matrix.ts';
-import { conditionCallsOf, type Child } from '../bind/pipeline-task.ts';
+import { bindParams } from '../bind/params.ts';
+import { paramsOf, taskCallOf, taskOf, type Child } from '../bind/pipeline-task.ts';
 import { bindingsOfTask, type BoundPipeline } from '../bind/pipeline.ts';
 import { continuesOnError } from '../bind/task.ts';
-import { childIdentity, type Identity } from '../names.ts';
+import { combinationIdentity, type Identity } from '../names.ts';
 import { isChildPipeline, isMatrixed, type PipelineTask } from '../schema/pipeline.ts';
-import { knownText } from '../variables/value.ts';
 import { runChild, type RunPipeline } from './child.ts';
+import { runConditions } from './conditions.ts';
+import { runMatrix } from './matrix.ts';
 import type { RunEnding, TaskEnding } from './records.ts';
-import { mergeArtifacts } from './results.ts';
 import { admit, reasonForInterruption, SKIPPED, type Admission } from './skipping.ts';
-import { CANCELLED, runTask } from './task-run.ts';
+import { CANCELLED } from './task-run.ts';
+
+/** The PipelineRun's reason, by the code of the fault that kept a task from starting. */
+const REASONS = new Map([
+  ['not-in-enum', 'InvalidParamValue'],
+  ['invalid-expression', 'CELEvaluationFailed'],
+]);
 
 /** A PipelineRun under way, as its tasks see it. */
 export interface PipelineState {
@@ -42,7 +51,7 @@ export async function runPipelineTask(
       try {
         return await runAdmitted(own, task, needs, state);
       } catch (caught) {
-        return outcomeOfFault<TaskEnding>(caught, { verdict: 'invalid', status: 'None', reason: '' });
+        return invalid(caught);
       }
     },
   );
@@ -53,6 +62,13 @@ export async function runPipelineTask(
 function skipped({ skipReason, guards }: Admission, interruptedBy?: string): Outcome<TaskEnding> {
   const result = { verdict: 'skipped', status: 'None', reason: '', skipReason, guards, interruptedBy } as const;
   return { phase: 'skipped', message: skipReason, result };
+}
+
+function invalid(caught: unknown): Outcome<TaskEnding> {
+  if (!(caught instanceof DiagnosticError)) throw caught;
+  const { code, message } = caught.diagnostic;
+  const fault = { reason: REASONS.get(code), message };
+  return outcomeOfFault<TaskEnding>(caught, { verdict: 'invalid', status: 'None', reason: '', fault });
 }
 
 async function runAdmitted(scope: Scope, task: PipelineTask, needs: readonly Need[], state: PipelineState) {
@@ -69,71 +85,28 @@ async function runAdmitted(scope: Scope, task: PipelineTask, needs: readonly Nee
   const combinations = combinationsOf(task, at);
   if (combinations.length === 0) return skipped({ skipReason: SKIPPED.matrix });
 
+  for (const combination of combinations) checkArguments({ ...site, combination });
   const start = (within: Scope, combination: Combination, index: number) => {
-    const name = combinations.length > 1 ? `${task.name.value}-${index}` : task.name.value;
-    const child = { ...site, combination, identity: childIdentity(state.identity, `-${name}`) };
-    return runChild(within, child, {
-      prefix: `${prefix}${name}/`,
-      guards: admission.guards,
-      runPipeline: state.runPipeline,
-    });
+    const name = task.name.value;
+    const identity = combinationIdentity(state.identity, name, index, combinations.length);
+    const label = combinations.length > 1 ? `${name}-${index}` : name;
+    const given = { prefix: `${prefix}${label}/`, guards: admission.guards, runPipeline: state.runPipeline };
+    return runChild(within, { ...site, combination, identity }, given);
   };
   if (!isMatrixed(task)) return judged(scope, await start(scope, new Map(), 0), ignoring);
-  const segmentOf = (index: number) => `combination:${index}`;
-  const outcomes = await fanOut(scope, {
-    count: combinations.length,
-    segmentOf,
-    visit: (index) => {
-      const combination: Combination = combinations[index] ?? new Map();
-      const name = `${task.name.value}-${index} (${[...combination.values()].map(({ text }) => shortened(knownText(text))).join(', ')})`;
-      const kind = isChildPipeline(task) ? 'PipelineRun' : 'TaskRun';
-      return scope.node({ segment: segmentOf(index), name, kind }, (cell) => start(cell, combination, index));
-    },
-  });
-  return judged(scope, gathered(outcomes), ignoring, combinations.length);
+  return judged(scope, await runMatrix(scope, task, combinations, start), ignoring, combinations.length);
 }
 
-function shortened(text = ''): string {
-  const line = text.slice(0, 41).replace(/\s+/g, ' ');
-  return text.length > 40 ? `${line.slice(0, 39)}…` : line;
-}
-
-/** Gives the first Condition that did not hold, as skipped, or that could not be checked. */
-async function runConditions(scope: Scope, site: Omit<Child, 'combination'>, state: PipelineState) {
-  const outcomes = await Promise.all(
-    conditionCallsOf(site).map((call, index) => {
-      const name = `${call.definition.resource.name?.value}-${index}`;
-      const identity = childIdentity(state.identity, `-${site.task.name.value}-${name}`);
-      const prefix = `${state.prefix}${site.task.name.value}/${name}/`;
-      return scope.node(
-        { segment: `condition:${index}`, name, kind: 'Condition' },
-        async (own): Promise<Outcome<RunEnding>> => {
-          const outcome = await runTask(own, { ...call, identity }, prefix, site.pipeline.setup);
-          return outcome.result.reason === 'StepFailed' ? { ...outcome, phase: 'skipped' } : outcome;
-        },
-      );
-    }),
-  );
-  return (
-    outcomes.find(({ phase }) => phase === 'failed' || phase === 'error') ??
-    outcomes.find(({ phase }) => phase === 'skipped')
-  );
-}
-
-/** Each result becomes an array, in the order of the combinations. */
-function gathered(outcomes: readonly Outcome<RunEnding>[]): Outcome<RunEnding> {
-  const values = new Map<string, string[]>();
-  for (const { name, value } of outcomes.flatMap(({ result }) => result.results ?? [])) {
-    if (typeof value === 'string') values.set(name, [...(values.get(name) ?? []), value]);
-  }
-  const failures = outcomes.filter(({ phase }) => phase !== 'succeeded');
-  const result = {
-    reason: (failures[0] ?? outcomes[0])?.result.reason ?? 'Succeeded',
-    results: [...values].map(([name, value]) => ({ name, value })),
-    artifacts: mergeArtifacts(outcomes.map((outcome) => outcome.result.artifacts)),
-  };
-  if (failures.length === 0) return { phase: 'succeeded', result };
-  return { phase: 'failed', message: `${failures.length} of ${outcomes.length} combinations failed`, result };
+/** Results can turn out not to fit. That is the pipeline's fault and not the task's, so `onError` doesn't cover it. */
+function checkArguments(child: Child): void {
+  const {
+    pipeline: { setup },
+    at,
+  } = child;
+  const definition = taskOf(child);
+  const call = definition && taskCallOf(child, definition);
+  if (call) bindParams(call, baseBindings(call, setup), setup);
+  else for (const given of paramsOf(child).values()) given.value(at);
 }
 
 function judged(
@@ -153,6 +126,8 @@ function judged(
     return { ...outcome, result: { ...ending, verdict, status: 'Failed', interruptedBy } };
   }
   if (!ignoring) return { ...outcome, result: { ...ending, verdict: 'failed', status: 'Failed' } };
-  const result = { ...ending, verdict: 'ignored', status: 'Failed', reason: 'FailureIgnored' } as const;
+  // Tekton renames only the failure of a container. A timeout, for one, keeps its reason.
+  const reason = ['StepFailed', 'SidecarFailed'].includes(ending.reason) ? 'FailureIgnored' : ending.reason;
+  const result = { ...ending, verdict: 'ignored', status: 'Failed', reason } as const;
   return { ...outcome, message: `${outcome.message ?? 'failed'} (ignored)`, result };
 }

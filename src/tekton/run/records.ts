@@ -36,6 +36,8 @@ export interface RunEnding {
 export interface TaskEnding extends RunEnding, EndedTask {
   /** `invalid`: it could not start, for a fault in what it was to be given. */
   readonly verdict: 'succeeded' | 'failed' | 'ignored' | 'cancelled' | 'invalid' | 'skipped';
+  /** For `invalid`. A reason is for the PipelineRun, where Tekton has a special one. */
+  readonly fault?: { readonly reason?: string; readonly message: string };
   readonly skipReason?: string;
   readonly guards?: readonly PlainGuard[];
   /** The cause of the interruption that stopped it or kept it from starting. */

@@ -18,9 +18,10 @@ interface Harvest {
 export function harvest(task: BoundTask, pod: PodResult): Harvest {
   const results: NamedData[] = [];
   const faults: string[] = [];
+  const files = new Map(pod.outputs?.map(({ name, value }) => [name, value]));
   for (const spec of task.call.definition.spec.results ?? []) {
     const name = spec.name.value;
-    const text = (spec.value && stepResult(spec.value, pod)) ?? outputNamed(pod, name);
+    const text = (spec.value && stepResult(spec.value, pod)) ?? files.get(name);
     if (text === undefined) continue;
     const value = parseResult(spec.type, text);
     const fault = value === undefined ? `is not a JSON ${spec.type} of strings` : lackingKeys(spec, value);
@@ -73,15 +74,13 @@ function isArtifact(json: unknown): json is Artifact {
 /** Artifacts of one name become one, with each value once. */
 export function mergeArtifacts(all: readonly (Artifacts | undefined)[]): Artifacts | undefined {
   const [inputs = [], outputs = []] = (['inputs', 'outputs'] as const).map((direction) => {
-    const merged = new Map<string, Artifact>();
+    const merged = new Map<string, { latest: Artifact; values: Map<string, unknown> }>();
     for (const artifact of all.flatMap((artifacts) => artifacts?.[direction] ?? [])) {
-      const values = [...(merged.get(artifact.name)?.values ?? []), ...artifact.values];
-      merged.set(artifact.name, {
-        ...artifact,
-        values: [...new Map(values.map((value) => [JSON.stringify(value), value])).values()],
-      });
+      const values = merged.get(artifact.name)?.values ?? new Map<string, unknown>();
+      for (const value of artifact.values) values.set(JSON.stringify(value), value);
+      merged.set(artifact.name, { latest: artifact, values });
     }
-    return [...merged.values()];
+    return [...merged.values()].map(({ latest, values }) => ({ ...latest, values: [...values.values()] }));
   });
   return inputs.length + outputs.length > 0 ? { inputs, outputs } : undefined;
 }

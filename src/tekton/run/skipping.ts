@@ -5,6 +5,7 @@ import type { Need } from '../bind/dependencies.ts';
 import { continuesOnError } from '../bind/task.ts';
 import type { PipelineTask } from '../schema/pipeline.ts';
 import type { Bindings } from '../variables/bindings.ts';
+import { resultNamed } from '../variables/lookups.ts';
 import { planGuard, resolverFor } from '../variables/resolver.ts';
 import { knownText } from '../variables/value.ts';
 import { TIMEOUTS } from './limits.ts';
@@ -55,22 +56,26 @@ export async function admit(
   const orphaned =
     !final && needs.some((need) => (ended.get(need.task)?.skipReason ?? SKIPPED.guard) !== SKIPPED.guard);
   // As in Tekton, a result that is missing equals nothing, so a guard can still turn out false without it.
-  const guards = guardsOf(task, missing.length > 0 || orphaned ? { ...at, keepUnresolved: true } : at);
-  if (guards && !(await hold(scope, task, guards))) return { skipReason: SKIPPED.guard, guards };
-  if (orphaned) return { skipReason: SKIPPED.parent };
+  const doomed = missing.length > 0 || orphaned;
+  const guards = guardsOf(task, doomed ? { ...at, keepUnresolved: true } : at);
+  const answer = guards ? await evaluate(scope, guards) : true;
+  if (answer === false) return { skipReason: SKIPPED.guard, guards };
+  if (typeof answer === 'string' && !doomed)
+    throw new DiagnosticError('invalid-expression', spanOf(task, 'when'), answer);
+  if (orphaned) return { skipReason: SKIPPED.parent, guards };
 
   const [first] = missing;
   if (!first) return { guards };
   const excused =
     missing.some((need) => ended.get(need.task)?.verdict === 'skipped') || continuesOnError(task.onError, at);
-  if (excused) return { skipReason: SKIPPED.results };
+  if (excused) return { skipReason: SKIPPED.results, guards };
   const message = `task "${task.name.value}" needs result "${first.result}", which task "${first.task}" did not write`;
   throw new DiagnosticError('missing-result', first.span(), message, `write it to $(results.${first.result}.path)`);
 }
 
 export function isMissing({ task, result }: Need, ended: ReadonlyMap<string, TaskEnding>): boolean {
   const producer = ended.get(task);
-  return result !== undefined && producer !== undefined && !producer.results?.some(({ name }) => name === result);
+  return result !== undefined && producer !== undefined && !resultNamed(producer, result);
 }
 
 function guardsOf({ when }: PipelineTask, at: Bindings): PlainGuard[] | undefined {
@@ -84,11 +89,10 @@ function guardsOf({ when }: PipelineTask, at: Bindings): PlainGuard[] | undefine
     );
 }
 
-async function hold(scope: Scope, task: PipelineTask, guards: readonly PlainGuard[]): Promise<boolean> {
+/** Whether the guards hold, or else why that can't be told. */
+function evaluate(scope: Scope, guards: readonly PlainGuard[]): Promise<boolean | string> {
   // CEL is loaded when first needed, which replay can't wait for.
-  const answer = guards.some((guard) => 'cel' in guard)
-    ? await scope.perform('guards', () => guardsHold(guards).catch(errorMessage))
-    : await guardsHold(guards);
-  if (typeof answer === 'string') throw new DiagnosticError('invalid-value', spanOf(task, 'when'), answer);
-  return answer;
+  return guards.some((guard) => 'cel' in guard)
+    ? scope.perform('guards', () => guardsHold(guards).catch(errorMessage))
+    : guardsHold(guards);
 }

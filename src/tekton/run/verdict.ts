@@ -2,6 +2,8 @@ import type { Outcome } from '../../kernel/index.ts';
 import type { deadlinesOf } from './limits.ts';
 import type { RunEnding, TaskEnding } from './records.ts';
 
+const MAX_FAULTS_LENGTH = 1024;
+
 function countOf(endings: readonly TaskEnding[], verdict: TaskEnding['verdict']): number {
   return endings.reduce((count, ending) => count + Number(ending.verdict === verdict), 0);
 }
@@ -45,7 +47,12 @@ export function verdictOf(
   // A child pipeline is cancelled when its parent's time runs out.
   if (expired) return expired.afterMs === undefined ? cancelled : failed('PipelineRunTimeout', expired.message);
   if (requested === 'terminate' || causes.has('terminate')) return cancelled;
-  if (countOf(endings, 'invalid') > 0) return failed('PipelineValidationFailed');
+  if (countOf(endings, 'invalid') > 0) {
+    // Sorted, because the endings come in the order in which the tasks ended.
+    const [reason = 'PipelineValidationFailed'] = endings.flatMap(({ fault }) => fault?.reason ?? []).sort();
+    const faults = endings.flatMap(({ fault }) => fault?.message ?? []).sort();
+    return failed(reason, `${message} (${faults.join('; ').slice(0, MAX_FAULTS_LENGTH)})`);
+  }
   if (countOf(endings, 'failed') > 0 || causes.has(deadlines.finally.cause)) return failed('Failed');
   if (requested !== null || causes.has('stop')) return cancelled;
   return {

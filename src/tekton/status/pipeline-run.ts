@@ -1,5 +1,6 @@
 import type { History, NodeRecord } from '../../kernel/index.ts';
 import type { JsonObject } from '../../manifests/index.ts';
+import { TIMEOUTS } from '../run/limits.ts';
 import { CHILD_NOTE, FINALLY_FACT, type ChildNote, type RunInfo, type TaskEnding } from '../run/records.ts';
 import { tallyOf } from '../run/verdict.ts';
 import { endingOf, progressOf, provenanceOf, timeOf, unlessNone } from './condition.ts';
@@ -28,7 +29,7 @@ export function pipelineRunStatus(root: NodeRecord, info: RunInfo, version: stri
         [name, { pipelineTaskName, status: taskRunStatus(node, { name, version }) }] as const,
     );
   return {
-    ...progressOf(root, runningReason(history, endings), tallyOf(endings, info.members.length - endings.length)),
+    ...progressOf(root, runningReason(history, endings, info), tallyOf(endings, info.members.length - endings.length)),
     finallyStartTime: timeOf(root.facts?.get(FINALLY_FACT) as number | undefined),
     ...(version === 'v1alpha1'
       ? { taskRuns: Object.fromEntries(embedded()) }
@@ -42,11 +43,14 @@ export function pipelineRunStatus(root: NodeRecord, info: RunInfo, version: stri
   };
 }
 
-function runningReason({ signals, suspended, root }: History, endings: readonly TaskEnding[]): string {
+function runningReason({ signals, suspended, root }: History, endings: readonly TaskEnding[], info: RunInfo): string {
+  const hasFinally = Array.isArray(info.definition.finally) && info.definition.finally.length > 0;
+  if (hasFinally && endings.some(({ interruptedBy }) => interruptedBy === TIMEOUTS.tasks))
+    return 'PipelineRunTimeoutRunningFinally';
   if (signals.some(({ kind }) => kind === 'stop' || kind === 'terminate')) return 'CancelledRunningFinally';
   if (signals.some(({ kind }) => kind === 'drain')) return 'StoppedRunningFinally';
   if (suspended && root?.children.length === 0) return 'PipelineRunPending';
-  return endings.some(({ verdict }) => verdict === 'failed' || verdict === 'invalid')
+  return !hasFinally && endings.some(({ verdict }) => verdict === 'failed' || verdict === 'invalid')
     ? 'PipelineRunStopping'
     : 'Running';
 }
