@@ -1,13 +1,13 @@
 import { gunzipSync } from 'node:zlib';
-import { configSourceFor } from '../dialect/index.ts';
+import { accountPullSecrets, configSourceFor } from '../dialect/index.ts';
 import type { Descriptor } from '../images/index.ts';
-import { didYouMean, nodeAt, Report, toJson } from '../manifests/index.ts';
+import { didYouMean, Report } from '../manifests/index.ts';
 import { errorMessage, parseImageReference, pullSecretLogins } from '../pod/index.ts';
 import type { Context } from './context.ts';
 import { invalidParam, ResolverFault, tooLarge } from './fault.ts';
 import type { Params } from './params.ts';
 import { MAX_DEFINITION_BYTES, type Resolver } from './resolver.ts';
-import { listAt, textAt, withoutCredentials } from './web.ts';
+import { textAt, withoutCredentials } from './web.ts';
 
 const MAX_OBJECTS = 20;
 /** Room for a definition and the archive around it. */
@@ -54,9 +54,7 @@ export const bundles: Resolver = {
 
 function pullSecretsOf(params: Params, { config, library, asker }: Context): string[] {
   const name = params.get('serviceAccount') ?? config('default-service-account') ?? 'default';
-  const account = library.find({ group: '', kind: 'ServiceAccount', name }, asker, new Report());
-  const listed = nodeAt(account?.node, 'imagePullSecrets');
-  const ofAccount = listAt(listed && toJson(listed)).map((entry) => textAt(entry, 'name'));
+  const ofAccount = accountPullSecrets(name, asker, library, new Report());
   return [params.get('secret'), ...ofAccount].filter((secret) => secret !== undefined);
 }
 

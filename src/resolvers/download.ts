@@ -2,6 +2,7 @@
 import { parseDuration, type Remark } from '../dialect/index.ts';
 import { decodeSource, Report } from '../manifests/index.ts';
 import { blame, errorMessage, MachineError, withTimeLimit } from '../pod/index.ts';
+import { withBackoff } from './backoff.ts';
 import { cachePath, readEntry, writeEntry } from './cache.ts';
 import type { Context } from './context.ts';
 import { isReadable, pinOf, type Pin } from './definition.ts';
@@ -56,7 +57,7 @@ function download(wanted: Wanted, { settings, config }: Context): Promise<Downlo
   if (limitMs === undefined) throw new ResolverFault(`the ConfigMap's "fetch-timeout" can't be "${written}"`);
   const work = (signal: AbortSignal) =>
     withTimeLimit(limitMs || Infinity, signal, (limited) =>
-      wanted.fetch(limited).catch((error: unknown) => {
+      withBackoff(config, limited, () => wanted.fetch(limited)).catch((error: unknown) => {
         signal.throwIfAborted();
         if (limited.aborted) throw new ResolverFault(errorMessage(limited.reason), { unreachable: true });
         if (error instanceof ResolverFault) throw error;

@@ -63,7 +63,11 @@ export class Resolvers {
       const severity = request.needed || (isWanted && code !== 'missing-definition') ? 'error' : 'warning';
       return { remarks: [{ severity, code, param, message: error.message, hint }] };
     });
-    return { ...resolution, standIn, remarks: [...strayParams(request, resolver), ...resolution.remarks] };
+    return {
+      ...resolution,
+      standIn,
+      remarks: [...strayParams(request, resolver), ...writtenLogins(request), ...resolution.remarks],
+    };
   }
 
   /** For a run that is resumed: what it started with, and nothing from outside. */
@@ -159,5 +163,18 @@ function strayParams({ resolver: name, params }: RemoteRequest, resolver: Resolv
       param,
       message: `the ${name} resolver has no param "${param}", so this has no effect`,
       hint: didYouMean(param, resolver?.params ?? []),
+    }));
+}
+
+/** A run's files and params are stored as they are, so that it can be resumed. */
+function writtenLogins({ params, needed }: RemoteRequest): Remark[] {
+  return [...params]
+    .filter(([, value]) => needed && /^https?:\/\//i.test(value) && withoutCredentials(value) !== value)
+    .map(([param]) => ({
+      severity: 'warning',
+      code: 'login-in-url',
+      param,
+      message: `the URL in "${param}" seems to hold a login, which the run's history will keep`,
+      hint: 'name a Secret instead, with "gitToken", "token" or "http-password-secret"',
     }));
 }

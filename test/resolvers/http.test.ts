@@ -34,6 +34,7 @@ test('logs in, and keeps every credential and fetched Secret out of the cache an
     await prepare(runOf({ url: url.replace('//', '//me:hunter-password@') }), { cacheFolder }),
   ];
   expect(results.map((result) => result.text.includes('echo one'))).toEqual([true, true]);
+  expect(results[1].warnings).toContain("which the run's history will keep");
   const cached = readdirSync(join(cacheFolder, 'resolvers')).map((name) =>
     readFileSync(join(cacheFolder, 'resolvers', name), 'utf8'),
   );
@@ -71,6 +72,19 @@ test('gives up on a silent server after fetch-timeout', async () => {
   const url = `http://127.0.0.1:${await serve(() => undefined)}/t`;
   const config = core('ConfigMap', 'http-resolver-config', { data: { 'fetch-timeout': '50ms' } });
   expect((await prepare([runOf({ url }), config])).errors).toContain('no answer within 0.05s');
+});
+
+test.for([
+  [{}, 1, 'answered 503'],
+  [{ 'backoff-steps': '3', 'backoff-duration': '1ms' }, 3, 'answered 503'],
+  [{ 'backoff-cap': 'soon' }, 0, `"backoff-cap" can't be "soon"`],
+] as const)('with %j, a server that is down is asked %i times', async ([data, times, fault]) => {
+  const server = await webServer({ '/t': 503 });
+  const { errors } = await prepare([
+    runOf({ url: `${server.url}/t` }),
+    core('ConfigMap', 'http-resolver-config', { data }),
+  ]);
+  expect([server.asked.length, errors]).toEqual([times, expect.stringContaining(fault)]);
 });
 
 describe('the cache', () => {
