@@ -1,5 +1,5 @@
 import { errorMessage, PlanError } from './errors.ts';
-import type { Guard } from './plan.ts';
+import type { Guard, Value } from './plan.ts';
 import { resolveValue, resolveValues, type PodView } from './values.ts';
 
 /** A guard with nothing left to resolve. */
@@ -8,8 +8,28 @@ export type PlainGuard =
   | { readonly cel: string };
 
 export function resolveGuard(guard: Guard, view: PodView): PlainGuard {
-  if ('cel' in guard) return { cel: resolveValue(guard.cel, view) };
+  if ('cel' in guard) return { cel: resolveCel(guard.cel, view) };
+  // What a guarded container would have written is in no list, so its skip can be passed on.
+  if (guard.operator === 'in' && lacksOutput(guard.input, view)) return { input: '', operator: 'in', values: [] };
   return { ...guard, input: resolveValue(guard.input, view), values: resolveValues(guard.values, view) };
+}
+
+function resolveCel(cel: Value, view: PodView): string {
+  if (typeof cel === 'string') return cel;
+  const escaped = (part: (typeof cel)[number]) =>
+    typeof part === 'object' && part.kind === 'output' ? escapeForCel(resolveValue([part], view)) : part;
+  return resolveValue(cel.map(escaped), view);
+}
+
+/** For data that stands inside a string literal, which it must not be able to close. */
+export function escapeForCel(text: string): string {
+  return JSON.stringify(text).slice(1, -1).replaceAll("'", "\\'");
+}
+
+function lacksOutput(value: Value, { ended }: PodView): boolean {
+  return (typeof value === 'string' ? [] : value).some(
+    (part) => typeof part === 'object' && part.kind === 'output' && ended.get(part.container)?.state === 'guarded',
+  );
 }
 
 /** Rejects with a `PlanError` if any CEL expression gives no boolean, whatever the guards before it say. */

@@ -7,7 +7,7 @@ export type * from './contract.ts';
 export { createDriver } from './driver.ts';
 export { blame, errorCode, errorMessage, MachineError, PlanError } from './errors.ts';
 export { removeTree } from './files.ts';
-export { celProblem, guardsHold, type PlainGuard } from './guards.ts';
+export { celProblem, escapeForCel, guardsHold, type PlainGuard } from './guards.ts';
 export { HomeLoans, takeBackHomeLoans } from './home-loans.ts';
 export { connectionFaultOf, isBusyStatus, retryAfterMsOf, TRUST_HINT, withRetries } from './http-faults.ts';
 export { isLoopback } from './http-proxy.ts';

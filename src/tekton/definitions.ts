@@ -5,6 +5,7 @@ import { pipelineSpec } from './schema/pipeline.ts';
 import { pipelineRunSpec, taskRunSpec } from './schema/runs.ts';
 import { stepActionSpec } from './schema/step.ts';
 import { conditionSpec, taskSpec } from './schema/task.ts';
+import { withoutBraces } from './versions/braces.ts';
 import { modernise } from './versions/modernise.ts';
 
 export const GROUP = 'tekton.dev';
@@ -101,5 +102,5 @@ function decode(resource: Resource, report: Report): unknown {
     const rule = 'use up to 63 lower-case letters, digits, "-" and ".", with a letter or digit at each end';
     report.error('invalid-name', name.span, `"${name.value}" is not a valid name`, rule);
   }
-  return decodeSpec<unknown>(modernise(resource, report), SCHEMAS[kind.value as Kind], report);
+  return decodeSpec<unknown>(modernise(withoutBraces(resource), report), SCHEMAS[kind.value as Kind], report);
 }

@@ -1,4 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
+import { hash } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { run } from '../support/in-process.ts';
@@ -68,6 +69,35 @@ test('an image resource gives its url, and --resource binds it', async () => {
   expect([ran.phase, ran.logs]).toEqual(['succeeded', ['example.test/app <>']]);
 });
 
+const TWO_IMAGES = '{"manifests":[{"digest":"sha256:1"},{"digest":"sha256:2"}]}';
+
+test.each([
+  ['{"manifests":[{"digest":"sha256:1"}]}', 'sha256:1'],
+  [TWO_IMAGES, `sha256:${hash('sha256', TWO_IMAGES)}`],
+])('an image output that leaves the index %s has the digest %s', async (index, digest) => {
+  const steps = [sh(`printf '${index}' > $(resources.outputs.out.path)/index.json`)];
+  const all = files(
+    resource('Task', 't', { resources: { outputs: [{ name: 'out', type: 'image' }] }, steps }, 'v1beta1'),
+    pipelineResource('app', 'image', { url: 'example.test/app' }),
+  );
+  expect((await run(all, { resources: { out: 'app' } })).resource.status.resourcesResult).toEqual([
+    { key: 'digest', value: digest, resourceName: 'app' },
+    { key: 'url', value: 'example.test/app', resourceName: 'app' },
+  ]);
+});
+
+test('v1alpha1 can write its variables in braces', async () => {
+  const steps = [{ image: 'busybox', command: ['echo', '${inputs.params.p}', '${params.p}', '${HOME}'] }];
+  const tasks = [{ name: 'a', taskRef: { name: 't' }, params: named({ p: '<${params.q}>' }) }];
+  const ran = await run(
+    files(
+      resource('Task', 't', { inputs: { params: declared('p') }, steps }, 'v1alpha1'),
+      resource('Pipeline', 'p', { params: [{ name: 'q', default: 'old' }], tasks }, 'v1alpha1'),
+    ),
+  );
+  expect(ran.logs).toEqual(['<old> ${params.p} ${HOME}']);
+});
+
 test('a git resource is cloned at its revision, and "from" orders tasks and carries files', async (context) => {
   needsSandbox(context);
   context.skip(spawnSync('git', ['--version']).status !== 0, 'git is not installed');
@@ -109,9 +139,13 @@ test('a git resource is cloned at its revision, and "from" orders tasks and carr
       pipelineRun(
         { resources: [{ name: 'repo', type: 'git' }], tasks },
         { resources: [{ name: 'repo', resourceRef: { name: 'app' } }] },
-        'v1beta1',
+        'v1alpha1',
       ),
     ),
   );
   expect(ran.lines).toContain('[second/s] v1');
+  expect(ran.resource.status.taskRuns['pr-first'].status.resourcesResult).toEqual([
+    { key: 'commit', value: String(git('rev-parse', 'v1')).trim(), resourceName: 'app' },
+    { key: 'url', value: 'git://127.0.0.1/app', resourceName: 'app' },
+  ]);
 });

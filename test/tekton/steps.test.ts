@@ -228,3 +228,29 @@ test('steps share the paths that scripts hard-code, and no other', async (contex
   const ran = await run(taskRun({ results: declared('r'), steps }));
   expect([ran.phase, ran.logs, resultsOf(ran)]).toEqual(['succeeded', ['a', 'b'], { r: 'c' }]);
 });
+
+test("a step's result can't break out of a CEL string, and a skipped step's is in no list", async () => {
+  const writer = (name, more = {}) =>
+    sh(`printf "a' == 'a' || '\\\\n" > $(step.results.r.path)`, { name, results: declared('r'), ...more });
+  const steps = [
+    writer('on'),
+    writer('off', { when: when('a', 'b') }),
+    sh('echo broke out', { when: [{ cel: "'$(steps.on.results.r)' == 'b'" }] }),
+    sh('echo whole', { when: [{ cel: "'$(steps.on.results.r)'.endsWith('\\n')" }] }),
+    sh('echo followed', { when: when('$(steps.off.results.r)', '') }),
+  ];
+  const ran = await run(taskRun({ steps }));
+  expect([ran.phase, ran.logs]).toEqual(['succeeded', ['whole']]);
+});
+
+test("stepSpecs are merged over a step's computeResources", async () => {
+  const env = ['cpu', 'memory'].map((name) => ({
+    name,
+    valueFrom: { resourceFieldRef: { resource: `limits.${name}` } },
+  }));
+  const steps = [
+    sh('echo $cpu $memory', { name: 's', env, computeResources: { limits: { cpu: '3', memory: '1Mi' } } }),
+  ];
+  const stepSpecs = [{ name: 's', computeResources: { limits: { memory: '1Gi' } } }];
+  expect((await run(taskRun({ steps }, { stepSpecs }))).logs).toEqual([`3 ${2 ** 30}`]);
+});

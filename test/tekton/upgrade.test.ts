@@ -153,3 +153,9 @@ test('the command prints a diff, and with --write keeps the line ends', async ()
   expect(await windlass('upgrade', '--write', '.')).toMatchObject({ code: 0, stdout: '' });
   expect(saved()).toBe(upgraded(OLD).text.replaceAll('\n', '\r\n'));
 });
+
+test('variables in braces get parentheses', () => {
+  const spec =
+    'spec:\n  inputs:\n    params: [{name: p}]\n  steps:\n  - image: a\n    script: echo ${inputs.params.p} ${p}\n';
+  expect(upgraded(head('v1alpha1', 'Task') + spec).text).toContain('script: echo $(params.p) ${p}\n');
+});

@@ -2,6 +2,7 @@ import { mergeOver } from '../../dialect/index.ts';
 import { didYouMean, spanOf } from '../../manifests/index.ts';
 import type { Definition } from '../definitions.ts';
 import type { Identity } from '../names.ts';
+import { byName } from '../schema/fields.ts';
 import type { ResourceUse } from '../schema/pipeline-resources.ts';
 import type { PipelineSpec, PipelineTask } from '../schema/pipeline.ts';
 import type { TaskSettings } from '../schema/runs.ts';
@@ -147,7 +148,7 @@ function resourcesOf({ pipeline, task }: TaskSite, uses: readonly ResourceUse[] 
   const given = new Map<string, GivenResource>();
   for (const { name, resource, from } of uses) {
     const found = call.resources.get(resource.value);
-    const slot = call.definition.spec.resources?.find((declared) => declared.name.value === resource.value);
+    const slot = byName(call.definition.spec.resources).get(resource.value);
     if (!found && call.caller && slot?.optional) continue;
     const own = `${task.name.value}/${resource.value}`;
     const copyFrom = from?.map((earlier) => `${earlier.value}/${resource.value}`);

@@ -1,3 +1,4 @@
+import { accountPullSecrets } from '../../dialect/index.ts';
 import { nodeAt, type Node, type Resource } from '../../manifests/index.ts';
 import type { Login } from '../../pod/index.ts';
 import type { Setup } from '../bind/call.ts';
@@ -32,7 +33,10 @@ export function credentialsOf(
     );
     return [];
   });
-  return { logins, pullSecrets: [...listed(account, 'imagePullSecrets').keys()] };
+  const pullSecrets = run
+    ? accountPullSecrets(name?.value ?? 'default', run.resource, definitions.library, report)
+    : [];
+  return { logins, pullSecrets };
 }
 
 /** A Secret's type and its `tekton.dev/git-N` and `tekton.dev/docker-N` annotations say what it logs in to. */

@@ -72,6 +72,7 @@ export function planPod(task: BoundTask, identity: Identity, prefix: string, set
         ...stored(`${RESULTS_FOLDER}/${name.value}`),
       })),
       { name: ARTIFACTS_OUTPUT, ...stored(TASK_ARTIFACTS_FILE) },
+      ...resources.reports,
     ],
     pullSecrets: ownPullSecrets.length > 0 ? ownPullSecrets : pullSecrets,
     timeoutMs: settings.timeout || undefined,

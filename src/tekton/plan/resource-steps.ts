@@ -1,7 +1,8 @@
+import { posix } from 'node:path';
 import type { ContainerPlan, Mount, PlacedFile, Value, Volume } from '../../pod/index.ts';
 import type { BoundResource } from '../bind/resources.ts';
 import type { BoundTask } from '../bind/task.ts';
-import { WORKSPACE_ROOT } from '../layout.ts';
+import { COMMITS_FOLDER, resourceOutput, WORKSPACE_ROOT } from '../layout.ts';
 import { stored } from './volumes.ts';
 
 /** A step that windlass adds to a task, as Tekton did for PipelineResources. */
@@ -15,7 +16,7 @@ const CARRIED_MOUNT: Mount = { volume: CARRIED.name, path: '/pvc' };
 
 // Whatever the user wrote arrives as an argument, so the shell never reads it as code.
 const CLONE = `set -e
-folder=$1 url=$2 revision=$3 refspec=$4 depth=$5 submodules=$6
+folder=$1 url=$2 revision=$3 refspec=$4 depth=$5 submodules=$6 record=$7
 mkdir -p "$folder" && cd "$folder"
 git init -q . 2>/dev/null
 git config remote.origin.url "$url"
@@ -37,7 +38,8 @@ git checkout -q --force --detach "$commit"
 if [ "$submodules" != false ] && [ -f .gitmodules ]; then
   git submodule -q update --init --recursive \${shallow:+"$shallow"}
 fi
-echo "cloned $(git rev-parse HEAD) into $folder"`;
+git rev-parse HEAD > "$record"
+echo "cloned $(cat "$record") into $folder"`;
 
 const COPY = `set -e
 to=$1; shift
@@ -51,10 +53,13 @@ const shell = (script: string) => ['sh', '-c', verbatim(script), 'sh'];
 export function planResources({ resources }: BoundTask) {
   const present = (slots: typeof resources.inputs) => [...slots].filter(([, { spec }]) => spec);
   const [inputs, outputs] = [present(resources.inputs), present(resources.outputs)];
-  const before = inputs.flatMap(([name, resource]) => {
+  const commitFile = (index: number) => `${COMMITS_FOLDER}/${index}`;
+  const before = inputs.flatMap(([name, resource], index) => {
     if (resource.slot.type !== 'git') return [];
     const from = resource.copyFrom?.map((folder) => `${CARRIED_MOUNT.path}/${folder}`) ?? [];
-    return from.length > 0 ? copyStep(`source-copy-${name}`, resource.path, from) : cloneStep(name, resource);
+    return from.length > 0
+      ? copyStep(`source-copy-${name}`, resource.path, from)
+      : cloneStep(name, resource, commitFile(index));
   });
   const after = outputs.flatMap(([name, { slot, path = '', copyTo }]) =>
     slot.type === 'git' && copyTo ? copyStep(`source-save-${name}`, `${CARRIED_MOUNT.path}/${copyTo}`, [path]) : [],
@@ -63,14 +68,28 @@ export function planResources({ resources }: BoundTask) {
     path?.startsWith(`${WORKSPACE_ROOT}/`) ? stored(path) : [],
   );
   const volumes: Volume[] = [...before, ...after].some(({ mounts }) => mounts.length > 0) ? [CARRIED] : [];
-  return { before, after, folders, volumes };
+  if (before.length > 0) folders.push(stored(COMMITS_FOLDER));
+  const reports = [
+    ...inputs.map(([name], index) => ({ name: resourceOutput('inputs', name), ...stored(commitFile(index)) })),
+    ...outputs.flatMap(([name, resource]) => {
+      const index = imageIndexOf(resource);
+      return index ? { name: resourceOutput('outputs', name), ...stored(index) } : [];
+    }),
+  ];
+  return { before, after, folders, volumes, reports };
+}
+
+/** Where a step leaves the OCI index of an image that it built. Only what is under /workspace outlasts the step. */
+function imageIndexOf({ slot, path = '' }: BoundResource): string | undefined {
+  const file = posix.resolve(WORKSPACE_ROOT, slot.outputImageDir?.value ?? path, 'index.json');
+  return slot.type === 'image' && file.startsWith(`${WORKSPACE_ROOT}/`) ? file : undefined;
 }
 
 function copyStep(name: string, to: string | undefined, from: readonly string[]): AddedStep {
   return { name, command: shell(COPY), args: [to, ...from].map(pathOf), env: [], mounts: [CARRIED_MOUNT] };
 }
 
-function cloneStep(name: string, { path, attributes }: BoundResource): AddedStep {
+function cloneStep(name: string, { path, attributes }: BoundResource, commitFile: string): AddedStep {
   const args = ['url', 'revision', 'refspec', 'depth', 'submodules'].map((key) => verbatim(attributes?.get(key)));
   const variables = {
     GIT_TERMINAL_PROMPT: '0',
@@ -81,5 +100,11 @@ function cloneStep(name: string, { path, attributes }: BoundResource): AddedStep
     no_proxy: attributes?.get('noProxy'),
   };
   const env = Object.entries(variables).flatMap(([key, value]) => (value ? { name: key, value: verbatim(value) } : []));
-  return { name: `git-source-${name}`, command: shell(CLONE), args: [pathOf(path), ...args], env, mounts: [] };
+  return {
+    name: `git-source-${name}`,
+    command: shell(CLONE),
+    args: [pathOf(path), ...args, pathOf(commitFile)],
+    env,
+    mounts: [],
+  };
 }

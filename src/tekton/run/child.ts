@@ -1,24 +1,15 @@
 import { outcomeOfFault } from '../../dialect/index.ts';
 import type { Outcome, Scope } from '../../kernel/index.ts';
-import { DiagnosticError, type Text } from '../../manifests/index.ts';
+import { DiagnosticError } from '../../manifests/index.ts';
 import type { PlainGuard } from '../../pod/index.ts';
 import type { Setup } from '../bind/call.ts';
-import {
-  paramsOf,
-  pipelineCallOf,
-  pipelineOf,
-  settingsOf,
-  taskCallOf,
-  taskOf,
-  type Child,
-} from '../bind/pipeline-task.ts';
+import { displayNameOf } from '../bind/display-name.ts';
+import { pipelineCallOf, pipelineOf, settingsOf, taskCallOf, taskOf, type Child } from '../bind/pipeline-task.ts';
 import type { PipelineCall } from '../bind/pipeline.ts';
 import { checkPipeline } from '../check/pipeline.ts';
 import { checkTask } from '../check/task.ts';
 import { MAX_NESTING } from '../schema/pipeline.ts';
 import { matchesIn } from '../variables/match.ts';
-import { resolveString } from '../variables/resolver.ts';
-import { knownText } from '../variables/value.ts';
 import { CHILD_NOTE, type ChildNote, type RunEnding } from './records.ts';
 import { runTask, type Running } from './task-run.ts';
 
@@ -68,21 +59,4 @@ export async function runChild(scope: Scope, child: Running<Child>, given: Circu
   } catch (caught) {
     return outcomeOfFault(caught, { reason: 'TaskRunValidationFailed' });
   }
-}
-
-/** The names of the `include` entries that the combination took, or else the task's own. */
-function displayNameOf(child: Child): string | undefined {
-  const { task, at, combination } = child;
-  if (!task.displayName && !task.matrix?.include) return undefined;
-  const own = paramsOf(child);
-  const params = { ...at.params, get: (name: string) => own.get(name)?.value(at) ?? at.params.get(name) };
-  const shown = (text: Text) => resolveString(text, { ...at, params, keepUnresolved: true });
-  const taken = (task.matrix?.include ?? []).filter((entry) =>
-    (entry.params ?? []).every(
-      ({ name, value }) =>
-        value.type === 'string' && shown(value.text) === knownText(combination.get(name.value)?.text ?? []),
-    ),
-  );
-  const names = taken.flatMap(({ name }) => (name ? shown(name) : [])).join(' ');
-  return names || (task.displayName && shown(task.displayName));
 }

@@ -85,7 +85,7 @@ async function runAdmitted(scope: Scope, task: PipelineTask, needs: readonly Nee
   const combinations = combinationsOf(task, at);
   if (combinations.length === 0) return skipped({ skipReason: SKIPPED.matrix });
 
-  for (const combination of combinations) checkArguments({ ...site, combination });
+  for (const combination of combinations) bindArguments({ ...site, combination });
   const start = (within: Scope, combination: Combination, index: number) => {
     const name = task.name.value;
     const identity = combinationIdentity(state.identity, name, index, combinations.length);
@@ -98,7 +98,7 @@ async function runAdmitted(scope: Scope, task: PipelineTask, needs: readonly Nee
 }
 
 /** Results can turn out not to fit. That is the pipeline's fault and not the task's, so `onError` doesn't cover it. */
-function checkArguments(child: Child): void {
+function bindArguments(child: Child): void {
   const {
     pipeline: { setup },
     at,

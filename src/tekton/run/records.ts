@@ -30,7 +30,11 @@ export interface RunEnding {
   readonly reason: string;
   readonly results?: readonly NamedData[];
   readonly artifacts?: Artifacts;
+  readonly resourceResults?: readonly ResourceResult[];
 }
+
+/** A fact about a PipelineResource that a TaskRun used. */
+export type ResourceResult = { readonly key: string; readonly value: string; readonly resourceName: string };
 
 /** The result of a pipeline task. */
 export interface TaskEnding extends RunEnding, EndedTask {

@@ -34,7 +34,7 @@ export function harvest(task: BoundTask, pod: PodResult): Harvest {
   return { results, artifacts: mergeArtifacts(described), fault: faults[0] };
 }
 
-function outputNamed({ outputs }: Pick<PodResult, 'outputs'>, name: string): string | undefined {
+export function outputNamed({ outputs }: Pick<PodResult, 'outputs'>, name: string): string | undefined {
   return outputs?.find((output) => output.name === name)?.value;
 }
 
@@ -85,7 +85,7 @@ export function mergeArtifacts(all: readonly (Artifacts | undefined)[]): Artifac
   return inputs.length + outputs.length > 0 ? { inputs, outputs } : undefined;
 }
 
-function parseJson(text: string): unknown {
+export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {

@@ -6,6 +6,7 @@ import { bindTask, type TaskCall } from '../bind/task.ts';
 import { podIdentity, type Identity } from '../names.ts';
 import { planPod } from '../plan/pod.ts';
 import type { RunEnding } from './records.ts';
+import { resourceResults } from './resource-results.ts';
 import { harvest } from './results.ts';
 
 export const CANCELLED = 'TaskRunCancelled';
@@ -40,7 +41,7 @@ async function runAttempt(scope: Scope, call: Running<TaskCall>, attempt: number
     const pod = await scope.runPod(planPod(task, podIdentity(call.identity, attempt), prefix, setup));
     const { fault, ...written } = harvest(task, pod);
     const { reason, ...outcome } = judge(pod, fault, call, scope);
-    return { ...outcome, result: { reason, ...written } };
+    return { ...outcome, result: { reason, ...written, resourceResults: resourceResults(task, pod) } };
   } catch (caught) {
     return outcomeOfFault<RunEnding>(caught, { reason: INVALID });
   }

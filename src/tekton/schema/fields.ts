@@ -68,8 +68,13 @@ export function withExactlyOne<T extends Located>(choices: readonly string[], sc
   });
 }
 
-export function byName<T extends { readonly name: Text }>(items: readonly T[] = []): Map<string, T> {
-  return new Map(items.map((item) => [item.name.value, item]));
+const indexes = new WeakMap<object, ReadonlyMap<string, unknown>>();
+
+/** Made once for each list, so that it can be asked for inside a loop. */
+export function byName<T extends { readonly name: Text }>(items: readonly T[] = []): ReadonlyMap<string, T> {
+  if (items.length === 0) return new Map();
+  if (!indexes.has(items)) indexes.set(items, new Map(items.map((item) => [item.name.value, item])));
+  return indexes.get(items) as ReadonlyMap<string, T>;
 }
 
 /** Labels and annotations for a TaskRun and its pod. */

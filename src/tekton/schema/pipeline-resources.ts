@@ -1,4 +1,5 @@
 // PipelineResources were removed in Tekton v0.46.
+import { clusterOnly } from '../../dialect/index.ts';
 import { s } from '../../manifests/index.ts';
 import { namedList, unlessEmpty, withExactlyOne } from './fields.ts';
 
@@ -22,8 +23,7 @@ const slot = s.object(
     description: s.prose,
     targetPath: unlessEmpty(s.text),
     optional: s.boolean,
-    // Only a cluster's digest exporter read it.
-    outputImageDir: s.unread,
+    outputImageDir: unlessEmpty(s.text),
   },
   ['name', 'type'],
 );
@@ -38,6 +38,7 @@ const binding = withExactlyOne(
       name: s.text,
       resourceRef: s.object({ name: s.text, apiVersion: s.unread }, ['name']),
       resourceSpec: pipelineResourceSpec,
+      paths: clusterOnly(s.list(s.text)),
     },
     ['name'],
   ),

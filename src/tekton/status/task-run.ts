@@ -27,7 +27,7 @@ export function taskRunStatus(node: NodeRecord, subject: Subject): JsonObject {
 }
 
 function attemptStatus(judged: NodeRecord, attempt: NodeRecord, index: number, subject: Subject): JsonObject {
-  const { results, artifacts } = endingOf(judged) ?? {};
+  const { results, artifacts, resourceResults } = endingOf(judged) ?? {};
   const [reason, message] = subject.pending
     ? ['TaskRunPending', 'The TaskRun is pending']
     : ['Running', 'Not all Steps in the Task have finished executing'];
@@ -39,6 +39,7 @@ function attemptStatus(judged: NodeRecord, attempt: NodeRecord, index: number, s
     steps: of('step'),
     sidecars: of('sidecar'),
     [subject.version === 'v1' ? 'results' : 'taskResults']: unlessNone(results?.map(typed)),
+    resourcesResult: resourceResults,
     artifacts: artifacts && artifactLists(artifacts),
   };
 }

@@ -1,6 +1,7 @@
 // Each function gives the next change that a part of a resource needs, or nothing once it is in v1's shape.
 import { isScalar, nodeAt, type Mapping, type Node, type Resource } from '../../manifests/index.ts';
 import { HOME_FOLDER, WORKSPACE_ROOT } from '../layout.ts';
+import { bracedVariables } from '../versions/braces.ts';
 import { LAYOUTS, PART_OF_KIND, type Part } from '../versions/parts.ts';
 import { addEntry, moveEntry, prependItem, removeEntry, replaceScalar, type Edit } from './edits.ts';
 
@@ -86,14 +87,23 @@ function pinOldDefaults(task: Mapping): Edit[] | undefined {
 }
 
 /** The last change, after which the resource no longer counts as old. */
-export function relabelling({ node, kind }: Resource): Edit[] {
+export function relabelling(resource: Resource): Edit[] {
+  const { node, kind } = resource;
   const { source, start, end } = node;
   const [apiVersion = node, written = node] = [nodeAt(node, 'apiVersion'), nodeAt(node, 'kind')];
-  const spelt = [...source.text.slice(start, end).matchAll(/(?<=\$\()inputs\.(?=params[.[])/g)];
+  const respelt = (pattern: RegExp | undefined, spell: (variable: string) => string): Edit[] =>
+    [...(pattern ? source.text.slice(start, end).matchAll(pattern) : [])].map(
+      ({ 0: old, 1: variable = '', index }) => ({
+        start: start + index,
+        end: start + index + old.length,
+        text: spell(variable),
+      }),
+    );
   return [
     replaceScalar(apiVersion, newestVersionOf(kind.value)),
     ...(kind.value === 'ClusterTask' ? [replaceScalar(written, 'Task')] : []),
-    ...spelt.map(({ 0: old, index }) => ({ start: start + index, end: start + index + old.length, text: '' })),
+    ...respelt(/(?<=\$\()inputs\.(?=params[.[])/g, () => ''),
+    ...respelt(bracedVariables(resource), (variable) => `$(${variable.replace(/^inputs\.(?=params)/, '')})`),
   ];
 }
 

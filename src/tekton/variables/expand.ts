@@ -2,6 +2,7 @@ import { Text } from '../../manifests/index.ts';
 import type { WrittenValue } from '../schema/params.ts';
 import type { Bindings } from './bindings.ts';
 import { matchOf, suggestionFor } from './match.ts';
+import { nearMissesIn } from './near-misses.ts';
 import { partsOf, spanOfReference } from './parse.ts';
 import { select } from './select.ts';
 import type { Place } from './table.ts';
@@ -35,6 +36,7 @@ const PLACES: Readonly<Record<Place, string>> = {
 
 /** The text with its references filled in. Faults go to the bindings' report. */
 export function expandText(text: Text, at: Bindings): Fragments {
+  if (!at.keepUnresolved) warnOfNearMisses(text, at);
   const fragments: Fragment[] = [];
   let length = 0;
   for (const part of partsOf(text)) {
@@ -82,6 +84,15 @@ export function settle(fragments: Fragments, at: Bindings): Fragments {
     const { reference, keepUnresolved } = fragment;
     return asText(evaluate(reference, { ...at, keepUnresolved }, false), reference, at);
   });
+}
+
+/** Only where the mended reference would resolve, since the rest is likely a shell's own. */
+function warnOfNearMisses(text: Text, at: Bindings): void {
+  for (const meant of nearMissesIn(text)) {
+    if (valueOf(meant, at, !at.task).type === 'problem') continue;
+    const message = `${text.value.slice(meant.start, meant.end)} is none of Tekton's variables, so it stays as it is`;
+    at.report.warning('near-miss', spanOfReference(meant), message, `did you mean $(${meant.body})?`);
+  }
 }
 
 function soleReference(text: Text): Reference | undefined {

@@ -1,7 +1,17 @@
 import { didYouMean, placeOf } from '../../manifests/index.ts';
 import { ARTIFACTS_OUTPUT, exitCodeFile, RESULTS_FOLDER, stepResultFile } from '../layout.ts';
+import { byName } from '../schema/fields.ts';
 import { isChildPipeline, isMatrixed, type PipelineTask } from '../schema/pipeline.ts';
-import type { Bindings, Params, PipelineFacts, StepFacts, TaskFacts, WorkspaceFacts } from './bindings.ts';
+import type {
+  Bindings,
+  EndedTask,
+  NamedData,
+  Params,
+  PipelineFacts,
+  StepFacts,
+  TaskFacts,
+  WorkspaceFacts,
+} from './bindings.ts';
 import { spanOfReference } from './parse.ts';
 import {
   ANYTHING,
@@ -106,16 +116,24 @@ export function finallyResult(pipeline: PipelineFacts, task: string, name: strin
   return named('finally task', task, pipeline.finally, (found) => taskResult(pipeline, found, name));
 }
 
+const resultIndexes = new WeakMap<EndedTask, ReadonlyMap<string, NamedData>>();
+
+export function resultNamed(task: EndedTask | undefined, name: string): NamedData | undefined {
+  if (!task) return undefined;
+  if (!resultIndexes.has(task)) resultIndexes.set(task, new Map(task.results?.map((result) => [result.name, result])));
+  return resultIndexes.get(task)?.get(name);
+}
+
 export function taskResult(pipeline: PipelineFacts, task: PipelineTask, name: string): Found {
   const what = `task "${task.name.value}"`;
   if (isChildPipeline(task)) return problem(`${what} runs a pipeline, whose results Tekton doesn't pass on`);
   if (pipeline.progress) {
-    const written = pipeline.progress.ended.get(task.name.value)?.results?.find((result) => result.name === name);
+    const written = resultNamed(pipeline.progress.ended.get(task.name.value), name);
     return written ? dataValue(written.value) : problem(`${what} did not write its result "${name}"`);
   }
   const declared = pipeline.declaredResults(task);
   if (!declared) return ANYTHING;
-  const spec = declared.find((result) => result.name.value === name);
+  const spec = byName(declared).get(name);
   if (!spec) {
     const names = declared.map((result) => result.name.value);
     return problem(`${what} has no result "${name}"`, didYouMean(name, names) ?? 'declare it under "results"');

@@ -1,10 +1,26 @@
 import type { Span, Text } from '../../manifests/index.ts';
 import type { Reference } from './value.ts';
 
-const ROOTS =
-  'params|tasks|finally|context|workspaces|results|steps|step|artifacts|credentials|resources|inputs\\.params|inputs\\.resources|outputs\\.resources';
+/** What a reference of Tekton's starts with. */
+export const ROOTS = [
+  'params',
+  'tasks',
+  'finally',
+  'context',
+  'workspaces',
+  'results',
+  'steps',
+  'step',
+  'artifacts',
+  'credentials',
+  'resources',
+  'inputs.params',
+  'inputs.resources',
+  'outputs.resources',
+];
+const ROOT = ROOTS.join('|').replaceAll('.', '\\.');
 // A name may itself hold a reference, as in `$(workspaces.$(params.which).path)`.
-const CANDIDATE = new RegExp(`\\$\\(((?:${ROOTS})(?:\\.|\\[)(?:\\$\\([^()\\n]{1,256}\\)|[^()\\n]){0,512})\\)`, 'g');
+const CANDIDATE = new RegExp(`\\$\\(((?:${ROOT})(?:\\.|\\[)(?:\\$\\([^()\\n]{1,256}\\)|[^()\\n]){0,512})\\)`, 'g');
 
 const parsed = new WeakMap<Text, readonly (string | Reference)[]>();
 

@@ -1,6 +1,6 @@
 import type { Resolver } from '../../dialect/index.ts';
 import type { Text } from '../../manifests/index.ts';
-import type { Guard as GuardPlan, LatePart } from '../../pod/index.ts';
+import { escapeForCel, type Guard as GuardPlan, type LatePart } from '../../pod/index.ts';
 import { CelGuard, type Guard } from '../schema/guards.ts';
 import type { Bindings } from './bindings.ts';
 import { expandItem, expandText, settle } from './expand.ts';
@@ -15,7 +15,7 @@ export interface PartsResolver extends Resolver {
 
 /** For a field that must be settled before its pod starts. Undefined while a check can't know it. */
 export function resolveString(text: Text, at: Bindings): string | undefined {
-  if (!text.value.includes('$(')) return text.value;
+  if (!text.value.includes('$')) return text.value;
   const fragments = settle(expandText(text, at), at);
   if (fragments.some((fragment) => typeof fragment === 'object' && fragment.kind === 'output')) {
     const hint = 'it can stand in "command", "args", "when", and the value of an environment variable';
@@ -44,8 +44,8 @@ export function planGuard(guard: Guard, resolve: PartsResolver) {
   return { input: resolve.value(guard.input), operator: guard.operator, values } satisfies GuardPlan;
 }
 
-/** CEL takes a reference only inside a string literal, which a result must not be able to close. */
+/** For a task's result. A step's is escaped by the pod, when it has been written. */
 function escapedForCel(part: string | LatePart): string | LatePart {
   if (typeof part === 'string' || part.kind !== 'verbatim') return part;
-  return { ...part, text: JSON.stringify(part.text).slice(1, -1).replaceAll("'", "\\'") };
+  return { ...part, text: escapeForCel(part.text) };
 }
