@@ -44,52 +44,23 @@ export async function guardsHold(guards: readonly PlainGuard[]): Promise<boolean
 }
 
 async function celHolds(expression: string): Promise<boolean> {
-  const { isCelError, run } = await import('@bufbuild/cel');
-  const value = run(expression);
-  if (typeof value === 'boolean') return value;
-  const why = isCelError(value) ? `failed: ${(await celProblem(expression)) ?? value.message}` : 'is not true or false';
-  throw new PlanError('config', `the CEL expression \`${expression}\` ${why}`);
+  const { evaluate } = await import('./cel/evaluate.ts');
+  const answer = evaluate(expression);
+  if (typeof answer === 'boolean') return answer;
+  throw new PlanError('config', `the CEL expression \`${shortened(expression)}\` ${shortened(answer)}`);
 }
 
-/** What is wrong with a CEL expression whatever its string literals come to hold: its syntax, or a name in it. */
+/** What is wrong with a CEL expression whatever its string literals come to hold: its syntax, names or types. */
 export async function celProblem(expression: string): Promise<string | undefined> {
-  const { parse } = await import('@bufbuild/cel');
+  const { compile } = await import('./cel/evaluate.ts');
   try {
-    const name = unboundName(parse(expression).expr, CEL_TYPES);
-    return name === undefined ? undefined : `"${name}" is not defined; if it is text, put it in quotes`;
+    compile(expression);
+    return undefined;
   } catch (error) {
     return errorMessage(error);
   }
 }
 
-const CEL_TYPES = ['bool', 'bytes', 'double', 'google', 'int', 'list', 'map', 'null_type', 'string', 'type', 'uint'];
-
-type CelExpression = ReturnType<typeof import('@bufbuild/cel').parse>['expr'];
-
-function unboundName(expression: CelExpression | undefined, bound: readonly string[]): string | undefined {
-  const among = (children: readonly (CelExpression | undefined)[], names = bound): string | undefined =>
-    children.map((child) => unboundName(child, names)).find((name) => name !== undefined);
-  const node = expression?.exprKind;
-  switch (node?.case) {
-    case 'identExpr':
-      return bound.includes(node.value.name) ? undefined : node.value.name;
-    case 'selectExpr':
-      return among([node.value.operand]);
-    case 'callExpr':
-      return among([node.value.target, ...node.value.args]);
-    case 'listExpr':
-      return among(node.value.elements);
-    case 'structExpr':
-      return among(
-        node.value.entries.flatMap(({ keyKind, value }) =>
-          keyKind.case === 'mapKey' ? [keyKind.value, value] : value,
-        ),
-      );
-    case 'comprehensionExpr': {
-      const { iterRange, loopStep, iterVar, accuVar } = node.value;
-      return among([iterRange]) ?? among([loopStep], [...bound, iterVar, accuVar]);
-    }
-    default:
-      return undefined;
-  }
+function shortened(text: string): string {
+  return text.length > 300 ? `${text.slice(0, 200)}…${text.slice(-80)}` : text;
 }

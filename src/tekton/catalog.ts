@@ -55,7 +55,7 @@ async function checkCel(resources: readonly Resource[], { definitions, report }:
     if (!/\bcel\b/i.test(source.text.slice(start, end))) continue;
     for (const { cel } of instancesIn(definitions.specOf(resource), CelGuard)) {
       const fault = await celProblem(cel.value);
-      const hint = cel.value.includes('$(')
+      const hint = /(?:^|[^'"])\$\(/.test(cel.value)
         ? `a reference must stand inside quotes, as in '$(params.NAME)'`
         : undefined;
       if (fault) report.error('invalid-expression', cel.span, `invalid CEL: ${fault}`, hint);
