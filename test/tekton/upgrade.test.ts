@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { Report, Source } from '../../src/manifests/index.ts';
+import { readResources, Report, Source, toJson } from '../../src/manifests/index.ts';
 import { upgradeSource } from '../../src/tekton/upgrade/index.ts';
 import { lint, run } from '../support/in-process.ts';
 import { project } from '../support/windlass.ts';
@@ -135,7 +135,7 @@ test.each([
   ],
   [
     'PipelineRun',
-    'spec: {pipelineRef: {name: p}, serviceAccountNames: [{taskName: a}], taskRunSpecs: [{pipelineTaskName: b}]}',
+    'spec: {pipelineRef: {name: p}, serviceAccountNames: &l [{taskName: a}], taskRunSpecs: *l}',
     "can't be rewritten safely",
   ],
 ])('a %s with %s is left as it is', (kind, spec, told) => {
@@ -159,3 +159,20 @@ test('variables in braces get parentheses', () => {
     'spec:\n  inputs:\n    params: [{name: p}]\n  steps:\n  - image: a\n    script: echo ${inputs.params.p} ${p}\n';
   expect(upgraded(head('v1alpha1', 'Task') + spec).text).toContain('script: echo $(params.p) ${p}\n');
 });
+
+const OLD_LISTS = ['\n    - taskName: a\n      serviceAccountName: sa', ' [{taskName: a, serviceAccountName: sa}]'];
+const NEW_LISTS = ['\n  - pipelineTaskName: b', ' [{pipelineTaskName: b}]'];
+
+test.each(OLD_LISTS.flatMap((old) => NEW_LISTS.map((present) => [old, present])))(
+  'serviceAccountNames %j joins taskRunSpecs %j',
+  (old, present) => {
+    const spec = `spec:\n  pipelineRef: {name: p}\n  # Who runs.\n  serviceAccountNames:${old}\n  taskRunSpecs:${present}\n`;
+    const { text, errors } = upgraded(head('v1beta1', 'PipelineRun') + spec);
+    const [{ node }] = readResources({ source: new Source('f', text), discovered: false }, new Report());
+    expect([errors, text.includes('# Who runs.'), toJson(node).spec.taskRunSpecs]).toEqual([
+      [],
+      true,
+      [{ pipelineTaskName: 'a', serviceAccountName: 'sa' }, { pipelineTaskName: 'b' }],
+    ]);
+  },
+);

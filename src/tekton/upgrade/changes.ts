@@ -3,7 +3,7 @@ import { isScalar, nodeAt, type Mapping, type Node, type Resource } from '../../
 import { HOME_FOLDER, WORKSPACE_ROOT } from '../layout.ts';
 import { bracedVariables } from '../versions/braces.ts';
 import { LAYOUTS, PART_OF_KIND, type Part } from '../versions/parts.ts';
-import { addEntry, moveEntry, prependItem, removeEntry, replaceScalar, type Edit } from './edits.ts';
+import { addEntry, joinList, moveEntry, prependItem, removeEntry, replaceScalar, type Edit } from './edits.ts';
 
 export type Change = (mapping: Mapping, part: Part) => readonly Edit[] | undefined;
 
@@ -35,10 +35,17 @@ export const nextMove: Change = (mapping, part) => {
     if (!value) continue;
     const [place = ''] = target;
     if (nodeAt(mapping, place)?.kind === 'null') return [removeEntry(mapping, place)];
-    return nodeAt(mapping, ...target) ? undefined : moveEntry(mapping, path, target);
+    return nodeAt(mapping, ...target) ? joined(mapping, path, target) : moveEntry(mapping, path, target);
   }
   return undefined;
 };
+
+/** Where the new place is taken already, only two lists can become one. */
+function joined(mapping: Mapping, from: readonly string[], to: readonly string[]): Edit[] | undefined {
+  const [holder, present] = [nodeAt(mapping, ...from.slice(0, -1)), nodeAt(mapping, ...to)];
+  if (holder?.kind !== 'mapping' || present?.kind !== 'sequence') return undefined;
+  return joinList(holder, from.at(-1) ?? '', present);
+}
 
 /** What v1 says in another way, and not merely in another place. */
 export function nextRewording(version: string): Change {

@@ -1,5 +1,7 @@
 // Changes to YAML as text, in block or flow style, so that comments and layout survive.
-import { isScalar, type Json, type Mapping, type Node } from '../../manifests/index.ts';
+import { isScalar, toJson, type Json, type Mapping, type Node } from '../../manifests/index.ts';
+
+type Sequence = Extract<Node, { kind: 'sequence' }>;
 
 export interface Edit {
   readonly start: number;
@@ -73,6 +75,32 @@ export function moveEntry(mapping: Mapping, from: readonly string[], to: readonl
   if (holder === mapping) return [{ start: commentStart, end, text: placed }];
   const inserted = { start: place.keyStart, end: place.keyStart, text: placed + separator(mapping) };
   return [inserted, removeEntry(holder, field, true)];
+}
+
+/** Moves the items of the list in `field` to the front of another list. */
+export function joinList(holder: Mapping, field: string, target: Sequence): Edit[] {
+  const list = holder.entries.get(field)?.value;
+  if (list?.kind !== 'sequence') return [];
+  const { text } = holder.source;
+  const isBlock = ({ start }: Sequence) => text[start] === '-';
+  const items = list.items.map((item) => JSON.stringify(toJson(item)));
+  const removal = removeEntry(holder, field);
+  if (items.length === 0) return [removal];
+  if (!isBlock(target)) {
+    const at = target.start + 1;
+    return [removal, { start: at, end: at, text: items.join(', ') + (target.items.length > 0 ? ', ' : '') }];
+  }
+  const snippet = isBlock(list)
+    ? { text: text.slice(list.start, rangeOf(holder, field).end), column: columnOf(text, list.start) }
+    : { text: items.map((item) => `- ${item}`).join('\n'), column: 0 };
+  const column = columnOf(text, target.start);
+  const { commentStart, keyStart } = rangeOf(holder, field);
+  const comments = shifted(
+    { text: `${text.slice(commentStart, keyStart)}-`, column: columnOf(text, keyStart) },
+    column,
+  );
+  const moved = `${comments.slice(0, -1)}${shifted(snippet, column)}\n${' '.repeat(column)}`;
+  return [removeEntry(holder, field, true), { start: target.start, end: target.start, text: moved }];
 }
 
 export function addEntry(mapping: Mapping, path: readonly string[], value: Json): Edit {

@@ -28,7 +28,7 @@ export function upgradeSource(source: Source, report: Report): string {
     const edit = upgradeResource(resource, spelling);
     if (edit) tellOfDifferences(resource, report);
     else {
-      const hint = 'make the change by hand, or first write out its anchors and join its repeated lists';
+      const hint = 'make the change by hand, or first write out its anchors';
       report.error('cannot-rewrite', resource.kind.span, `this ${resource.kind.value} can't be rewritten safely`, hint);
     }
     return edit ? [[edit]] : [];
