@@ -3,6 +3,8 @@
 import type { Diagnostic, Resource } from '../manifests/index.ts';
 
 export interface RemoteDefinitions {
+  /** What no run needs is fetched too, to be checked. */
+  readonly fetchesAll?: boolean;
   /** Undefined means that the check is going to be repeated with an answer. */
   find(request: RemoteRequest): RemoteAnswer | undefined;
 }

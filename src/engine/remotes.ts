@@ -34,6 +34,10 @@ export class Remotes implements RemoteDefinitions {
     this.#report = report;
   }
 
+  get fetchesAll(): boolean {
+    return this.#settings.fetch === true;
+  }
+
   find(request: RemoteRequest): RemoteAnswer | undefined {
     const key = keyOf(request);
     const known = this.#resolved.get(key);

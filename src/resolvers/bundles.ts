@@ -31,8 +31,8 @@ export const bundles: Resolver = {
       async fetch(signal) {
         const { Repository, RegistryError } = await import('../images/index.ts');
         const { settings, library, asker } = context;
+        const secrets = configSourceFor(asker, library, new Report());
         try {
-          const secrets = configSourceFor(asker, library, new Report());
           const access = pullSecretLogins(reference, pullSecretsOf(params, context), secrets);
           const options = { ...access, policy: 'Always', cacheFolder: settings.cacheFolder, settings } as const;
           const repository = new Repository(reference, options);
@@ -43,8 +43,11 @@ export const bundles: Resolver = {
           const bytes = await unpack(await repository.read(layer, signal));
           return { bytes, origin: { uri, digest: { [algorithm]: hex }, entryPoint: name } };
         } catch (error) {
+          const secret = params.get('secret');
+          const hint =
+            secret && !secrets({ kind: 'Secret', name: secret }) ? `Secret "${secret}" wasn't supplied` : undefined;
           throw error instanceof RegistryError
-            ? new ResolverFault(errorMessage(error), { unreachable: error.kind !== 'final' })
+            ? new ResolverFault(errorMessage(error), { unreachable: error.kind !== 'final', hint })
             : error;
         }
       },

@@ -108,10 +108,9 @@ export class Resolvers {
   async #fromStandIn(request: RemoteRequest, standIn: string, address: string, isWanted: boolean): Promise<Resolution> {
     const file = fileOf(standIn, request);
     if (file === undefined) return { remarks: isWanted ? [unresolvable(request, address)] : [] };
-    const pin = await readStandIn(file, this.#report);
+    const pin = await readStandIn(file);
     const told: Remark = { severity: 'notice', code: 'stand-in', message: `${file} stands in for ${address}` };
-    if (pin) return this.#fromPin(request, pin, isWanted ? [told] : []);
-    throw new ResolverFault(`the stand-in for ${address} can't be read`);
+    return this.#fromPin(request, pin, isWanted ? [told] : []);
   }
 
   #fromPin(request: RemoteRequest, pin: Pin, remarks: readonly Remark[]): Resolution {

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { RemoteRequest } from '../dialect/index.ts';
-import { readSource, type Report } from '../manifests/index.ts';
+import { readSource, Report } from '../manifests/index.ts';
 import { pinOf, type Pin } from './definition.ts';
 import { ResolverFault } from './fault.ts';
 import { pathInRepo } from './git/index.ts';
@@ -37,7 +37,9 @@ export function fileOf(standIn: string, { resolver, params, unknown }: RemoteReq
   return unknown.includes('pathInRepo') ? undefined : join(path, pathInRepo(new Params(resolver, params)));
 }
 
-export async function readStandIn(file: string, report: Report): Promise<Pin | undefined> {
+export async function readStandIn(file: string): Promise<Pin> {
+  const report = new Report();
   const source = await readSource(file, report);
-  return source && pinOf(source, originOfContent(pathToFileURL(file).href, source.text));
+  if (source) return pinOf(source, originOfContent(pathToFileURL(file).href, source.text));
+  throw new ResolverFault(`the stand-in ${file}: ${report.diagnostics[0]?.message ?? "can't be read"}`);
 }

@@ -244,6 +244,12 @@ describe('stand-ins', () => {
     expect((await prepare(started, { standIns: [`*=${server.folder}/none`] })).errors).toContain("can't be read");
   });
 
+  test("that can't be read are told of once", async () => {
+    const started = taskRun(at('http://127.0.0.1/t'));
+    const { errors, warnings } = await prepare(started, { standIns: ['*=no-such-file'] });
+    expect([errors.match(/error:.*/g), warnings]).toEqual([[expect.stringContaining('the stand-in no-such-file')], '']);
+  });
+
   test("are offered for a resolver that isn't Tekton's", async () => {
     const started = taskRun(via('vault', { path: 'a' }));
     expect((await prepare(started)).errors).toContain(`--stand-in 'vault:path=a=FILE'`);
@@ -258,6 +264,14 @@ describe('lint', () => {
     expect([(await windlass('lint', 'file', '--strict')).code, server.asked]).toEqual([0, []]);
     const { code, stdout } = await windlass('lint', 'file', '--fetch');
     expect([code, stdout]).toEqual([2, expect.stringContaining(`${server.url}/t:12:21: error:`)]);
+  });
+
+  test("fetches what a param's default names", async () => {
+    const server = await webServer({ '/t': task('$(params.nope)') });
+    const params = [{ name: 'url', default: `${server.url}/t` }];
+    const file = resource('Pipeline', 'p', { params, tasks: [{ name: 'a', taskRef: at('$(params.url)') }] });
+    const { code, stdout } = await project({ file }).windlass('lint', 'file', '--fetch');
+    expect([code, stdout]).toEqual([2, expect.stringContaining('param "nope" is not declared')]);
   });
 
   test("doesn't quote a line that holds a URL's login", async () => {

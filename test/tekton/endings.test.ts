@@ -1,7 +1,8 @@
 // Tekton's reasons, messages and names, where a run does not simply succeed or fail.
 import { expect, test } from 'vitest';
 import { run } from '../support/in-process.ts';
-import { conditionOf, named, never, pipelineRun, skipsOf, task } from './build.ts';
+import { project } from '../support/windlass.ts';
+import { conditionOf, files, named, never, pipelineRun, resource, sh, skipsOf, task } from './build.ts';
 
 const letters = task('make', `printf '["a"]' > $(results.r.path)`, { types: { r: { type: 'array' } } });
 const asNumber = (reference) => [{ cel: `int('${reference}') > 1` }];
@@ -45,4 +46,18 @@ test("a combination's shortened name ends with its index", async () => {
   const [first, second] = (await run(pipelineRun({ tasks }))).resource.status.childReferences.map(({ name }) => name);
   expect(first).toMatch(/^pr[\da-f]{32}-t{26}-0$/);
   expect(second).toBe(first.replace(/0$/, '1'));
+});
+
+test('progress lines name the task of a Condition, and mark an ignored combination', async () => {
+  const tasks = [
+    task('a', 'true', { conditions: [{ conditionRef: 'no' }] }),
+    task('b', 'false', { onError: 'continue', matrix: { params: named({ p: ['x', 'y'] }) } }),
+  ];
+  const file = files(
+    resource('Condition', 'no', { check: sh('false') }, 'v1alpha1'),
+    pipelineRun({ tasks }, {}, 'v1beta1'),
+  );
+  const { stdout, stderr } = await project({ file }).run('file');
+  expect(stdout + stderr).toMatch(/a, condition no-0 skipped/);
+  expect(stdout + stderr).toMatch(/b-1 \(y\) failed.*\(ignored\)/);
 });

@@ -157,3 +157,9 @@ test('empty text passes an enum, as a default and as a value', async () => {
   );
   expect(ran.logs).toEqual(['<>']);
 });
+
+test("-p warns of a key that the object doesn't declare", async () => {
+  const params = [{ name: 'o', properties: keys('key'), default: { key: 'a' } }];
+  const ran = await run(taskRun({ params, steps: [sh('true')] }), { params: { o: '{"kee": "b"}' } });
+  expect(ran.warnings).toMatchObject([{ hint: 'did you mean "key"?' }]);
+});

@@ -43,6 +43,13 @@ test.each([
     }),
     'has no enum',
   ],
+  [
+    aPipeline(
+      { workspaces: declared('w'), taskSpec: { workspaces: declared('w'), steps: [sh('true')] } },
+      { workspaces: [{ name: 'w', optional: true }] },
+    ),
+    `is optional, but task "b" can't do without it`,
+  ],
 ])('a pipeline is warned %#', async (input, told) => {
   expect(await lint(input)).toMatchObject({ errors: [], warnings: [{ text: expect.stringContaining(told) }] });
 });

@@ -1,5 +1,5 @@
 // What a run gives its Task or Pipeline, with the command line's options laid over it.
-import { parseDocuments, Report, Source, type Resource, type Text } from '../../manifests/index.ts';
+import { didYouMean, parseDocuments, Report, Source, type Resource, type Text } from '../../manifests/index.ts';
 import { byName } from '../schema/fields.ts';
 import { writtenValue, type Param, type ParamSpec, type ValueType, type WrittenValue } from '../schema/params.ts';
 import type { ResourceBinding, ResourceSlot } from '../schema/pipeline-resources.ts';
@@ -26,6 +26,7 @@ export function paramsOfRun(
     const type = specs.get(name)?.type ?? own?.type;
     if (!type) continue;
     const chosen = optionValue(name, text, type, setup.report);
+    warnOfStrayKeys(chosen, specs.get(name), text, setup.report);
     const value: WrittenValue | undefined =
       chosen?.type === 'object' && own?.type === 'object'
         ? { type: 'object', entries: new Map([...own.entries, ...chosen.entries]) }
@@ -33,6 +34,25 @@ export function paramsOfRun(
     params.set(name, { span: text.span, value: (at) => (value ? expandValue(value, at) : ANYTHING) });
   }
   return params;
+}
+
+/** A run's object may have more keys than are declared, but one that was typed as an option is likely a slip. */
+function warnOfStrayKeys(
+  value: WrittenValue | undefined,
+  spec: ParamSpec | undefined,
+  { span }: Text,
+  report: Report,
+): void {
+  if (value?.type !== 'object' || !spec?.properties) return;
+  for (const key of value.entries.keys()) {
+    if (spec.properties.has(key)) continue;
+    report.warning(
+      'unknown-name',
+      span,
+      `param "${spec.name.value}" has no key "${key}"`,
+      didYouMean(key, spec.properties.keys()),
+    );
+  }
 }
 
 function optionValue(name: string, text: Text, type: ValueType, report: Report): WrittenValue | undefined {

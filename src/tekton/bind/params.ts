@@ -41,7 +41,14 @@ export function bindParams(call: Declaring, base: Omit<Bindings, 'params'>, setu
     return values.get(name);
   };
   const own = [...declared.keys(), ...call.params.keys()];
-  const params: Params = { get, names: () => new Set([...own, ...(call.outer?.params.names() ?? [])]) };
+  const params: Params = {
+    get,
+    names: () => new Set([...own, ...(call.outer?.params.names() ?? [])]),
+    presumed(name) {
+      if (!call.caller) return declared.get(name)?.default;
+      return call.params.has(name) ? undefined : call.outer?.params.presumed?.(name);
+    },
+  };
   const bindings = { ...base, params };
   for (const name of own) get(name);
   warnOfSlips(call, declared, setup);

@@ -24,7 +24,10 @@ export function lookUpRemote<K extends Kind>(
   const asker = run?.resource ?? writtenIn;
   const given = paramsOf(kind, ref, setup);
   const errorsBefore = report.errorCount;
-  const early = beforeTheRun(at, run ? (asker.namespace ?? 'default') : asker.namespace);
+  const early = beforeTheRun(
+    options.remotes?.fetchesAll ? withDefaults(at) : at,
+    run ? (asker.namespace ?? 'default') : asker.namespace,
+  );
   const values = given.map((param) => ({ param, text: textOf(expandValue(param.value, early)) }));
   if (report.errorCount > errorsBefore) return undefined;
 
@@ -64,6 +67,15 @@ function paramsOf(kind: Kind, ref: Ref, { definitions, run }: Setup): Given[] {
     (definitions.read(run.resource, 'TaskRun')?.spec ??
       definitions.read(run.resource, 'PipelineRun')?.spec.taskRunTemplate);
   return listed({ bundle, name, kind: new Text(kind, bundle.span), serviceAccount: settings?.serviceAccountName });
+}
+
+/** To check what a reference leads to, the definition that its params' defaults name is better than none. */
+function withDefaults(at: Bindings): Bindings {
+  const get = (name: string) => {
+    const written = at.params.presumed?.(name);
+    return written ? expandValue(written, { ...at, keepUnresolved: true }) : at.params.get(name);
+  };
+  return { ...at, params: { ...at.params, get } };
 }
 
 /** A run has its namespace from the start, but gets its name and uid later. */

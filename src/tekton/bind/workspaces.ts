@@ -89,7 +89,16 @@ export function bindWorkspaces(
     const given = all.get(name.value);
     if (!given) all.set(name.value, { span: name.span, bound: optional ? caller && false : true });
     if (optional || !caller || (given && given.bound !== false)) continue;
-    reportMissing(caller, `a binding for workspace "${name.value}"`, 'workspaces', `-w ${name.value}=FOLDER`, setup);
+    if (given) {
+      const message = `${caller.name} needs workspace "${name.value}", but is handed an optional one that is not bound`;
+      setup.report.error(
+        'missing-argument',
+        given.span,
+        message,
+        'bind it in the run or with -w, or make both optional',
+      );
+    } else
+      reportMissing(caller, `a binding for workspace "${name.value}"`, 'workspaces', `-w ${name.value}=FOLDER`, setup);
   }
   return all;
 }

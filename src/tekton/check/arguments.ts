@@ -52,9 +52,15 @@ function checkOptionalWorkspaces({ pipeline, task, at }: TaskSite, callee: TaskS
   const { spec } = pipeline.call.definition;
   for (const { name, workspace } of task.workspaces ?? []) {
     const needed = byName(callee.workspaces).get(name.value);
-    if (!workspace || !needed || needed.optional || !byName(spec.workspaces).get(workspace.value)?.optional) continue;
-    const message = `workspace "${workspace.value}" is optional, but task "${task.name.value}" can't do without it`;
-    at.report.error('conflict', workspace.span, message);
+    const { value, span } = workspace ?? name;
+    if (!needed || needed.optional || !byName(spec.workspaces).get(value)?.optional) continue;
+    at.report.add({
+      // Without "workspace", Tekton objects only when a run leaves it unbound.
+      severity: workspace ? 'error' : 'warning',
+      code: 'conflict',
+      span,
+      message: `workspace "${value}" is optional, but task "${task.name.value}" can't do without it`,
+    });
   }
 }
 

@@ -16,10 +16,12 @@ export async function runConditions(
       const identity = childIdentity(parent.identity, `-${site.task.name.value}-${name}`);
       const prefix = `${parent.prefix}${site.task.name.value}/${name}/`;
       return scope.node(
-        { segment: `condition:${index}`, name, kind: 'Condition' },
+        { segment: `condition:${index}`, name: `${site.task.name.value}, condition ${name}`, kind: 'Condition' },
         async (own): Promise<Outcome<RunEnding>> => {
           const outcome = await runTask(own, { ...call, identity }, prefix, site.pipeline.setup);
-          return outcome.result.reason === 'StepFailed' ? { ...outcome, phase: 'skipped' } : outcome;
+          return outcome.result.reason === 'StepFailed'
+            ? { ...outcome, phase: 'skipped', message: 'it does not hold, so the task is skipped' }
+            : outcome;
         },
       );
     }),

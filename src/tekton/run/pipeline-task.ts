@@ -94,7 +94,11 @@ async function runAdmitted(scope: Scope, task: PipelineTask, needs: readonly Nee
     return runChild(within, { ...site, combination, identity }, given);
   };
   if (!isMatrixed(task)) return judged(scope, await start(scope, new Map(), 0), ignoring);
-  return judged(scope, await runMatrix(scope, task, combinations, start), ignoring, combinations.length);
+  const startCell: typeof start = async (...where) => {
+    const outcome = await start(...where);
+    return ignoring && outcome.phase !== 'succeeded' ? markedIgnored(outcome) : outcome;
+  };
+  return judged(scope, await runMatrix(scope, task, combinations, startCell), ignoring, combinations.length);
 }
 
 /** Results can turn out not to fit. That is the pipeline's fault and not the task's, so `onError` doesn't cover it. */
@@ -129,5 +133,9 @@ function judged(
   // Tekton renames only the failure of a container. A timeout, for one, keeps its reason.
   const reason = ['StepFailed', 'SidecarFailed'].includes(ending.reason) ? 'FailureIgnored' : ending.reason;
   const result = { ...ending, verdict: 'ignored', status: 'Failed', reason } as const;
-  return { ...outcome, message: `${outcome.message ?? 'failed'} (ignored)`, result };
+  return { ...markedIgnored(outcome), result };
+}
+
+function markedIgnored(outcome: Outcome<RunEnding>): Outcome<RunEnding> {
+  return { ...outcome, message: `${outcome.message ?? 'failed'} (ignored)` };
 }

@@ -1,7 +1,7 @@
 // What the variables read. The checker gives the same facts as a run, less those that only a run can know.
 import type { Report } from '../../manifests/index.ts';
 import type { Identity } from '../names.ts';
-import type { ResultSpec } from '../schema/params.ts';
+import type { ResultSpec, WrittenValue } from '../schema/params.ts';
 import type { PipelineTask } from '../schema/pipeline.ts';
 import type { Data, Problem, Value } from './value.ts';
 
@@ -23,6 +23,8 @@ export interface Bindings {
 export interface Params {
   get(name: string): Value | Problem | undefined;
   names(): Iterable<string>;
+  /** The default of a param that is unknown only because nobody has called its definition yet. */
+  presumed?(name: string): WrittenValue | undefined;
 }
 
 export interface PipelineFacts {
