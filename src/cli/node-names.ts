@@ -16,7 +16,10 @@ export function nodesUnder(history: History, wanted: string): Set<NodeRecord> {
   const found = new Set<NodeRecord>();
   // Parents come before their children in a history.
   for (const node of history.nodes.values()) {
-    const named = wanted.endsWith(node.name) && `/${pathOf(node, wanted.split('/').length)}`.endsWith(`/${wanted}`);
+    // A matrix's cell is shown with its values, but its log lines are labelled without them.
+    const named =
+      node.name.startsWith(`${wanted} (`) ||
+      (wanted.endsWith(node.name) && `/${pathOf(node, wanted.split('/').length)}`.endsWith(`/${wanted}`));
     if (named || (node.parent && found.has(node.parent))) found.add(node);
   }
   return found;

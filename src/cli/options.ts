@@ -103,6 +103,7 @@ export function withMachineOptions(command: Command): Command {
     .option('--runtime <names>', 'the first of these that works here: docker, sandbox, host (default: docker,sandbox)')
     .option('--image <pattern=target>', 'run matching images on another: a reference, oci:FOLDER:TAG or host', collect)
     .option('--host-tools', "use this machine's tools in place of every image (--image '*=host')")
+    .option('--no-host-tools', 'use the images, though windlass.yaml says not to')
     .option('-j, --jobs <count>', 'the most pods to run at once (default: 16, or twice the cores)', positiveInteger)
     .optionsGroup('Pulling images:');
   return withPullOptions(command)

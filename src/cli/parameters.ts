@@ -1,5 +1,4 @@
 import { existsSync, statSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { isScalar, parseDocuments, readSource, spanNamed, Text, toJson, type Report } from '../manifests/index.ts';
 import type { Pairs } from './options.ts';
 
@@ -24,15 +23,7 @@ export async function readParameterFile(path: string, report: Report): Promise<M
   return parameters;
 }
 
-export function foldersOf(pairs: Pairs | undefined, report: Report): Map<string, string> {
-  const folders = new Map<string, string>();
-  for (const [name, written] of pairs ?? []) {
-    if (!isFolder(written)) report.error('unreadable', spanNamed(`-w ${name}`), `"${written}" is not a folder`);
-    folders.set(name, resolve(written));
-  }
-  return folders;
-}
-
-function isFolder(path: string): boolean {
-  return existsSync(path) && statSync(path).isDirectory();
+export function requireFolder(path: string, origin: string, report: Report): void {
+  if (existsSync(path) && statSync(path).isDirectory()) return;
+  report.error('unreadable', spanNamed(origin), `"${path}" is not a folder`);
 }

@@ -1,9 +1,21 @@
 // `windlass.yaml` holds defaults for the options of `run` and `lint`. Its keys are their long names, read off the
 // parser itself, so a new option can be set there at once.
+import { existsSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import { InvalidArgumentError, type Command, type Option } from 'commander';
-import { didYouMean, isScalar, parseDocuments, readSource, Report, toJson, type Node } from '../manifests/index.ts';
+import {
+  didYouMean,
+  isScalar,
+  parseDocuments,
+  printable,
+  readSource,
+  Report,
+  toJson,
+  type Json,
+  type Node,
+} from '../manifests/index.ts';
 import { absoluteImageOptions, ImageOptionError } from '../pod/index.ts';
+import type { Pairs } from './options.ts';
 import { mayProceed } from './terminal/diagnostics.ts';
 
 type Rebase = (written: string, folder: string) => string;
@@ -37,6 +49,7 @@ export async function applyProjectFile(path: string, command: Command, readers: 
     }
   }
   if (!mayProceed(report)) return false;
+  if (command.name() === 'run') process.stderr.write(`Defaults from ${printable(relative('.', path))}\n`);
   command.setOptionValue('typed', { ...command.opts() });
   for (const [option, value] of defaults) layUnder(command, option.attributeName(), value);
   return true;
@@ -49,7 +62,8 @@ function valueFor(option: Option, node: Node, folder: string, report: Report): u
     return toJson(node);
   }
   let value: unknown;
-  for (const [at, written] of argumentsIn(node)) {
+  const each = argumentsIn(node);
+  for (const [at, written] of name === 'runtime' ? [[node, each.map(([, text]) => text).join()] as const] : each) {
     try {
       const text = PATHS.get(name)?.(written, folder) ?? written;
       const parsed = option.parseArg ? option.parseArg<unknown>(text, value) : text;
@@ -60,7 +74,10 @@ function valueFor(option: Option, node: Node, folder: string, report: Report): u
       report.error('invalid-value', at, `"${name}" can't be "${written}"`, error.message);
     }
   }
-  return value;
+  // A Secret's file is often kept out of git. Without it, a run that needs the Secret says so.
+  return name === 'secret' && value instanceof Map
+    ? new Map([...(value as Pairs)].filter(([, path]) => existsSync(path)))
+    : value;
 }
 
 /** What would follow the flag, each time it was typed. A mapping stands for `NAME=VALUE`s. */
@@ -72,14 +89,21 @@ function argumentsIn(node: Node): [Node, string][] {
 
 /** `1.10` and `no` mean here what they would on the command line. */
 function asTyped(node: Node): string {
-  if (!isScalar(node)) return JSON.stringify(toJson(node));
+  if (!isScalar(node)) return JSON.stringify(jsonAsTyped(node));
   return node.kind === 'string' ? node.text : node.source.text.slice(node.start, node.end).trim();
+}
+
+function jsonAsTyped(node: Node): Json {
+  if (node.kind === 'sequence') return node.items.map(jsonAsTyped);
+  if (node.kind === 'mapping')
+    return Object.fromEntries([...node.entries].map(([key, { value }]) => [key, jsonAsTyped(value)]));
+  return asTyped(node) === node.text ? toJson(node) : asTyped(node);
 }
 
 function layUnder(command: Command, attribute: string, value: unknown): void {
   const wasTyped = (name: string) => command.getOptionValueSource(name) === 'cli';
   // A typed --host-tools comes before the file's image rules, and so leaves none of them anything to match.
-  if (attribute === 'image' && wasTyped('hostTools')) return;
+  if (attribute === 'image' && wasTyped('hostTools') && command.getOptionValue('hostTools')) return;
   const typed: unknown = command.getOptionValue(attribute);
   if (!wasTyped(attribute)) command.setOptionValueWithSource(attribute, value, 'config');
   else if (typed instanceof Map && value instanceof Map)

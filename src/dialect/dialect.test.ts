@@ -88,6 +88,14 @@ test.each([
   expect(decode(schema, yaml).told).toEqual([expect.stringMatching(/^error: .* can't stand beside/)]);
 });
 
+test('a field that no pod has is found without a run', () => {
+  const { told } = decode(
+    s.object(containerFields),
+    'env: [{name: A, valueFrom: {fieldRef: {fieldPath: status.podIp}}}]',
+  );
+  expect(told).toEqual(['error: a pod has no field "status.podIp"']);
+});
+
 test('a field that means nothing here is named once, and one that cannot work is refused', () => {
   const yaml =
     '- {name: a, emptyDir: {medium: Memory}}\n- {name: b, emptyDir: {medium: Memory}}\n- {name: c, nfs: {server: x}}';

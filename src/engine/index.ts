@@ -5,6 +5,6 @@ export { claimNewRun, claimStoredRun } from './claims.ts';
 export { drive, type ClaimedRun, type RunHandle, type RunListener } from './drive.ts';
 export { Halted, UsageError } from './errors.ts';
 export { deleteRun, findRun, resourceOf, withStore } from './history.ts';
-export type { MachineSettings } from './launch.ts';
+export { settingsOf, type MachineSettings } from './launch.ts';
 export { checkProject, openProject } from './project.ts';
 export { prepareRuns } from './selection.ts';

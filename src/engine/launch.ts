@@ -82,6 +82,10 @@ export function inputToStore(
   return { launch, sources };
 }
 
+export function settingsOf({ launch }: RunInput): MachineSettings {
+  return (launch as Launch).settings;
+}
+
 export function withSettings({ launch }: RunInput, settings: MachineSettings): unknown {
   return { ...(launch as Launch), settings };
 }

@@ -42,11 +42,30 @@ test('prune frees what is old and finished, and nothing that a run still needs',
   expect(existsSync(stray)).toBe(true);
   expect((await here.windlass('prune')).stderr).toContain('Freed 0 runs and 0 images');
   const { stdout, stderr } = await here.windlass('prune', '--older-than', '0');
-  expect(stdout).toMatch(/^run done deleted\n1 cached remote definition deleted\nimage \S+idle:test deleted\n$/);
+  expect(stdout).toMatch(
+    /^run done \(\w+\) deleted\n1 cached remote definition deleted\nimage \S+idle:test deleted\n$/,
+  );
   expect(stderr).toMatch(/used:test is in use/);
   expect([existsSync(stray), (await here.windlass('list')).stdout]).toEqual([
     false,
     expect.stringMatching(/^NAME.*\nbusy .*\n$/),
   ]);
   expect((await here.windlass('prune', '--older-than', 'week')).code).toBe(2);
+});
+
+test('prune keeps every image while an offline run may still need one', async (context) => {
+  needsSandbox(context);
+  const here = project({ 'busy.json': running('busy', 'echo up; sleep 600') });
+  const run = here.start([
+    'run',
+    'busy.json',
+    '--offline',
+    '--image',
+    `*=${writeShellImage(join(here.folder, 'image'))}`,
+  ]);
+  await run.printed('] up');
+  await run.kill();
+  expect((await here.windlass('prune', '--older-than', '0')).stderr).toMatch(
+    /Images are kept.*\nFreed 0 runs and 0 images/,
+  );
 });

@@ -8,19 +8,26 @@ const task = {
   kind: 'Task',
   metadata: { name: 'show' },
   spec: {
-    params: [{ name: 'version' }, { name: 'who' }],
+    params: [{ name: 'version' }, { name: 'who' }, { name: 'more', type: 'array' }],
     workspaces: [{ name: 'source' }],
-    steps: [{ image: 'alpine', script: 'echo $(params.version) $(params.who) $(cat $(workspaces.source.path)/note)' }],
+    steps: [
+      {
+        image: 'alpine',
+        script: 'echo $(params.more[0]) $(params.version) $(params.who) $(cat $(workspaces.source.path)/note)',
+      },
+    ],
   },
 };
 
 const defaults = `
-runtime: ${runtime}
+runtime: [${runtime}, host]
+secret: {unused: absent.env}
 host-tools: true
 strict: true
-workspace: {source: src}
+workspace: {source: src, unused: absent}
 param:
   version: 1.10
+  more: [2.10, 3]
   who: team
   of-another-pipeline: x
 `;
@@ -29,7 +36,7 @@ test('its defaults lie under typed options, and its paths start from its own fol
   const here = project({ '.git/HEAD': '', 'windlass.yaml': defaults, 'src/note': 'found', 'ci/task.json': task });
   const run = (...args) =>
     spawnSync(bin, ['run', 'task.json', ...args], { cwd: join(here.folder, 'ci'), env: here.env, encoding: 'utf8' });
-  expect(run('-p', 'who=me').stdout).toMatch(/\] 1.10 me found\n$/);
+  expect(run('-p', 'who=me').stdout).toMatch(/\] 2.10 1.10 me found\n$/);
   expect(run('-p', 'of-another-pipeline=y').stderr).toContain('there is no parameter "of-another-pipeline"');
   expect(run('--no-config').status).toBe(2);
 });

@@ -24,9 +24,11 @@ export async function doctor(): Promise<number> {
   const scratchFolder = join(homeFolder(), 'runs');
   const runtimes = await surveyRuntimes({ scratchFolder });
   const findings = [...folders];
+  const foldersWork = folders.every(({ health }) => health === 'good');
   for (const { name, problem } of runtimes) {
     findings.push({ subject: name, health: problem ? 'broken' : 'good', text: problem ?? 'works' });
-    if (name === 'sandbox' && !problem) findings.push(await checkNetwork(scratchFolder), ...(await checkIds()));
+    if (name === 'sandbox' && !problem && foldersWork)
+      findings.push(await checkNetwork(scratchFolder), ...(await checkIds()));
   }
   if (!findTool('git')) {
     findings.push({
@@ -42,7 +44,7 @@ export async function doctor(): Promise<number> {
     const [style, mark] = MARKS[health];
     process.stdout.write(`${paint(style, mark)} ${subject.padEnd(width)}  ${printable(text)}\n`);
   }
-  const canRun = folders.every(({ health }) => health === 'good') && runtimes.some(({ problem }) => !problem);
+  const canRun = foldersWork && runtimes.some(({ problem }) => !problem);
   return canRun ? EXIT.succeeded : EXIT.machine;
 }
 

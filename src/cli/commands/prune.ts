@@ -1,5 +1,5 @@
 import { parseDuration } from '../../dialect/index.ts';
-import { deleteRun, UsageError, withStore } from '../../engine/index.ts';
+import { deleteRun, settingsOf, UsageError, withStore } from '../../engine/index.ts';
 import { pruneImages } from '../../images/index.ts';
 import { printable } from '../../manifests/index.ts';
 import { pruneDefinitions } from '../../resolvers/index.ts';
@@ -17,7 +17,11 @@ export async function prune({ olderThan, dryRun = false }: PruneOptions): Promis
   const tell = (what: string) =>
     process.stdout.write(`${printable(what)} ${dryRun ? 'would be deleted' : 'deleted'}\n`);
   const runs = await withStore((store) => pruneRuns(store, before, dryRun, tell));
-  const images = await pruneImages(cacheFolder(), { unusedSince: before, dryRun });
+  if (runs.offline)
+    process.stderr.write(
+      `Images are kept, since the unfinished run ${runs.offline.name} is offline and couldn't pull them again\n`,
+    );
+  const images = await pruneImages(cacheFolder(), { unusedSince: runs.offline ? 0 : before, dryRun });
   const definitions = await pruneDefinitions(cacheFolder(), { unusedSince: before, dryRun });
   if (definitions > 0) tell(counted(definitions, 'cached remote definition'));
   for (const { names } of images.removed) tell(`image ${names.join(', ') || 'with no name'}`);
@@ -26,7 +30,7 @@ export async function prune({ olderThan, dryRun = false }: PruneOptions): Promis
 
   const size = `${(images.freedBytes / 1e6).toFixed(1)} MB`;
   const tally = `${counted(runs.deleted, 'run')} and ${counted(images.removed.length, 'image')} (${size})`;
-  process.stderr.write(`${dryRun ? 'Would free' : 'Freed'} ${tally} older than ${printable(olderThan)}\n`);
+  process.stderr.write(`${dryRun ? 'Would free' : 'Freed'} ${tally}\n`);
   return runs.stuck > 0 ? EXIT.failed : EXIT.succeeded;
 }
 
@@ -37,14 +41,15 @@ async function pruneRuns(store: Store, before: number, dryRun: boolean, tell: (w
     const outcome = dryRun ? { deleted: true, left: [] } : await deleteRun(store, run);
     if (outcome?.deleted) {
       tally.deleted++;
-      tell(`run ${run.name}`);
+      tell(`run ${run.name} (${run.uid.slice(0, 8)})`);
     } else if (outcome) {
       tally.stuck++;
       process.stderr.write(`run ${run.name} is kept: ${printable(outcome.left.join('; '))}\n`);
     }
   }
   if (!dryRun) await store.sweep();
-  return tally;
+  const offline = store.runs.newest().find((run) => run.phase === null && settingsOf(store.runs.inputOf(run)).offline);
+  return { ...tally, offline };
 }
 
 function ageMsOf(written: string): number {

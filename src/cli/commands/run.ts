@@ -1,10 +1,11 @@
+import { resolve } from 'node:path';
 import { claimNewRun, prepareRuns, withStore } from '../../engine/index.ts';
 import { Report, spanNamed, Text } from '../../manifests/index.ts';
 import { attend } from '../attend.ts';
 import { EXIT } from '../exit-status.ts';
 import { loadProject } from '../inputs.ts';
 import type { InputOptions, MachineOptions, Pairs } from '../options.ts';
-import { foldersOf, readParameterFile, textsOf } from '../parameters.ts';
+import { readParameterFile, requireFolder, textsOf } from '../parameters.ts';
 import { warnOfIdleStandIns } from '../remotes.ts';
 import { settingsFrom } from '../settings.ts';
 import { counted, mayProceed } from '../terminal/diagnostics.ts';
@@ -31,13 +32,18 @@ export async function run(files: string[], options: RunOptions): Promise<number>
     name: options.name,
     params: new Map([...fromFile, ...textsOf(options.param, '-p'), ...params]),
     required: { params, workspaces: typed.workspace, resources: typed.resource },
-    workspaces: foldersOf(options.workspace, report),
+    workspaces: new Map([...(options.workspace ?? [])].map(([name, folder]) => [name, resolve(folder)])),
     resources: textsOf(options.resource, '--resource'),
     entrypoint: options.entrypoint === undefined ? undefined : new Text(options.entrypoint, spanNamed('--entrypoint')),
     gitImage: options.gitImage,
   };
   const project = await loadProject(files, options, report, selection);
   const runs = await prepareRuns(project, selection, report);
+  for (const [name, folder] of options.workspace ?? []) {
+    const wasTyped = typed.workspace?.has(name) ?? false;
+    if (!wasTyped && !runs.some(({ program }) => program.takes.workspaces.includes(name))) continue;
+    requireFolder(folder, wasTyped ? `-w ${name}` : `the project file's workspace "${name}"`, report);
+  }
   warnOfIdleStandIns(project, options, report);
   if (!mayProceed(report)) return EXIT.invalid;
 

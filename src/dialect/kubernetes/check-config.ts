@@ -1,6 +1,6 @@
 import { didYouMean, type Report, type Text } from '../../manifests/index.ts';
 import type { ConfigRef, ConfigSource } from '../../pod/index.ts';
-import type { ContainerSpec } from './container-schema.ts';
+import { HAS_REFERENCE, type ContainerSpec } from './container-schema.ts';
 import type { VolumeSourceSpec } from './volume-schema.ts';
 
 interface Use {
@@ -9,8 +9,6 @@ interface Use {
   readonly items?: readonly { readonly key: Text }[];
   readonly optional?: boolean;
 }
-
-const HAS_REFERENCE = /\$\(|\{\{/;
 
 /**
  * Warns before a run of the Secrets, ConfigMaps and keys that weren't supplied. It isn't an error yet, because

@@ -3,11 +3,32 @@ import type { PullPolicy } from '../../pod/index.ts';
 import { parseImageReference } from '../../pod/index.ts';
 import { clusterOnly, unsupported } from '../support.ts';
 
+/** Text that one dialect or the other may still change. */
+export const HAS_REFERENCE = /\$\(|\{\{/;
+
 export const keyRefSchema = s.object({ name: s.text, key: s.text, optional: s.boolean }, ['name', 'key']);
 const wholeRef = s.object({ name: s.text, optional: s.boolean }, ['name']);
 const quantities = s.dictionary(s.scalarText);
 
-export const fieldRefSchema = s.object({ apiVersion: s.text, fieldPath: s.text }, ['fieldPath']);
+const POD_FIELDS = [
+  ...['name', 'namespace', 'uid', 'labels', 'annotations'].map((field) => `metadata.${field}`),
+  ...['serviceAccountName', 'nodeName'].map((field) => `spec.${field}`),
+  ...['podIP', 'podIPs', 'hostIP', 'hostIPs'].map((field) => `status.${field}`),
+];
+
+const fieldPath = s.convert(s.text, (path, report) => {
+  const { value, span } = path;
+  if (
+    !POD_FIELDS.includes(value) &&
+    !/^metadata\.(?:labels|annotations)\['.*'\]$/.test(value) &&
+    !HAS_REFERENCE.test(value)
+  ) {
+    report.error('invalid-value', span, `a pod has no field "${value}"`, didYouMean(value, POD_FIELDS));
+  }
+  return path;
+});
+
+export const fieldRefSchema = s.object({ apiVersion: s.text, fieldPath }, ['fieldPath']);
 export const resourceFieldRefSchema = s.object({ containerName: s.text, resource: s.text, divisor: s.scalarText }, [
   'resource',
 ]);
@@ -113,7 +134,7 @@ const pullPolicySchema = s.convert(s.text, (text, report, field) => {
 
 /** Only a warning, since upstream accepts the file, and `--image` may map the name. */
 const imageSchema = s.convert(s.text, (image, report) => {
-  const parsed = image.value === '' || /\$\(|\{\{/.test(image.value) ? undefined : parseImageReference(image.value);
+  const parsed = image.value === '' || HAS_REFERENCE.test(image.value) ? undefined : parseImageReference(image.value);
   if (parsed && 'problem' in parsed)
     report.warning('invalid-image', image.span, `this is no image reference: ${parsed.problem}`);
   return image;

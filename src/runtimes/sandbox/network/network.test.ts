@@ -143,7 +143,7 @@ if (!isIsolated) {
     await expectFallBack('install iproute2');
   });
 
-  describe.runIf(isRoot)('on a machine with a way out', () => {
+  describe.runIf(isRoot)('on a machine with a way out (needs root)', () => {
     beforeEach(() => {
       ip('link add wan up type veth peer name far');
       ip('link set far up');
