@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { lint } from '../support/in-process.ts';
-import { declared, named, resource, sh, task } from './build.ts';
+import { declared, named, pipelineRun, resource, sh, task } from './build.ts';
 
 const spec = { params: declared('repo'), results: declared('d'), workspaces: declared('src') };
 const aScript = (script) => resource('Task', 't', { ...spec, steps: [sh(script)] });
@@ -34,6 +34,14 @@ test("what wouldn't resolve if it were mended is a shell's own", async () => {
 
 test.each([
   [aPipeline({ params: named({ p: '$(task.a.results.r)' }) }), 'did you mean $(tasks.a.results.r)?'],
+  [aPipeline({ taskSpec: undefined, pipelineSpec: { tasks: [task('c')] }, retries: 1 }), '"retries" has no effect'],
+  [
+    pipelineRun(
+      { tasks: [{ name: 'a', pipelineSpec: { tasks: [task('c')] } }] },
+      { taskRunSpecs: [{ pipelineTaskName: 'a', serviceAccountName: 'robot' }] },
+    ),
+    '"serviceAccountName" has no effect',
+  ],
   [aPipeline({ displayName: 'Build $(params.rep)' }), 'did you mean "repo"?'],
   [aPipeline({}, { results: [{ name: 'r', type: 'array', value: '$(tasks.a.results.r)' }] }), 'will be a string'],
   [

@@ -1,12 +1,19 @@
 // What Tekton's webhook asks of a Pipeline's shape, beyond what the schema says.
 import { findCycle } from '../../kernel/index.ts';
-import { didYouMean, spanOf, type Report, type Text } from '../../manifests/index.ts';
+import { didYouMean, spanOf, type Located, type Report, type Text } from '../../manifests/index.ts';
 import { graphOf, needsIn, needsOf } from '../bind/dependencies.ts';
 import { inputsOf, isCustomTask, type BoundPipeline } from '../bind/pipeline.ts';
 import { byName, reportRepeats } from '../schema/fields.ts';
-import { allTasksOf, type PipelineTask } from '../schema/pipeline.ts';
+import { allTasksOf, isChildPipeline, type PipelineTask } from '../schema/pipeline.ts';
 
 const MOST_SHOWN = 12;
+const ONLY_FOR_TASK_RUNS = [
+  'serviceAccountName',
+  'podTemplate',
+  'computeResources',
+  'stepSpecs',
+  'sidecarSpecs',
+] as const;
 
 export function checkPipelineRules(pipeline: BoundPipeline): void {
   const { spec } = pipeline.call.definition;
@@ -25,6 +32,7 @@ export function checkPipelineRules(pipeline: BoundPipeline): void {
     for (const name of task.runAfter ?? []) earlierTask(pipeline, name);
     checkResourceUses(pipeline, task);
     checkMatrixNames(task, report);
+    if (isChildPipeline(task)) warnOfTaskSettings(pipeline, task);
     if (isCustomTask(task)) checkCustomTask(task, report);
   }
   for (const result of spec.results ?? []) {
@@ -78,6 +86,19 @@ function checkMatrixNames({ matrix, params }: PipelineTask, report: Report): voi
   const plain = byName(params);
   for (const { name } of [...(matrix.params ?? []), ...(matrix.include ?? []).flatMap((extra) => extra.params ?? [])]) {
     if (plain.has(name.value)) report.error('conflict', name.span, `"${name.value}" is in both "matrix" and "params"`);
+  }
+}
+
+/** Tekton accepts these on a task that runs a pipeline, and drops them. */
+function warnOfTaskSettings({ taskRunSpecs, setup }: BoundPipeline, task: PipelineTask): void {
+  const warn = (holder: Located, field: string) => {
+    const message = `"${field}" has no effect on task "${task.name.value}", which runs a pipeline`;
+    setup.report.warning('no-effect', spanOf(holder, field), message);
+  };
+  if (task.retries) warn(task, 'retries');
+  if (task.resources) warn(task, 'resources');
+  for (const settings of taskRunSpecs.get(task.name.value) ?? []) {
+    for (const field of ONLY_FOR_TASK_RUNS) if (settings[field]) warn(settings, field);
   }
 }
 
