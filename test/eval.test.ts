@@ -51,3 +51,8 @@ test('--batch answers every line, good or bad', async () => {
       .map((line) => JSON.parse(line)),
   ).toEqual([{ text: 'x\u2028' }, { text: 'true' }, error, error, error]);
 });
+
+test('a variable that was given by its last word is asked for in full', async () => {
+  const result = await evaluate('inputs.parameters.x', '-p', 'x=1');
+  expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining('-p inputs.parameters.x=…') });
+});

@@ -14,7 +14,7 @@ export interface CheckOptions {
   readonly keepUnresolved: boolean;
   readonly remotes?: RemoteDefinitions;
   /** What the user supplies to a run, which may make up for what its file lacks. */
-  readonly start?: Partial<Pick<StartOptions, 'params' | 'entrypoint'>>;
+  readonly start?: Partial<Pick<StartOptions, 'params' | 'entrypoint' | 'workspaces'>>;
 }
 
 export interface Catalog {

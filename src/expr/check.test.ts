@@ -57,6 +57,12 @@ describe('errors point at the fault and show the way out', () => {
 describe('warnings are for what may work, but not as meant', () => {
   test.each([
     ["a.b | sprig.default('x')", 'sprig.default', "write sprig.default('x', a.b)"],
+    ["sprig.date('2006', a.b)", 'a.b', 'uses the current time'],
+    ["sprig.htmlDate('2030-11-05')", "'2030-11-05'", 'read a date with date(…)'],
+    ["sprig.date('YYYY-MM-DD', now())", "'YYYY-MM-DD'", '2006-01-02'],
+    ["now().Format('%Y%m%d')", "'%Y%m%d'", '2006-01-02'],
+    ["sprig.dateModify('-1d', now())", "'-1d'", 'the largest unit is h'],
+    ['sprig.duration(60)', '60', 'always 0s'],
     ['a.b == 3', '==', 'never equals'],
     ['a.b in [1, 2]', 'in', 'never equals'],
     ['map(a.b, #)', 'a.b', 'fromJSON'],
@@ -72,6 +78,7 @@ test.each([
   "a.b == nil || 'c' in a || len(a) > 1",
   'sprig.randAlpha(4) + now().Format("2006")',
   'a.b || false',
+  "sprig.date('Monday 2006-01-02 PM', sprig.dateModify('-24h', date(a.b))) + sprig.date('06', int(a.c))",
 ])('%s is clean', (source) => expect(check(source)).toEqual([]));
 
 test('every fault is reported, in order', () => {

@@ -13,4 +13,4 @@ export { ROOT_KEY, type Finished, type NodeSpec } from './nodes.ts';
 export { retry } from './retry.ts';
 export type { Scope } from './scope.ts';
 export type * from './setup.ts';
-export { sleep, waitForResume, waitUntil, withLocks } from './waits.ts';
+export { holdsLocks, sleep, waitForResume, waitUntil, withLocks } from './waits.ts';

@@ -1,4 +1,6 @@
+import { withDeadline } from './deadline.ts';
 import { frozen } from './execution.ts';
+import type { NodeRecord } from './history.ts';
 import { waitFor } from './interruption.ts';
 import type { NamedValue, WantedValue } from './journal.ts';
 import { EXECUTION, type Scope } from './scope.ts';
@@ -56,17 +58,24 @@ export async function waitForResume(
   return scope.decide('resumed', () => record.released ?? null);
 }
 
-/** Runs `body` holding all the locks, or gives undefined if the scope is interrupted first. Once per node. */
-export async function withLocks<T>(scope: Scope, request: LockRequest, body: () => Promise<T>): Promise<T | undefined> {
+/** Runs `body` holding all the locks, or gives undefined if the scope is interrupted or the wait runs out. Once per node. */
+export async function withLocks<T>(
+  scope: Scope,
+  { maxWaitMs, ...request }: LockRequest & { readonly maxWaitMs?: number },
+  body: () => Promise<T>,
+): Promise<T | undefined> {
   if (request.locks.length === 0) return body();
   const execution = scope[EXECUTION];
   const { locks } = execution.setup;
   const { key } = scope.record;
   // Whoever held a lock before a resume asks for it before those who were only waiting.
-  const heldBefore = scope.record.facts?.has('locked') === true;
+  const heldBefore = holdsLocks(scope.record);
   if (!heldBefore) await execution.barrier.passed;
   const reason = `waiting for ${request.locks.map(({ name }) => name).join(', ')}`;
-  const held = await locks.acquire(key, request, scope.signal, () => execution.record({ type: 'wait', key, reason }));
+  const patience = { afterMs: heldBefore ? undefined : maxWaitMs, cause: 'locks', message: 'the locks stayed taken' };
+  const held = await withDeadline(scope, patience, ({ signal }) =>
+    locks.acquire(key, request, signal, () => execution.record({ type: 'wait', key, reason })),
+  );
   if (execution.halted.aborted) return frozen();
   if (scope.record.waiting) execution.record({ type: 'wait', key });
   // An interrupted holder goes in without the locks: nothing can run there, but what had started must be closed.
@@ -77,4 +86,9 @@ export async function withLocks<T>(scope: Scope, request: LockRequest, body: () 
   } finally {
     void execution.effect(async () => locks.release(key));
   }
+}
+
+/** Whether an unfinished node has got the locks that it asked for. */
+export function holdsLocks({ facts }: Readonly<NodeRecord>): boolean {
+  return facts?.has('locked') === true;
 }

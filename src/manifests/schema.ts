@@ -35,7 +35,12 @@ export const text: Schema<Text> = (node, report, field) => {
   if (node.kind === 'number' || node.kind === 'boolean') {
     const written = node.source.text.slice(node.start, node.end).trim();
     const read = node.kind === 'number' ? 'a number' : node.text;
-    report.error('wrong-type', node, `${field} must be text, but YAML reads this as ${read}`, `quote it: "${written}"`);
+    report.error(
+      'unquoted-text',
+      node,
+      `${field} must be text, but YAML reads this as ${read}`,
+      `quote it: "${written}"`,
+    );
   }
   return scalarText(node, report, field);
 };

@@ -1,3 +1,4 @@
+import { stat } from 'node:fs/promises';
 import { posix } from 'node:path';
 import type { ArtifactOutput, ArtifactStore, SavedArtifact } from './artifacts.ts';
 import { PlanError } from './errors.ts';
@@ -39,8 +40,10 @@ export async function collect(
   };
   const locate = (path: string): Promise<string | undefined> =>
     running.locate(posix.resolve(spec.workingDir ?? '/', path));
-  const read = async (name: string, path: string): Promise<string | undefined> => {
+  const read = async (name: string, path: string, hasDefault = false): Promise<string | undefined> => {
     const located = await locate(path);
+    if (hasDefault && located !== undefined && (await stat(located).catch(() => undefined))?.isDirectory())
+      return undefined;
     return located === undefined ? undefined : readOutput(`output "${name}" of "${spec.name}" (${path})`, located);
   };
   const save = async (artifact: ArtifactOutput): Promise<SavedArtifact | undefined> => {
@@ -54,8 +57,8 @@ export async function collect(
 
   const stdout = await tolerating(() => taps.captured());
   const outputs: { name: string; value: string }[] = [];
-  for (const { name, path } of container.outputs ?? []) {
-    const value = await tolerating(() => read(name, path));
+  for (const { name, path, hasDefault } of container.outputs ?? []) {
+    const value = await tolerating(() => read(name, path, hasDefault));
     if (value !== undefined) outputs.push({ name, value });
   }
   const artifacts: SavedArtifact[] = [];

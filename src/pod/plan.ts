@@ -69,7 +69,12 @@ export interface ContainerPlan {
   /** Each receives the exit code before a later container starts. */
   readonly exitCodeFiles?: readonly VolumePath[];
   /** Read when the container has ended, however it ended. A file that isn't there is left out of the result. */
-  readonly outputs?: readonly { readonly name: string; readonly path: string }[];
+  readonly outputs?: readonly {
+    readonly name: string;
+    readonly path: string;
+    /** A folder in the file's place is left out too, and is no fault. */
+    readonly hasDefault?: boolean;
+  }[];
   readonly artifacts?: readonly ArtifactOutput[];
 }
 

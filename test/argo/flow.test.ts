@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { acting, call, CAST, echo, nap, simulate } from './simulation.ts';
-import { dag, gives, globalsOf, nodeOf, passing, steps, takes, workflow } from './workflows.ts';
+import { dag, gives, globalsOf, nodeOf, parameters, passing, steps, takes, workflow } from './workflows.ts';
 
 const run = (main, others = [], spec = {}, signals?) => simulate(workflow([main, ...others, ...CAST], spec), signals);
 
@@ -323,4 +323,22 @@ describe('outputs', () => {
       { exitCode: '0' },
     ]);
   });
+});
+
+test.each([
+  [[{ name: 'A', $patch: 'delete' }], ['B']],
+  [[{ $patch: 'replace' }, { name: 'C', value: 'c' }], ['C']],
+  [null, []],
+])('a podSpecPatch with env %j leaves %j', async (env, left) => {
+  const container = { image: 'x', env: parameters({ A: 'a', B: 'b' }) };
+  const sidecars = [{ name: 'gone', image: 'x' }];
+  const podSpecPatch = JSON.stringify({
+    containers: [
+      { name: 'main', env },
+      { name: 'gone', $patch: 'delete' },
+    ],
+  });
+  const [{ plan }] = (await simulate(workflow([{ name: 'main', container, sidecars, podSpecPatch }]))).pods;
+  const names = plan.containers[0].env.map(({ name }) => name).filter((name) => !name.startsWith('ARGO_'));
+  expect([names, plan.sidecars]).toEqual([left, []]);
 });

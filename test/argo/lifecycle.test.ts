@@ -321,3 +321,9 @@ test.each([
   const upstream = `child '${nodeOf(status, 'build').id}' failed`;
   expect([message, nodeOf(status, 'wf').message]).toEqual([`${noun} "build" failed`, upstream]);
 });
+
+test("hooks take a place under the template's parallelism", async () => {
+  const hooks = { exit: { template: 'nap', ...passing({ seconds: 1 }) } };
+  const result = await run(steps('main', [nap('a', 1, { withItems: [1, 2], hooks })], { parallelism: 1 }));
+  expect([result.mostAtOnce, result.seconds]).toEqual([1, 4]);
+});

@@ -294,3 +294,42 @@ describe('what lint passes and a run refuses before it starts', () => {
     expect(await run(content)).toMatchObject({ phase: 'invalid', errors: [{ text: expect.stringContaining(said) }] });
   });
 });
+
+test.each([
+  [
+    'a number as an argument',
+    withCast({ name: 'main', container: { image: 'x', args: ['exit', 1] } }),
+    'quote it: "1"',
+  ],
+  ['a hook that onExit hides', step({ onExit: 'pass', hooks: { exit: { template: 'fail' } } }), 'never runs'],
+  [
+    'a mount of no volume',
+    withCast(shell('main', 'true', { script: { volumeMounts: [{ name: 'v', mountPath: '/v' }] } })),
+    'no volume "v"',
+  ],
+  [
+    'a mutex that the workflow holds',
+    withCast(acting('main', {}, { synchronization: { mutexes: [{ name: 'm' }] } }), {
+      synchronization: { mutexes: [{ name: 'm' }] },
+    }),
+    'waits for ever',
+  ],
+])('%s is a warning', async (_, content, said) => {
+  expect(await lint(content)).toMatchObject({ errors: [], warnings: [{ text: expect.stringContaining(said) }] });
+});
+
+test.each([
+  [step({ withSequence: { count: 1_000_001 } }), 'at most 1000000 items'],
+  [step({ withSequence: { start: 5, end: -2_000_000 } }), 'at most 1000000 items'],
+  [
+    withCast(steps('main', [call('a', 'pass', { withItems: [1] }), echo('b', '{{steps.a.outputs.artifacts.f}}')])),
+    "a loop doesn't gather artifacts",
+  ],
+])('a fault in a loop is found before the run: %#', async (content, said) => {
+  expect((await lint(content)).errors).toMatchObject([{ text: expect.stringContaining(said) }]);
+});
+
+test('a parameter that the workflow neither declares nor reads is refused', async () => {
+  const { errors } = await run(withCast(acting('main', {}), passing({ size: 1 })), { params: { sise: '2' } });
+  expect(errors).toMatchObject([{ text: expect.stringContaining('did you mean "size"?') }]);
+});

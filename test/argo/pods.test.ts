@@ -329,6 +329,59 @@ describe('what runs share', () => {
     expect(await attempt('a', '1ms')).toMatchObject({ logs: ['ran'], hit: false });
   });
 
+  test('a cache entry is passed over if it lacks an output or its artifact is gone', async () => {
+    const home = scratchFolder();
+    const attempt = async (key, outputs, spec = {}) => {
+      const work = shell('work', 'echo x > out', {
+        memoize: { key, cache: { configMap: { name: 'cache' } } },
+        outputs,
+      });
+      return nodesOf((await run(unnamed(workflow([work], spec)), { home })).resource)[0].memoizationStatus.hit;
+    };
+    const artifacts = [{ name: 'f', path: 'out' }];
+    expect([await attempt('a', {}), await attempt('a', { artifacts }), await attempt('a', { artifacts })]).toEqual([
+      false,
+      false,
+      true,
+    ]);
+    await attempt('b', { artifacts }, { artifactGC: { strategy: 'OnWorkflowCompletion' } });
+    expect(await attempt('b', { artifacts })).toBe(false);
+  });
+
+  test('a subPath of a packed artifact says how to unpack it', async () => {
+    const make = shell('make', 'mkdir d', { outputs: { artifacts: [{ name: 'd', path: 'd' }] } });
+    const use = shell('use', 'true', { inputs: { artifacts: [{ name: 'f', path: '/tmp/f' }] } });
+    const artifacts = [{ name: 'f', from: '{{steps.a.outputs.artifacts.d}}', subPath: 'f' }];
+    const { resource: ran } = await run(
+      workflow([steps('main', [call('a', 'make'), call('b', 'use', { arguments: { artifacts } })]), make, use]),
+    );
+    expect(nodeOf(ran, 'b').message).toContain('is kept as one archive');
+  });
+
+  test('a wait for a lock shows in the status and the list of runs, and ends with the timeout', async () => {
+    const synchronization = { mutexes: [{ name: 'm' }] };
+    const { write, startRun, windlass } = project();
+    const hold = { name: 'hold', suspend: {}, synchronization };
+    const content = (name, template, spec = {}) => ({ ...workflow([template], spec), metadata: { name } });
+    write('holder.yaml', content('holder', hold));
+    write('hasty.yaml', content('hasty', shell('work', 'true', { synchronization, timeout: '100ms' })));
+    write('patient.yaml', content('patient', shell('work', 'true'), { synchronization }));
+    const holder = startRun('holder.yaml');
+    await holder.printed('is suspended');
+    expect((await startRun('hasty.yaml').ended).stderr).toContain('timeout');
+    const patient = startRun('patient.yaml');
+    await patient.printed('patient is waiting for default/Mutex/m');
+    const locksOf = async (name) =>
+      JSON.parse((await windlass('get', name, '-o', 'json')).stdout).status.synchronization;
+    expect(await locksOf('holder')).toEqual({
+      mutex: { holding: [{ mutex: 'default/Mutex/m', holder: 'default/holder/holder' }] },
+    });
+    expect(await locksOf('patient')).toEqual({ mutex: { waiting: [{ mutex: 'default/Mutex/m' }] } });
+    expect((await windlass('list')).stdout).toMatch(/holder +Workflow +Suspended/);
+    await windlass('resume', 'holder');
+    expect([(await holder.ended).code, (await patient.ended).code]).toEqual([0, 0]);
+  });
+
   const inside = (source, synchronization) =>
     shell('work', source, { synchronization, script: { ...mounting('work'), workingDir: '/work' } });
 
@@ -377,4 +430,10 @@ describe('what runs share', () => {
     expect((await windlass('resume', 'wf', 'ask', '-p', 'ok=yes')).code).toBe(0);
     expect((await engine.ended).logs).toEqual(['yes']);
   });
+});
+
+test("an output's default stands in for a folder at its path", async () => {
+  const parameters = [gives('p', { valueFrom: { path: 'out', default: 'none' } })];
+  const { phase, resource: ran } = await run(workflow([shell('main', 'mkdir out', { outputs: { parameters } })]));
+  expect([phase, nodesOf(ran)[0].outputs.parameters]).toEqual(['succeeded', [{ name: 'p', value: 'none' }]]);
 });

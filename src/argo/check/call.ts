@@ -1,17 +1,19 @@
-import { spanOf, type Located, type Span } from '../../manifests/index.ts';
+import { spanOf, type Located, type Report, type Span } from '../../manifests/index.ts';
 import { parseItemList } from '../model/item-list.ts';
+import { boundsOf } from '../model/sequence.ts';
 import { integer, naturalNumber, numberFormat } from '../model/settings.ts';
 import type { Document } from '../model/shelf.ts';
 import { argumentsOf, EXIT, hooksOf, type HookCall } from '../model/template.ts';
 import type { Callee, Caller } from '../model/workflow.ts';
 import { over, type Bindings } from '../references/bindings.ts';
 import { receivedBy } from '../references/lookup.ts';
-import type { Hook } from '../schema/call.ts';
+import { tagsOf } from '../references/tags.ts';
+import type { Hook, Sequence } from '../schema/call.ts';
 import { atMostOne } from '../schema/rules.ts';
 import type { Call } from '../schema/template.ts';
 import type { Values } from '../schema/values.ts';
 import { checkArguments, checkSupplied, warnOfUnused } from './arguments.ts';
-import { checkReferences, checkSetting } from './references.ts';
+import { checkReferences, checkSetting, reporting } from './references.ts';
 import { callView, itemFrame, RECEIVER } from './stand-ins.ts';
 import type { Survey } from './survey.ts';
 
@@ -33,14 +35,7 @@ export function checkCall(
   const { name, withItems, withParam, withSequence, when, template, templateRef } = call;
   atMostOne(call, ['withItems', 'withParam', 'withSequence'], report);
   checkSetting(withParam, parseItemList, report);
-  if (withSequence) {
-    atMostOne(withSequence, ['count', 'end'], report);
-    if (!withSequence.count && !withSequence.end)
-      report.error('missing-field', spanOf(withSequence), 'a sequence needs "count" or "end"');
-    checkSetting(withSequence.count, naturalNumber, report);
-    for (const bound of [withSequence.start, withSequence.end]) checkSetting(bound, integer, report);
-    checkSetting(withSequence.format, numberFormat, report);
-  }
+  if (withSequence) checkSequence(withSequence, report);
   checkReferences([name, withItems, withParam, withSequence], around, report);
 
   const bindings = { ...around, ...itemFrame(call) };
@@ -58,6 +53,19 @@ export function checkCall(
 
   const own = new Map([[name.value, callView(callee?.template, false)]]);
   checkHooks(survey, home, call, { ...bindings, [frame]: over(own, bindings[frame]) });
+}
+
+function checkSequence(sequence: Sequence, report: Report): void {
+  const { count, start, end, format } = sequence;
+  const errorsBefore = report.errorCount;
+  atMostOne(sequence, ['count', 'end'], report);
+  if (!count && !end) report.error('missing-field', spanOf(sequence), 'a sequence needs "count" or "end"');
+  checkSetting(count, naturalNumber, report);
+  for (const bound of [start, end]) checkSetting(bound, integer, report);
+  checkSetting(format, numberFormat, report);
+  const isKnown = [count, start, end].every((text) => !text || tagsOf(text).length === 0);
+  if (isKnown && report.errorCount === errorsBefore)
+    reporting(report, () => boundsOf(sequence, (text) => text && integer(text.value, text.span)));
 }
 
 /** Checks that one template is named, and the arguments as such. */
@@ -98,6 +106,14 @@ export function checkHooks(
     checkReferences([hook.expression, hook.template, hook.templateRef], bindings, report);
     checkCaller(survey, home, hook, spanOf(hook), bindings);
   };
+  const shadowed = owner.onExit && owner.hooks?.get(EXIT);
+  if (shadowed)
+    report.warning(
+      'ignored-field',
+      spanOf(shadowed),
+      '"onExit" is set too, so this hook never runs',
+      'keep one of them',
+    );
   for (const [name, hook] of owner.hooks ?? []) checkWritten(name, hook);
   const checkInputs = (name: string, hook: HookCall) => {
     const callee = survey.calleeOf(hook, home);

@@ -1,6 +1,6 @@
 // What a valid workflow still needs in order to start on this machine.
 import { refuseUnsupported, warnOfMissingConfig, type ContainerSpec, type StartOptions } from '../../dialect/index.ts';
-import type { Report, Text } from '../../manifests/index.ts';
+import type { Diagnostic, Report, Text } from '../../manifests/index.ts';
 import type { ConfigSource } from '../../pod/index.ts';
 import { callsOf, hooksOf, refusalsOf } from '../model/template.ts';
 import { tagsOf } from '../references/tags.ts';
@@ -9,6 +9,7 @@ import { unknownVolume } from '../run/pod/volumes.ts';
 import type { Synchronization } from '../schema/policies.ts';
 import type { Template } from '../schema/template.ts';
 import { named } from '../schema/values.ts';
+import type { WorkflowSpec } from '../schema/workflow.ts';
 import type { Survey } from './survey.ts';
 
 export function checkReadiness(survey: Survey, options: StartOptions, config: ConfigSource): void {
@@ -76,18 +77,29 @@ function checkVolumes(
 ): void {
   const containers = containersOf(template);
   const volumes = [...(template.volumes ?? []), ...(spec.volumes ?? [])];
-  const names = [
-    ...volumes.map(({ name }) => name),
-    ...(spec.volumeClaimTemplates ?? []).flatMap(({ metadata }) => metadata?.name ?? []),
-  ];
   const mounted = containers
     .flatMap(({ volumeMounts = [] }) => volumeMounts.map(({ name }) => name))
     .filter((name) => isPlain(name) && !options.workspaces.has(name.value));
   const used = mounted.flatMap((name) => named(volumes, name.value) ?? []);
   refuseUnsupported(used, report);
   warnOfMissingConfig(containers, used, config, report);
-  if (template.podSpecPatch ?? spec.podSpecPatch ?? !names.every(isPlain)) return;
+  for (const unknown of unknownVolumes(spec, template, options.workspaces)) report.add(unknown);
+}
+
+/** The mounts that are known to name no volume. `folders` are those that the user binds. */
+export function unknownVolumes(
+  spec: WorkflowSpec,
+  template: Template,
+  folders?: ReadonlyMap<string, string>,
+): Diagnostic[] {
+  const names = [
+    ...[...(template.volumes ?? []), ...(spec.volumes ?? [])].map(({ name }) => name),
+    ...(spec.volumeClaimTemplates ?? []).flatMap(({ metadata }) => metadata?.name ?? []),
+  ];
+  if (template.podSpecPatch ?? spec.podSpecPatch ?? !names.every(isPlain)) return [];
   const known = names.map(String);
-  for (const name of mounted)
-    if (!known.includes(name.value)) report.add(unknownVolume(name.value, name, known).diagnostic);
+  return containersOf(template)
+    .flatMap(({ volumeMounts = [] }) => volumeMounts)
+    .filter(({ name }) => isPlain(name) && !known.includes(name.value) && !folders?.has(name.value))
+    .map(({ name }) => unknownVolume(name.value, name, known).diagnostic);
 }

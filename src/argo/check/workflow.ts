@@ -1,9 +1,11 @@
 import { DiagnosticError, spanOf, type Report } from '../../manifests/index.ts';
 import type { Document, Shelf } from '../model/shelf.ts';
 import { Workflow, type Overrides } from '../model/workflow.ts';
+import type { Mutex } from '../schema/policies.ts';
 import { checkArguments, checkNoCycle, checkSupplied } from './arguments.ts';
 import { checkHooks } from './call.ts';
 import { checkPatch } from './pod.ts';
+import { unknownVolumes } from './readiness.ts';
 import { checkReferences } from './references.ts';
 import { any, ANY_CALL, ANY_VALUES, metricFrame, RECEIVER } from './stand-ins.ts';
 import { checkRepository } from './stores.ts';
@@ -37,6 +39,7 @@ export function checkWorkflow(
   checkSpec(survey);
   checkRepository(survey);
   for (const callee of survey.reached) if (!survey.inlined.has(callee)) checkTemplate(survey, callee);
+  if (!survey.isLibrary) warnOfDeadEnds(survey, overrides);
   return survey;
 }
 
@@ -95,4 +98,18 @@ function checkSpec(survey: Survey): void {
   // These are checked where they are used, in each template.
   const elsewhere = { templates: undefined, templateDefaults: undefined, retryStrategy: undefined };
   checkReferences({ ...rest, ...elsewhere }, bindings, report);
+}
+
+/** What Argo's validator passes, though the run can't get past it. */
+function warnOfDeadEnds({ workflow: { spec }, reached, report }: Survey, { workspaces }: Overrides): void {
+  const keyOf = ({ namespace, database, name }: Mutex) =>
+    JSON.stringify([namespace?.value, database === true, name.value]);
+  const held = new Set(spec.synchronization?.mutexes.map(keyOf));
+  for (const { template } of reached) {
+    for (const unknown of unknownVolumes(spec, template, workspaces)) report.add({ ...unknown, severity: 'warning' });
+    for (const { name } of template.synchronization?.mutexes.filter((mutex) => held.has(keyOf(mutex))) ?? []) {
+      const message = `the workflow holds the mutex "${name.value}" until it ends, so this template waits for ever`;
+      report.warning('deadlock', name.span, message, 'take it in one place only');
+    }
+  }
 }

@@ -104,6 +104,7 @@ export interface Recorded {
   annotations: readonly NamedValue[];
   settings: readonly NamedValue[];
   garbage: Garbage;
+  locks: readonly { readonly name: string }[];
 }
 
 export function recorded<Name extends keyof Recorded>(

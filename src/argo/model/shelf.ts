@@ -5,8 +5,9 @@ import {
   didYouMean,
   nearest,
   type Library,
-  type Report,
+  Report,
   type Resource,
+  type s,
   type Span,
 } from '../../manifests/index.ts';
 import type { Template } from '../schema/template.ts';
@@ -75,12 +76,12 @@ export class Shelf {
     }
     const kind = KINDS.find((known) => known === meant);
     if (!kind) {
-      const binding = decodeSpec(resource, eventBindingSpecSchema, report);
+      const binding = decode(resource, eventBindingSpecSchema, report);
       if (binding) this.eventBindings.set(resource, binding);
       return;
     }
-    const cron = kind === 'CronWorkflow' ? decodeSpec(resource, cronSpecSchema, report) : undefined;
-    const spec = kind === 'CronWorkflow' ? cron?.workflowSpec : decodeSpec(resource, workflowSpecSchema, report);
+    const cron = kind === 'CronWorkflow' ? decode(resource, cronSpecSchema, report) : undefined;
+    const spec = kind === 'CronWorkflow' ? cron?.workflowSpec : decode(resource, workflowSpecSchema, report);
     if (!spec) return;
     const templates = new Map(spec.templates?.flatMap((each) => (each.name ? [[each.name.value, each]] : [])));
     this.documents.set(resource, {
@@ -97,4 +98,17 @@ export class Shelf {
 /** Upstream's `templateScope` for a document that a `templateRef` can name. */
 export function scopeNameOf({ kind, resource }: Document): string {
   return `${kind === 'ClusterWorkflowTemplate' ? 'cluster' : 'namespaced'}/${resource.name?.value}`;
+}
+
+/** Until v3, Argo's command read a number or a boolean as text where text was wanted, and its tests still do. */
+function decode<T>(resource: Resource, schema: s.Schema<T>, report: Report): T | undefined {
+  const strict = new Report();
+  const decoded = decodeSpec(resource, schema, strict);
+  for (const found of strict.diagnostics) {
+    const { severity, code, span, message, hint } = found;
+    if (code === 'unquoted-text') report.warning(code, span, `${message}, which Argo refuses since v3`, hint);
+    else if (severity === 'notice') report.notice(code, span, message, hint);
+    else report.add(found);
+  }
+  return decoded;
 }

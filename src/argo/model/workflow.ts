@@ -18,7 +18,7 @@ export interface Callee {
   readonly home: Document;
 }
 
-export type Overrides = Partial<Pick<StartOptions, 'params' | 'entrypoint'>>;
+export type Overrides = Partial<Pick<StartOptions, 'params' | 'entrypoint' | 'workspaces'>>;
 
 /** A document joined with its `workflowTemplateRef` and the user's options. */
 export class Workflow {

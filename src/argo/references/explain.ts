@@ -45,6 +45,10 @@ function cause(name: string, frames: Frames): { message?: string; hint?: string 
   if (calls?.get(call)) {
     const [, hint] = ONLY_SOME_CALLS.find(([pattern]) => pattern.test(rest.join('.'))) ?? [];
     if (hint) return { hint };
+    if (rest[1] === 'artifacts' && calls.get(call)?.gatheredParameters)
+      return {
+        hint: "a loop doesn't gather artifacts; give each item a key in one folder, and read the folder by its key",
+      };
   }
   return calls?.whyHidden?.(call) ?? { hint: suggestion(name, frames) };
 }

@@ -33,6 +33,12 @@ export function resolveArtifact(
     ? follow(pointer, spec, bindings, optional)
     : location && { name, location: inRepository(location, keeper) };
   if (!source) return source;
+  // Only a pod's output has a path, and it is packed unless it says otherwise.
+  const isPacked = 'path' in source && source.path !== undefined && source.archive?.kind !== 'none';
+  if (isPacked && !optional && spec.subPath && resolveString(spec.subPath, bindings)) {
+    const message = `"${source.name}" is kept as one archive, so it has no "subPath"`;
+    throw new DiagnosticError('invalid-value', spec.subPath.span, message, 'give the output "archive: {none: {}}"');
+  }
   return {
     name,
     location: descend(source.location, spec.subPath, bindings),

@@ -127,7 +127,6 @@ async function runOnce(scope: Scope, boundary: Boundary, placed: Placed, hooks: 
       fault: placed.fault,
       calledBy: frame === 'steps' ? { step: label } : { task: label },
       keepsResult: isResultRead(owner, frame, call),
-      counted: true,
       admit: () => admitsMore(scope, boundary),
     }),
   );

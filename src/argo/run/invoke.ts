@@ -36,8 +36,6 @@ export interface Invocation {
   /** `steps.name` or `tasks.name`. */
   readonly calledBy?: Pick<Frames, 'step' | 'task'>;
   readonly keepsResult?: boolean;
-  /** Hooks take no place under the boundary's `parallelism`. */
-  readonly counted?: boolean;
   readonly admit?: () => boolean;
   readonly onStart?: OnStart;
 }
@@ -66,7 +64,7 @@ export function invoke(scope: Scope, boundary: Boundary, invocation: Invocation)
     info: { ...invocation.info, ...templateInfo(caller, callee) },
     transparent: invocation.transparent && (kind === 'Steps' || kind === 'DAG') ? true : undefined,
     // A daemon would keep its place for good.
-    limiters: invocation.counted && !template?.daemon ? boundary.limiters : undefined,
+    limiters: template?.daemon ? undefined : boundary.limiters,
   };
   const body = (node: Scope, release?: Release) =>
     catchingFaults(() => enter(node, boundary, invocation, callee, release));
@@ -132,8 +130,8 @@ async function enter(
     keepsResult,
     release,
   };
-  return synchronized(node, run, template.synchronization, bindings, () =>
-    memoized(node, run, template.memoize, bindings, () => attempts(node, activation, supply)),
+  return synchronized(node, run, template, bindings, () =>
+    memoized(node, run, template, bindings, () => attempts(node, activation, supply)),
   );
 }
 

@@ -1,13 +1,14 @@
 import type { Scope } from '../../kernel/index.ts';
-import { DiagnosticError, spanOf, Text, textsIn } from '../../manifests/index.ts';
-import { MAX_ITEM_LABEL_LENGTH, MAX_ITEMS } from '../limits.ts';
+import { Text, textsIn } from '../../manifests/index.ts';
+import { MAX_ITEM_LABEL_LENGTH } from '../limits.ts';
 import { parseItemList } from '../model/item-list.ts';
 import { entriesOf, membersOf, objectOf, textOf } from '../model/raw-json.ts';
+import { boundsOf } from '../model/sequence.ts';
 import { integer, numberFormat } from '../model/settings.ts';
 import { NOTHING, produced, shown, wasProduced, type Bindings, type Frames } from '../references/bindings.ts';
 import { resolveFinal, resolveSetting } from '../references/resolve.ts';
 import { hasExpression } from '../references/tags.ts';
-import type { ItemSpec, Sequence } from '../schema/call.ts';
+import type { ItemSpec } from '../schema/call.ts';
 import type { Call } from '../schema/template.ts';
 
 export interface Items {
@@ -24,7 +25,7 @@ export async function itemsOf(scope: Scope, call: Call, bindings: Bindings): Pro
   const isRepeatable = !textsIn([withItems, withParam, withSequence]).some(hasExpression);
   const pinned = async <T>(value: T) => (isRepeatable ? value : scope.decide('items', () => value));
   if (withSequence) {
-    const { start, count } = await pinned(boundsOf(withSequence, bindings));
+    const { start, count } = await pinned(boundsOf(withSequence, (text) => resolveSetting(text, integer, bindings)));
     const format = resolveSetting(withSequence.format, numberFormat, bindings) ?? String;
     return {
       count: Math.abs(count),
@@ -44,23 +45,6 @@ export async function itemsOf(scope: Scope, call: Call, bindings: Bindings): Pro
       : (withItems ?? []).map((item) => jsonOf(item, string)),
   );
   return { count: list.length, at: (index) => list[index] ?? '', produced: isProduced };
-}
-
-/** A negative count goes down. */
-function boundsOf(sequence: Sequence, bindings: Bindings): { start: number; count: number } {
-  const start = resolveSetting(sequence.start, integer, bindings) ?? 0;
-  const length = resolveSetting(sequence.count, integer, bindings);
-  const end =
-    resolveSetting(sequence.end, integer, bindings) ?? (length === undefined ? undefined : start + length - 1);
-  if (end === undefined)
-    throw new DiagnosticError('missing-field', spanOf(sequence), 'a sequence needs "count" or "end"');
-  if (length !== undefined && length < 0) {
-    const hint = 'to count down, give "start" and "end"';
-    throw new DiagnosticError('invalid-value', spanOf(sequence, 'count'), `the count is ${length}`, hint);
-  }
-  const count = length ?? (end >= start ? end - start + 1 : end - start - 1);
-  if (Math.abs(count) <= MAX_ITEMS) return { start, count };
-  throw new DiagnosticError('too-large', spanOf(sequence), `a loop may have at most ${MAX_ITEMS} items`);
 }
 
 function jsonOf(item: ItemSpec, string: (text: Text) => string): string {

@@ -1,10 +1,10 @@
 import { withLocks, type Scope } from '../../kernel/index.ts';
 import { DiagnosticError, type Text } from '../../manifests/index.ts';
 import type { NodeOutcome } from '../model/journal.ts';
-import { naturalNumber } from '../model/settings.ts';
+import { durationMs, naturalNumber } from '../model/settings.ts';
 import type { Bindings } from '../references/bindings.ts';
-import { resolveString } from '../references/resolve.ts';
-import type { Synchronization } from '../schema/policies.ts';
+import { resolveSetting, resolveString } from '../references/resolve.ts';
+import type { Template } from '../schema/template.ts';
 import type { Run } from './context.ts';
 import { catchingFaults, failed, messageOf } from './outcomes.ts';
 import { configMapValue } from './parameters.ts';
@@ -13,7 +13,7 @@ import { configMapValue } from './parameters.ts';
 export async function synchronized(
   scope: Scope,
   run: Run,
-  synchronization: Synchronization | undefined,
+  { synchronization, timeout }: Pick<Template, 'synchronization' | 'timeout'>,
   bindings: Bindings,
   body: () => Promise<NodeOutcome>,
 ): Promise<NodeOutcome> {
@@ -36,6 +36,9 @@ export async function synchronized(
     limits.set(nameOf(namespace, 'ConfigMap', ref.name, ref.key), naturalNumber(size.trim(), ref.key.span));
   }
   const locks = await scope.decide('locks', () => [...limits].map(([name, limit]) => ({ name, limit })));
-  const request = { locks, priority: run.workflow.spec.priority ?? 0 };
-  return (await withLocks(scope, request, () => catchingFaults(body))) ?? failed(messageOf(scope.interruption));
+  const maxWaitMs = resolveSetting(timeout, durationMs, bindings) || undefined;
+  const request = { locks, priority: run.workflow.spec.priority ?? 0, maxWaitMs };
+  return (
+    (await withLocks(scope, request, () => catchingFaults(body))) ?? failed(messageOf(scope.interruption) ?? 'timeout')
+  );
 }

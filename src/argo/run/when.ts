@@ -5,7 +5,9 @@ import { DiagnosticError, type Text } from '../../manifests/index.ts';
 import type { NodeOutcome } from '../model/journal.ts';
 import type { Bindings } from '../references/bindings.ts';
 import { resolveString } from '../references/resolve.ts';
+import { tagsOf } from '../references/tags.ts';
 
+const ANY_TEXT = `A tag's value is pasted in as it is; to test any text, write the whole condition as "{{= … }}"`;
 const MAX_QUOTED_LENGTH = 300;
 
 /** The outcome of a node whose `when` is false. The answer is journalled, so replay never waits for it. */
@@ -23,6 +25,9 @@ async function refusalBy(when: Text, text: string): Promise<string | null> {
     return (await evaluateWhen(text)) ? null : `when '${quoted}' evaluated false`;
   } catch (error) {
     if (!(error instanceof ExpressionError)) throw error;
-    throw new DiagnosticError('when', when.span, `when '${quoted}': ${error.message}`, error.hint);
+    const hint = tagsOf(when).some(({ kind }) => kind === 'reference')
+      ? [error.hint ?? [], ANY_TEXT].flat().join('. ')
+      : error.hint;
+    throw new DiagnosticError('when', when.span, `when '${quoted}': ${error.message}`, hint);
   }
 }

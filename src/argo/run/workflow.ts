@@ -49,7 +49,7 @@ export async function runWorkflow(root: Scope, start: Start): Promise<NodeOutcom
   const outcome = await untilStopped(root, (scope) =>
     catchingFaults(async () => {
       const bindings = await bindWorkflow(scope, run);
-      return synchronized(scope, run, spec.synchronization, bindings, () =>
+      return synchronized(scope, run, spec, bindings, () =>
         withBoundary({ run, home, depth: 0 }, {}, (boundary) => runEntrypoint(scope, boundary, bindings)),
       );
     }),

@@ -16,6 +16,7 @@ import { API_VERSION } from '../model/shelf.ts';
 import { artifactOf, garbageConditions } from './artifacts.ts';
 import type { GraphNode } from './graph.ts';
 import { projectNodes } from './nodes.ts';
+import { synchronizationOf, waitStatusOf } from './synchronization.ts';
 
 /** The run as upstream's Workflow. */
 export function workflowStatus(run: RunIdentity, history: History): JsonObject {
@@ -53,6 +54,7 @@ export function workflowStatus(run: RunIdentity, history: History): JsonObject {
       conditions: outcome && [{ type: 'Completed', status: 'True' }, ...garbageConditions(garbage)],
       nodes: Object.fromEntries(nodes.map((node) => [node.id, nodeStatus(node, deleted)])),
       outputs: outputsOf(globalsOf(history), deleted),
+      synchronization: synchronizationOf(run, root, nodes),
       ...stored,
     },
   };
@@ -102,6 +104,7 @@ function valuesOf(record: NodeRecord, deleted: ReadonlySet<string>): JsonObject 
     outputs: wanted?.length
       ? { parameters: wanted }
       : outputsOf((record.outcome as NodeOutcome | undefined)?.result.outputs, deleted),
+    synchronizationStatus: waitStatusOf(record),
     podIP: record.ip,
     daemoned: record.ip !== undefined && !record.outcome ? true : undefined,
     memoizationStatus: memo && { hit: memo.hit, key: memo.key, cacheName: memo.cacheName },

@@ -1,7 +1,7 @@
 // `windlass eval`: tries an expression or a `when` condition, with no workflow around it.
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
-import { ExpressionError, type Problem } from '../../expr/errors.ts';
+import { ExpressionError, MissingNameError, type Problem } from '../../expr/errors.ts';
 import { flatVariables, type Data } from '../../expr/variables.ts';
 import type { Pairs } from '../options.ts';
 
@@ -53,9 +53,19 @@ async function answerOne(source: string, variables: Map<string, Data>, isWhen: b
     return 0;
   } catch (error) {
     if (!(error instanceof ExpressionError)) throw error;
-    show(error, source);
+    const read =
+      error instanceof MissingNameError &&
+      expression?.reads.find(({ start, end }) => start <= error.start && error.start < end);
+    const hint = (read && fullNameHint(read.path, variables)) || error.hint;
+    show({ severity: 'error', start: error.start, end: error.end, message: error.message, hint }, source);
     return BAD_INPUT;
   }
+}
+
+/** `-p` takes a bare name in `run`, but here it needs the variable's whole name. */
+function fullNameHint(path: readonly string[], variables: ReadonlyMap<string, Data>): string | undefined {
+  const isMeant = variables.size === 0 || variables.has(path.at(-1) ?? '');
+  return path.length > 1 && isMeant ? `give it by its whole name: -p ${path.join('.')}=…` : undefined;
 }
 
 function show({ severity, start, end, message, hint }: Problem, source: string): void {

@@ -18,9 +18,12 @@ export function list(options: { readonly limit?: number; readonly output?: Outpu
 
 type Listed = StoredRun & { readonly status: string };
 
-function statusOf(store: Store, { phase, uid }: StoredRun): string {
+function statusOf(store: Store, run: StoredRun): string {
+  const { phase, uid } = run;
   if (phase !== null) return phase === 'succeeded' ? 'Succeeded' : 'Failed';
-  return store.isLive(uid) ? 'Running' : 'Interrupted';
+  if (!store.isLive(uid)) return 'Interrupted';
+  const { suspended, nodes } = store.historyOf(run);
+  return suspended || [...nodes.values()].some(({ waiting }) => waiting?.wants) ? 'Suspended' : 'Running';
 }
 
 function asData({ name, namespace, uid, kind, status, createdAt, finishedAt }: Listed) {

@@ -24,5 +24,6 @@ export function hasFailed({ outcome }: NodeRecord): boolean {
 /** Why a node is as it is, where that isn't plain from its children. */
 export function remarkOn(node: NodeRecord): string | undefined {
   if (!node.outcome) return node.waiting?.reason;
-  return node.outcome.phase === 'succeeded' || node.children.length > 0 ? undefined : node.outcome.message;
+  if (node.outcome.phase === 'succeeded') return node.notes?.get('remark') as string | undefined;
+  return node.children.length > 0 ? undefined : node.outcome.message;
 }

@@ -37,9 +37,9 @@ export function plainView(runName: string, logs: NodeJS.WriteStream): View {
 function progress(event: JournalEvent, history: History): string | undefined {
   if (event.type !== 'end' && !(event.type === 'wait' && event.reason)) return undefined;
   const node = history.node(event.key);
-  if (!node.parent || node.transparent || node.children.length > 0) return undefined;
   const remark = remarkOn(node);
   if (event.type === 'wait') return `${MARKS.waiting[1]} ${node.name} is ${remark}`;
+  if (!node.parent || node.transparent || node.children.length > 0) return undefined;
   const { phase } = event.outcome;
   const ending =
     phase === 'skipped'
@@ -54,8 +54,11 @@ export function callToAction(runName: string, event: JournalEvent, history: Hist
     event.type === 'signal' ? event.signal.kind === 'suspend' : event.type === 'takeover' && history.suspended;
   if (suspended) return `Suspended until: windlass resume ${runName}`;
   if (event.type !== 'wait' || !event.wants) return undefined;
-  const path = pathOf(history.node(event.key));
+  const node = history.node(event.key);
+  const path = pathOf(node);
+  const limitMs = node.notes?.get('suspendedForMs') as number | undefined;
+  const how = limitMs === undefined ? '; release it' : ` for ${formatElapsed(limitMs)}; release it sooner`;
   const values = event.wants.map(({ name, choices }) => ` -p ${name}=${choices?.join('|') ?? 'VALUE'}`).join('');
   const word = /^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", `'\\''`)}'`;
-  return `${MARKS.waiting[1]} ${path} is suspended; release it with: windlass resume ${runName} ${word}${values}`;
+  return `${MARKS.waiting[1]} ${path} is suspended${how} with: windlass resume ${runName} ${word}${values}`;
 }

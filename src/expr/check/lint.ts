@@ -13,6 +13,7 @@ import { flatVariables } from '../variables.ts';
 import { argumentFault } from './calls.ts';
 import { checkTypes, type Checked } from './checker.ts';
 import { isConstant } from './constants.ts';
+import { findSilentDateFault } from './dates.ts';
 import { findStringMisuse, type Facts } from './strings.ts';
 import { ANY } from './types.ts';
 
@@ -40,10 +41,13 @@ export function lint(parsed: Parsed, options: CheckOptions): Problem[] {
     },
   };
 
+  const kindOf = (node: Node) => (options.stringVariables && facts.readOf(node) ? 'string' : facts.typeOf(node).kind);
+
   /** A failure in a branch that may never run is only a warning. */
   function visit(node: Node, certain: boolean, tried: boolean): void {
     const misspelt = misuseOfSprig(node, source, checked);
-    if (misspelt !== undefined) problems.push(misspelt);
+    const slip = misspelt ?? findSilentDateFault(node, kindOf);
+    if (slip !== undefined) problems.push(slip);
     const constant = !tried && node.size > 1 && checked.errors.length === 0 && isConstant(node);
     const failure = constant ? failureOf(node, parsed) : refusalOf(node, parsed);
     const misuse = options.stringVariables ? findStringMisuse(node, facts) : undefined;

@@ -20,7 +20,7 @@ export interface DeclaredArtifact {
 }
 
 export interface DeclaredOutputs {
-  readonly files: readonly { readonly name: string; readonly path: string }[];
+  readonly files: readonly { readonly name: string; readonly path: string; readonly hasDefault: boolean }[];
   readonly artifacts: readonly DeclaredArtifact[];
 }
 
@@ -61,7 +61,13 @@ export function declareOutputs(scope: Scope, activation: Activation): DeclaredOu
     : [];
   return {
     files: (template.outputs?.parameters ?? []).flatMap(({ name, valueFrom }) =>
-      valueFrom?.path ? { name: name.value, path: resolveString(valueFrom.path, bindings) } : [],
+      valueFrom?.path
+        ? {
+            name: name.value,
+            path: resolveString(valueFrom.path, bindings),
+            hasDefault: valueFrom.default !== undefined,
+          }
+        : [],
     ),
     artifacts: [...(template.outputs?.artifacts ?? []).map(declare), ...logged.map(declareLog)],
   };

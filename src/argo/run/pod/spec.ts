@@ -1,5 +1,6 @@
 import { mergeOver, type ContainerSpec } from '../../../dialect/index.ts';
 import { ORIGIN, spanOf, type Text } from '../../../manifests/index.ts';
+import { without, type Removal } from '../../model/patch-removals.ts';
 import { requirePodPatch } from '../../model/pod-patch.ts';
 import type { Bindings } from '../../references/bindings.ts';
 import { resolveString } from '../../references/resolve.ts';
@@ -48,9 +49,16 @@ export function podSpecOf({ run, template, bindings }: Activation, common: Bindi
     [template.podSpecPatch, bindings],
   ] as const) {
     const patch = text && requirePodPatch(resolveString(text, seen), text);
-    if (patch) spec = patched(spec, patch);
+    if (patch) spec = patched(patch.removals.reduce(removed, spec), patch.additions);
   }
   return spec;
+}
+
+function removed(spec: PodSpec, removal: Removal): PodSpec {
+  const [field, ...rest] = removal;
+  const left = without(spec, removal);
+  if (field === 'containers') return without(left, ['sidecars', ...rest]);
+  return field === 'initContainers' && rest.length === 0 ? { ...left, initContainers: [] } : left;
 }
 
 /** To Kubernetes a sidecar is one more container, and so is one that only the patch names. */

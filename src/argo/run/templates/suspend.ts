@@ -29,6 +29,7 @@ export async function runSuspend(
     message: 'the time is up',
     byWallClock: true,
   };
+  if (deadline.afterMs !== undefined) scope.note('suspendedForMs', deadline.afterMs);
   const values = await unlessEnding(scope, activation, (waiting) =>
     withDeadline(waiting, deadline, (timed) => waitForResume(timed, wants)),
   );
