@@ -27,7 +27,8 @@ export async function withStore<T>(use: (store: Store) => Promise<T> | T, home =
 async function expire(store: Store, run: StoredRun): Promise<void> {
   const warn = (what: string) => process.stderr.write(`${printable(`${run.name} expired ${what}`)}\n`);
   try {
-    const { left = [] } = (await deleteRun(store, run, { force: true })) ?? {};
+    const { left = [] } =
+      (await deleteRun(store, run, { force: true, signal: AbortSignal.timeout(EXPIRY_LIMIT_MS) })) ?? {};
     for (const why of left) warn(`and was deleted, but ${why}`);
   } catch (error) {
     store.runs.keepForEver(run);
@@ -75,7 +76,7 @@ export async function deleteRun(
   if (!release) return undefined;
   try {
     await removeRemains(store.pathsOf(run.uid).work);
-    const left = await deleteArtifacts(store, run, secrets).catch((error: unknown) => {
+    const left = await deleteArtifacts(store, run, secrets, signal).catch((error: unknown) => {
       if (force && error instanceof MachineError) return [error.message];
       throw error;
     });
@@ -89,10 +90,15 @@ export async function deleteRun(
   }
 }
 
-async function deleteArtifacts(store: Store, run: StoredRun, secrets: SecretSources | undefined): Promise<string[]> {
+async function deleteArtifacts(
+  store: Store,
+  run: StoredRun,
+  secrets: SecretSources | undefined,
+  signal: AbortSignal,
+): Promise<string[]> {
   const doomed = discardedWithRun(store.historyOf(run));
   const artifacts = await artifactsOf(store, run, doomed, secrets);
-  return [...(await artifacts.removeAll(doomed, new AbortController().signal)).values()];
+  return [...(await artifacts.removeAll(doomed, signal)).values()];
 }
 
 /** The run as upstream's resource. */

@@ -1,6 +1,5 @@
 import { didYouMean, s } from '../../manifests/index.ts';
-import type { PullPolicy } from '../../pod/index.ts';
-import { parseImageReference } from '../../pod/index.ts';
+import { parseImageReference, type PullPolicy } from '../../pod/index.ts';
 import { clusterOnly, unsupported } from '../support.ts';
 
 /** Text that one dialect or the other may still change. */
