@@ -51,6 +51,12 @@ export function findRun(store: Store, reference: string): StoredRun {
   throw new UsageError(`no run is named "${reference}"; ${hint}`);
 }
 
+/** Removes the containers that outlived a run's engine. Does nothing if an engine is working on the run. */
+export async function endRemains(store: Store, run: StoredRun): Promise<void> {
+  const release = store.claim(run.uid);
+  if (release) await removeRemains(store.pathsOf(run.uid).work).finally(release);
+}
+
 interface DeleteOptions {
   readonly secrets?: SecretSources;
   readonly force?: boolean;

@@ -4,7 +4,7 @@ export { artifactsOf } from './artifacts.ts';
 export { claimNewRun, claimStoredRun } from './claims.ts';
 export { drive, type ClaimedRun, type RunHandle, type RunListener } from './drive.ts';
 export { Halted, UsageError } from './errors.ts';
-export { deleteRun, findRun, resourceOf, withStore } from './history.ts';
+export { deleteRun, endRemains, findRun, resourceOf, withStore } from './history.ts';
 export { settingsOf, type MachineSettings } from './launch.ts';
 export { checkProject, openProject } from './project.ts';
 export { prepareRuns } from './selection.ts';

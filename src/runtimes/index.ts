@@ -77,6 +77,11 @@ export async function chooseRuntime(
 }
 
 export async function createRuntime(name: RuntimeName, options: RuntimeOptions): Promise<Runtime> {
+  if (name !== 'docker' && existsSync(notePath(options.scratchFolder))) {
+    options.warn(
+      `the ${name} runtime can't adopt the containers that the run left on docker, so their steps run again`,
+    );
+  }
   await (name === 'docker' ? takeBackHomeLoans : removeRemains)(options.scratchFolder);
   const said = new Set<string>();
   const warn = (message: string): void => {

@@ -92,3 +92,18 @@ test('deleting an unfinished run removes its containers, whichever engine is cur
   expect(deleted).toMatchObject({ code: 0, stdout: 'r deleted\n' });
   expect(await heldFor(home)).toEqual([]);
 });
+
+test('terminating a run whose engine was killed ends its containers at once', async () => {
+  const { windlass, home, read } = await killedRun();
+  expect((await windlass('terminate', 'r')).code).toBe(0);
+  expect(await heldFor(home)).toEqual([]);
+  expect((await windlass('resume', 'r')).code).not.toBe(0);
+  expect(read('starts')).toBe('x\n');
+});
+
+test('resuming on another runtime says that the step runs again', async () => {
+  const { start, home } = await killedRun();
+  const resumed = start(['resume', 'r', '--runtime', 'sandbox', '--offline']);
+  expect((await resumed.ended).stderr).toContain("can't adopt the containers");
+  expect(await heldFor(home)).toEqual([]);
+});

@@ -133,3 +133,11 @@ test.each<[string, Partial<ContainerPlan>, RegExp]>([
   const pod = await run(podOf([shell('a', 'true', more)], { pullSecrets: ['login'] }));
   expect(pod).toMatchObject({ outcome: 'error', errorCause: 'image', message: expect.stringMatching(message) });
 });
+
+test('a folder whose name Podman cannot take is mounted, or else named with a way out', async () => {
+  const { run, folder } = await docker();
+  const volumes = [{ name: 'odd', kind: 'host', path: `${folder}/a:b,c`, create: 'folder' } as const];
+  const pod = await run(podOf([shell('a', 'true', { mounts: [{ volume: 'odd', path: '/work' }] })], { volumes }));
+  if ((await testApi()).isPodman) expect(pod.message).toMatch(/a:b,c.*so rename it$/);
+  else expect(pod.outcome).toBe('succeeded');
+});

@@ -1,4 +1,4 @@
-import { findRun, UsageError, withStore } from '../../engine/index.ts';
+import { endRemains, findRun, UsageError, withStore } from '../../engine/index.ts';
 import type { Signal } from '../../kernel/index.ts';
 import { EXIT } from '../exit-status.ts';
 
@@ -15,10 +15,11 @@ export function terminate(reference: string): Promise<number> {
 }
 
 function send(reference: string, signal: Signal, verb: string): Promise<number> {
-  return withStore((store) => {
+  return withStore(async (store) => {
     const run = findRun(store, reference);
     if (run.phase !== null) throw new UsageError(`${run.name} has already finished`);
     store.signal(run, signal);
+    if (signal.kind === 'terminate') await endRemains(store, run);
     const unheard = `; no engine is working on it, so that happens at: windlass resume ${store.runs.referenceTo(run)}`;
     process.stderr.write(`${run.name} was told to ${verb}${store.isLive(run.uid) ? '' : unheard}\n`);
     return EXIT.succeeded;

@@ -39,6 +39,12 @@ export function startFailure({ message }: Refusal, { name }: { readonly name: st
   if (/bind source path does not exist|mounts denied|statfs /i.test(message)) {
     return new MachineError(`${what}; it must see WINDLASS_HOME and your workspaces at the paths that they have here`);
   }
+  if (/incorrect volume format/.test(message)) {
+    return new PlanError(
+      'config',
+      `${what}; Podman can't mount a path that holds both ":" and one of , " =, so rename it`,
+    );
+  }
   const isMachine = /no space left|quota exceeded|too many open files|cannot allocate|num_locks|available.*address/i;
   return isMachine.test(message) ? new MachineError(what) : new PlanError('config', what);
 }

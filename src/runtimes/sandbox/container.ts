@@ -1,6 +1,7 @@
 import type { Socket } from 'node:net';
 import { onAbort, type Container, type OutputListener, type Stream } from '../../pod/index.ts';
 import type { Launcher } from './command.ts';
+import { withoutToolName } from './dev-folder.ts';
 import type { FileView } from './file-view.ts';
 import type { Init } from './init.ts';
 import { locate } from './locate.ts';
@@ -71,6 +72,7 @@ function deliver(output: Record<Stream, Socket>, onOutput: OutputListener): Prom
   const readers = streams.map((stream) => output[stream]);
   return new Promise((resolve, reject) => {
     let open = readers.length;
+    let isFirst = true;
     let waiting: Promise<void> | undefined;
     const resume = () => readers.forEach((reader) => reader.resume());
     for (const stream of streams) {
@@ -78,7 +80,10 @@ function deliver(output: Record<Stream, Socket>, onOutput: OutputListener): Prom
       reader.on('error', reject);
       reader.on('close', () => --open === 0 && resolve(waiting));
       reader.on('data', (chunk: Buffer) => {
-        waiting = onOutput(stream, chunk)?.catch(reject).then(resume);
+        const shown = isFirst && stream === 'stderr' ? withoutToolName(chunk) : chunk;
+        isFirst = false;
+        if (shown.length === 0) return;
+        waiting = onOutput(stream, shown)?.catch(reject).then(resume);
         if (waiting) readers.forEach((each) => each.pause());
       });
     }

@@ -26,6 +26,15 @@ export function carried(tool: (typeof TOOLS)[number]): string[] {
   return [`${folder}/loader`, '--library-path', folder, `${folder}/${tool}`];
 }
 
+const ENV_SAYS = Buffer.from(`/dev/${TOOL_FOLDER}/env: `);
+
+/** `env` reports a command that can't be run, under its own path, which would mean nothing to the user. */
+export function withoutToolName(firstComplaint: Buffer): Buffer {
+  return firstComplaint.subarray(0, ENV_SAYS.length).equals(ENV_SAYS)
+    ? firstComplaint.subarray(ENV_SAYS.length)
+    : firstComplaint;
+}
+
 /** Gives the folder that every container has as /dev. It is built again when the machine's tools change. */
 export async function prepareDevFolder(cacheFolder: string): Promise<string> {
   const versions = TOOLS.map((tool) => statSync(requireTool(tool))).map(({ size, mtimeMs }) => [size, mtimeMs]);

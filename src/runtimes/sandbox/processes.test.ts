@@ -36,7 +36,10 @@ describe('a step', () => {
 
   test('says why its command could not be run', async () => {
     const { run } = open(image);
-    expect(await run('', { argv: ['nope'] })).toMatchObject({ code: 127, stderr: expect.stringContaining('nope') });
+    expect(await run('', { argv: ['nope'] })).toMatchObject({
+      code: 127,
+      stderr: "'nope': No such file or directory\n",
+    });
     expect(await run('', { argv: ['/etc/passwd'] })).toMatchObject({ code: 126 });
   });
 
