@@ -1,6 +1,9 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
 import { connect as connectTo } from 'node:net';
+import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { serve } from '../../test/support/servers.ts';
 import { httpRequest } from './http-request.ts';
 
@@ -72,4 +75,24 @@ test.each([
   [{ url: 'http://pod.test/', headers: [{ name: 'a', value: 'b\r\nc: d' }] }, 'Invalid character'],
 ])('%j is refused', async (request, message) => {
   await expect((await server())(request)).rejects.toThrow(message);
+});
+
+test.each([
+  ['refuses it', (_, response) => response.writeHead(403).end(), 403, 0],
+  ['invites it', (take, response) => (response.writeContinue(), take()), 200, 1],
+  ['says nothing', (take) => take(), 200, 1],
+  ['does not know the question', (_, response) => response.writeHead(417).end(), 200, 1],
+])('a large body, for a server that %s', async (_, onAsked, expectedStatus, expectedOpens) => {
+  const bytes = 1_000_000;
+  const take = async (request, response) =>
+    response.writeHead((await text(request)).length === bytes ? 200 : 400).end();
+  const listener = createServer((request, response) => void take(request, response));
+  listener.on('checkContinue', (request, response) => void onAsked(() => take(request, response), response));
+  await once(listener.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => listener.close().closeAllConnections());
+  let opens = 0;
+  const body = { bytes, open: () => (opens++, Readable.from([Buffer.alloc(bytes)])) };
+  const connect = async () => connectTo(listener.address().port, '127.0.0.1');
+  const { status } = await httpRequest(connect, { url: 'http://pod.test/', method: 'PUT', body }, signal);
+  expect([status, opens]).toEqual([expectedStatus, expectedOpens]);
 });

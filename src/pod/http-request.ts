@@ -1,4 +1,4 @@
-import type { IncomingMessage } from 'node:http';
+import type { ClientRequest, IncomingMessage } from 'node:http';
 import type { Readable } from 'node:stream';
 import { onAbort } from './abort.ts';
 import { authorizationIn, openRoute, type Connect, type TlsFiles } from './http-route.ts';
@@ -29,6 +29,9 @@ export interface HttpResponse {
 
 const MAX_REDIRECTS = 10;
 const MAX_BODY_BYTES = 64 * 1024 * 1024;
+/** A server that refuses a body which is under way cuts the connection, and its answer is lost. So it is asked first. */
+const ASK_ABOVE_BYTES = 256 * 1024;
+const ASK_PATIENCE_MS = 1000;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 /** Besides the standard ones, servers take logins in headers such as PRIVATE-TOKEN and X-JFrog-Art-Api. */
 const KEPT_FROM_OTHER_HOSTS = /^host$|auth|cookie|token|secret|passw|credential|signature|(?:key|api)$/i;
@@ -89,6 +92,20 @@ function redirected(request: HttpRequest, status: number, to: URL): HttpRequest 
 }
 
 async function send(connect: Connect, request: HttpRequest, signal: AbortSignal): Promise<IncomingMessage> {
+  const { body } = request;
+  const asksFirst = typeof body === 'object' && 'open' in body && body.bytes > ASK_ABOVE_BYTES;
+  const response = await sendOnce(connect, request, asksFirst, signal);
+  if (!asksFirst || response.statusCode !== 417) return response;
+  response.destroy();
+  return sendOnce(connect, request, false, signal);
+}
+
+async function sendOnce(
+  connect: Connect,
+  request: HttpRequest,
+  asksFirst: boolean,
+  signal: AbortSignal,
+): Promise<IncomingMessage> {
   const { method = 'GET', body } = request;
   const url = URL.canParse(request.url) ? new URL(request.url) : undefined;
   if (url?.protocol !== 'http:' && url?.protocol !== 'https:') throw new Error('the URL must be http:// or https://');
@@ -98,7 +115,7 @@ async function send(connect: Connect, request: HttpRequest, signal: AbortSignal)
     const outgoing = http.request({
       method,
       path: target,
-      headers: { ...headersOf(request, url), ...headers },
+      headers: { ...headersOf(request, url), ...headers, ...(asksFirst && { expect: '100-continue' }) },
       setHost: false,
       createConnection: () => socket,
     });
@@ -107,16 +124,31 @@ async function send(connect: Connect, request: HttpRequest, signal: AbortSignal)
       'close',
       onAbort(signal, () => outgoing.destroy(new Error('the request was stopped'))),
     );
-    if (typeof body === 'object' && 'open' in body) {
+    if (typeof body !== 'object' || !('open' in body)) return void outgoing.end(body);
+    const start = (): void => {
       const source = body.open().on('error', (error) => outgoing.destroy(error));
       source.pipe(outgoing).on('close', () => source.destroy());
-    } else {
-      outgoing.end(body);
-    }
+    };
+    if (asksFirst) whenInvited(outgoing, start);
+    else start();
   }).catch((error: unknown) => {
     socket.destroy();
     throw error;
   });
+}
+
+/** Not every server answers `Expect`, so silence invites the body too. A final answer doesn't. */
+function whenInvited(outgoing: ClientRequest, start: () => void): void {
+  const stopWaiting = (): void => {
+    clearTimeout(timer);
+    outgoing.off('continue', invited);
+  };
+  const invited = (): void => {
+    stopWaiting();
+    start();
+  };
+  const timer = setTimeout(invited, ASK_PATIENCE_MS);
+  outgoing.on('continue', invited).on('response', stopWaiting).on('close', stopWaiting);
 }
 
 function headersOf({ headers = [], body }: HttpRequest, url: URL): Record<string, string | string[]> {

@@ -29,5 +29,5 @@ export type * from './plan.ts';
 export { loginsFor, pullSecretLogins, readAuths, type RegistryLogin } from './registry-logins.ts';
 export type * from './result.ts';
 export type * from './runtime.ts';
-export { pause, withTimeLimit } from './timers.ts';
+export { withTimeLimit } from './timers.ts';
 export { findTool, requireTool, runTool } from './system-tools.ts';
