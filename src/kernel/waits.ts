@@ -28,7 +28,10 @@ export async function waitUntil(scope: Scope, name: string, holds: (now: number)
   while (!scope.signal.aborted && !(held ||= holds(setup.clock.now()))) {
     await waitFor<true>(scope.signal, (settle) => {
       // Tested at once, since the next node may replace the value.
-      const watcher = () => void ((held ||= holds(setup.clock.now())) && settle(true));
+      const watcher = () => {
+        held = holds(setup.clock.now());
+        if (held) settle(true);
+      };
       const cancel = setup.clock.at(setup.clock.now() + RETEST_MS, () => settle(true));
       shareWatchers.add(watcher);
       return () => {

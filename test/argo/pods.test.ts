@@ -272,12 +272,13 @@ describe('artifacts', () => {
 
 describe('http templates', () => {
   async function request(http, ...others) {
-    const server = createServer(async (incoming, response) => {
+    const answer = async (incoming, response) => {
       const body = Buffer.concat(await incoming.toArray());
       response
         .writeHead(Number(incoming.url.slice(1)), { 'x-seen': incoming.headers.authorization ? 'yes' : 'no' })
         .end(`${incoming.method} ${body}`);
-    }).listen(0, '127.0.0.1');
+    };
+    const server = createServer((incoming, response) => void answer(incoming, response)).listen(0, '127.0.0.1');
     await once(server, 'listening');
     onTestFinished(() => void server.close());
     const url = `http://127.0.0.1:${server.address().port}/${http.url}`;

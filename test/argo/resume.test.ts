@@ -122,7 +122,7 @@ test.each([
   const summary = ({ phase, phases, said, status }) => ({
     phase,
     phases,
-    said: [...new Set(said)].sort(),
+    said: new Set(said),
     globals: globalsOf(status),
   });
   const expected = summary(await simulate(content));
