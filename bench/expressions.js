@@ -1,9 +1,5 @@
 // What one expression costs: the first time it is seen, and every time after.
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
-import { build } from 'esbuild';
+import { importSource } from './harness.js';
 
 const TAGS = [
   'inputs.parameters.name',
@@ -14,7 +10,7 @@ const TAGS = [
 ];
 
 export default async function measure() {
-  const { compile, flatVariables } = await loadBundled();
+  const { compile, flatVariables } = await importSource('src/expr/index.ts');
   const few = flatVariables(variablesOf(10));
   const many = flatVariables(variablesOf(100_000));
   const runOnly = (variables) => microseconds(50_000, (tag) => compile(tag).text(variables));
@@ -49,16 +45,4 @@ function microseconds(count, evaluate) {
     return ((performance.now() - start) * 1000) / count;
   });
   return rounds.sort((a, b) => a - b)[2];
-}
-
-async function loadBundled() {
-  const folder = await mkdtemp(join(tmpdir(), 'windlass-bench-'));
-  try {
-    const outfile = join(folder, 'expr.cjs');
-    const entry = fileURLToPath(new URL('../src/expr/index.ts', import.meta.url));
-    await build({ entryPoints: [entry], outfile, bundle: true, platform: 'node', logLevel: 'warning' });
-    return (await import(pathToFileURL(outfile).href)).default;
-  } finally {
-    await rm(folder, { recursive: true });
-  }
 }

@@ -43,7 +43,7 @@ export function medians(rounds, ...commands) {
 export async function importSource(path) {
   const outfile = join(mkdtempSync(join(scratch, 'bundle-')), 'bundle.mjs');
   const banner = {
-    js: "import{createRequire as __require}from'node:module';const require=__require(import.meta.url);",
+    js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
   };
   await build({
     entryPoints: [join(repository, path)],

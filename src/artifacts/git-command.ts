@@ -2,7 +2,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { buffer, text } from 'node:stream/consumers';
-import { errorCode, onAbort } from '../pod/index.ts';
+import { errorCode, onAbort } from '../system/index.ts';
 
 export type Setting = readonly [key: string, value: string];
 

@@ -1,6 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { createSecureContext } from 'node:tls';
-import { basicAuthorization, describeLocation, type HttpLocation, type HttpRequest } from '../pod/index.ts';
+import { basicAuthorization, type HttpRequest } from '../http/index.ts';
+import { describeLocation, type HttpLocation } from '../pod/index.ts';
 import { secretText, secretToken, type StoreSetup } from './setup.ts';
 import { exchange, succeeded, type Answer } from './transfer/exchange.ts';
 import { retrying, statusFacts, TransferError } from './transfer/failures.ts';

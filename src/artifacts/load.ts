@@ -1,5 +1,6 @@
 import { chmod, mkdtemp, readdir, rename, stat, writeFile } from 'node:fs/promises';
-import { moveOver, removeTree, type Archive, type ArtifactInput } from '../pod/index.ts';
+import { type Archive, type ArtifactInput } from '../pod/index.ts';
+import { moveOver, removeTree } from '../system/index.ts';
 import { openRemote } from './remote.ts';
 import { repositoryObject } from './repository.ts';
 import type { StoreSetup } from './setup.ts';

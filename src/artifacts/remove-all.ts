@@ -1,4 +1,5 @@
-import { describeLocation, errorMessage, type ArtifactLocation, type ArtifactStore } from '../pod/index.ts';
+import { describeLocation, type ArtifactLocation, type ArtifactStore } from '../pod/index.ts';
+import { errorMessage } from '../system/index.ts';
 import { factsOf } from './transfer/failures.ts';
 
 /** A server that stays down through one artifact's retries is not waited for again. */

@@ -1,7 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import { mkdir, mkdtemp, readdir, rm, rmdir, stat } from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';
-import { errorCode, moveOver, removeTree, resolveInside, type ArtifactLocation } from '../pod/index.ts';
+import { type ArtifactLocation } from '../pod/index.ts';
+import { errorCode, moveOver, removeTree, resolveInside } from '../system/index.ts';
 import { walk } from './tree.ts';
 
 /** A key in the local repository. As in an object store, it names one file or a folder of them. */

@@ -1,4 +1,5 @@
-import { configValue, type ConfigSource, type Connect, type SecretKey } from '../pod/index.ts';
+import type { Connect } from '../http/index.ts';
+import { configValue, type ConfigSource, type SecretKey } from '../pod/index.ts';
 
 export interface StoreSetup {
   readonly repositoryFolder: string;

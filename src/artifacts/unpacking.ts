@@ -13,7 +13,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
-import { resolveInside } from '../pod/index.ts';
+import { resolveInside } from '../system/index.ts';
 
 interface OpenFile {
   write(chunk: Buffer): void;

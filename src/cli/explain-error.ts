@@ -1,6 +1,7 @@
 import { Halted, UsageError } from '../engine/errors.ts';
 import { printable } from '../manifests/index.ts';
-import { errorCode, errorMessage, ImageOptionError, MachineError } from '../pod/index.ts';
+import { ImageOptionError } from '../pod/index.ts';
+import { errorCode, errorMessage, MachineError } from '../system/index.ts';
 import { EXIT } from './exit-status.ts';
 
 /** Says what ended a command, and gives the exit status. */

@@ -1,7 +1,8 @@
 import { createArtifactStore } from '../artifacts/index.ts';
 import { configSourceFor } from '../dialect/index.ts';
+import { connectDirectly } from '../http/index.ts';
 import { placeOf, Report } from '../manifests/index.ts';
-import { connectDirectly, type ArtifactLocation, type ArtifactStore, type ConfigSource } from '../pod/index.ts';
+import { type ArtifactLocation, type ArtifactStore, type ConfigSource } from '../pod/index.ts';
 import type { Store, StoredRun } from '../store/index.ts';
 import { UsageError } from './errors.ts';
 import { restoreRun, type SecretSources } from './launch.ts';

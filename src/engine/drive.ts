@@ -3,7 +3,7 @@ import { createArtifactStore } from '../artifacts/index.ts';
 import { configSourceFor } from '../dialect/index.ts';
 import type { PullProgress } from '../images/index.ts';
 import { execute, Limiter, systemClock, type History, type RunSetup, type Signal } from '../kernel/index.ts';
-import { createDriver, createImageMap, removeTree, type ArtifactStore, type Runtime } from '../pod/index.ts';
+import { createDriver, createImageMap, type ArtifactStore, type Runtime } from '../pod/index.ts';
 import { createRuntime, type RuntimeName } from '../runtimes/index.ts';
 import {
   cacheFolder,
@@ -13,6 +13,7 @@ import {
   type Store,
   type StoredRun,
 } from '../store/index.ts';
+import { removeTree } from '../system/index.ts';
 import { Halted } from './errors.ts';
 import type { MachineSettings } from './launch.ts';
 import { LineBuffer } from './line-buffer.ts';

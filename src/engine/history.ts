@@ -1,9 +1,9 @@
 import { discardedWithRun } from '../dialect/index.ts';
 import type { History } from '../kernel/index.ts';
 import { didYouMean, printable, type JsonObject } from '../manifests/index.ts';
-import { errorMessage, MachineError, removeTree } from '../pod/index.ts';
 import { removeRemains } from '../runtimes/index.ts';
 import { homeFolder, Store, type StoredRun } from '../store/index.ts';
+import { errorMessage, MachineError, removeTree } from '../system/index.ts';
 import { artifactsOf } from './artifacts.ts';
 import { DIALECTS } from './dialects.ts';
 import { UsageError } from './errors.ts';

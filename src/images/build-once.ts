@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, renameSync } from 'node:fs';
-import { removeTree } from '../pod/index.ts';
+import { removeTree } from '../system/index.ts';
 import { lockFile } from './file-lock.ts';
 
 /**

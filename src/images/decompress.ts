@@ -2,7 +2,8 @@ import { closeSync, createReadStream, openSync, readSync } from 'node:fs';
 import { pipeline } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import { createGunzip } from 'node:zlib';
-import { errorMessage, PlanError } from '../pod/index.ts';
+import { PlanError } from '../pod/index.ts';
+import { errorMessage } from '../system/index.ts';
 import type { Descriptor } from './manifest.ts';
 
 const CHUNK_BYTES = 1 << 20;

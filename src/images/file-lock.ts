@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, mkdirSync, openSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { MachineError, runTool } from '../pod/index.ts';
+import { MachineError, runTool } from '../system/index.ts';
 
 export interface FileLock {
   /** The locked file, open for reading and appending. */

@@ -1,6 +1,7 @@
 import { Parser } from 'tar/parse';
 import type { ReadEntry } from 'tar/read-entry';
-import { errorCode, errorMessage, PlanError } from '../pod/index.ts';
+import { PlanError } from '../pod/index.ts';
+import { errorCode, errorMessage } from '../system/index.ts';
 import { archiveOf } from './decompress.ts';
 import { Digester } from './digest.ts';
 import { LayerWriter, type Destination } from './layer-writer.ts';

@@ -5,7 +5,8 @@ import { Header } from 'tar';
 import { describe, expect, test } from 'vitest';
 import { LAYER_TYPE, tarOf, writeOciLayout, type LayerEntry, type TestImage } from '../../test/support/oci-image.ts';
 import { isRoot, never, sandboxFixture } from '../../test/support/sandbox.ts';
-import { findTool, PlanError } from '../pod/index.ts';
+import { PlanError } from '../pod/index.ts';
+import { findTool } from '../system/index.ts';
 import { unpackOciImage } from './index.ts';
 import { THIS_PLATFORM } from './platform.ts';
 

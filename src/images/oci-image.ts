@@ -1,4 +1,5 @@
-import { errorMessage, MachineError, PlanError } from '../pod/index.ts';
+import { PlanError } from '../pod/index.ts';
+import { errorMessage, MachineError } from '../system/index.ts';
 import { readImage, verifiedFile } from './oci-layout.ts';
 import { useUnpacked, type ImageCache, type UnpackedImage } from './unpacked.ts';
 

@@ -1,5 +1,5 @@
 import { chmodSync, lstatSync, readdirSync } from 'node:fs';
-import { runInRange, type IdRange } from '../pod/index.ts';
+import { runInRange, type IdRange } from '../system/index.ts';
 
 /** Whom the layers name as the owner, by inode, since hard links share one. */
 export type Owners = Map<bigint, { readonly uid: number; readonly gid: number }>;

@@ -1,7 +1,7 @@
 // Seeing and freeing what this user has in the cache, while others may be running steps or pulling.
 import { existsSync, lstatSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { findTool, removeTree } from '../pod/index.ts';
+import { findTool, removeTree } from '../system/index.ts';
 import { lockFileIfFree } from './file-lock.ts';
 import { ContentStore, type NameRecord } from './registry/content-store.ts';
 import { USE_SUFFIX } from './unpacked.ts';

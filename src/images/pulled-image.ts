@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
-import { errorCode, errorMessage, MachineError, onAbort, PlanError } from '../pod/index.ts';
+import { PlanError } from '../pod/index.ts';
+import { errorCode, errorMessage, MachineError, onAbort } from '../system/index.ts';
 import { lockFile, lockFileIfFree, type FileLock } from './file-lock.ts';
 import { imageParts, type Layer } from './manifest.ts';
 import type { ContentStore } from './registry/content-store.ts';

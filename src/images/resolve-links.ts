@@ -1,5 +1,5 @@
 import { lstatSync, type Stats } from 'node:fs';
-import { errorCode } from '../pod/index.ts';
+import { errorCode } from '../system/index.ts';
 
 const MAX_LINKS = 40; // Linux's own limit
 

@@ -1,7 +1,7 @@
 // An image's files in the cache: `KEY` is the folder, and `KEY.use` is locked by its users and lists its names.
 import { appendFileSync, chmodSync, futimesSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { IdRange } from '../pod/index.ts';
+import type { IdRange } from '../system/index.ts';
 import { buildOnce } from './build-once.ts';
 import { keyOf } from './digest.ts';
 import { lockFile } from './file-lock.ts';

@@ -1,4 +1,4 @@
-import { onAbort } from '../pod/index.ts';
+import { onAbort } from '../system/index.ts';
 import type { Interruption } from './interruption.ts';
 import { EXECUTION, type Scope } from './scope.ts';
 

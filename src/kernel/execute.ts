@@ -1,4 +1,4 @@
-import { onAbort } from '../pod/index.ts';
+import { onAbort } from '../system/index.ts';
 import { Execution } from './execution.ts';
 import type { History, NodeRecord } from './history.ts';
 import type { NodeLabel } from './journal.ts';

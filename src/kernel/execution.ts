@@ -1,4 +1,4 @@
-import { onAbort } from '../pod/index.ts';
+import { onAbort } from '../system/index.ts';
 import { Control } from './control.ts';
 import type { History } from './history.ts';
 import { follow } from './interruption.ts';

@@ -1,4 +1,4 @@
-import { onAbort } from '../pod/index.ts';
+import { onAbort } from '../system/index.ts';
 
 /** Why a scope's signal was aborted. */
 export interface Interruption {

@@ -1,10 +1,8 @@
 import { lstatSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
+import { errorCode, idRange, moveOver, removeTree, runInRange, withAccess } from '../system/index.ts';
 import { describeLocation, type ArtifactInput, type ArtifactStore } from './artifacts.ts';
-import { blame, errorCode, PlanError } from './errors.ts';
-import { removeTree } from './files.ts';
-import { idRange, runInRange, withAccess } from './id-range.ts';
-import { moveOver } from './move-over.ts';
+import { blame, PlanError } from './errors.ts';
 import type { VolumePath } from './plan.ts';
 import type { PodVolumes } from './volumes.ts';
 

@@ -1,7 +1,8 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { at, PATIENTLY, podOf, probe, shell, testDriver } from '../../test/support/pods.ts';
-import { MachineError, type ContainerPlan } from './index.ts';
+import { MachineError } from '../system/index.ts';
+import { type ContainerPlan } from './index.ts';
 
 const waitFor = (file: string) => `until [ -e ${file} ]; do sleep 0.01; done`;
 

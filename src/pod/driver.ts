@@ -1,10 +1,8 @@
-import { onAbort } from './abort.ts';
+import { errorMessage, MachineError, onAbort, removeTree, startTimer } from '../system/index.ts';
 import { absentArtifacts, loadArtifacts } from './artifact-inputs.ts';
 import { plainView } from './container-spec.ts';
 import type { DriverSetup, PodAttempt, PodDriver } from './contract.ts';
 import { checkEnvironmentSources } from './environment.ts';
-import { errorMessage, MachineError } from './errors.ts';
-import { removeTree } from './files.ts';
 import { podImages, type ImageSource } from './images.ts';
 import { withPodOutputs } from './outputs.ts';
 import type { PodPlan } from './plan.ts';
@@ -13,7 +11,6 @@ import { PodProgress } from './progress.ts';
 import type { ContainerResult, PodResult } from './result.ts';
 import type { Pod, PodSpec } from './runtime.ts';
 import { runContainers } from './sequence.ts';
-import { startTimer } from './timers.ts';
 import { resolveValue } from './values.ts';
 import { PodVolumes } from './volumes.ts';
 

@@ -1,3 +1,4 @@
+import { errorCode, errorMessage, MachineError } from '../system/index.ts';
 import type { PodResult } from './result.ts';
 
 /** A plan asks for something that isn't there or isn't allowed. It fails its pod, and the run goes on. */
@@ -8,18 +9,6 @@ export class PlanError extends Error {
     super(message, options);
     this.about = about;
   }
-}
-
-/** windlass can't work on this machine. The run halts unfinished, so that it can be resumed. */
-export class MachineError extends Error {}
-
-/** The `code` of a system error, such as `ENOENT`. */
-export function errorCode(error: unknown): string | undefined {
-  return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
-}
-
-export function errorMessage(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
 }
 
 const MACHINE_CODES = new Set(['ENOSPC', 'EDQUOT', 'EIO', 'EMFILE', 'ENFILE', 'ENOMEM']);

@@ -1,4 +1,5 @@
-import { errorMessage, PlanError } from './errors.ts';
+import { errorMessage } from '../system/index.ts';
+import { PlanError } from './errors.ts';
 import type { Guard, Value } from './plan.ts';
 import { resolveValue, resolveValues, type PodView } from './values.ts';
 

@@ -1,7 +1,7 @@
 // A home folder may be in a claim or be the user's own, where several containers share it and it outlives the engine.
 import { randomUUID } from 'node:crypto';
 import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
-import { openIdRange } from './id-range.ts';
+import { openIdRange } from '../system/index.ts';
 import { deleteLent, lendPrivateFiles, type FileOwner, type Lent } from './private-files.ts';
 import type { PrivateFile } from './runtime.ts';
 

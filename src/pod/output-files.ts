@@ -11,10 +11,9 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, posix } from 'node:path';
-import { isWithin, makeFolders, resolveInside } from './confined-path.ts';
+import { isWithin, makeFolders, resolveInside, withAccess } from '../system/index.ts';
 import type { LogLines } from './contract.ts';
 import { PlanError } from './errors.ts';
-import { withAccess } from './id-range.ts';
 import type { ContainerSpec, Stream } from './runtime.ts';
 
 const APPEND =

@@ -1,6 +1,6 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync } from 'node:fs';
-import { blame, errorCode, PlanError } from './errors.ts';
-import { withAccess } from './id-range.ts';
+import { errorCode, withAccess } from '../system/index.ts';
+import { blame, PlanError } from './errors.ts';
 import type { PodPlan } from './plan.ts';
 import type { PodResult } from './result.ts';
 import type { PodVolumes } from './volumes.ts';

@@ -1,7 +1,5 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { makeFolder } from './confined-path.ts';
-import { errorCode } from './errors.ts';
-import { removeTree } from './files.ts';
+import { errorCode, makeFolder, removeTree } from '../system/index.ts';
 import type { ContainerResult } from './result.ts';
 
 const PRIVATE = 0o700;

@@ -1,9 +1,7 @@
 import { chmodSync, lchownSync, lstatSync, rmdirSync, unlinkSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { makeFolder, resolveInside } from './confined-path.ts';
+import { idRange, makeFolder, replaceFile, resolveInside, runInRangeNow, withAccess } from '../system/index.ts';
 import { blame } from './errors.ts';
-import { replaceFile } from './files.ts';
-import { idRange, runInRangeNow, withAccess } from './id-range.ts';
 import type { PrivateFile } from './runtime.ts';
 
 /** Whom the files are for: the engine's own user if left out, or a user whose ids aren't known. */

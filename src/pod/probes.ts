@@ -1,8 +1,8 @@
-import { errorMessage, MachineError, PlanError } from './errors.ts';
-import { openHttp } from './http-request.ts';
+import { openHttp } from '../http/index.ts';
+import { errorMessage, MachineError, pause, withTimeLimit } from '../system/index.ts';
+import { PlanError } from './errors.ts';
 import type { ContainerPlan, Probe } from './plan.ts';
 import type { Container, Pod } from './runtime.ts';
-import { pause, withTimeLimit } from './timers.ts';
 
 /** Pipelines written for slow engines count on a server having come up by the time its client does. */
 const HEAD_START_MS = 300;

@@ -1,4 +1,5 @@
-import { MachineError, PlanError } from './errors.ts';
+import { MachineError } from '../system/index.ts';
+import { PlanError } from './errors.ts';
 import type { ContainerPlan, PodPlan } from './plan.ts';
 import type { ContainerResult, PodResult } from './result.ts';
 

@@ -1,8 +1,7 @@
 import { dirname } from 'node:path';
+import { makeFolder, makeFolders, replaceFile, resolveInside } from '../system/index.ts';
 import { configEntries, configValue } from './config.ts';
-import { makeFolder, makeFolders, resolveInside } from './confined-path.ts';
 import type { ConfigSource } from './contract.ts';
-import { replaceFile } from './files.ts';
 import type { Projection, VolumeSource } from './plan.ts';
 
 interface ProjectedFile {

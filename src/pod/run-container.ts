@@ -1,4 +1,4 @@
-import { onAbort } from './abort.ts';
+import { onAbort, pause } from '../system/index.ts';
 import { collect } from './collect.ts';
 import { plainView, prepareContainer } from './container-spec.ts';
 import { guardsHold, resolveGuard } from './guards.ts';
@@ -9,7 +9,6 @@ import { lendPrivateFiles, ownerFor } from './private-files.ts';
 import type { ContainerResult } from './result.ts';
 import type { Container, ContainerSpec, OutputListener } from './runtime.ts';
 import { supervise, type Exit, type Supervision } from './supervise.ts';
-import { pause } from './timers.ts';
 
 const STOPPING_PAUSE_MS = 10;
 

@@ -1,4 +1,4 @@
-import { onAbort } from './abort.ts';
+import { onAbort } from '../system/index.ts';
 import { PlanError } from './errors.ts';
 import type { LivePod } from './live-pod.ts';
 import type { ContainerPlan } from './plan.ts';

@@ -1,9 +1,8 @@
-import { onAbort } from './abort.ts';
+import { onAbort, startTimer } from '../system/index.ts';
 import type { LivePod } from './live-pod.ts';
 import type { ContainerPlan } from './plan.ts';
 import { awaitReadiness, awaitStartup } from './probes.ts';
 import type { Container } from './runtime.ts';
-import { startTimer } from './timers.ts';
 
 /** How a container is told to stop, and who waits for it to be ready. */
 export interface Supervision {

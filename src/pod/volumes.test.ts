@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { at, configOf, podOf, shell, testDriver, testFolder } from '../../test/support/pods.ts';
 import { LineBuffer } from '../engine/line-buffer.ts';
 import { Masker } from '../engine/masking.ts';
-import { removeTree } from './files.ts';
+import { removeTree } from '../system/files.ts';
 import type { ArtifactInput, ContainerPlan, Mount, PodPlan, Volume } from './index.ts';
 
 const config = configOf({ 'Secret/login': { token: 'hush-hush', user: 'ada' } });

@@ -1,11 +1,9 @@
 import { existsSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { dirname, posix } from 'node:path';
-import { makeFolder, makeFolders, resolveInside } from './confined-path.ts';
+import { makeFolder, makeFolders, removeTree, replaceFile, resolveInside, withAccess } from '../system/index.ts';
 import type { DriverSetup } from './contract.ts';
 import { blame, PlanError } from './errors.ts';
 import { expandVariables } from './expansion.ts';
-import { removeTree, replaceFile } from './files.ts';
-import { withAccess } from './id-range.ts';
 import type { Mount, Volume, VolumePath } from './plan.ts';
 import { fileNameFor } from './pod-folder.ts';
 import { writeProjectedVolume } from './projected-volume.ts';

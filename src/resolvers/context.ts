@@ -1,6 +1,7 @@
 import { configSourceFor, readConfig } from '../dialect/index.ts';
 import { Report, type Library, type Resource } from '../manifests/index.ts';
-import { configValue, errorMessage } from '../pod/index.ts';
+import { configValue } from '../pod/index.ts';
+import { errorMessage } from '../system/index.ts';
 import { ResolverFault } from './fault.ts';
 import type { Clones } from './git/clones.ts';
 import type { ResolverSettings } from './settings.ts';

@@ -1,7 +1,8 @@
 // When the cache answers, and when the server does.
 import { parseDuration, type Remark } from '../dialect/index.ts';
 import { decodeSource, Report } from '../manifests/index.ts';
-import { blame, errorMessage, MachineError, withTimeLimit } from '../pod/index.ts';
+import { blame } from '../pod/index.ts';
+import { errorMessage, MachineError, withTimeLimit } from '../system/index.ts';
 import { withBackoff } from './backoff.ts';
 import { cachePath, readEntry, writeEntry } from './cache.ts';
 import type { Context } from './context.ts';

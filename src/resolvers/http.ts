@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { basicAuthorization } from '../pod/index.ts';
+import { basicAuthorization } from '../http/index.ts';
 import { readSecret } from './context.ts';
 import { invalidParam, ResolverFault } from './fault.ts';
 import type { Resolver } from './resolver.ts';

@@ -3,13 +3,12 @@ import type { Origin } from '../dialect/index.ts';
 import {
   connectDirectly,
   connectionFaultOf,
-  errorCode,
-  errorMessage,
   httpRequest,
   isBusyStatus,
   TRUST_HINT,
   type HttpRequest,
-} from '../pod/index.ts';
+} from '../http/index.ts';
+import { errorCode, errorMessage } from '../system/index.ts';
 import { invalidParam, ResolverFault, tooLarge } from './fault.ts';
 import { MAX_DEFINITION_BYTES } from './resolver.ts';
 

@@ -9,7 +9,9 @@ import { heldFor, NO_ENGINE, TEST_IMAGE } from '../../test/docker/engine.ts';
 import { LAYER_TYPE, machinePrograms, tarOf, writeShellImage } from '../../test/support/oci-image.ts';
 import { at, configOf, PATIENTLY, podOf, probe, shell, testDriver, testFolder } from '../../test/support/pods.ts';
 import { freePort } from '../../test/support/servers.ts';
-import { errorMessage, httpRequest, MachineError, removeTree, type DriverSetup } from '../pod/index.ts';
+import { httpRequest } from '../http/index.ts';
+import { type DriverSetup } from '../pod/index.ts';
+import { errorMessage, MachineError, removeTree } from '../system/index.ts';
 import { chooseRuntime, removeRemains, RUNTIME_NAMES, type RuntimeName } from './index.ts';
 
 const scratchFolder = mkdtempSync(`${tmpdir()}/windlass-test-`);

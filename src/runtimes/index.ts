@@ -1,7 +1,8 @@
 // The runtimes by name: which of them work on this machine, and loading the one that is chosen.
 import { existsSync } from 'node:fs';
 import type { PullProgress, PullSettings } from '../images/index.ts';
-import { MachineError, takeBackHomeLoans, type Runtime } from '../pod/index.ts';
+import { takeBackHomeLoans, type Runtime } from '../pod/index.ts';
+import { MachineError } from '../system/index.ts';
 import { notePath } from './docker/run-note.ts';
 
 export interface RuntimeOptions {

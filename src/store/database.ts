@@ -1,6 +1,6 @@
 // The only file that knows the SQLite binding, whose API is that of Node's own `node:sqlite`.
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
-import { errorMessage, MachineError } from '../pod/index.ts';
+import { errorMessage, MachineError } from '../system/index.ts';
 
 type Parameter = string | number | null;
 

@@ -1,4 +1,4 @@
-import { MachineError } from '../pod/index.ts';
+import { MachineError } from '../system/index.ts';
 import type { Database } from './database.ts';
 
 export type Migration = (database: Database) => void;

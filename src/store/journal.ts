@@ -1,5 +1,5 @@
 import { ROOT_KEY, type Journal, type JournalEvent } from '../kernel/index.ts';
-import { MachineError } from '../pod/index.ts';
+import { MachineError } from '../system/index.ts';
 import type { Database } from './database.ts';
 
 export interface Retention {

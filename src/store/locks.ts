@@ -1,5 +1,5 @@
 import type { LockRequest, Locks } from '../kernel/index.ts';
-import { onAbort } from '../pod/index.ts';
+import { onAbort } from '../system/index.ts';
 import type { Database } from './database.ts';
 
 const POLL_MS = 50;

@@ -1,7 +1,8 @@
 // A run's log is one append-only file of frames: a line of JSON, `[key, container, label, stream, length, time]`, and then
 // that many bytes of whole lines. One file, because a run may have 100,000 containers.
 import { closeSync, existsSync, fstatSync, ftruncateSync, openSync, readSync, writeFileSync } from 'node:fs';
-import { errorMessage, MachineError, type Stream } from '../pod/index.ts';
+import { type Stream } from '../pod/index.ts';
+import { errorMessage, MachineError } from '../system/index.ts';
 
 export interface LogOrigin {
   readonly key: string;

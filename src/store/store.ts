@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { History, type Journal, type MemoCache, type Signal } from '../kernel/index.ts';
-import { errorMessage, MachineError, removeTree } from '../pod/index.ts';
+import { errorMessage, MachineError, removeTree } from '../system/index.ts';
 import { Database, isBusy } from './database.ts';
 import { runPaths, type RunPaths } from './folders.ts';
 import { migrate } from './format.ts';

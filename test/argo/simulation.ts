@@ -2,7 +2,7 @@
 import { argo } from '../../src/argo/index.ts';
 import { History } from '../../src/kernel/index.ts';
 import { formatDiagnostic, Library, readResources, Report, Source } from '../../src/manifests/index.ts';
-import { onAbort } from '../../src/pod/index.ts';
+import { onAbort } from '../../src/system/index.ts';
 import { Machine } from '../support/kernel.ts';
 import { passing, phasesOf, takes } from './workflows.ts';
 

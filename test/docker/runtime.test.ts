@@ -1,7 +1,8 @@
 // What the docker runtime does beyond the contract that all runtimes keep.
 import { readFileSync, readlinkSync, statSync } from 'node:fs';
 import { beforeEach, expect, test } from 'vitest';
-import { httpRequest, type ContainerPlan, type DriverSetup } from '../../src/pod/index.ts';
+import { httpRequest } from '../../src/http/index.ts';
+import { type ContainerPlan, type DriverSetup } from '../../src/pod/index.ts';
 import { configOf, PATIENTLY, podOf, probe, shell, testDriver } from '../support/pods.ts';
 import { heldFor, NO_ENGINE, TEST_IMAGE, testApi } from './engine.ts';
 

@@ -6,7 +6,7 @@ import { connect, type AddressInfo } from 'node:net';
 import { pipeline } from 'node:stream';
 import { beforeEach, expect, onTestFinished, test } from 'vitest';
 import { Pulls } from '../../src/cli/terminal/pulls.ts';
-import { findTool } from '../../src/pod/index.ts';
+import { findTool } from '../../src/system/index.ts';
 import { pipelineRun, secret, workflow } from '../support/manifests.ts';
 import { machinePrograms } from '../support/oci-image.ts';
 import { inFrontOf, LOGIN } from '../support/registry.ts';

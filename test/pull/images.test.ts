@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { digestOf } from '../../src/images/digest.ts';
 import { listCachedImages, pruneImages, Repository, type PullProgress } from '../../src/images/index.ts';
 import { forThisPlatform } from '../../src/images/platform.ts';
-import { findTool } from '../../src/pod/index.ts';
+import { findTool } from '../../src/system/index.ts';
 import { LAYER_TYPE, tarOf } from '../support/oci-image.ts';
 import { inFrontOf } from '../support/registry.ts';
 import { layer, never, pullFixture } from './pulling.ts';

@@ -3,7 +3,7 @@ import { execFile, execFileSync, spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
-import { findTool, requireTool } from '../../src/pod/index.ts';
+import { findTool, requireTool } from '../../src/system/index.ts';
 import { pipelineRun, secret, workflow } from '../support/manifests.ts';
 import { machinePrograms, writeShellImage } from '../support/oci-image.ts';
 import { AS_NOBODY, isRoot } from '../support/sandbox.ts';

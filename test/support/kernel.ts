@@ -1,7 +1,7 @@
 // A kernel on a virtual clock, with pods that only take time, for tests that crash it at every commit.
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { execute, Limiter } from '../../src/kernel/index.ts';
-import { onAbort } from '../../src/pod/index.ts';
+import { onAbort } from '../../src/system/index.ts';
 
 export class Crash extends Error {}
 

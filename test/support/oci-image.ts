@@ -6,8 +6,8 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { Header, Pax } from 'tar';
 import { digestOf } from '../../src/images/digest.ts';
-import { requireTool } from '../../src/pod/index.ts';
 import { THIS_PLATFORM } from '../../src/images/platform.ts';
+import { requireTool } from '../../src/system/index.ts';
 
 /** A file if it has `content`, a link if it has `link` or `hardLink`, and otherwise a folder. */
 export interface LayerEntry {

@@ -2,7 +2,7 @@ import { mkdtempSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { onTestFinished } from 'vitest';
 import { createArtifactStore } from '../../src/artifacts/index.ts';
-import { createDriver, removeTree } from '../../src/pod/index.ts';
+import { createDriver } from '../../src/pod/index.ts';
 import type {
   ConfigSource,
   ContainerPlan,
@@ -13,6 +13,7 @@ import type {
   Value,
 } from '../../src/pod/index.ts';
 import { createRuntime, type RuntimeName } from '../../src/runtimes/index.ts';
+import { removeTree } from '../../src/system/index.ts';
 
 /** A folder that goes when the test ends. */
 export function testFolder(): string {

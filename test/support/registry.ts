@@ -10,7 +10,8 @@ import { join } from 'node:path';
 import { buffer, text } from 'node:stream/consumers';
 import { hashSync } from 'bcryptjs';
 import { afterAll, beforeEach, vi } from 'vitest';
-import { basicAuthorization, findTool, removeTree, requireTool } from '../../src/pod/index.ts';
+import { basicAuthorization } from '../../src/http/index.ts';
+import { findTool, removeTree, requireTool } from '../../src/system/index.ts';
 import { writeOciLayout, type TestImage } from './oci-image.ts';
 import { freePort, serve } from './servers.ts';
 

@@ -6,8 +6,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { buildSync } from 'esbuild';
 import { afterAll, expect, onTestFinished } from 'vitest';
-import { removeTree, type ContainerSpec, type Pod, type PodSpec } from '../../src/pod/index.ts';
+import { type ContainerSpec, type Pod, type PodSpec } from '../../src/pod/index.ts';
 import { createSandbox, sandboxProblem } from '../../src/runtimes/sandbox/index.ts';
+import { removeTree } from '../../src/system/index.ts';
 
 export const never = new AbortController().signal;
 export const isRoot = process.getuid?.() === 0;

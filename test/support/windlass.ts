@@ -6,8 +6,8 @@ import { dirname, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
-import { removeTree } from '../../src/pod/index.ts';
 import { chooseRuntime } from '../../src/runtimes/index.ts';
+import { removeTree } from '../../src/system/index.ts';
 
 export const repository = fileURLToPath(new URL('../..', import.meta.url));
 export const bin = join(repository, 'bin/windlass.js');

@@ -1,4 +1,4 @@
-import type { HttpRequest } from '../../pod/index.ts';
+import type { HttpRequest } from '../../http/index.ts';
 import { exchange, succeeded, type Answer, type Server } from '../transfer/exchange.ts';
 import { factsOf, retrying } from '../transfer/failures.ts';
 import type { PartBody } from '../transfer/file-parts.ts';

@@ -1,6 +1,7 @@
 import { chmod, mkdir, stat } from 'node:fs/promises';
 import { posix } from 'node:path';
-import { errorCode, type BucketLocation } from '../../pod/index.ts';
+import { type BucketLocation } from '../../pod/index.ts';
+import { errorCode } from '../../system/index.ts';
 import type { Answer } from '../transfer/exchange.ts';
 import { factsOf } from '../transfer/failures.ts';
 import { inParallel } from '../transfer/in-parallel.ts';

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { AwsV4Signer } from 'aws4fetch';
-import type { Connect, S3Location } from '../../pod/index.ts';
+import type { Connect } from '../../http/index.ts';
+import type { S3Location } from '../../pod/index.ts';
 import { secretToken, type StoreSetup } from '../setup.ts';
 import { headerList } from '../transfer/exchange.ts';
 import { factsOf, TransferError } from '../transfer/failures.ts';

@@ -1,5 +1,5 @@
 // The objects of a bucket, in the protocol that S3, OSS and GCS's XML API share.
-import { errorMessage } from '../../pod/index.ts';
+import { errorMessage } from '../../system/index.ts';
 import type { Answer } from '../transfer/exchange.ts';
 import { TransferError } from '../transfer/failures.ts';
 import { bodyOf, md5Of, partsOf, type FilePart } from '../transfer/file-parts.ts';

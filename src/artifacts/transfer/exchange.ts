@@ -2,7 +2,8 @@ import { createWriteStream } from 'node:fs';
 import type { IncomingMessage } from 'node:http';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { onAbort, openHttp, readBody, type Connect, type HttpRequest } from '../../pod/index.ts';
+import { openHttp, readBody, type Connect, type HttpRequest } from '../../http/index.ts';
+import { onAbort } from '../../system/index.ts';
 import { asTransferError, TransferError } from './failures.ts';
 
 export interface Server {

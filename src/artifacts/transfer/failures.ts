@@ -1,12 +1,6 @@
 import type { IncomingMessage } from 'node:http';
-import {
-  connectionFaultOf,
-  errorMessage,
-  isBusyStatus,
-  retryAfterMsOf,
-  TRUST_HINT,
-  withRetries,
-} from '../../pod/index.ts';
+import { connectionFaultOf, isBusyStatus, retryAfterMsOf, TRUST_HINT, withRetries } from '../../http/index.ts';
+import { errorMessage } from '../../system/index.ts';
 
 interface Facts {
   /** Whether the same request may succeed later. */

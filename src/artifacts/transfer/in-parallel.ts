@@ -1,4 +1,4 @@
-import { onAbort } from '../../pod/index.ts';
+import { onAbort } from '../../system/index.ts';
 
 const AT_ONCE = 4;
 

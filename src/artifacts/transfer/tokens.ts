@@ -1,4 +1,4 @@
-import { basicAuthorization, type Connect, type HttpRequest } from '../../pod/index.ts';
+import { basicAuthorization, type Connect, type HttpRequest } from '../../http/index.ts';
 import { exchange, headerList, succeeded } from './exchange.ts';
 import { factsOf, retrying, statusFacts, TransferError } from './failures.ts';
 

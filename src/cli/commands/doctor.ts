@@ -2,9 +2,9 @@ import { accessSync, constants, mkdirSync, mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { withStore } from '../../engine/index.ts';
 import { printable } from '../../manifests/index.ts';
-import { errorMessage, findTool, idRangeProblem, openIdRange, removeTree } from '../../pod/index.ts';
 import { createRuntime, surveyRuntimes } from '../../runtimes/index.ts';
 import { cacheFolder, homeFolder } from '../../store/index.ts';
+import { errorMessage, findTool, idRangeProblem, openIdRange, removeTree } from '../../system/index.ts';
 import { EXIT } from '../exit-status.ts';
 import { painterFor } from '../terminal/paint.ts';
 

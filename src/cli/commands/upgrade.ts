@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { readInputs, Report, spanNamed, STANDARD_INPUT } from '../../manifests/index.ts';
-import { errorMessage } from '../../pod/index.ts';
+import { errorMessage } from '../../system/index.ts';
 import { upgradeSource } from '../../tekton/upgrade/index.ts';
 import { EXIT } from '../exit-status.ts';
 import { counted, printDiagnostics } from '../terminal/diagnostics.ts';

@@ -1,11 +1,6 @@
 // Answering a registry's WWW-Authenticate header, for one login or for none.
-import {
-  basicAuthorization,
-  isBusyStatus,
-  retryAfterMsOf,
-  type HttpRequest,
-  type RegistryLogin,
-} from '../../pod/index.ts';
+import { basicAuthorization, isBusyStatus, retryAfterMsOf, type HttpRequest } from '../../http/index.ts';
+import { type RegistryLogin } from '../../pod/index.ts';
 import { object, text } from '../json.ts';
 import { RegistryError } from './errors.ts';
 import { ask, readAll } from './transport.ts';

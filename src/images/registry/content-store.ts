@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { errorCode } from '../../pod/index.ts';
+import { errorCode } from '../../system/index.ts';
 import { DIGEST, digestOf, keyOf } from '../digest.ts';
 import { list, object, text } from '../json.ts';
 

@@ -3,15 +3,8 @@ import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import {
-  errorCode,
-  errorMessage,
-  loginsFor,
-  PlanError,
-  readAuths,
-  type ImageReference,
-  type RegistryLogin,
-} from '../../pod/index.ts';
+import { loginsFor, PlanError, readAuths, type ImageReference, type RegistryLogin } from '../../pod/index.ts';
+import { errorCode, errorMessage } from '../../system/index.ts';
 import { object, text, type Json } from '../json.ts';
 
 const HELPER_TIMEOUT_MS = 60_000;

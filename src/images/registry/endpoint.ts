@@ -1,4 +1,6 @@
-import { errorMessage, isLoopback, type PullRequest, type RegistryLogin } from '../../pod/index.ts';
+import { isLoopback } from '../../http/index.ts';
+import { type PullRequest, type RegistryLogin } from '../../pod/index.ts';
+import { errorMessage } from '../../system/index.ts';
 import { authorizationFor, parseChallenge, type Challenge } from './challenge.ts';
 import { dockerLogins } from './docker-config.ts';
 import { RegistryError } from './errors.ts';

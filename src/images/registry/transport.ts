@@ -3,17 +3,15 @@ import type { IncomingHttpHeaders } from 'node:http';
 import {
   connectDirectly,
   connectionFaultOf,
-  errorCode,
-  errorMessage,
   isBusyStatus,
-  onAbort,
   openHttp,
   readBody,
   retryAfterMsOf,
   TRUST_HINT,
   withRetries,
   type HttpRequest,
-} from '../../pod/index.ts';
+} from '../../http/index.ts';
+import { errorCode, errorMessage, onAbort } from '../../system/index.ts';
 import { list, object, text } from '../json.ts';
 import { RegistryError } from './errors.ts';
 

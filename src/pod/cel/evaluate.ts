@@ -1,5 +1,5 @@
 import { celEnv, celFunc, CelScalar, isCelError, parse, plan } from '@bufbuild/cel';
-import { errorMessage } from '../errors.ts';
+import { errorMessage } from '../../system/index.ts';
 import { liftLongStrings } from './long-strings.ts';
 import { checkTypes } from './types.ts';
 

@@ -2,7 +2,8 @@ import { mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gitEnvironment, gitLogin, runGit, type Setting } from '../../artifacts/git-command.ts';
-import { errorMessage, isLoopback, removeTree } from '../../pod/index.ts';
+import { isLoopback } from '../../http/index.ts';
+import { errorMessage, removeTree } from '../../system/index.ts';
 import { ResolverFault, tooLarge } from '../fault.ts';
 import { MAX_DEFINITION_BYTES } from '../resolver.ts';
 

@@ -4,7 +4,7 @@ import * as http from 'node:http';
 import type { RequestOptions } from 'node:https';
 import type { Socket } from 'node:net';
 import { text } from 'node:stream/consumers';
-import { errorCode, errorMessage, MachineError } from '../../pod/index.ts';
+import { errorCode, errorMessage, MachineError } from '../../system/index.ts';
 import type { Endpoint } from './endpoint.ts';
 
 /** Docker 19.03 and every Podman with a service have the first. Docker 29 refuses any before the second. */

@@ -1,4 +1,5 @@
-import { MachineError, type Container, type ContainerSpec, type OutputListener, type Stream } from '../../pod/index.ts';
+import { type Container, type ContainerSpec, type OutputListener, type Stream } from '../../pod/index.ts';
+import { MachineError } from '../../system/index.ts';
 import { exitCodeOf } from './exec.ts';
 import { locate } from './files.ts';
 import type { Fleet } from './fleet.ts';

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { errorCode, errorMessage, MachineError } from '../../pod/index.ts';
+import { errorCode, errorMessage, MachineError } from '../../system/index.ts';
 
 /** Plain data, so that a run can note where its containers are. */
 export interface Endpoint {

@@ -1,7 +1,7 @@
 import type { Socket } from 'node:net';
 import { finished } from 'node:stream/promises';
 import { setTimeout as delay } from 'node:timers/promises';
-import { onAbort } from '../../pod/index.ts';
+import { onAbort } from '../../system/index.ts';
 import { Refusal, type Api } from './api.ts';
 
 /** As a shell's code for a command that can't be run. */

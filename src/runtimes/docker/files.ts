@@ -3,7 +3,8 @@ import * as fs from 'node:fs';
 import type { IncomingMessage } from 'node:http';
 import { posix } from 'node:path';
 import type { ReadEntry } from 'tar/read-entry';
-import { blame, isWithin, PlanError, resolveInside, type BindMount } from '../../pod/index.ts';
+import { blame, PlanError, type BindMount } from '../../pod/index.ts';
+import { isWithin, resolveInside } from '../../system/index.ts';
 import { Refusal, type Api } from './api.ts';
 import { foreignEntries, isInTheWay, meetsOtherOwners } from './ownership.ts';
 

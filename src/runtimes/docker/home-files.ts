@@ -1,7 +1,8 @@
 // Credentials go into a container between its creation and its start, so they need neither a shell nor a volume.
 import { readFileSync } from 'node:fs';
 import { posix } from 'node:path';
-import { blame, isWithin, PlanError, type ContainerSpec } from '../../pod/index.ts';
+import { blame, PlanError, type ContainerSpec } from '../../pod/index.ts';
+import { isWithin } from '../../system/index.ts';
 import { Refusal, type Api } from './api.ts';
 import { copyOut, exists } from './files.ts';
 

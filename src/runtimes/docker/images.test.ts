@@ -5,7 +5,7 @@ import { createServer } from 'node:http';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import '../../../test/docker/engine.ts';
 import { testFolder } from '../../../test/support/pods.ts';
-import { MachineError } from '../../pod/index.ts';
+import { MachineError } from '../../system/index.ts';
 import { Api } from './api.ts';
 import { imageSource } from './images.ts';
 

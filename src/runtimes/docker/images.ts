@@ -1,14 +1,8 @@
 import { createInterface } from 'node:readline';
 import type { PullProgress, PullSettings } from '../../images/index.ts';
-import {
-  errorMessage,
-  isLocalImage,
-  parseImageReference,
-  PlanError,
-  qualifiedReference,
-  unlessAborted,
-} from '../../pod/index.ts';
+import { isLocalImage, parseImageReference, PlanError, qualifiedReference } from '../../pod/index.ts';
 import type { Image, ImageReference, PullPolicy, PullRequest, RegistryLogin } from '../../pod/index.ts';
+import { errorMessage, unlessAborted } from '../../system/index.ts';
 import { Refusal, tolerate, type Api } from './api.ts';
 
 export interface PullOptions {

@@ -1,6 +1,8 @@
 // The `docker` runtime: a container is one of Docker or Podman, and a volume is a folder that the engine can see too.
 import { existsSync } from 'node:fs';
-import { connectDirectly, errorMessage, MachineError, type Runtime } from '../../pod/index.ts';
+import { connectDirectly } from '../../http/index.ts';
+import { type Runtime } from '../../pod/index.ts';
+import { errorMessage, MachineError } from '../../system/index.ts';
 import { Api } from './api.ts';
 import { findEndpoint, type Endpoint } from './endpoint.ts';
 import { Fleet } from './fleet.ts';

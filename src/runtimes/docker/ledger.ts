@@ -1,6 +1,7 @@
 // One small file for each container of a pod, from which the next engine learns what it may adopt.
 import { closeSync, openSync, readdirSync, readFileSync, rmSync, writeSync } from 'node:fs';
-import { errorMessage, MachineError, type Stream, type Survivor } from '../../pod/index.ts';
+import { type Stream, type Survivor } from '../../pod/index.ts';
+import { errorMessage, MachineError } from '../../system/index.ts';
 import type { Fleet } from './fleet.ts';
 
 const PREFIX = 'container-';

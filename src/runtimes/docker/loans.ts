@@ -1,7 +1,8 @@
 // Credentials that were put into a volume outlive their container, and other containers may be using them.
 import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
-import { isWithin, type BindMount } from '../../pod/index.ts';
+import { type BindMount } from '../../pod/index.ts';
+import { isWithin } from '../../system/index.ts';
 import type { Toolbox } from './toolbox.ts';
 
 /** What was lent to one home folder. Plain data, so that the run's note can hold it. */

@@ -1,7 +1,8 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { makeFolders, PlanError, removeTree } from '../../pod/index.ts';
+import { PlanError } from '../../pod/index.ts';
 import type { BindMount, Container, ContainerSpec, OutputListener, Pod, PodSpec, Survivor } from '../../pod/index.ts';
+import { makeFolders, removeTree } from '../../system/index.ts';
 import { Refusal } from './api.ts';
 import { containerConfig } from './container-config.ts';
 import { adoptContainer, followContainer } from './container.ts';

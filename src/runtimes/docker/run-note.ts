@@ -1,7 +1,8 @@
 // What a later process must know to clean up after a run whose engine was killed. It exists only while there is
 // something to clean up.
 import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { errorMessage, MachineError, type BindMount } from '../../pod/index.ts';
+import { type BindMount } from '../../pod/index.ts';
+import { errorMessage, MachineError } from '../../system/index.ts';
 import type { Endpoint } from './endpoint.ts';
 import type { Fleet } from './fleet.ts';
 import { takeBack, type Loan } from './loans.ts';

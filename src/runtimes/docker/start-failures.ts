@@ -1,5 +1,6 @@
 // The API has no codes for why a container won't start, so these read its messages.
-import { MachineError, PlanError, type ContainerSpec } from '../../pod/index.ts';
+import { PlanError, type ContainerSpec } from '../../pod/index.ts';
+import { MachineError } from '../../system/index.ts';
 import type { Refusal } from './api.ts';
 
 export interface NotRunnable {

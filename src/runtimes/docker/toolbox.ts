@@ -1,6 +1,7 @@
 // Steps' images may have no shell, and the engine may be on another kernel. So what windlass must do over there, it does
 // in a container of one small image.
-import { errorMessage, MachineError, PlanError, type BindMount } from '../../pod/index.ts';
+import { PlanError, type BindMount } from '../../pod/index.ts';
+import { errorMessage, MachineError } from '../../system/index.ts';
 import type { Fleet } from './fleet.ts';
 import { readFrames } from './frames.ts';
 import type { imageSource } from './images.ts';

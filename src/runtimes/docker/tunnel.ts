@@ -1,6 +1,6 @@
 // This machine may have no route to a container, so a connection is made inside the pod and carried over the API.
 import { Duplex } from 'node:stream';
-import { onAbort } from '../../pod/index.ts';
+import { onAbort } from '../../system/index.ts';
 import { Refusal, type Api } from './api.ts';
 import { startExec } from './exec.ts';
 import { readFrames } from './frames.ts';

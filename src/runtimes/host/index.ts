@@ -1,7 +1,9 @@
 // The `host` runtime: a container is a plain process on this machine's tools, with its volumes at other paths.
 import { accessSync, constants, mkdirSync, mkdtempSync } from 'node:fs';
 import { basename } from 'node:path';
-import { connectDirectly, errorMessage, HomeLoans, MachineError, removeTree, type Runtime } from '../../pod/index.ts';
+import { connectDirectly } from '../../http/index.ts';
+import { HomeLoans, type Runtime } from '../../pod/index.ts';
+import { errorMessage, MachineError, removeTree } from '../../system/index.ts';
 import { PipePool } from './pipes.ts';
 import { createHostPod } from './pod.ts';
 import type { ProcessTools } from './process.ts';

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, realpathSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { isWithin, type BindMount, type ContainerSpec } from '../../pod/index.ts';
+import { type BindMount, type ContainerSpec } from '../../pod/index.ts';
+import { isWithin } from '../../system/index.ts';
 
 /** Where a path inside a volume is on this machine. Any other path stays as it is. */
 export function movedPath(path: string, mounts: readonly BindMount[]): string {

@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { closeSync, constants, openSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { promisify } from 'node:util';
-import { errorMessage, MachineError } from '../../pod/index.ts';
+import { errorMessage, MachineError } from '../../system/index.ts';
 
 const BATCH = 16;
 

@@ -1,7 +1,9 @@
 import { mkdirSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { blame, connectDirectly, isWithin, onAbort, removeTree } from '../../pod/index.ts';
+import { connectDirectly } from '../../http/index.ts';
+import { blame } from '../../pod/index.ts';
 import type { ContainerSpec, HomeLoans, OutputListener, Pod, PodSpec } from '../../pod/index.ts';
+import { isWithin, onAbort, removeTree } from '../../system/index.ts';
 import { locateFile, makeWorkingFolder, movedPath } from './paths.ts';
 import { startProcess, type Command, type ProcessTools, type RunningProcess } from './process.ts';
 

@@ -3,8 +3,9 @@ import { once } from 'node:events';
 import { closeSync, existsSync } from 'node:fs';
 import { constants } from 'node:os';
 import type { Readable } from 'node:stream';
-import { blame, errorCode, errorMessage, MachineError, PlanError } from '../../pod/index.ts';
+import { blame, PlanError } from '../../pod/index.ts';
 import type { Container, OutputListener, Stream } from '../../pod/index.ts';
+import { errorCode, errorMessage, MachineError } from '../../system/index.ts';
 import type { Pipe, PipePool } from './pipes.ts';
 import { MARK_VARIABLE, type Warden } from './warden.ts';
 

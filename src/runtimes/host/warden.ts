@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import type { Socket } from 'node:net';
-import { MachineError } from '../../pod/index.ts';
+import { MachineError } from '../../system/index.ts';
 
 /** Every process that a step starts inherits this variable, so it finds those that left the step's process group. */
 export const MARK_VARIABLE = 'WINDLASS_CONTAINER';

@@ -1,4 +1,4 @@
-import { idRange } from '../../pod/index.ts';
+import { idRange } from '../../system/index.ts';
 import type { Account } from './account.ts';
 import { carried } from './dev-folder.ts';
 

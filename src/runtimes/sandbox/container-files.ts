@@ -1,5 +1,6 @@
 import { realpathSync, statSync } from 'node:fs';
-import { isWithin, PlanError, withAccess, type BindMount } from '../../pod/index.ts';
+import { PlanError, type BindMount } from '../../pod/index.ts';
+import { isWithin, withAccess } from '../../system/index.ts';
 import { FileView, type ImageFiles } from './file-view.ts';
 
 /** What the containers of one pod have in common. */

@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
-import { onAbort, type Container, type OutputListener, type Stream } from '../../pod/index.ts';
+import { type Container, type OutputListener, type Stream } from '../../pod/index.ts';
+import { onAbort } from '../../system/index.ts';
 import type { Launcher } from './command.ts';
 import { withoutToolName } from './dev-folder.ts';
 import type { FileView } from './file-view.ts';

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { chmodSync, copyFileSync, mkdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { buildOnce } from '../../images/index.ts';
-import { MachineError, requireTool, runTool } from '../../pod/index.ts';
+import { MachineError, requireTool, runTool } from '../../system/index.ts';
 
 /** The machine's own, each bound over an empty file of the same name. */
 export const DEVICES = ['null', 'zero', 'full', 'random', 'urandom', 'tty'];

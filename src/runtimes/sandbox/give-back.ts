@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { errorMessage, idRange, requireTool, runInRange } from '../../pod/index.ts';
+import { errorMessage, idRange, requireTool, runInRange } from '../../system/index.ts';
 
 /**
  * Makes the user the owner of what steps left to subordinate ids in the user's own folders. Files that were theirs

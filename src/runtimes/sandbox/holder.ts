@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { MachineError, requireTool } from '../../pod/index.ts';
+import { MachineError, requireTool } from '../../system/index.ts';
 import { exitCodeOf } from './processes.ts';
 
 /** A shell that keeps namespaces alive until it is released or the engine dies. */

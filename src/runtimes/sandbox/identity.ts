@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
-import { idRange, withAccess, type BindMount, type ContainerSpec, type HomeLoans } from '../../pod/index.ts';
+import { type BindMount, type ContainerSpec, type HomeLoans } from '../../pod/index.ts';
+import { idRange, withAccess } from '../../system/index.ts';
 import { findAccount, type Account } from './account.ts';
 import { DEFAULT_PATH, launcherFor, type Launcher } from './command.ts';
 import type { FileView } from './file-view.ts';

@@ -1,5 +1,6 @@
 import { pullImage, unpackOciImage, type PullProgress, type PullSettings } from '../../images/index.ts';
-import { idRange, isLocalImage, type Image, type PullRequest } from '../../pod/index.ts';
+import { isLocalImage, type Image, type PullRequest } from '../../pod/index.ts';
+import { idRange } from '../../system/index.ts';
 import type { ImageFiles } from './file-view.ts';
 import { prepareHostImage } from './host-image.ts';
 import { isRealRoot, readHostMounts } from './machine.ts';

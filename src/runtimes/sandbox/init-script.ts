@@ -1,4 +1,5 @@
-import { findTool, PlanError, requireTool } from '../../pod/index.ts';
+import { PlanError } from '../../pod/index.ts';
+import { findTool, requireTool } from '../../system/index.ts';
 import type { Launcher } from './command.ts';
 import { carried } from './dev-folder.ts';
 import { MOUNT_OPTIONS, ROOT } from './fstab.ts';

@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
-import { MachineError, type Stream } from '../../pod/index.ts';
+import { type Stream } from '../../pod/index.ts';
+import { MachineError } from '../../system/index.ts';
 import type { Lane, LaneEvent } from './lane.ts';
 import { childrenOf, signalIfAlive } from './processes.ts';
 

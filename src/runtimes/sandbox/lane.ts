@@ -1,8 +1,8 @@
 import type { ChildProcess } from 'node:child_process';
 import { chmodSync, constants, openSync } from 'node:fs';
 import { Socket } from 'node:net';
-import { requireTool } from '../../pod/index.ts';
 import type { Stream } from '../../pod/index.ts';
+import { requireTool } from '../../system/index.ts';
 import { enter, unshareWithRights } from './machine.ts';
 import { childrenOf, exitCodeOf, signalIfAlive, spawnTied } from './processes.ts';
 

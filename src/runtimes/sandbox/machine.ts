@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { release } from 'node:os';
-import { idRange, isWithin, requireTool } from '../../pod/index.ts';
+import { idRange, isWithin, requireTool } from '../../system/index.ts';
 
 let realRoot: boolean | undefined;
 

@@ -1,9 +1,7 @@
 import { chmodSync, mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import {
-  MachineError,
   PlanError,
-  removeTree,
   type ContainerSpec,
   type HomeLoans,
   type Image,
@@ -11,6 +9,7 @@ import {
   type Pod,
   type PodSpec,
 } from '../../pod/index.ts';
+import { MachineError, removeTree } from '../../system/index.ts';
 import { layOutFiles, type PodFiles } from './container-files.ts';
 import { SandboxContainer } from './container.ts';
 import { etcFiles } from './etc-files.ts';

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, statfsSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { errorMessage, findTool, removeTree, requireTool, runTool } from '../../pod/index.ts';
+import { errorMessage, findTool, removeTree, requireTool, runTool } from '../../system/index.ts';
 import { gainRights, isRealRoot, overlayOptions } from './machine.ts';
 
 const OVERLAYFS = 0x794c7630;

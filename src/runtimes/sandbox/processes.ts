@@ -1,7 +1,7 @@
 import { spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { constants } from 'node:os';
-import { errorCode, MachineError, requireTool } from '../../pod/index.ts';
+import { errorCode, MachineError, requireTool } from '../../system/index.ts';
 
 /** Starts a process that dies with the engine, in a session of its own so that Ctrl-C reaches the engine alone. */
 export function spawnTied(argv: readonly string[], options: SpawnOptions): ChildProcess {

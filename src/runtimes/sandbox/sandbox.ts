@@ -1,12 +1,5 @@
-import {
-  HomeLoans,
-  idRangeProblem,
-  MachineError,
-  unlessAborted,
-  type Image,
-  type Pod,
-  type Runtime,
-} from '../../pod/index.ts';
+import { HomeLoans, type Image, type Pod, type Runtime } from '../../pod/index.ts';
+import { idRangeProblem, MachineError, unlessAborted } from '../../system/index.ts';
 import { prepareDevFolder } from './dev-folder.ts';
 import { giveBack } from './give-back.ts';
 import { SandboxImages, type ImageOptions } from './images.ts';

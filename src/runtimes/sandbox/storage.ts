@@ -1,6 +1,6 @@
 import { mkdirSync, mkdtempSync, realpathSync, renameSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { idRange, openIdRange, removeTree, requireTool } from '../../pod/index.ts';
+import { idRange, openIdRange, removeTree, requireTool } from '../../system/index.ts';
 import { unshareWithRights, isRealRoot } from './machine.ts';
 import { exitCodeOf, spawnTied } from './processes.ts';
 

@@ -1,6 +1,7 @@
 import type { Scope } from '../../kernel/index.ts';
 import { DiagnosticError, spanOf } from '../../manifests/index.ts';
-import { errorMessage, guardsHold, type PlainGuard } from '../../pod/index.ts';
+import { guardsHold, type PlainGuard } from '../../pod/index.ts';
+import { errorMessage } from '../../system/index.ts';
 import type { Need } from '../bind/dependencies.ts';
 import { continuesOnError } from '../bind/task.ts';
 import type { PipelineTask } from '../schema/pipeline.ts';

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { isWithin, type ArtifactInput, type Mount } from '../../../pod/index.ts';
+import { type ArtifactInput, type Mount } from '../../../pod/index.ts';
+import { isWithin } from '../../../system/index.ts';
 import { resolveString } from '../../references/resolve.ts';
 import type { Activation } from '../context.ts';
 

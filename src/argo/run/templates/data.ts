@@ -1,7 +1,7 @@
 import type { Data } from '../../../expr/variables.ts';
 import type { Scope } from '../../../kernel/index.ts';
 import { DiagnosticError, spanOf } from '../../../manifests/index.ts';
-import { errorMessage } from '../../../pod/index.ts';
+import { errorMessage } from '../../../system/index.ts';
 import type { NodeOutcome } from '../../model/journal.ts';
 import { objectOf } from '../../model/raw-json.ts';
 import { evaluate } from '../../references/resolve.ts';

@@ -1,7 +1,9 @@
 import type { Data } from '../../../expr/variables.ts';
+import { httpRequest, type HttpResponse } from '../../../http/index.ts';
 import type { Scope } from '../../../kernel/index.ts';
 import type { Text } from '../../../manifests/index.ts';
-import { configValue, errorMessage, httpRequest, type HttpResponse } from '../../../pod/index.ts';
+import { configValue } from '../../../pod/index.ts';
+import { errorMessage } from '../../../system/index.ts';
 import type { NodeOutcome } from '../../model/journal.ts';
 import { holds, resolveString } from '../../references/resolve.ts';
 import type { Http } from '../../schema/template.ts';

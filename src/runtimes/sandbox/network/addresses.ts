@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { endianness } from 'node:os';
-import { MachineError } from '../../../pod/index.ts';
+import { MachineError } from '../../../system/index.ts';
 
 export interface Route {
   readonly destination: number;

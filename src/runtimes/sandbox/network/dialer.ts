@@ -1,6 +1,6 @@
 import type { ChildProcess } from 'node:child_process';
 import { Socket } from 'node:net';
-import { MachineError, onAbort } from '../../../pod/index.ts';
+import { MachineError, onAbort } from '../../../system/index.ts';
 import { enter } from '../machine.ts';
 import { spawnTied } from '../processes.ts';
 

@@ -1,5 +1,6 @@
 // A run's network: the machine's own, or addresses on a bridge that exists only inside the run's namespaces.
-import { connectDirectly, MachineError } from '../../../pod/index.ts';
+import { connectDirectly } from '../../../http/index.ts';
+import { MachineError } from '../../../system/index.ts';
 import type { Bridge } from './bridge.ts';
 import type { PodNetwork } from './pod-network.ts';
 

@@ -16,7 +16,7 @@ import {
   never,
   sandboxFixture,
 } from '../../../../test/support/sandbox.ts';
-import { findTool } from '../../../pod/index.ts';
+import { findTool } from '../../../system/index.ts';
 import { descendantsOf } from '../processes.ts';
 import { Subnet } from './addresses.ts';
 

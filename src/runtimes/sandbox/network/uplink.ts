@@ -1,4 +1,4 @@
-import { errorMessage, findTool, MachineError, requireTool } from '../../../pod/index.ts';
+import { errorMessage, findTool, MachineError, requireTool } from '../../../system/index.ts';
 import { startHolder, type Holder } from '../holder.ts';
 import { unshareWithRights, isRealRoot } from '../machine.ts';
 

@@ -1,8 +1,8 @@
 import { connect as connectTo } from 'node:net';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { serve } from '../../test/support/servers.ts';
-import { proxyFor } from './http-proxy.ts';
-import { httpRequest } from './http-request.ts';
+import { proxyFor } from './proxy.ts';
+import { httpRequest } from './request.ts';
 
 test.each([
   ['https://a.test', '', 'secure:1'],

@@ -5,7 +5,7 @@ import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { serve } from '../../test/support/servers.ts';
-import { httpRequest } from './http-request.ts';
+import { httpRequest } from './request.ts';
 
 const { signal } = new AbortController();
 

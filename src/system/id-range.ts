@@ -6,7 +6,7 @@ import type { Socket } from 'node:net';
 import { userInfo } from 'node:os';
 import { dirname } from 'node:path';
 import { errorCode, errorMessage } from './errors.ts';
-import { findTool, requireTool, runTool, type ToolOptions } from './system-tools.ts';
+import { findTool, requireTool, runTool, type ToolOptions } from './tools.ts';
 
 export interface IdRange {
   /** Differs whenever the mapping does. */

@@ -1,8 +1,8 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { freePort, serve } from '../../test/support/servers.ts';
-import { connectionFaultOf, retryAfterMsOf, withRetries } from './http-faults.ts';
-import { httpRequest } from './http-request.ts';
-import { connectDirectly } from './http-route.ts';
+import { connectionFaultOf, retryAfterMsOf, withRetries } from './faults.ts';
+import { httpRequest } from './request.ts';
+import { connectDirectly } from './route.ts';
 
 const { signal } = new AbortController();
 

@@ -1,8 +1,7 @@
 import type { ClientRequest, IncomingMessage } from 'node:http';
 import type { Readable } from 'node:stream';
-import { onAbort } from './abort.ts';
-import { authorizationIn, openRoute, type Connect, type TlsFiles } from './http-route.ts';
-import { withTimeLimit } from './timers.ts';
+import { onAbort, withTimeLimit } from '../system/index.ts';
+import { authorizationIn, openRoute, type Connect, type TlsFiles } from './route.ts';
 
 export interface HttpRequest {
   readonly url: string;

@@ -2,11 +2,14 @@
 import { once } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
-import { errorCode, errorMessage } from './errors.ts';
-import { hostOf, portOf, proxyFor } from './http-proxy.ts';
-import type { Runtime } from './runtime.ts';
+import { errorCode, errorMessage } from '../system/index.ts';
+import { hostOf, portOf, proxyFor } from './proxy.ts';
 
-export type Connect = Runtime['connect'] & Pick<Runtime, 'isPodAddress'>;
+export interface Connect {
+  (host: string, port: number, signal: AbortSignal): Promise<Duplex>;
+  /** No proxy could reach such an address. */
+  readonly isPodAddress?: (host: string) => boolean;
+}
 
 export interface TlsFiles {
   readonly ca?: string;

@@ -1,7 +1,6 @@
 // What registries, stores and resolvers share about a request that fails: what went wrong, and trying again.
 import type { IncomingHttpHeaders } from 'node:http';
-import { errorCode, errorMessage } from './errors.ts';
-import { pause } from './timers.ts';
+import { errorCode, errorMessage, pause } from '../system/index.ts';
 
 export type ConnectionFault = 'cut' | 'refused' | 'unreachable' | 'unknownHost' | 'notTls' | 'untrusted';
 

@@ -1,5 +1,3 @@
-import { PlanError } from './errors.ts';
-
 export function isLoopback(hostname: string): boolean {
   return /^(localhost|.+\.localhost|127(\.\d{1,3}){3}|\[?::1\]?)$/i.test(hostname);
 }
@@ -19,7 +17,7 @@ export async function proxyFor(url: URL, env: NodeJS.ProcessEnv = process.env): 
   const address = written.includes('://') ? written : `http://${written}`;
   // The value isn't shown, since it may hold a password.
   if (!/^https?:/i.test(address) || !URL.canParse(address)) {
-    throw new PlanError('config', `${name} must be an http:// or https:// URL`);
+    throw new Error(`${name} must be an http:// or https:// URL`);
   }
   return new URL(address);
 }
