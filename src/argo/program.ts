@@ -70,7 +70,9 @@ function parametersTaken(survey: Survey, templates: readonly Template[]): string
   );
   const read = [...templates, { ...spec, templates: undefined }, parameters]
     .flatMap(mentionsIn)
-    .flatMap(([root, family, name]) => (root === 'workflow' && family === 'parameters' && name ? name : []));
+    .filter(([root, family]) => root === 'workflow' && family === 'parameters')
+    // What reads them all, or by a computed name, may read any.
+    .flatMap(([, , name]) => (name && name !== 'json' ? name : parameters.map((each) => each.name.value)));
   return [...new Set([...[...declared, ...fed].map(({ name }) => name.value), ...read])];
 }
 

@@ -333,3 +333,8 @@ test('a parameter that the workflow neither declares nor reads is refused', asyn
   const { errors } = await run(withCast(acting('main', {}), passing({ size: 1 })), { params: { sise: '2' } });
   expect(errors).toMatchObject([{ text: expect.stringContaining('did you mean "size"?') }]);
 });
+
+test('a parameter that is read by a computed name is taken', async () => {
+  const main = shell('main', "echo {{=workflow.parameters[lower('X')]}}");
+  expect((await run(workflow([main]), { params: { x: 'given' } })).logs).toEqual(['given']);
+});

@@ -62,8 +62,10 @@ test('a list that is not JSON is an error that quotes it, unless the loop is ski
   expect(await run(main({ when: 'false' }))).toMatchObject({ phase: 'succeeded' });
 });
 
-test('a sequence past the limit is refused before any item starts', async () => {
-  const { pods, message } = await run(steps('main', [call('each', 'pass', { withSequence: { count: 2_000_000 } })]));
+test('a computed sequence past the limit is refused before any item starts', async () => {
+  const { pods, message } = await run(
+    steps('main', [call('each', 'pass', { withSequence: { count: '{{=2000000}}' } })]),
+  );
   expect([pods, message]).toEqual([[], expect.stringContaining('at most 1000000 items')]);
 });
 

@@ -80,4 +80,3 @@ export const metricsSchema = clusterOnly(s.object({ prometheus: s.list(metric) }
 export type RetryStrategy = s.Infer<typeof retrySchema>;
 export type Mutex = s.Infer<typeof mutex>;
 export type Synchronization = s.Infer<typeof synchronizationSchema>;
-export type Memoize = s.Infer<typeof memoizeSchema>;
