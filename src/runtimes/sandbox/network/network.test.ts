@@ -21,7 +21,7 @@ import { descendantsOf } from '../processes.ts';
 import { Subnet } from './addresses.ts';
 
 const uninstalled = vi.hoisted(() => new Set<string>());
-vi.mock('../../../images/index.ts', async (original) => {
+vi.mock('../../../system/index.ts', async (original) => {
   const real = await original<typeof import('../../../images/index.ts')>();
   return { ...real, findTool: (name: string) => (uninstalled.has(name) ? undefined : real.findTool(name)) };
 });
