@@ -3,14 +3,17 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 export type Pairs = ReadonlyMap<string, string>;
 export type OutputFormat = 'json' | 'yaml';
 
-export interface RemoteOptions {
+interface NetworkOptions {
+  readonly offline?: boolean;
+  readonly registryMirror?: readonly string[];
+  readonly plainHttp?: readonly string[];
+}
+
+export interface RemoteOptions extends NetworkOptions {
   readonly fetch?: boolean;
   readonly standIn?: readonly string[];
   readonly artifactHub?: string;
   readonly tektonHub?: string;
-  readonly offline?: boolean;
-  readonly registryMirror?: readonly string[];
-  readonly plainHttp?: readonly string[];
   /** Set if a project file added to the options: those that came from the command line. */
   readonly typed?: RemoteOptions;
 }
@@ -25,14 +28,11 @@ export interface SecretOptions {
   readonly secretsFrom?: readonly string[];
 }
 
-export interface MachineOptions {
+export interface MachineOptions extends NetworkOptions {
   readonly runtime?: string;
   readonly image?: readonly string[];
   readonly hostTools?: boolean;
   readonly jobs?: number;
-  readonly offline?: boolean;
-  readonly registryMirror?: readonly string[];
-  readonly plainHttp?: readonly string[];
   readonly output?: OutputFormat;
 }
 

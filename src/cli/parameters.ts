@@ -1,10 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
 import { isScalar, parseDocuments, readSource, spanNamed, Text, toJson, type Report } from '../manifests/index.ts';
-import type { Pairs } from './options.ts';
-
-export function textsOf(pairs: Pairs | undefined, flag: string): Map<string, Text> {
-  return new Map([...(pairs ?? [])].map(([name, value]) => [name, new Text(value, spanNamed(`${flag} ${name}`))]));
-}
 
 /** A mapping of names to values, in which lists and mappings stand for their JSON. */
 export async function readParameterFile(path: string, report: Report): Promise<Map<string, Text>> {

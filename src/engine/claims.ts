@@ -1,10 +1,9 @@
 import { randomInt, randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Program } from '../dialect/index.ts';
 import { spanNamed, type Report } from '../manifests/index.ts';
 import { chooseRuntime } from '../runtimes/index.ts';
-import type { Store, StoredRun } from '../store/index.ts';
+import { runsFolder, type Store, type StoredRun } from '../store/index.ts';
 import type { ClaimedRun } from './drive.ts';
 import { UsageError } from './errors.ts';
 import { inputToStore, restoreRun, withSettings, type MachineSettings, type SecretSources } from './launch.ts';
@@ -58,7 +57,7 @@ export async function claimStoredRun(
 }
 
 function runtimeFor(store: Store, { runtimes }: MachineSettings) {
-  return chooseRuntime(runtimes, { scratchFolder: join(store.home, 'runs') });
+  return chooseRuntime(runtimes, { scratchFolder: runsFolder(store.home) });
 }
 
 function claim(store: Store, { uid, name }: Pick<StoredRun, 'uid' | 'name'>): () => void {

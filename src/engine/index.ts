@@ -7,4 +7,4 @@ export { Halted, UsageError } from './errors.ts';
 export { deleteRun, endRemains, findRun, resourceOf, withStore } from './history.ts';
 export { settingsOf, type MachineSettings } from './launch.ts';
 export { checkProject, openProject } from './project.ts';
-export { prepareRuns } from './selection.ts';
+export { prepareRuns, textsOf } from './selection.ts';

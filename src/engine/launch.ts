@@ -8,7 +8,7 @@ import type { RunInput } from '../store/index.ts';
 import { openProject } from './project.ts';
 import type { RemoteSettings } from './remotes.ts';
 import { withEnvFileSecrets } from './secrets.ts';
-import { prepareEach, type PreparedRun } from './selection.ts';
+import { prepareEach, textsOf, type PreparedRun } from './selection.ts';
 
 /** Where and how pods run. A resume may change these. */
 export interface MachineSettings {
@@ -102,12 +102,10 @@ export async function restoreRun(
     ),
   );
   const secrets = await readSecretsAgain(launch.secrets, supplied, report);
-  const texts = (pairs: Pairs, flag: string) =>
-    new Map(pairs.map(([name, value]) => [name, new Text(value, spanNamed(`${flag} ${name}`))]));
   const options = {
-    params: texts(launch.params, '-p'),
+    params: textsOf(launch.params, '-p'),
     workspaces: new Map(launch.workspaces),
-    resources: texts(launch.resources, '--resource'),
+    resources: textsOf(launch.resources, '--resource'),
     entrypoint: launch.entrypoint === undefined ? undefined : new Text(launch.entrypoint, spanNamed('--entrypoint')),
     gitImage: launch.gitImage,
   };

@@ -1,5 +1,5 @@
 import type { Program, StartOptions } from '../dialect/index.ts';
-import { didYouMean, spanNamed, type Report, type Resource } from '../manifests/index.ts';
+import { didYouMean, spanNamed, Text, type Report, type Resource } from '../manifests/index.ts';
 import { withRemotes, type Project } from './project.ts';
 
 export interface Selection extends StartOptions {
@@ -7,6 +7,11 @@ export interface Selection extends StartOptions {
   readonly name?: string;
   /** The names that some run must take. Left out, all are: the rest are defaults, meant for whichever run knows them. */
   readonly required?: Readonly<Record<'params' | 'workspaces' | 'resources', ReadonlyMap<string, unknown> | undefined>>;
+}
+
+/** The `NAME=VALUE`s of an option, each placed at that option for diagnostics. */
+export function textsOf(pairs: Iterable<readonly [string, string]> | undefined, flag: string): Map<string, Text> {
+  return new Map([...(pairs ?? [])].map(([name, value]) => [name, new Text(value, spanNamed(`${flag} ${name}`))]));
 }
 
 /** A run that has been checked and can start. */

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { matchesWildcard } from '../system/index.ts';
 import { PlanError } from './errors.ts';
 import { parseImageReference, qualifiedReference } from './image-reference.ts';
 
@@ -39,7 +40,7 @@ export function createImageMap(options: readonly string[]): (reference: string) 
   return (written) => {
     const reference = parseImageReference(written);
     const qualified = 'problem' in reference ? written : qualifiedReference(reference);
-    const rule = rules.find(({ pattern }) => matches(pattern, written) || matches(pattern, qualified));
+    const rule = rules.find(({ pattern }) => matchesWildcard(pattern, written) || matchesWildcard(pattern, qualified));
     if (rule) return rule.target;
     if ('problem' in reference) {
       throw new PlanError('image', `"${written}" is not an image reference: ${reference.problem}`);
@@ -64,18 +65,4 @@ function targetProblem(target: string): string | undefined {
   const reference = parseImageReference(target);
   if (!('problem' in reference)) return undefined;
   return `the target must be "host", oci:FOLDER:TAG or an image reference, but ${reference.problem}`;
-}
-
-function matches(pattern: string, text: string): boolean {
-  const [head = '', ...pieces] = pattern.split('*');
-  const tail = pieces.pop();
-  if (tail === undefined) return text === head;
-  if (!text.startsWith(head)) return false;
-  let position = head.length;
-  for (const piece of pieces) {
-    const found = text.indexOf(piece, position);
-    if (found < 0) return false;
-    position = found + piece.length;
-  }
-  return text.slice(position).endsWith(tail);
 }

@@ -3,6 +3,7 @@ import { join, relative, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { RemoteRequest } from '../dialect/index.ts';
 import { readSource, Report } from '../manifests/index.ts';
+import { matchesWildcard } from '../system/index.ts';
 import { pinOf, type Pin } from './definition.ts';
 import { ResolverFault } from './fault.ts';
 import { pathInRepo } from './git/index.ts';
@@ -11,20 +12,7 @@ import { originOfContent } from './web.ts';
 
 /** The first `PATTERN=PATH` that fits. An address may hold a `=`, so the last one divides. */
 export function standInFor(address: string, standIns: readonly string[] = []): string | undefined {
-  return standIns.find((rule) => matches(rule.slice(0, rule.lastIndexOf('=')), address));
-}
-
-function matches(pattern: string, text: string): boolean {
-  const [first = '', ...middle] = pattern.split('*');
-  const last = middle.pop();
-  if (last === undefined) return text === first;
-  let at = first.length;
-  for (const part of middle) {
-    const found = text.indexOf(part, at);
-    if (found < 0) return false;
-    at = found + part.length;
-  }
-  return text.startsWith(first) && text.endsWith(last) && at <= text.length - last.length;
+  return standIns.find((rule) => matchesWildcard(rule.slice(0, rule.lastIndexOf('=')), address));
 }
 
 /** A folder stands in for a whole git repository. Undefined while it can't be known which of its files is meant. */

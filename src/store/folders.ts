@@ -16,10 +16,14 @@ export function cacheFolder(): string {
   return chosen('WINDLASS_CACHE', 'XDG_CACHE_HOME', '.cache');
 }
 
+export function runsFolder(home: string): string {
+  return join(home, 'runs');
+}
+
 export type RunPaths = ReturnType<typeof runPaths>;
 
 export function runPaths(home: string, uid: string) {
-  const folder = join(home, 'runs', uid);
+  const folder = join(runsFolder(home), uid);
   return {
     folder,
     lock: join(folder, 'lock'),

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { History, type Journal, type MemoCache, type Signal } from '../kernel/index.ts';
 import { errorMessage, MachineError, removeTree } from '../system/index.ts';
 import { Database, isBusy } from './database.ts';
-import { runPaths, type RunPaths } from './folders.ts';
+import { runPaths, runsFolder, type RunPaths } from './folders.ts';
 import { migrate } from './format.ts';
 import { openJournal, readJournal, type Retention } from './journal.ts';
 import { RunLocks } from './locks.ts';
@@ -24,7 +24,7 @@ export class Store {
 
   constructor(home: string) {
     this.home = home;
-    makePrivateFolder(join(home, 'runs'));
+    makePrivateFolder(runsFolder(home));
     this.#database = new Database(privateFile(join(home, 'windlass.db')), BUSY_TIMEOUT_MS);
     useWriteAheadLog(this.#database);
     migrate(this.#database);
@@ -88,9 +88,7 @@ export class Store {
     const entriesOf = (folder: string) =>
       existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
     const known = new Set(this.runs.newest().map(({ uid }) => this.pathsOf(uid).folder));
-    const strays = entriesOf(join(this.home, 'runs')).filter(
-      (path) => !known.has(path) && lstatSync(path).isDirectory(),
-    );
+    const strays = entriesOf(runsFolder(this.home)).filter((path) => !known.has(path) && lstatSync(path).isDirectory());
     for (const path of [...strays, ...entriesOf(join(this.artifactsFolder, 'staging'))]) {
       if (isAbandoned(path)) await removeTree(path);
     }

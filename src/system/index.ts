@@ -15,3 +15,4 @@ export {
 export { moveOver } from './move-over.ts';
 export { pause, startTimer, withTimeLimit } from './timers.ts';
 export { findTool, requireTool, runTool } from './tools.ts';
+export { matchesWildcard } from './wildcard.ts';

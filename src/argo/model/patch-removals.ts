@@ -1,5 +1,5 @@
 // How a strategic merge patch takes things away: with `null`, or with `$patch: delete` or `replace`.
-import { isScalar, type Node, type Report } from '../../manifests/index.ts';
+import { isScalar, nodeAt, type Node, type Report } from '../../manifests/index.ts';
 
 /** The way to a part of a pod: fields, and items of lists by the field that tells them apart. */
 export type Removal = readonly (string | { readonly key: string; readonly value: string })[];
@@ -11,7 +11,7 @@ const ITEM_KEYS = new Map([
 ]);
 
 function textAt(node: Node, field: string): string | undefined {
-  const value = node.kind === 'mapping' ? node.entries.get(field)?.value : undefined;
+  const value = nodeAt(node, field);
   return value && isScalar(value) ? value.text : undefined;
 }
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { withStore } from '../../engine/index.ts';
 import { printable } from '../../manifests/index.ts';
 import { createRuntime, surveyRuntimes } from '../../runtimes/index.ts';
-import { cacheFolder, homeFolder } from '../../store/index.ts';
+import { cacheFolder, homeFolder, runsFolder } from '../../store/index.ts';
 import { errorMessage, findTool, idRangeProblem, openIdRange, removeTree } from '../../system/index.ts';
 import { EXIT } from '../exit-status.ts';
 import { painterFor } from '../terminal/paint.ts';
@@ -21,7 +21,7 @@ export async function doctor(): Promise<number> {
     await checkFolder('home', homeFolder(), openHome),
     await checkFolder('cache', cacheFolder(), openCache),
   ];
-  const scratchFolder = join(homeFolder(), 'runs');
+  const scratchFolder = runsFolder(homeFolder());
   const runtimes = await surveyRuntimes({ scratchFolder });
   const findings = [...folders];
   const foldersWork = folders.every(({ health }) => health === 'good');

@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
-import { claimNewRun, prepareRuns, withStore } from '../../engine/index.ts';
+import { claimNewRun, prepareRuns, textsOf, withStore } from '../../engine/index.ts';
 import { Report, spanNamed, Text } from '../../manifests/index.ts';
 import { attend } from '../attend.ts';
 import { EXIT } from '../exit-status.ts';
 import { loadProject } from '../inputs.ts';
 import type { InputOptions, MachineOptions, Pairs } from '../options.ts';
-import { readParameterFile, requireFolder, textsOf } from '../parameters.ts';
+import { readParameterFile, requireFolder } from '../parameters.ts';
 import { warnOfIdleStandIns } from '../remotes.ts';
 import { settingsFrom } from '../settings.ts';
 import { counted, mayProceed } from '../terminal/diagnostics.ts';

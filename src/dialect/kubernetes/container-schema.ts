@@ -126,7 +126,7 @@ export const PULL_POLICIES: readonly PullPolicy[] = ['Always', 'IfNotPresent', '
 /** One that holds a reference is checked when that is filled in. */
 const pullPolicySchema = s.convert(s.text, (text, report, field) => {
   const { value, span } = text;
-  if (value === '' || /\$\(|\{\{/.test(value) || PULL_POLICIES.some((name) => name === value)) return text;
+  if (value === '' || HAS_REFERENCE.test(value) || PULL_POLICIES.some((name) => name === value)) return text;
   report.error('invalid-value', span, `${field} can't be "${value}"`, didYouMean(value, PULL_POLICIES));
   return undefined;
 });
