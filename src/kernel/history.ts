@@ -7,6 +7,8 @@ export interface NodeRecord extends NodeLabel {
   /** In the order in which they started. */
   readonly children: NodeRecord[];
   readonly startedAt: number;
+  /** The generation in which it started. */
+  readonly generation: number;
   finishedAt?: number;
   outcome?: Outcome;
   facts?: Map<string, unknown>;
@@ -29,6 +31,8 @@ export class History {
   readonly shared = new Map<string, unknown>();
   readonly signals: Signal[] = [];
   root: NodeRecord | undefined;
+  /** How many times the run has been retried. */
+  generation = 0;
   suspended = false;
   lastSignalId = 0;
   /** How long the run has been without an engine, counted from the last event before each takeover. */
@@ -66,7 +70,8 @@ export class History {
 
   #start({ key, parent: parentKey, name, kind, transparent, info, at }: NodeEvent & { type: 'start' }): void {
     const parent = parentKey === undefined ? undefined : this.node(parentKey);
-    const node: NodeRecord = { key, parent, name, kind, transparent, info, children: [], startedAt: at };
+    const { generation } = this;
+    const node: NodeRecord = { key, parent, name, kind, transparent, info, children: [], startedAt: at, generation };
     this.nodes.set(key, node);
     if (parent) parent.children.push(node);
     else this.root = node;

@@ -76,6 +76,7 @@ function attemptOf(
   const endsWithItsPod = plan.initContainers.length + plan.sidecars.length + plan.containers.length === 1;
   return {
     id: key,
+    generation: node.generation,
     signal,
     hurry: execution.control.terminated,
     finished: [...(node.containers?.values() ?? [])].flatMap(({ result }) => result ?? []),

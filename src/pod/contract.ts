@@ -36,6 +36,11 @@ export interface PodDriver {
 export interface PodAttempt {
   /** The same on every resume, and safe as a file name. */
   readonly id: string;
+  /**
+   * How many times the run had been retried when this pod's node started; left out, never. A pod that an earlier
+   * generation left under the same `id` is another pod, and must not be adopted.
+   */
+  readonly generation?: number;
   /** Aborting it stops the containers: SIGTERM, then SIGKILL after the grace period. */
   readonly signal: AbortSignal;
   /** Aborting it cuts the grace period short. */
