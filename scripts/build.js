@@ -1,10 +1,10 @@
-// Bundles the command into dist/. Each `import()` becomes a chunk, so a command loads only what it uses.
+// Bundles the command and the library into dist/. Each `import()` becomes a chunk, so a command loads only what it uses.
 import { rmSync } from 'node:fs';
 import { build } from 'esbuild';
 
 rmSync('dist', { recursive: true, force: true });
 await build({
-  entryPoints: ['src/cli/main.ts'],
+  entryPoints: { main: 'src/cli/main.ts', index: 'src/index.ts' },
   outdir: 'dist',
   bundle: true,
   splitting: true,

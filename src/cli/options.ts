@@ -1,38 +1,15 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import type * as engine from '../engine/options.ts';
 
 export type Pairs = ReadonlyMap<string, string>;
 export type OutputFormat = 'json' | 'yaml';
-
-interface NetworkOptions {
-  readonly offline?: boolean;
-  readonly registryMirror?: readonly string[];
-  readonly plainHttp?: readonly string[];
-}
-
-export interface RemoteOptions extends NetworkOptions {
-  readonly fetch?: boolean;
-  readonly standIn?: readonly string[];
-  readonly artifactHub?: string;
-  readonly tektonHub?: string;
-  /** Set if a project file added to the options: those that came from the command line. */
-  readonly typed?: RemoteOptions;
-}
-
-export interface InputOptions extends RemoteOptions {
-  readonly keepUnresolved?: boolean;
-  readonly secret?: Pairs;
-}
 
 export interface SecretOptions {
   readonly secret?: Pairs;
   readonly secretsFrom?: readonly string[];
 }
 
-export interface MachineOptions extends NetworkOptions {
-  readonly runtime?: string;
-  readonly image?: readonly string[];
-  readonly hostTools?: boolean;
-  readonly jobs?: number;
+export interface MachineOptions extends engine.MachineOptions {
   readonly output?: OutputFormat;
 }
 

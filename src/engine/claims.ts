@@ -2,12 +2,20 @@ import { randomInt, randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import type { Program } from '../dialect/index.ts';
 import { spanNamed, type Report } from '../manifests/index.ts';
-import { chooseRuntime } from '../runtimes/index.ts';
-import { runsFolder, type Store, type StoredRun } from '../store/index.ts';
-import type { ClaimedRun } from './drive.ts';
+import type { RuntimeName } from '../runtimes/index.ts';
+import type { Store, StoredRun } from '../store/index.ts';
 import { UsageError } from './errors.ts';
 import { inputToStore, restoreRun, withSettings, type MachineSettings, type SecretSources } from './launch.ts';
 import type { PreparedRun } from './selection.ts';
+import { chooseSite } from './sites/index.ts';
+
+/** A run whose writer lock this process holds. */
+export interface ClaimedRun extends PreparedRun {
+  readonly stored: StoredRun;
+  readonly settings: MachineSettings;
+  readonly runtime: RuntimeName;
+  readonly release: () => void;
+}
 
 /** Kubernetes' alphabet for generated names: no vowels, so no words. */
 const NAME_LETTERS = 'bcdfghjklmnpqrstvwxz2456789';
@@ -20,7 +28,7 @@ export async function claimNewRun(
   settings: MachineSettings,
   envFiles: SecretSources['envFiles'],
 ): Promise<ClaimedRun> {
-  const runtime = await runtimeFor(store, settings);
+  const runtime = await chooseSite(store, settings);
   const { program, resource } = run;
   const identity = { uid: randomUUID(), name: nameFor(program), namespace: resource.namespace ?? 'default' };
   const release = claim(store, identity);
@@ -50,14 +58,10 @@ export async function claimStoredRun(
   }
   if (!restored || report.errorCount > 0) return undefined;
   const settings = changes.settings(restored.settings);
-  const runtime = await runtimeFor(store, settings);
+  const runtime = await chooseSite(store, settings);
   const release = claim(store, stored);
   store.runs.replaceLaunch(stored, withSettings(input, { ...settings, runtimes: [runtime] }));
   return { ...restored.run, stored, settings, runtime, release };
-}
-
-function runtimeFor(store: Store, { runtimes }: MachineSettings) {
-  return chooseRuntime(runtimes, { scratchFolder: runsFolder(store.home) });
 }
 
 function claim(store: Store, { uid, name }: Pick<StoredRun, 'uid' | 'name'>): () => void {

@@ -1,24 +1,13 @@
-import { join } from 'node:path';
-import { createArtifactStore } from '../artifacts/index.ts';
-import { configSourceFor } from '../dialect/index.ts';
 import type { PullProgress } from '../images/index.ts';
 import { execute, Limiter, systemClock, type History, type RunSetup, type Signal } from '../kernel/index.ts';
-import { createDriver, createImageMap, type ArtifactStore, type Runtime } from '../pod/index.ts';
-import { createRuntime, type RuntimeName } from '../runtimes/index.ts';
-import {
-  cacheFolder,
-  LogWriter,
-  type LogOrigin,
-  type SignalWatch,
-  type Store,
-  type StoredRun,
-} from '../store/index.ts';
+import type { ArtifactStore } from '../pod/index.ts';
+import { LogWriter, type LogOrigin, type SignalWatch, type Store } from '../store/index.ts';
 import { removeTree } from '../system/index.ts';
+import type { ClaimedRun } from './claims.ts';
 import { Halted } from './errors.ts';
-import type { MachineSettings } from './launch.ts';
 import { LineBuffer } from './line-buffer.ts';
 import { Masker } from './masking.ts';
-import type { PreparedRun } from './selection.ts';
+import { openSite } from './sites/index.ts';
 
 export interface RunListener {
   onEvent?: RunSetup['observe'];
@@ -26,14 +15,6 @@ export interface RunListener {
   onLines?(origin: LogOrigin, lines: Buffer): Promise<void> | undefined;
   onWarning?(message: string): void;
   onPull?(progress: PullProgress): void;
-}
-
-/** A run whose writer lock this process holds. */
-export interface ClaimedRun extends PreparedRun {
-  readonly stored: StoredRun;
-  readonly settings: MachineSettings;
-  readonly runtime: RuntimeName;
-  readonly release: () => void;
 }
 
 export interface RunHandle {
@@ -44,8 +25,13 @@ export interface RunHandle {
   halt(): void;
 }
 
-/** Wires a run to this machine's store and runtime, and takes it from wherever its journal ends. */
-export function drive(store: Store, run: ClaimedRun, listener: RunListener): RunHandle {
+/** Wires a run to the store and its site, and takes it from wherever its journal ends. Runs may share `jobs`. */
+export function drive(
+  store: Store,
+  run: ClaimedRun,
+  listener: RunListener,
+  jobs = new Limiter(run.settings.jobs),
+): RunHandle {
   const halt = new AbortController();
   const fail = (error: unknown) => halt.abort(error);
   let watch: SignalWatch | undefined;
@@ -63,19 +49,19 @@ export function drive(store: Store, run: ClaimedRun, listener: RunListener): Run
     const locks = store.locksOf(stored, fail);
     const log = new LogWriter(paths.log);
     const masker = Masker.of(run.project.library);
-    const runtime = await createRuntime(run.runtime, {
-      cacheFolder: cacheFolder(),
-      scratchFolder: paths.work,
-      hasDaemons: program.hasDaemons,
-      pull: run.settings,
+    const site = await openSite({
+      store,
+      run,
+      logLines: () => new LineBuffer(masker),
       onPull: (progress) => listener.onPull?.(progress),
       warn: (message) => listener.onWarning?.(message),
     });
     const history = await execute(program.root(stored), {
-      ...machineFor(store, run, runtime, masker, listener),
+      driver: site.driver,
+      world: { ...site.world, artifacts: warningOfLeftovers(site.world.artifacts, listener), memo: store.memo },
       journal: store.journalOf(stored, program.ttlMs ?? {}),
-      clock: systemClock,
-      jobs: new Limiter(run.settings.jobs),
+      clock: site.clock ?? systemClock,
+      jobs,
       locks,
       halt: halt.signal,
       subscribe,
@@ -84,7 +70,7 @@ export function drive(store: Store, run: ClaimedRun, listener: RunListener): Run
       observe: listener.onEvent,
     }).finally(async () => {
       log.close();
-      await runtime.close().finally(() => locks.close());
+      await site.close().finally(() => locks.close());
     });
     await removeTree(paths.work);
     // What a failed run left in its volumes stays until the run is deleted.
@@ -104,29 +90,6 @@ export function drive(store: Store, run: ClaimedRun, listener: RunListener): Run
     },
     halt: () => halt.abort(new Halted()),
   };
-}
-
-function machineFor(
-  store: Store,
-  run: ClaimedRun,
-  runtime: Runtime,
-  masker: Masker,
-  listener: RunListener,
-): Pick<RunSetup, 'driver' | 'world'> {
-  const paths = store.pathsOf(run.stored.uid);
-  const config = configSourceFor(run.resource, run.project.library);
-  const connect = Object.assign(runtime.connect.bind(runtime), { isPodAddress: runtime.isPodAddress });
-  const artifacts = createArtifactStore({ repositoryFolder: store.artifactsFolder, config, connect });
-  const driver = createDriver({
-    runtime,
-    config,
-    artifacts,
-    podsFolder: join(paths.work, 'pods'),
-    claimFolders: { run: paths.claims, home: store.claimsFolder },
-    mapImage: createImageMap(run.settings.images),
-    logLines: () => new LineBuffer(masker),
-  });
-  return { driver, world: { artifacts: warningOfLeftovers(artifacts, listener), config, connect, memo: store.memo } };
 }
 
 /** What can't be deleted doesn't fail the run, so nothing else would show it. */

@@ -1,10 +1,11 @@
-// Wires dialects, kernel, store and runtimes into runs on this machine. Checking needs only `project.ts`, which
+// Wires dialects, kernel, store and runtimes into runs on this machine. Checking needs only `request.ts`, which
 // commands import directly so as not to load SQLite.
 export { artifactsOf } from './artifacts.ts';
-export { claimNewRun, claimStoredRun } from './claims.ts';
-export { drive, type ClaimedRun, type RunHandle, type RunListener } from './drive.ts';
+export { claimNewRun, claimStoredRun, type ClaimedRun } from './claims.ts';
+export { drive, type RunHandle, type RunListener } from './drive.ts';
 export { Halted, UsageError } from './errors.ts';
 export { deleteRun, endRemains, findRun, resourceOf, withStore } from './history.ts';
 export { settingsOf, type MachineSettings } from './launch.ts';
+export { settingsFrom } from './settings.ts';
 export { checkProject, openProject } from './project.ts';
-export { prepareRuns, textsOf } from './selection.ts';
+export { prepareRuns } from './selection.ts';

@@ -1,6 +1,6 @@
 // Runs an interpreter durably: nodes, the journal, replay, graphs, fan-out, retry, deadlines, locks and signals.
 // It knows no dialect.
-export { systemClock } from './clock.ts';
+export { systemClock, type Clock } from './clock.ts';
 export { shielded, untilDrained, untilStopped, withDeadline } from './deadline.ts';
 export { execute, type RootNode } from './execute.ts';
 export { fanOut } from './fan-out.ts';

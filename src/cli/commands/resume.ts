@@ -1,11 +1,10 @@
-import { claimStoredRun, findRun, resourceOf, UsageError, withStore } from '../../engine/index.ts';
+import { claimStoredRun, findRun, resourceOf, settingsFrom, UsageError, withStore } from '../../engine/index.ts';
 import type { History, NodeRecord, Signal } from '../../kernel/index.ts';
 import { didYouMean, Report } from '../../manifests/index.ts';
 import { attend } from '../attend.ts';
 import { EXIT } from '../exit-status.ts';
 import { nodesUnder, noSuchNode, pathOf } from '../node-names.ts';
 import { secretSourcesOf, type MachineOptions, type Pairs, type SecretOptions } from '../options.ts';
-import { settingsFrom } from '../settings.ts';
 import { printData } from '../terminal/data.ts';
 import { mayProceed } from '../terminal/diagnostics.ts';
 import { describeEnding } from '../terminal/ending.ts';

@@ -20,7 +20,7 @@ export function counted(count: number, noun: string): string {
 }
 
 /** Prints a command's diagnostics, and says whether they allow anything to run. */
-export function mayProceed(report: Report, { onlyErrors = false } = {}): boolean {
+export function mayProceed(report: Pick<Report, 'diagnostics'>, { onlyErrors = false } = {}): boolean {
   const diagnostics = report.diagnostics.filter(({ severity }) => !onlyErrors || severity === 'error');
   const errors = diagnostics.filter(({ severity }) => severity === 'error').length;
   printDiagnostics(diagnostics, process.stderr);

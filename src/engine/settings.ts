@@ -1,9 +1,10 @@
 import { availableParallelism } from 'node:os';
-import { UsageError, type MachineSettings } from '../engine/index.ts';
 import { isRegistryHost, parseMirror } from '../images/index.ts';
 import { didYouMean } from '../manifests/index.ts';
 import { absoluteImageOptions, hasLocalTarget } from '../pod/index.ts';
 import { RUNTIME_NAMES } from '../runtimes/index.ts';
+import { UsageError } from './errors.ts';
+import type { MachineSettings } from './launch.ts';
 import type { MachineOptions } from './options.ts';
 
 const DEFAULTS: MachineSettings = {

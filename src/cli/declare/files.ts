@@ -1,0 +1,71 @@
+import type { Command } from 'commander';
+import { AFTER_HELP } from '../help.ts';
+import {
+  keepUnresolvedOption,
+  pairOption,
+  secretOption,
+  withMachineOptions,
+  withPullOptions,
+  withRemoteOptions,
+} from '../options.ts';
+import { withProjectFile } from '../project-option.ts';
+import { FILES, lazily } from './parts.ts';
+
+export function addFileCommands(program: Command): void {
+  const run = program
+    .command('run')
+    .summary('check the files, then run what they define')
+    .description(
+      'Checks all the files, then runs each Workflow, PipelineRun and TaskRun in them. With none of those, it starts ' +
+        'the one Pipeline, Task or workflow template. Everything else is there to be referred to.',
+    )
+    .argument('<files...>', FILES)
+    .optionsGroup('What to run:')
+    .option('--name <name>', 'start only this resource (NAME or KIND/NAME)')
+    .addOption(pairOption('-p, --param <name=value>', 'set a parameter; JSON for arrays and objects'))
+    .option('--parameter-file <file>', 'read parameters from a YAML or JSON mapping')
+    .addOption(pairOption('-w, --workspace <name=folder>', 'bind a workspace or volume to a folder'))
+    .addOption(secretOption())
+    .option('--entrypoint <template>', 'start an Argo workflow at this template')
+    .addOption(pairOption('--resource <name=pipeline-resource>', "bind a Tekton resource to a PipelineResource's name"))
+    .option('--git-image <reference>', 'the image that clones git PipelineResources', 'alpine/git')
+    .addOption(keepUnresolvedOption());
+  withMachineOptions(withRemoteOptions(run))
+    .addHelpText('after', AFTER_HELP.run)
+    .action(lazily(async () => (await import('../commands/run.ts')).run));
+
+  const lint = program
+    .command('lint')
+    .summary('report every fault in the files, and run nothing')
+    .description('Reports every fault in the files. It judges whether they are valid, not whether they can run here.')
+    .argument('<files...>', FILES)
+    .option('--strict', 'treat warnings as errors')
+    .addOption(keepUnresolvedOption())
+    .addOption(secretOption());
+  withPullOptions(withRemoteOptions(lint))
+    .option('--fetch', 'fetch remote definitions and check them too; without it, lint stays off the network')
+    .addHelpText('after', AFTER_HELP.lint)
+    .action(lazily(async () => (await import('../commands/lint.ts')).lint));
+
+  program
+    .command('upgrade')
+    .summary("rewrite Tekton's v1alpha1 and v1beta1 resources as v1")
+    .description(
+      "Prints a diff that turns Tekton's v1alpha1 and v1beta1 resources into v1, with comments and layout kept. " +
+        'A resource that uses something with no v1 form is named, and left as it is.',
+    )
+    .argument('<files...>', FILES)
+    .option('--write', 'change the files; for standard input, print the new text')
+    .action(lazily(async () => (await import('../commands/upgrade.ts')).upgrade));
+  withProjectFile(run, lint);
+
+  program
+    .command('eval')
+    .summary('try an Argo expression')
+    .description('Prints what a {{= }} tag would leave. Put -- before an expression that starts with a dash.')
+    .argument('[expression]', 'the inside of a {{= }} tag, or the whole tag')
+    .addOption(pairOption('-p, --param <name=value>', 'set a variable, such as inputs.parameters.size=3'))
+    .option('--when', "read it as a step's `when` condition")
+    .option('--batch', 'read JSON lines {expr, env, kind} and answer each with {text} or {error}')
+    .action(lazily(async () => (await import('../commands/eval.ts')).evaluate));
+}

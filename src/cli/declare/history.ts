@@ -1,0 +1,35 @@
+import type { Command } from 'commander';
+import { outputOption, positiveInteger, withSecretOptions } from '../options.ts';
+import { lazily, RUN } from './parts.ts';
+
+export function addHistoryCommands(program: Command): void {
+  program
+    .command('list')
+    .description('list runs, newest first')
+    .option('-n, --limit <count>', 'show only this many', positiveInteger)
+    .addOption(outputOption('print the list as data'))
+    .action(lazily(async () => (await import('../commands/list.ts')).list));
+
+  program
+    .command('get')
+    .description("show a run's tasks, their times, and why it failed")
+    .argument('<run>', RUN)
+    .addOption(outputOption("print the resource, with upstream's status"))
+    .action(lazily(async () => (await import('../commands/get.ts')).get));
+
+  program
+    .command('logs')
+    .description("print what a run's steps printed")
+    .argument('<run>', RUN)
+    .argument('[node]', 'only this task or step')
+    .option('-f, --follow', 'keep printing until the run ends')
+    .action(lazily(async () => (await import('../commands/logs.ts')).logs));
+
+  withSecretOptions(program.command('cp'))
+    .description("copy a run's output artifacts into a folder, as FOLDER/NODE/FILE")
+    .argument('<run>', RUN)
+    .argument('<folder>', 'made if it is missing')
+    .option('--node <node>', 'only the artifacts of this task or step')
+    .option('--artifact <name>', 'only artifacts of this name')
+    .action(lazily(async () => (await import('../commands/cp.ts')).cp));
+}

@@ -1,0 +1,18 @@
+import type { InputOptions } from '../engine/options.ts';
+import { inspect, warnOfIdleStandIns } from '../engine/request.ts';
+import { Finding } from './findings.ts';
+import { reportOn, type Project } from './load.ts';
+
+export interface CheckOptions extends InputOptions {
+  /** Warnings become errors. */
+  readonly strict?: boolean;
+}
+
+/** Finds every fault at once, by file and then by line. It judges validity, not whether this machine could run them. */
+export async function check(project: Project, options: CheckOptions = {}): Promise<Finding[]> {
+  const report = reportOn(project);
+  warnOfIdleStandIns(await inspect(project.read.resources, options, report), options, report);
+  return report.diagnostics.map(
+    (found) => new Finding(options.strict && found.severity === 'warning' ? { ...found, severity: 'error' } : found),
+  );
+}

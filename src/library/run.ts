@@ -1,0 +1,84 @@
+import { claimNewRun, drive, resourceOf, settingsFrom, withStore, type ClaimedRun } from '../engine/index.ts';
+import type { MachineOptions, StartRequest } from '../engine/options.ts';
+import { prepareRequest } from '../engine/request.ts';
+import type { Store } from '../store/index.ts';
+import { onAbort } from '../system/index.ts';
+import { Finding, InvalidInput } from './findings.ts';
+import { reportOn, type Project } from './load.ts';
+
+export interface RunOptions extends StartRequest, MachineOptions {
+  /** Where history is kept. Left out, it is the command's, so `windlass list` shows these runs too. */
+  readonly home?: string;
+  /** Aborting it stops the run as Ctrl-C does, clean-up and all, and starts no later one. */
+  readonly signal?: AbortSignal;
+  /** Called once before anything runs, with the warnings and notices. */
+  readonly onFindings?: (findings: readonly Finding[]) => void;
+  /** Called with each line that a step prints, with Secrets masked. */
+  readonly onLog?: (log: LogLine) => void;
+  /** Called with what the runtime has to say, such as that it can't enforce a limit. */
+  readonly onWarning?: (message: string) => void;
+  /** @internal Takes each run to its end, in place of the callbacks above. */
+  readonly attend?: (store: Store, run: ClaimedRun) => Promise<RunResult | undefined>;
+}
+
+export interface LogLine {
+  readonly run: string;
+  /** What the command prints between brackets. */
+  readonly step: string;
+  readonly stream: 'stdout' | 'stderr';
+  readonly line: string;
+}
+
+export interface RunResult {
+  readonly name: string;
+  readonly uid: string;
+  /** `failed` is the work's own fault, such as a bad exit code; `error` means that it could not be carried out. */
+  readonly phase: 'succeeded' | 'failed' | 'error' | 'skipped';
+  readonly message?: string;
+  /** The Workflow, PipelineRun or TaskRun, with upstream's status. */
+  readonly resource: Readonly<Record<string, unknown>>;
+}
+
+/**
+ * Checks the project, then runs what it defines, one run after another. A run that fails is a result. Rejects with
+ * `InvalidInput` if the files have errors, and with the cause if an option is wrong or this machine can't do the work.
+ */
+export async function run(project: Project, options: RunOptions = {}): Promise<RunResult[]> {
+  const settings = settingsFrom(options);
+  const report = reportOn(project);
+  const runs = await prepareRequest(project.read.resources, options, report);
+  const findings = report.diagnostics.map((diagnostic) => new Finding(diagnostic));
+  if (report.errorCount > 0) throw new InvalidInput(findings);
+  options.onFindings?.(findings);
+
+  const { attend = (store, claimed) => attendWith(options, store, claimed) } = options;
+  return withStore(async (store) => {
+    const results: RunResult[] = [];
+    for (const [index, prepared] of runs.entries()) {
+      if (options.signal?.aborted) {
+        const left = runs.length - index;
+        options.onWarning?.(`${left} later run${left === 1 ? '' : 's'} never started; --name starts one alone`);
+        break;
+      }
+      const result = await attend(store, await claimNewRun(store, prepared, settings, project.read.envFiles));
+      if (result) results.push(result);
+    }
+    return results;
+  }, options.home);
+}
+
+async function attendWith({ signal, onLog, onWarning }: RunOptions, store: Store, run: ClaimedRun): Promise<RunResult> {
+  const { name, uid } = run.stored;
+  const handle = drive(store, run, {
+    onWarning,
+    onLines({ label, stream }, lines) {
+      if (!onLog) return undefined;
+      for (const line of lines.toString().split('\n').slice(0, -1)) onLog({ run: name, step: label, stream, line });
+      return undefined;
+    },
+  });
+  const stopListening = signal && onAbort(signal, () => handle.signal({ kind: 'stop' }));
+  const history = await handle.finished.finally(stopListening);
+  const { phase = 'error', message } = history.root?.outcome ?? {};
+  return { name, uid, phase, message, resource: await resourceOf(run.stored, history) };
+}
