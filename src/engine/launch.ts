@@ -96,12 +96,20 @@ export async function restoreRun(
   report: Report,
 ): Promise<{ run: PreparedRun; settings: MachineSettings } | undefined> {
   const launch = input.launch as Launch;
+  const secrets = await readSecretsAgain(launch.secrets, supplied, report);
+  const { project, resource, options } = await reopen(input, secrets, report);
+  const [run] = resource ? await prepareEach(project, [resource], options) : [];
+  return run && { run, settings: launch.settings };
+}
+
+/** Reads a run's input as it was when the run started. Nothing is fetched. */
+export async function reopen(input: RunInput, secrets: readonly Resource[], report: Report) {
+  const launch = input.launch as Launch;
   const stored = input.sources.flatMap(({ name, text }) =>
     readResources({ source: new Source(name, text), discovered: true }, report).filter(
       (resource) => !isSecret(resource),
     ),
   );
-  const secrets = await readSecretsAgain(launch.secrets, supplied, report);
   const options = {
     params: textsOf(launch.params, '-p'),
     workspaces: new Map(launch.workspaces),
@@ -111,9 +119,7 @@ export async function restoreRun(
   };
   const checks = { keepUnresolved: launch.keepUnresolved, start: options };
   const project = await openProject([...stored, ...secrets], checks, report, { pins: launch.pins ?? [] });
-  const resource = stored[launch.resourceIndex];
-  const [run] = resource ? await prepareEach(project, [resource], options) : [];
-  return run && { run, settings: launch.settings };
+  return { project, resource: stored[launch.resourceIndex], options };
 }
 
 async function readSecretsAgain(
