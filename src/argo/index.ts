@@ -10,6 +10,7 @@ import { Shelf, type Document } from './model/shelf.ts';
 import { callsOf, hooksOf } from './model/template.ts';
 import { prepare } from './program.ts';
 import { loadExpressionsFor } from './references/expressions.ts';
+import { outline } from './status/outline.ts';
 import { workflowStatus } from './status/workflow.ts';
 
 export const argo: Dialect = {
@@ -52,6 +53,7 @@ export const argo: Dialect = {
     };
   },
   status: workflowStatus,
+  outline,
 };
 
 function namesReferredToBy({ spec, resource }: Document): string[] {

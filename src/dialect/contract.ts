@@ -1,5 +1,6 @@
 import type { History, RootNode } from '../kernel/index.ts';
 import type { JsonObject, Library, Report, Resource, Text } from '../manifests/index.ts';
+import type { Outline } from './outline.ts';
 import type { RemoteDefinitions } from './remote.ts';
 
 export interface Dialect {
@@ -7,6 +8,7 @@ export interface Dialect {
   open(library: Library, options: CheckOptions, report: Report): Promise<Catalog>;
   /** The run as upstream's resource, finished or not. It has only the history to go by. */
   status(run: RunIdentity, history: History): JsonObject;
+  readonly outline: Outline;
 }
 
 export interface CheckOptions {

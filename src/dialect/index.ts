@@ -12,6 +12,7 @@ export type { PodFacts, Resolver } from './kubernetes/pod-context.ts';
 export { isSecret, withoutSecrets } from './kubernetes/secrets.ts';
 export { accountPullSecrets } from './kubernetes/service-account.ts';
 export * from './kubernetes/volume-schema.ts';
+export * from './outline.ts';
 export type * from './remote.ts';
 export { clusterOnly, refuseUnsupported, unsupported, Unsupported } from './support.ts';
 export { discardedWithRun, discardWithRun } from './discard.ts';

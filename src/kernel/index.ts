@@ -9,7 +9,7 @@ export { History, type NodeRecord } from './history.ts';
 export type { Interruption } from './interruption.ts';
 export type * from './journal.ts';
 export { Limiter } from './limiter.ts';
-export { ROOT_KEY, type Finished, type NodeSpec } from './nodes.ts';
+export { keyOf, ROOT_KEY, type Finished, type NodeSpec } from './nodes.ts';
 export { retry } from './retry.ts';
 export type { Scope } from './scope.ts';
 export type * from './setup.ts';

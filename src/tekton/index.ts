@@ -3,6 +3,7 @@
 // and `status` projects the journal into upstream's shape. `upgrade` rewrites old files as v1.
 import type { Dialect } from '../dialect/index.ts';
 import { openCatalog } from './catalog.ts';
+import { outline } from './status/outline.ts';
 import { resourceOf } from './status/resource.ts';
 
-export const tekton: Dialect = { open: openCatalog, status: resourceOf };
+export const tekton: Dialect = { open: openCatalog, status: resourceOf, outline };

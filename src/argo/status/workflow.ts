@@ -111,7 +111,7 @@ function valuesOf(record: NodeRecord, deleted: ReadonlySet<string>): JsonObject 
   };
 }
 
-function globalsOf({ shared }: History): Outputs {
+export function globalsOf({ shared }: History): Outputs {
   const under = (prefix: string) =>
     [...shared.keys()]
       .filter((name) => name.startsWith(prefix))

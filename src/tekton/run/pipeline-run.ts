@@ -4,6 +4,7 @@ import type { Setup } from '../bind/call.ts';
 import { graphOf, needsOf } from '../bind/dependencies.ts';
 import { bindPipeline, type PipelineCall } from '../bind/pipeline.ts';
 import { deadlinesOf } from './limits.ts';
+import { noteParams, noteTasks } from './notes.ts';
 import { runPipelineTask, type PipelineState } from './pipeline-task.ts';
 import { withResults } from './pipeline-results.ts';
 import { FINALLY_FACT, type RunEnding, type TaskEnding } from './records.ts';
@@ -32,6 +33,7 @@ export async function runPipeline(
   } catch (caught) {
     return outcomeOfFault(caught, { reason: 'PipelineValidationFailed' });
   }
+  noteParams(scope, call, state.pipeline.bindings);
   // A child pipeline feels a request to end the run only as its parent's interruption.
   const request = () => (caller?.outermost ? (REQUESTS.get(settings.status ?? '') ?? scope.ending) : undefined);
   const deadlines = deadlinesOf(identity.name, settings.timeouts ?? {});
@@ -55,7 +57,9 @@ function runTasks(scope: Scope, state: PipelineState, request: () => string | un
   const needs = new Map([...tasks].map(([name, task]) => [name, needsOf(state.pipeline, task)]));
   let failed = false;
   const barrier = () => request() ?? (failed ? 'failure' : undefined);
-  return runGraph(graphOf(needs), async (name) => {
+  const graph = graphOf(needs);
+  noteTasks(scope, graph, state.pipeline.facts.finally.keys());
+  return runGraph(graph, async (name) => {
     const task = tasks.get(name);
     const ending = task && (await runPipelineTask(scope, task, needs.get(name) ?? [], state, barrier));
     if (ending?.verdict === 'failed' || ending?.verdict === 'invalid') failed = true;

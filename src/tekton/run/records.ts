@@ -57,5 +57,7 @@ export interface ChildNote {
 }
 
 export const CHILD_NOTE = 'child';
+/** The params that a run got, as names and text. */
+export const PARAMS_NOTE = 'params';
 /** The fact, on a PipelineRun's node, of when its finally tasks started. */
 export const FINALLY_FACT = 'finally';

@@ -5,6 +5,7 @@ import type { Setup } from '../bind/call.ts';
 import { bindTask, type TaskCall } from '../bind/task.ts';
 import { podIdentity, type Identity } from '../names.ts';
 import { planPod } from '../plan/pod.ts';
+import { noteParams } from './notes.ts';
 import type { RunEnding } from './records.ts';
 import { resourceResults } from './resource-results.ts';
 import { harvest } from './results.ts';
@@ -38,6 +39,7 @@ export async function runTask(
 async function runAttempt(scope: Scope, call: Running<TaskCall>, attempt: number, prefix: string, setup: Setup) {
   try {
     const task = bindTask(call, setup, attempt);
+    noteParams(scope, call, task.bindings);
     const pod = await scope.runPod(planPod(task, podIdentity(call.identity, attempt), prefix, setup));
     const { fault, ...written } = harvest(task, pod);
     const { reason, ...outcome } = judge(pod, fault, call, scope);

@@ -1,3 +1,4 @@
+import { notePlan } from '../../../dialect/index.ts';
 import type { TaskResult } from '../../../expr/depends.ts';
 import { runGraph, type Scope } from '../../../kernel/index.ts';
 import { spanOf } from '../../../manifests/index.ts';
@@ -50,7 +51,9 @@ export async function runDag(scope: Scope, boundary: Boundary, activation: Activ
     };
   };
 
-  await runGraph(new Map([...graph.dependencies].filter(([name]) => wanted.has(name))), async (name) => {
+  const dependencies = new Map([...graph.dependencies].filter(([name]) => wanted.has(name)));
+  notePlan(scope, () => [...dependencies].map(([name, after]) => ({ name, after })));
+  await runGraph(dependencies, async (name) => {
     const call = graph.tasks.get(name);
     const awaited = graph.dependencies.get(name) ?? [];
     if (!call || !awaited.every((other) => ends.get(other)?.ended)) return;

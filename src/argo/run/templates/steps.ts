@@ -1,3 +1,4 @@
+import { notePlan } from '../../../dialect/index.ts';
 import type { Scope } from '../../../kernel/index.ts';
 import type { NodeOutcome, NodeResult } from '../../model/journal.ts';
 import { extend } from '../../model/node-name.ts';
@@ -24,6 +25,7 @@ export async function runSteps(
     const steps = { get: (name: string) => (lost.get(name) ?? earlier.get(name))?.view, keys: () => earlier.keys() };
     return { ...activation.bindings, steps: over(steps, activation.bindings.steps) };
   };
+  notePlan(scope, () => groups.flatMap((calls, stage) => calls.map(({ name }) => ({ name: name.value, stage }))));
   for (const [group, calls] of groups.entries()) {
     const site = {
       frame: 'steps',

@@ -1,0 +1,42 @@
+// What the interpreter notes for views of a run, and never reads back.
+import { LAST_STAGE, notePlan } from '../../dialect/index.ts';
+import type { Dependencies, Scope } from '../../kernel/index.ts';
+import type { Call } from '../bind/call.ts';
+import type { ParamSpec } from '../schema/params.ts';
+import type { Bindings } from '../variables/bindings.ts';
+import { knownText, type Fragments, type Value } from '../variables/value.ts';
+import { PARAMS_NOTE } from './records.ts';
+
+/** A large param may be handed to thousands of tasks, and each would journal a copy. */
+const LONGEST_VALUE = 2000;
+
+export function noteTasks(scope: Scope, tasks: Dependencies, finallyTasks: Iterable<string>): void {
+  const planned = (name: string) => ({ name, segment: `task:${name}` });
+  notePlan(scope, () => [
+    ...[...tasks].map(([name, after]) => ({ ...planned(name), after: [...new Set(after)] })),
+    ...[...finallyTasks].map((name) => ({ ...planned(name), stage: LAST_STAGE })),
+  ]);
+}
+
+export function noteParams(
+  scope: Scope,
+  call: Call<{ readonly params?: readonly ParamSpec[] }>,
+  { params }: Bindings,
+): void {
+  const declared = (call.definition.spec.params ?? []).map(({ name }) => name.value);
+  const values = [...new Set([...declared, ...call.params.keys()])].flatMap((name) => {
+    const value = params.get(name);
+    const text = value && textOf(value);
+    if (text === undefined) return [];
+    return { name, value: text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text };
+  });
+  if (values.length > 0 && !scope.record.notes?.has(PARAMS_NOTE)) scope.note(PARAMS_NOTE, values);
+}
+
+function textOf(value: Value | { readonly type: 'problem' }): string | undefined {
+  const shown = (fragments: Fragments) => knownText(fragments) ?? '…';
+  if (value.type === 'string') return shown(value.text);
+  if (value.type === 'array') return JSON.stringify(value.items.map(shown));
+  if (value.type !== 'object') return undefined;
+  return JSON.stringify(Object.fromEntries([...value.entries].map(([key, item]) => [key, shown(item)])));
+}
