@@ -11,6 +11,7 @@ import { callsOf, hooksOf } from './model/template.ts';
 import { prepare } from './program.ts';
 import { loadExpressionsFor } from './references/expressions.ts';
 import { outline } from './status/outline.ts';
+import { nodesById } from './status/nodes.ts';
 import { workflowStatus } from './status/workflow.ts';
 
 export const argo: Dialect = {
@@ -53,6 +54,7 @@ export const argo: Dialect = {
     };
   },
   status: workflowStatus,
+  nodesById,
   outline,
 };
 

@@ -1,4 +1,4 @@
-import type { History, RootNode } from '../kernel/index.ts';
+import type { History, NodeRecord, RootNode } from '../kernel/index.ts';
 import type { JsonObject, Library, Report, Resource, Text } from '../manifests/index.ts';
 import type { Outline } from './outline.ts';
 import type { RemoteDefinitions } from './remote.ts';
@@ -9,12 +9,18 @@ export interface Dialect {
   /** The run as upstream's resource, finished or not. It has only the history to go by. */
   status(run: RunIdentity, history: History): JsonObject;
   readonly outline: Outline;
+  /** On a cluster, the object that upstream makes for this node, such as a pipeline's TaskRun. */
+  childOf?(node: NodeRecord, history: History): JsonObject | undefined;
+  /** By the ids that `status` gives them. */
+  nodesById?(run: RunIdentity, history: History): ReadonlyMap<string, NodeRecord>;
 }
 
 export interface CheckOptions {
   /** A reference that can't be resolved is a warning, and stays as text. */
   readonly keepUnresolved: boolean;
   readonly remotes?: RemoteDefinitions;
+  /** The run is an object in a cluster, and the controller runs it. */
+  readonly onCluster?: boolean;
   /** What the user supplies to a run, which may make up for what its file lacks. */
   readonly start?: Partial<Pick<StartOptions, 'params' | 'entrypoint' | 'workspaces'>>;
 }

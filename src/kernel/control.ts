@@ -44,7 +44,7 @@ export class Control {
     if (signal.kind === 'drain') this.#drain.abort(DRAINED);
     if (signal.kind === 'stop') this.#stop.abort(STOPPED);
     if (signal.kind === 'terminate') this.#terminate.abort(TERMINATED);
-    if (signal.kind === 'resume') {
+    if (signal.kind === 'resume' && !signal.runOnly) {
       const keys = signal.node === undefined ? [...this.#waitingNodes.keys()] : [signal.node];
       for (const key of keys) this.#waitingNodes.get(key)?.(true);
     }

@@ -23,7 +23,8 @@ export async function execute(root: RootNode, setup: RunSetup): Promise<History>
   const execution = new Execution(setup);
   const { history, halted, ending } = execution;
   if (history.root?.outcome) return history;
-  if (history.root) execution.record({ type: 'takeover', at: setup.clock.now() });
+  const { podsRunOn } = setup;
+  if (history.root) execution.record({ type: 'takeover', at: setup.clock.now(), podsRanOn: podsRunOn });
 
   let unsubscribe: () => void = () => undefined;
   const body = (node: NodeRecord) => {
@@ -31,7 +32,7 @@ export async function execute(root: RootNode, setup: RunSetup): Promise<History>
     unsubscribe = setup.subscribe(history.lastSignalId, (signal, id) => execution.receive(signal, id));
     return root.body(new Scope(execution, node, ending));
   };
-  const showLife = () => execution.record({ type: 'alive', at: setup.clock.now() });
+  const showLife = () => podsRunOn || execution.record({ type: 'alive', at: setup.clock.now() });
   const heartbeat = setInterval(
     () => setup.clock.now() - (history.lastEventAt ?? 0) >= HEARTBEAT_MS && showLife(),
     HEARTBEAT_MS,

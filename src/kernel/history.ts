@@ -44,7 +44,7 @@ export class History {
   }
 
   apply(event: JournalEvent): void {
-    if (event.type === 'takeover') this.downtimeMs += Math.max(0, event.at - (this.lastEventAt ?? event.at));
+    if (event.type === 'takeover') this.#takeOver(event);
     else if (event.type === 'signal') this.#signal(event.signal, event.id);
     else if (event.type === 'start') this.#start(event);
     else if (event.type !== 'alive') this.#update(this.node(event.key), event);
@@ -57,12 +57,17 @@ export class History {
     return node;
   }
 
+  #takeOver({ at, podsRanOn }: JournalEvent & { type: 'takeover' }): void {
+    if (!podsRanOn) this.downtimeMs += Math.max(0, at - (this.lastEventAt ?? at));
+  }
+
   #signal(signal: Signal, id: number | undefined): void {
     this.signals.push(signal);
     this.lastSignalId = id ?? this.lastSignalId;
     if (signal.kind === 'suspend') this.suspended = true;
     if (signal.kind !== 'resume') return;
     if (signal.node === undefined) this.suspended = false;
+    if (signal.runOnly) return;
     for (const node of signal.node === undefined ? this.nodes.values() : [this.nodes.get(signal.node)]) {
       if (node?.waiting?.wants) node.released ??= signal.values ?? [];
     }

@@ -21,8 +21,13 @@ export type Signal =
   | { readonly kind: 'drain' | 'stop' | 'terminate' }
   /** No new node starts until a `resume` that names no node. */
   | { readonly kind: 'suspend' }
-  /** Releases the waiting node with this key, or else the run and all its waiting nodes. */
-  | { readonly kind: 'resume'; readonly node?: string; readonly values?: readonly NamedValue[] };
+  /** Releases the waiting node with this key, or else the run and, unless `runOnly`, all its waiting nodes. */
+  | {
+      readonly kind: 'resume';
+      readonly node?: string;
+      readonly values?: readonly NamedValue[];
+      readonly runOnly?: true;
+    };
 
 export interface NamedValue {
   readonly name: string;
@@ -65,8 +70,8 @@ export type JournalEvent =
   | { readonly type: 'signal'; readonly id?: number; readonly signal: Signal; readonly at: number }
   /** The engine was still there, though nothing happened. */
   | { readonly type: 'alive'; readonly at: number }
-  /** A new engine took the run over. */
-  | { readonly type: 'takeover'; readonly at: number };
+  /** A new engine took the run over. With `podsRanOn`, the time since the last one was no downtime. */
+  | { readonly type: 'takeover'; readonly at: number; readonly podsRanOn?: boolean };
 
 /** A run's events, in segments that are each stored whole or not at all. It has one writer. */
 export interface Journal {

@@ -45,6 +45,11 @@ export class Scope {
     return this[EXECUTION].history.shared;
   }
 
+  /** Where metrics go, if anywhere. What is told there isn't journalled, so a replay may tell it again. */
+  get metrics(): World['metrics'] {
+    return this[EXECUTION].setup.world.metrics;
+  }
+
   /** Runs `body` as a child node. If that node has finished before, its outcome comes from the journal instead. */
   async node<Result>(spec: NodeSpec, body: Body<Result>): Promise<Finished<Result>> {
     return (await this.nodeIf(undefined, spec, body)) ?? frozen();

@@ -3,6 +3,7 @@ import type { Clock } from './clock.ts';
 import type { History } from './history.ts';
 import type { Journal, JournalEvent, Signal } from './journal.ts';
 import type { Limiter } from './limiter.ts';
+import type { MetricSink } from './metrics.ts';
 
 /** What an entry point gives the kernel for one run. */
 export interface RunSetup {
@@ -15,6 +16,8 @@ export interface RunSetup {
   readonly world: World;
   /** Aborting it stops the pods and leaves the run unfinished, to be resumed. */
   readonly halt: AbortSignal;
+  /** Pods outlive the engine, so time without one counts towards deadlines. */
+  readonly podsRunOn?: boolean;
   /** Delivers the signals numbered above `after`, in order, until the returned function is called. */
   subscribe(after: number, deliver: (signal: Signal, id: number) => void): () => void;
   openLog(key: string, container: ContainerPlan): ReturnType<PodAttempt['openLog']>;
@@ -30,6 +33,7 @@ export interface World {
   readonly config: ConfigSource;
   readonly connect: Runtime['connect'];
   readonly memo: MemoCache;
+  readonly metrics?: MetricSink;
 }
 
 /** Outlives runs. */

@@ -83,12 +83,18 @@ export async function withLocks<T>(
   if (scope.record.waiting) execution.record({ type: 'wait', key });
   // An interrupted holder goes in without the locks: nothing can run there, but what had started must be closed.
   if (!held) return heldBefore ? body() : undefined;
-  await scope.decide('locked', () => true);
+  await scope.decide('locked', () => request.locks);
   try {
     return await body();
   } finally {
     void execution.effect(async () => locks.release(key));
   }
+}
+
+/** The locks that a node has got and not let go. The journals of the first release don't name them. */
+export function locksHeldBy({ facts, outcome }: Readonly<NodeRecord>): LockRequest['locks'] {
+  const locks = outcome ? undefined : facts?.get('locked');
+  return Array.isArray(locks) ? (locks as LockRequest['locks']) : [];
 }
 
 /** Whether an unfinished node has got the locks that it asked for. */

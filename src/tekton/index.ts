@@ -3,7 +3,8 @@
 // and `status` projects the journal into upstream's shape. `upgrade` rewrites old files as v1.
 import type { Dialect } from '../dialect/index.ts';
 import { openCatalog } from './catalog.ts';
+import { childResourceOf } from './status/child.ts';
 import { outline } from './status/outline.ts';
 import { resourceOf } from './status/resource.ts';
 
-export const tekton: Dialect = { open: openCatalog, status: resourceOf, outline };
+export const tekton: Dialect = { open: openCatalog, status: resourceOf, childOf: childResourceOf, outline };

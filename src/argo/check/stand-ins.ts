@@ -108,7 +108,14 @@ export function templateFrames(template: Template, around: Bindings): Bindings {
 }
 
 export function metricFrame({ outputs }: Pick<Template, 'outputs'>): Frames {
-  return { metric: declared(outputs?.parameters, UNKNOWN) };
+  const parameters = declared(outputs?.parameters, UNKNOWN);
+  const prefix = 'outputs.parameters.';
+  return {
+    metric: {
+      get: (name) => (name.startsWith(prefix) ? parameters.get(name.slice(prefix.length)) : UNKNOWN),
+      keys: () => [...parameters.keys()].map((name) => prefix + name),
+    },
+  };
 }
 
 const ALWAYS = { id: UNKNOWN, status: UNKNOWN, startedAt: UNKNOWN, finishedAt: UNKNOWN, hostNodeName: UNKNOWN };

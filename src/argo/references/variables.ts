@@ -105,6 +105,7 @@ function callVariables(frame: 'steps' | 'tasks', root: string): Variable[] {
 
 const [workflow, globals, outcome, inputs] = [of('workflow'), of('globals'), of('outcome'), of('inputs')];
 const [paths, retry, item, metric, cron] = [of('paths'), of('retry'), of('item'), of('metric'), of('cron')];
+const OUTPUT = 'outputs.parameters.';
 const SCHEDULED_TIME = 'workflows.argoproj.io/scheduled-time';
 
 /** Of two that match a name, the first that has a value wins. */
@@ -167,9 +168,12 @@ export const VARIABLES: readonly Variable[] = [
   of('http').one('response', 'Has `statusCode`, `body` and `headers`', ({ response }) => ({ data: response })),
   of('data').one('data', 'The source, or what the transformation before gave', (value) => value),
   ...['status', 'duration', 'exitCode', 'outputs.result', 'resourcesDuration.cpu', 'resourcesDuration.memory'].map(
-    (name) => metric.one(name, 'Of the measured node', () => ''),
+    (name) => metric.one(name, 'Of the measured node', (all) => all.get(name)),
   ),
-  metric.each('outputs.parameters.<NAME>', 'Of the measured node', (parameters) => parameters),
+  metric.each('outputs.parameters.<NAME>', 'Of the measured node', (all) => ({
+    get: (name) => all.get(OUTPUT + name),
+    keys: () => [...all.keys()].flatMap((name) => (name.startsWith(OUTPUT) ? name.slice(OUTPUT.length) : [])),
+  })),
   cron.each('cronworkflow.<NAME>', 'Its name, namespace, labels, annotations, counts and last time', (all) => all),
   ...['payload', 'metadata', 'discriminator'].map((name) => of('event').one(name, 'Of the event', (value) => value)),
 ];

@@ -15,6 +15,7 @@ import { shareGlobals, withGlobals } from './globals.ts';
 import { bindArtifacts, bindParameters, type Supply } from './inputs.ts';
 import { synchronized } from './locks.ts';
 import { memoized } from './memoize.ts';
+import { measured } from './metrics.ts';
 import { catchingFaults, orFault } from './outcomes.ts';
 import { withRetries } from './retry.ts';
 import { skipUnless } from './when.ts';
@@ -130,8 +131,10 @@ async function enter(
     keepsResult,
     release,
   };
+  const body = () => memoized(node, run, template, bindings, () => attempts(node, activation, supply));
+  // With retries, it is each attempt that is measured.
   return synchronized(node, run, template, bindings, () =>
-    memoized(node, run, template, bindings, () => attempts(node, activation, supply)),
+    template.retryStrategy ? body() : measured(node, run, template, bindings, body),
   );
 }
 
@@ -154,7 +157,9 @@ function attempts(node: Scope, activation: Activation, supply: Supply): Promise<
       label: activation.label + suffix,
       bindings: { ...bindings, retry },
     };
-    return node.node(spec, (child) => limited(child, (scope) => attempt(scope, next, supply)));
+    return node.node(spec, (child) =>
+      measured(child, next.run, template, next.bindings, () => limited(child, (scope) => attempt(scope, next, supply))),
+    );
   });
 }
 

@@ -17,7 +17,8 @@ export async function skipUnless(scope: Scope, when: Text, bindings: Bindings): 
   return message === null ? undefined : { phase: 'skipped', message, result: {} };
 }
 
-async function refusalBy(when: Text, text: string): Promise<string | null> {
+/** `text` is the condition with its tags filled in. Gives null if it holds. */
+export async function refusalBy(when: Text, text: string): Promise<string | null> {
   const quoted = (text.length > MAX_QUOTED_LENGTH ? `${text.slice(0, MAX_QUOTED_LENGTH)}…` : text)
     .replace(/\s+/g, ' ')
     .trim();

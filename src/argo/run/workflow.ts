@@ -15,6 +15,7 @@ import { collectGarbage } from './garbage.ts';
 import { withHooks, type Hooked } from './hooks.ts';
 import { invoke } from './invoke.ts';
 import { synchronized } from './locks.ts';
+import { measured } from './metrics.ts';
 import { catchingFaults, failed, messageOf } from './outcomes.ts';
 import { runBody } from './templates/index.ts';
 import { bindWorkflow } from './workflow-view.ts';
@@ -50,7 +51,9 @@ export async function runWorkflow(root: Scope, start: Start): Promise<NodeOutcom
     catchingFaults(async () => {
       const bindings = await bindWorkflow(scope, run);
       return synchronized(scope, run, spec, bindings, () =>
-        withBoundary({ run, home, depth: 0 }, {}, (boundary) => runEntrypoint(scope, boundary, bindings)),
+        measured(scope, run, spec, bindings, () =>
+          withBoundary({ run, home, depth: 0 }, {}, (boundary) => runEntrypoint(scope, boundary, bindings)),
+        ),
       );
     }),
   );

@@ -1,6 +1,6 @@
 // Projects the journal's tree of nodes into upstream's graph, in which `children` means "runs next".
 import type { RunIdentity } from '../../dialect/index.ts';
-import type { NodeRecord } from '../../kernel/index.ts';
+import type { History, NodeRecord } from '../../kernel/index.ts';
 import { recorded, type NodeInfo, type NodeResult } from '../model/journal.ts';
 import { extend, NO_NAME, type NodeName } from '../model/node-name.ts';
 import { NodeGraph, wasRefused, type GraphNode } from './graph.ts';
@@ -25,6 +25,11 @@ export function projectNodes(run: RunIdentity, records: readonly NodeRecord[]): 
   const place = { base: NO_NAME, separator: '', scope: `local/${run.name}` };
   drive(addSiblings(graph, records, place, []));
   return graph.nodes;
+}
+
+export function nodesById(run: RunIdentity, { root }: History): Map<string, NodeRecord> {
+  const nodes = projectNodes(run, root?.children ?? []);
+  return new Map(nodes.flatMap(({ id, record }) => (record ? [[id, record]] : [])));
 }
 
 interface Placed {

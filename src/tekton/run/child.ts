@@ -10,6 +10,7 @@ import { checkPipeline } from '../check/pipeline.ts';
 import { checkTask } from '../check/task.ts';
 import { MAX_NESTING } from '../schema/pipeline.ts';
 import { matchesIn } from '../variables/match.ts';
+import { noteChildInfo } from './child-info.ts';
 import { CHILD_NOTE, type ChildNote, type RunEnding } from './records.ts';
 import { runTask, type Running } from './task-run.ts';
 
@@ -46,6 +47,7 @@ export async function runChild(scope: Scope, child: Running<Child>, given: Circu
     if (definition) {
       const call = { ...taskCallOf(child, definition), identity };
       if (unchecked) checkTask(call, setup);
+      noteChildInfo(scope, { kind: 'TaskRun', call }, task, setup);
       return await runTask(scope, call, prefix, setup);
     }
     if (!nested || prefix.split('/').length > MAX_NESTING + 2) {
@@ -54,6 +56,7 @@ export async function runChild(scope: Scope, child: Running<Child>, given: Circu
     }
     const call = pipelineCallOf(child, nested);
     if (unchecked) checkPipeline(call, setup);
+    noteChildInfo(scope, { kind: 'PipelineRun', call: { ...call, identity } }, task, setup);
     const settings = { ...call.settings, timeouts: { pipeline: settingsOf(child).timeout } };
     return await given.runPipeline(scope, { ...call, identity, settings }, prefix, setup);
   } catch (caught) {

@@ -62,7 +62,7 @@ function runTasks(scope: Scope, state: PipelineState, request: () => string | un
   return runGraph(graph, async (name) => {
     const task = tasks.get(name);
     const ending = task && (await runPipelineTask(scope, task, needs.get(name) ?? [], state, barrier));
-    if (ending?.verdict === 'failed' || ending?.verdict === 'invalid') failed = true;
+    if (ending && ['failed', 'invalid', 'cancelled'].includes(ending.verdict)) failed = true;
   });
 }
 

@@ -122,9 +122,12 @@ function judged(
   const ending = { ...outcome.result, combinations };
   if (outcome.phase === 'succeeded')
     return { ...outcome, result: { ...ending, verdict: 'succeeded', status: 'Succeeded' } };
-  const interruptedBy = [CANCELLED, 'Cancelled', 'PipelineRunTimeout'].includes(ending.reason)
-    ? scope.interruption?.cause
-    : undefined;
+  // On a cluster one child can be cancelled by itself.
+  const wasCancelled = [CANCELLED, 'Cancelled'].includes(ending.reason);
+  const interruptedBy =
+    wasCancelled || ending.reason === 'PipelineRunTimeout'
+      ? (scope.interruption?.cause ?? (wasCancelled ? 'stop' : undefined))
+      : undefined;
   if (interruptedBy) {
     const verdict = interruptedBy === 'stop' || interruptedBy === 'terminate' ? 'cancelled' : 'failed';
     return { ...outcome, result: { ...ending, verdict, status: 'Failed', interruptedBy } };

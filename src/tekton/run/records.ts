@@ -57,6 +57,8 @@ export interface ChildNote {
 }
 
 export const CHILD_NOTE = 'child';
+/** On a cluster, the same node also has its `RunInfo` as a note. */
+export const CHILD_INFO_NOTE = 'childInfo';
 /** The params that a run got, as names and text. */
 export const PARAMS_NOTE = 'params';
 /** The fact, on a PipelineRun's node, of when its finally tasks started. */

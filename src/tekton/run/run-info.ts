@@ -6,7 +6,7 @@ import { bindPipeline } from '../bind/pipeline.ts';
 import { bindTask } from '../bind/task.ts';
 import { allTasksOf } from '../schema/pipeline.ts';
 import type { Bindings } from '../variables/bindings.ts';
-import { knownText, type Fragments } from '../variables/value.ts';
+import { knownText, type Fragments, type Problem, type Value } from '../variables/value.ts';
 import type { RunInfo } from './records.ts';
 
 /** All that the status needs of the files, which may be gone by the time that it is asked for. */
@@ -24,7 +24,7 @@ export function runInfo(resource: Resource, outermost: OutermostCall, setup: Set
   };
 }
 
-function membersOf(outermost: OutermostCall, setup: Setup) {
+export function membersOf(outermost: OutermostCall, setup: Setup) {
   if (outermost.kind === 'PipelineRun') {
     const pipeline = bindPipeline(outermost.call, setup);
     const members = allTasksOf(outermost.call.definition.spec).map(({ name }) => name.value);
@@ -48,6 +48,15 @@ function membersOf(outermost: OutermostCall, setup: Setup) {
   };
 }
 
+/** A param's value as a resource holds it. */
+export function shownValue(value: Value | Problem | undefined): Json | undefined {
+  const shown = (fragments: Fragments) => knownText(fragments) ?? '';
+  if (value?.type === 'string') return shown(value.text);
+  if (value?.type === 'array') return value.items.map(shown);
+  if (value?.type !== 'object') return undefined;
+  return Object.fromEntries([...value.entries].map(([key, item]) => [key, shown(item)]));
+}
+
 /** The run as it was written, or as it would have been, with the params of the command line. */
 function specOf(resource: Resource, { kind, run, call }: OutermostCall, at: Bindings, setup: Setup): JsonObject {
   const written = run && nodeAt(resource.node, 'spec');
@@ -59,10 +68,7 @@ function specOf(resource: Resource, { kind, run, call }: OutermostCall, at: Bind
   const kept = (run?.params ?? []).filter(({ name }) => !chosen.has(name.value)).map((param) => toJson(param[ORIGIN]));
   const added = [...chosen].map(([name, text]): Json => {
     const value = at.params.get(name);
-    const shown = (fragments: Fragments) => knownText(fragments) ?? '';
-    if (value?.type === 'array') return { name, value: value.items.map(shown) };
-    if (value?.type !== 'object') return { name, value: text.value };
-    return { name, value: Object.fromEntries([...value.entries].map(([key, item]) => [key, shown(item)])) };
+    return { name, value: (value?.type === 'string' ? undefined : shownValue(value)) ?? text.value };
   });
   return { ...spec, params: [...kept, ...added] };
 }

@@ -30,9 +30,14 @@ export async function runTask(
         { segment: `attempt:${index}`, name: `${scope.record.name}, attempt ${index + 1}`, kind: 'Attempt' },
         (attempt) => runAttempt(attempt, call, index, prefix, setup),
       ),
-    // Input that was wrong once is wrong every time.
+    // Input that was wrong once is wrong every time, and what was cancelled stays so.
     delayMsAfter: ({ phase, result }, index) =>
-      phase === 'succeeded' || index >= retries || (phase === 'error' && result.reason === INVALID) ? undefined : 0,
+      phase === 'succeeded' ||
+      index >= retries ||
+      result.reason === CANCELLED ||
+      (phase === 'error' && result.reason === INVALID)
+        ? undefined
+        : 0,
   });
 }
 
