@@ -14,7 +14,13 @@ export type Piece =
   | { readonly kind: 'deferred'; readonly tag: Tag; readonly bindings: Bindings };
 
 /** `null` is a variable that exists but is absent, such as the output of a skipped task. */
-export type Value = Content | null | Artifact | { readonly data: Data };
+export type Value = Content | null | Artifact | Typed;
+
+/** What expressions read as more than text. A plain tag can read it only if it has `text`. */
+interface Typed {
+  readonly data: Data;
+  readonly text?: string;
+}
 
 /** A `Map` is one. */
 export interface Named<T> {
@@ -81,7 +87,7 @@ export interface Frames {
   readonly http?: Readonly<Record<'request' | 'response', Data>>;
   readonly data?: { readonly data: Data };
   readonly metric?: Named<Content>;
-  readonly cron?: Named<Content>;
+  readonly cron?: Named<Value>;
   readonly event?: { readonly data: Data };
 }
 

@@ -104,6 +104,7 @@ function fillReference(tag: Reference, bindings: Bindings, mayWait: boolean): Co
     throw unresolved(name, bindings, spanOfTag(tag));
   }
   if (isContent(value)) return settle(value, bindings, mayWait);
+  if (!isArtifact(value) && value.text !== undefined) return value.text;
   throw notText(name, tag);
 }
 
