@@ -2,4 +2,4 @@
 export { connectionFaultOf, isBusyStatus, retryAfterMsOf, TRUST_HINT, withRetries } from './faults.ts';
 export { isLoopback } from './proxy.ts';
 export { httpRequest, openHttp, readBody, type HttpRequest, type HttpResponse } from './request.ts';
-export { basicAuthorization, connectDirectly, type Connect } from './route.ts';
+export { basicAuthorization, connectDirectly, openRoute, type Connect } from './route.ts';

@@ -15,6 +15,8 @@ export interface TlsFiles {
   readonly ca?: string;
   readonly cert?: string;
   readonly key?: string;
+  /** The name that the server's certificate must bear, where it isn't the URL's. */
+  readonly serverName?: string;
 }
 
 interface Trust {
@@ -47,11 +49,12 @@ export async function connectDirectly(host: string, port: number, signal: AbortS
 export async function openRoute(
   connect: Connect,
   url: URL,
-  request: Trust & { readonly direct?: boolean },
+  request: Trust & { readonly direct?: boolean; readonly proxy?: URL },
   signal: AbortSignal,
 ): Promise<Route> {
   const target = url.pathname + url.search;
-  const proxy = request.direct || connect.isPodAddress?.(hostOf(url)) ? undefined : await proxyFor(url);
+  const proxy =
+    request.direct || connect.isPodAddress?.(hostOf(url)) ? undefined : (request.proxy ?? (await proxyFor(url)));
   const dial = async (to: URL, trust: Trust) => secure(await connect(hostOf(to), portOf(to), signal), to, trust);
   if (!proxy) return { socket: await dial(url, request), target, headers: {} };
 
@@ -87,7 +90,7 @@ async function tunnel(socket: Duplex, address: string, headers: Route['headers']
 async function secure(socket: Duplex, url: URL, { insecure, tls: files }: Trust): Promise<Duplex> {
   if (url.protocol === 'http:') return socket;
   const [tls, { isIP }] = await Promise.all([import('node:tls'), import('node:net')]);
-  const host = hostOf(url);
+  const host = files?.serverName ?? hostOf(url);
   try {
     return tls.connect({
       ...files,

@@ -1,0 +1,9 @@
+// A small client of the Kubernetes API: logins, requests, discovery and watches. It knows nothing of workflows.
+export { connect, type KubeClient } from './client.ts';
+export { inClusterConfig, type ClusterConfig } from './config.ts';
+export { ApiError, isAlreadyThere, isConflict, isForbidden, isNotFound, UnreachableError } from './errors.ts';
+export { inform, type Informer, type InformerEvents } from './informer.ts';
+export { readKubeconfig } from './kubeconfig.ts';
+export type { KubeObject, ObjectMeta, OwnerReference, ResourceType, Selection } from './objects.ts';
+export type { Resources } from './resources.ts';
+export { actAsServiceAccount } from './service-account.ts';
