@@ -1,5 +1,6 @@
 // The contracts between dialects and runtimes, and the one driver that runs a plan on any runtime.
 export * from './artifacts.ts';
+export type * from './cluster-plan.ts';
 export { configValue } from './config.ts';
 export type * from './contract.ts';
 export { createDriver } from './driver.ts';

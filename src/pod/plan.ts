@@ -1,4 +1,5 @@
 import type { ArtifactInput, ArtifactOutput } from './artifacts.ts';
+import type { ClusterPod, ClusterVolume, KubernetesFields } from './cluster-plan.ts';
 
 /** What to run, as plain data in the shape of a Kubernetes pod. It names Secrets and never holds their values. */
 export interface PodPlan {
@@ -23,6 +24,7 @@ export interface PodPlan {
   /** Names of Secrets with logins to registries. As in Kubernetes, one that is missing is passed over. */
   readonly pullSecrets?: readonly string[];
   readonly hostAliases?: readonly { readonly ip: string; readonly hostnames: readonly string[] }[];
+  readonly cluster?: ClusterPod;
 }
 
 export interface ContainerPlan {
@@ -76,6 +78,8 @@ export interface ContainerPlan {
     readonly hasDefault?: boolean;
   }[];
   readonly artifacts?: readonly ArtifactOutput[];
+  /** The container's fields that have none here, such as `resources`, `ports`, `lifecycle` and its whole `securityContext`. */
+  readonly cluster?: KubernetesFields;
 }
 
 /** Left out, it is `Always` for the tag `latest` or none, and otherwise `IfNotPresent`. */
@@ -124,10 +128,14 @@ export type Login = { readonly secret: string } & (
   | { readonly kind: 'docker-config' | 'docker-cfg' }
 );
 
-export type EnvVar =
+export type EnvVar = (
   | { readonly name: string; readonly value: Value }
   | { readonly name: string; readonly from: ConfigRef; readonly key: string }
-  | { readonly name: string; readonly field: 'podIP' | 'hostIP' | 'nodeName' };
+  | { readonly name: string; readonly field: 'podIP' | 'hostIP' | 'nodeName' }
+) & {
+  /** Its `valueFrom` as written, where only the kubelet knows the true value: a field, a resource or a file's key. */
+  readonly cluster?: KubernetesFields;
+};
 
 export interface EnvSource {
   readonly from: ConfigRef;
@@ -136,14 +144,15 @@ export interface EnvSource {
 
 export type Volume = { readonly name: string } & VolumeSource;
 
-export type VolumeSource =
-  /** New for this pod. */
+export type VolumeSource = /** New for this pod. */
+(
   | { readonly kind: 'empty' }
   /** Shared by the pods of one run or, with `scope: 'home'`, by every run. */
   | { readonly kind: 'claim'; readonly claim: string; readonly scope: 'run' | 'home'; readonly readOnly?: boolean }
   | { readonly kind: 'host'; readonly path: string; readonly create?: 'folder' | 'file' }
   /** Read-only files: Kubernetes' secret, configMap, downwardAPI and projected volumes. */
-  | { readonly kind: 'projected'; readonly sources: readonly Projection[]; readonly defaultMode?: number };
+  | { readonly kind: 'projected'; readonly sources: readonly Projection[]; readonly defaultMode?: number }
+) & { readonly cluster?: ClusterVolume };
 
 export type Projection =
   | {
@@ -160,6 +169,8 @@ export interface Mount {
   /** A `subPath` in which `$(VAR)` expands. */
   readonly subPathExpr?: string;
   readonly readOnly?: boolean;
+  /** `mountPropagation` and `recursiveReadOnly`. */
+  readonly cluster?: KubernetesFields;
 }
 
 export interface VolumePath {
