@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { addControlCommands } from './declare/control.ts';
+import { addEditorCommands } from './declare/editors.ts';
 import { addFileCommands } from './declare/files.ts';
 import { addHistoryCommands } from './declare/history.ts';
 import { addMachineCommands } from './declare/machine.ts';
@@ -17,5 +18,6 @@ export function createProgram(): Command {
   addHistoryCommands(program.commandsGroup('Look at runs:'));
   addControlCommands(program.commandsGroup('Act on a run:'));
   addMachineCommands(program.commandsGroup('Look after this machine:'));
+  addEditorCommands(program.commandsGroup('Set up your tools:'));
   return program;
 }

@@ -2,6 +2,7 @@ import type { InputOptions } from '../engine/options.ts';
 import { inspect, warnOfIdleStandIns } from '../engine/request.ts';
 import { Finding } from './findings.ts';
 import { reportOn, type Project } from './load.ts';
+import { diagnosticsToTell } from './verdict.ts';
 
 export interface CheckOptions extends InputOptions {
   /** Warnings become errors. */
@@ -12,7 +13,7 @@ export interface CheckOptions extends InputOptions {
 export async function check(project: Project, options: CheckOptions = {}): Promise<Finding[]> {
   const report = reportOn(project);
   warnOfIdleStandIns(await inspect(project.read.resources, options, report), options, report);
-  return report.diagnostics.map(
+  return (await diagnosticsToTell(project, report)).map(
     (found) => new Finding(options.strict && found.severity === 'warning' ? { ...found, severity: 'error' } : found),
   );
 }

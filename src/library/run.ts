@@ -5,6 +5,7 @@ import type { Store } from '../store/index.ts';
 import { onAbort } from '../system/index.ts';
 import { Finding, InvalidInput } from './findings.ts';
 import { reportOn, type Project } from './load.ts';
+import { diagnosticsToTell } from './verdict.ts';
 
 export interface RunOptions extends StartRequest, MachineOptions {
   /** Where history is kept. Left out, it is the command's, so `windlass list` shows these runs too. */
@@ -47,7 +48,7 @@ export async function run(project: Project, options: RunOptions = {}): Promise<R
   const settings = settingsFrom(options);
   const report = reportOn(project);
   const runs = await prepareRequest(project.read.resources, options, report);
-  const findings = report.diagnostics.map((diagnostic) => new Finding(diagnostic));
+  const findings = (await diagnosticsToTell(project, report)).map((diagnostic) => new Finding(diagnostic));
   if (report.errorCount > 0) throw new InvalidInput(findings);
   options.onFindings?.(findings);
 

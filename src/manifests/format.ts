@@ -3,6 +3,7 @@ import { placeOf, type Span } from './source.ts';
 
 export interface FormatOptions {
   readonly quoteLine?: boolean;
+  readonly showCode?: boolean;
   readonly paint?: (part: Diagnostic['severity'] | 'place' | 'gutter', text: string) => string;
 }
 
@@ -14,7 +15,8 @@ export function formatDiagnostic(diagnostic: Diagnostic, options: FormatOptions 
   const { quoteLine = true, paint = (_, text) => text } = options;
   const inFile = span.source.text !== '';
   const place = printable(inFile ? placeOf(span) : span.source.name);
-  const lines = [`${paint('place', `${place}:`)} ${paint(severity, `${severity}:`)} ${indented(message)}`];
+  const rule = options.showCode ? ` ${paint('gutter', `[${diagnostic.code}]`)}` : '';
+  const lines = [`${paint('place', `${place}:`)} ${paint(severity, `${severity}:`)} ${indented(message)}${rule}`];
   const excerpt = inFile && quoteLine ? excerptOf(span) : undefined;
   if (excerpt) {
     const { number, line, padding, width } = excerpt;

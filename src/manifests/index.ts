@@ -9,5 +9,6 @@ export { decodeSpec, metadataSchema, readResources, type Resource } from './reso
 export * as s from './schema.ts';
 export { placeOf, Source, spanNamed, type Span } from './source.ts';
 export { didYouMean, nearest } from './suggest.ts';
+export { suppressionsIn, withoutSuppressed } from './suppressions.ts';
 export { Text } from './text.ts';
 export { parseDocuments } from './yaml.ts';

@@ -6,19 +6,39 @@ import { load } from '../../library/load.ts';
 import { EXIT } from '../exit-status.ts';
 import { whileFetching } from '../fetching.ts';
 import type { SecretOptions } from '../options.ts';
+import { printData } from '../terminal/data.ts';
 import { counted, printDiagnostics } from '../terminal/diagnostics.ts';
 
-export async function lint(files: string[], options: CheckOptions & SecretOptions): Promise<number> {
+interface LintOptions extends CheckOptions, SecretOptions {
+  readonly output?: 'text' | 'json' | 'sarif' | 'github';
+}
+
+export async function lint(files: string[], options: LintOptions): Promise<number> {
   const project = await load(files, options);
   const findings = await check(project, { ...options, whileFetching });
-  printDiagnostics(
-    findings.map(({ diagnostic }) => diagnostic),
-    process.stdout,
-  );
+  // A project file's `output` is for `run`.
+  await print(findings, (options.typed ?? options).output ?? 'text');
 
   const count = (severity: Finding['severity']) => findings.filter((found) => found.severity === severity).length;
   const checked = project.read.resources.filter(({ group }) => DIALECTS.has(group)).length;
   const tally = `${counted(count('error'), 'error')}, ${counted(count('warning'), 'warning')}`;
   process.stderr.write(`${tally} in ${counted(checked, 'Tekton or Argo resource')}\n`);
   return count('error') > 0 ? EXIT.invalid : EXIT.succeeded;
+}
+
+async function print(findings: readonly Finding[], format: NonNullable<LintOptions['output']>): Promise<void> {
+  switch (format) {
+    case 'text':
+      return printDiagnostics(
+        findings.map(({ diagnostic }) => diagnostic),
+        process.stdout,
+        { showCode: true },
+      );
+    case 'json':
+      return printData(findings, 'json');
+    case 'sarif':
+      return printData((await import('../lint-formats/sarif.ts')).asSarif(findings), 'json');
+    case 'github':
+      process.stdout.write((await import('../lint-formats/github.ts')).asAnnotations(findings));
+  }
 }

@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { AFTER_HELP } from '../help.ts';
 import {
   keepUnresolvedOption,
@@ -40,6 +40,9 @@ export function addFileCommands(program: Command): void {
     .description('Reports every fault in the files. It judges whether they are valid, not whether they can run here.')
     .argument('<files...>', FILES)
     .option('--strict', 'treat warnings as errors')
+    .addOption(
+      new Option('-o, --output <format>', 'how to print the findings').choices(['text', 'json', 'sarif', 'github']),
+    )
     .addOption(keepUnresolvedOption())
     .addOption(secretOption());
   withPullOptions(withRemoteOptions(lint))
@@ -57,7 +60,7 @@ export function addFileCommands(program: Command): void {
     .argument('<files...>', FILES)
     .option('--write', 'change the files; for standard input, print the new text')
     .action(lazily(async () => (await import('../commands/upgrade.ts')).upgrade));
-  withProjectFile(run, lint);
+  withProjectFile(lint, run);
 
   program
     .command('eval')

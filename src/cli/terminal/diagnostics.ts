@@ -4,10 +4,15 @@ import { painterFor } from './paint.ts';
 const STYLES = { error: 'red', warning: 'yellow', notice: 'blue', place: 'bold', gutter: 'dim' } as const;
 
 /** Notices take one line, since nothing is wrong there. */
-export function printDiagnostics(diagnostics: readonly Diagnostic[], stream: NodeJS.WriteStream): void {
+export function printDiagnostics(
+  diagnostics: readonly Diagnostic[],
+  stream: NodeJS.WriteStream,
+  { showCode = false } = {},
+): void {
   const paint = painterFor(stream);
   const texts = diagnostics.map((diagnostic) =>
     formatDiagnostic(diagnostic, {
+      showCode,
       quoteLine: diagnostic.severity !== 'notice',
       paint: (part, text) => paint(STYLES[part], text),
     }),
