@@ -1,5 +1,6 @@
 import { MachineError } from '../system/index.ts';
 import type { Database } from './database.ts';
+import { toFormat2 } from './format-2.ts';
 
 export type Migration = (database: Database) => void;
 
@@ -77,6 +78,7 @@ export const MIGRATIONS: readonly Migration[] = [
         PRIMARY KEY (cache, key)
       ) STRICT;
     `),
+  toFormat2,
 ];
 
 /** Brings a store up to date, all at once or not at all, also when several processes race to do so. */

@@ -1,6 +1,7 @@
 import { ROOT_KEY, type Journal, type JournalEvent } from '../kernel/index.ts';
 import { MachineError } from '../system/index.ts';
 import type { Database } from './database.ts';
+import { labelsIn, setLabels } from './labels.ts';
 
 export interface Retention {
   readonly succeeded?: number;
@@ -10,21 +11,32 @@ export interface Retention {
 const SEGMENTS_PER_QUERY = 64;
 const ROW_CHARACTERS = 2 ** 18;
 
-export function* readJournal(database: Database, run: number): Generator<JournalEvent> {
-  for (let next = 0; ; next += SEGMENTS_PER_QUERY) {
+/** How far a reader has come. */
+export interface JournalCursor {
+  segment: number;
+}
+
+/** The events from the cursor on, which it moves along. */
+export function* readJournal(
+  database: Database,
+  run: number,
+  cursor: JournalCursor = { segment: 0 },
+): Generator<JournalEvent> {
+  for (;;) {
     const rows = database.all<{ events: string }>(
       'SELECT events FROM segments WHERE run = ? AND number >= ? ORDER BY number LIMIT ?',
       run,
-      next,
+      cursor.segment,
       SEGMENTS_PER_QUERY,
     );
+    cursor.segment += rows.length;
     for (const { events } of rows) yield* parseRow(events, database);
     if (rows.length < SEGMENTS_PER_QUERY) return;
   }
 }
 
 /** The caller must hold the run's writer lock. The run's row learns of its end in the same commit as the journal. */
-export function openJournal(database: Database, run: number, ttlMs: Retention): Journal {
+export function openJournal(database: Database, run: number, ttlMs: Retention, onCommit: () => void): Journal {
   const last = database.get<{ number: number | null }>('SELECT max(number) AS number FROM segments WHERE run = ?', run);
   let next = (last?.number ?? -1) + 1;
   const insert = (events: string) => database.run('INSERT INTO segments VALUES (?, ?, ?)', run, next++, events);
@@ -33,6 +45,8 @@ export function openJournal(database: Database, run: number, ttlMs: Retention): 
     async append(segment) {
       database.transaction(() => {
         for (const events of rowsOf(segment)) insert(events);
+        const labels = labelsIn(segment);
+        if (labels) setLabels(database, run, labels);
         const end = segment.findLast((event) => event.type === 'end' && event.key === ROOT_KEY);
         if (end?.type !== 'end') return;
         const { phase } = end.outcome;
@@ -46,6 +60,7 @@ export function openJournal(database: Database, run: number, ttlMs: Retention): 
           run,
         );
       });
+      onCommit();
     },
   };
 }

@@ -12,6 +12,7 @@ export interface LogOrigin {
 }
 
 export interface LogFrame extends LogOrigin {
+  readonly at: number;
   /** Where the next frame starts. */
   readonly end: number;
   /** Valid only until the next frame is asked for. */
@@ -76,20 +77,20 @@ export function* readLog(path: string, start = 0): Generator<LogFrame> {
       const lineEnd = head.indexOf('\n');
       const header = lineEnd < 0 ? undefined : parseHeader(head.toString('utf8', 0, lineEnd));
       if (!header) return;
-      const [key, container, label, stream, length] = header;
+      const [key, container, label, stream, length, time] = header;
       const body = at + lineEnd + 1;
       at = body + length;
       if (at > size) return;
-      yield { key, container, label, stream, end: at, read: () => readAt(body, length) };
+      yield { key, container, label, stream, at: time, end: at, read: () => readAt(body, length) };
     }
   } finally {
     closeSync(file);
   }
 }
 
-function parseHeader(line: string): [string, string, string, Stream, number] | undefined {
+function parseHeader(line: string): [string, string, string, Stream, number, number] | undefined {
   try {
-    return JSON.parse(line) as [string, string, string, Stream, number];
+    return JSON.parse(line) as [string, string, string, Stream, number, number];
   } catch {
     // A power cut can leave zeros where the last frames were.
     return undefined;

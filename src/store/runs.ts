@@ -23,7 +23,9 @@ export interface RunInput {
   readonly sources: readonly { readonly name: string; readonly text: string }[];
 }
 
-const SELECT = `SELECT id, uid, name, namespace, dialect, kind, created_at AS createdAt, finished_at AS finishedAt, phase FROM runs`;
+export const RUN_COLUMNS =
+  'id, uid, name, namespace, dialect, kind, created_at AS createdAt, finished_at AS finishedAt, phase';
+const SELECT = `SELECT ${RUN_COLUMNS} FROM runs`;
 const SHORTEST_UID_PREFIX = 4;
 
 /** The table of runs. */
@@ -34,12 +36,13 @@ export class Runs {
     this.#database = database;
   }
 
-  add(run: NewRun, { launch, sources }: RunInput): StoredRun {
+  add(run: NewRun, { launch, sources }: RunInput, owner: string | null = null): StoredRun {
     const database = this.#database;
     const { uid, name, namespace, dialect, kind, createdAt } = run;
     return database.transaction(() => {
-      const insert = 'INSERT INTO runs (uid, name, namespace, dialect, kind, created_at) VALUES (?, ?, ?, ?, ?, ?)';
-      const id = database.run(insert, uid, name, namespace, dialect, kind, createdAt);
+      const insert =
+        'INSERT INTO runs (uid, name, namespace, dialect, kind, created_at, owner) VALUES (?, ?, ?, ?, ?, ?, ?)';
+      const id = database.run(insert, uid, name, namespace, dialect, kind, createdAt, owner);
       database.run('INSERT INTO launches VALUES (?, ?)', id, JSON.stringify(launch));
       sources.forEach((source, position) => {
         const digest = hash('sha256', source.text);
@@ -64,7 +67,7 @@ export class Runs {
   }
 
   unfinishedNamed(name: string): StoredRun[] {
-    return this.#database.all<StoredRun>(`${SELECT} WHERE name = ? AND phase IS NULL ORDER BY id`, name);
+    return this.#database.all<StoredRun>(`${SELECT} WHERE name = ? AND +phase IS NULL ORDER BY id`, name);
   }
 
   /** What to type for this run: its name, unless that means a newer one. */
@@ -92,6 +95,10 @@ export class Runs {
 
   replaceLaunch({ id }: StoredRun, launch: unknown): void {
     this.#database.run('UPDATE launches SET launch = ? WHERE run = ?', JSON.stringify(launch), id);
+  }
+
+  setOwner({ id }: StoredRun, owner: string | null): void {
+    this.#database.run('UPDATE runs SET owner = ? WHERE id = ?', owner, id);
   }
 
   keepForEver({ id }: StoredRun): void {

@@ -27,8 +27,8 @@ describe('format', () => {
     const store = open();
     const run = addRun(store, 'old');
     const database = new Database(join(store.home, 'windlass.db'), 0);
-    migrate(database, [...MIGRATIONS, (next) => next.exec("ALTER TABLE runs ADD COLUMN owner TEXT DEFAULT 'nobody'")]);
-    expect(database.get('SELECT uid, owner FROM runs')).toEqual({ uid: run.uid, owner: 'nobody' });
+    migrate(database, [...MIGRATIONS, (next) => next.exec("ALTER TABLE runs ADD COLUMN colour TEXT DEFAULT 'nobody'")]);
+    expect(database.get('SELECT uid, colour FROM runs')).toEqual({ uid: run.uid, colour: 'nobody' });
     database.close();
     expect(() => new Store(store.home)).toThrow(`has format ${MIGRATIONS.length + 1}, and this windlass reads up to`);
   });
@@ -139,7 +139,7 @@ describe('locks', () => {
     expect(await both).toBe(true);
   });
 
-  test('pass on from a waiter that gives up, and from an owner that dies', async () => {
+  test('pass on from a waiter that gives up, and from an colour that dies', async () => {
     const home = scratchFolder();
     const [a, b] = [engine(home, 'a'), engine(home, 'b')];
     await a.take('holder', ['m']);

@@ -1,15 +1,18 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { History, type Journal, type MemoCache, type Signal } from '../kernel/index.ts';
+import { History, type Journal, type JournalEvent, type MemoCache, type Signal } from '../kernel/index.ts';
 import { errorMessage, MachineError, removeTree } from '../system/index.ts';
+import { Changes } from './changes.ts';
 import { Database, isBusy } from './database.ts';
+import { Definitions } from './definitions.ts';
 import { runPaths, runsFolder, type RunPaths } from './folders.ts';
 import { migrate } from './format.ts';
-import { openJournal, readJournal, type Retention } from './journal.ts';
+import { openJournal, readJournal, type JournalCursor, type Retention } from './journal.ts';
+import { Listing } from './listing.ts';
 import { RunLocks } from './locks.ts';
 import { openMemoCache } from './memo.ts';
 import { Runs, type StoredRun } from './runs.ts';
-import { sendSignal, watchSignals, type SignalWatch } from './signals.ts';
+import { Signals, type SignalWatch } from './signals.ts';
 import { isLocked, takeLock } from './writer-lock.ts';
 
 const BUSY_TIMEOUT_MS = 60_000;
@@ -19,7 +22,11 @@ const DAY_MS = 86_400_000;
 export class Store {
   readonly home: string;
   readonly runs: Runs;
+  readonly listing: Listing;
+  readonly changes: Changes;
+  readonly definitions: Definitions;
   readonly memo: MemoCache;
+  readonly #signals: Signals;
   readonly #database: Database;
 
   constructor(home: string) {
@@ -29,6 +36,10 @@ export class Store {
     useWriteAheadLog(this.#database);
     migrate(this.#database);
     this.runs = new Runs(this.#database);
+    this.listing = new Listing(this.#database);
+    this.changes = new Changes(this.#database);
+    this.definitions = new Definitions(this.#database);
+    this.#signals = new Signals(this.#database);
     this.memo = openMemoCache(this.#database);
   }
 
@@ -51,6 +62,11 @@ export class Store {
     return takeLock(paths.lock);
   }
 
+  /** Makes this process the home's one server, as `claim` does for a run. */
+  claimServer(): (() => void) | undefined {
+    return takeLock(join(this.home, 'server.lock'));
+  }
+
   /** Whether an engine is working on the run. */
   isLive(uid: string): boolean {
     return isLocked(this.pathsOf(uid).lock);
@@ -60,8 +76,13 @@ export class Store {
     return new History(readJournal(this.#database, run.id));
   }
 
+  /** The events that the cursor has not passed yet. */
+  eventsOf(run: StoredRun, cursor: JournalCursor): Iterable<JournalEvent> {
+    return readJournal(this.#database, run.id, cursor);
+  }
+
   journalOf(run: StoredRun, ttlMs: Retention): Journal {
-    return openJournal(this.#database, run.id, ttlMs);
+    return openJournal(this.#database, run.id, ttlMs, () => this.changes.tell(run.id));
   }
 
   locksOf(run: StoredRun, onFailure: (error: unknown) => void): RunLocks {
@@ -69,7 +90,7 @@ export class Store {
   }
 
   signal(run: StoredRun, signal: Signal): void {
-    sendSignal(this.#database, run.id, signal);
+    this.#signals.send(run.id, signal);
   }
 
   watchSignals(
@@ -78,7 +99,7 @@ export class Store {
     deliver: (signal: Signal, id: number) => void,
     onFailure: (error: unknown) => void,
   ): SignalWatch {
-    return watchSignals(this.#database, run.id, after, deliver, onFailure);
+    return this.#signals.watch(run.id, after, deliver, onFailure);
   }
 
   /** Removes what a kill can leave: a run's folder made just before its row, and an artifact that was half saved. */
