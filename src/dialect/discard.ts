@@ -9,7 +9,7 @@ export function discardWithRun(scope: Scope, location: ArtifactLocation): void {
 }
 
 export function discardedWithRun(history: History): ArtifactLocation[] {
-  return [...history.shared]
+  return [...new Map([...history.formerlyShared, ...history.shared])]
     .filter(([name]) => name.startsWith(PREFIX))
     .map(([, location]) => location as ArtifactLocation);
 }

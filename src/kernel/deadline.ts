@@ -19,8 +19,8 @@ export async function withDeadline<T>(
   body: (scope: Scope) => Promise<T>,
 ): Promise<T> {
   const { afterMs, cause, message } = deadline;
-  if (afterMs === undefined) return body(scope);
   const execution = scope[EXECUTION];
+  if (afterMs === undefined || execution.rehearsal) return body(scope);
   const downtimeMs = deadline.byWallClock ? 0 : execution.history.downtimeMs;
   const due = downtimeMs + (await scope.decide(`deadline:${cause}`, (now) => now - downtimeMs + afterMs));
   const expired = `expired:${cause}`;

@@ -28,7 +28,8 @@ export async function execute(root: RootNode, setup: RunSetup): Promise<History>
 
   let unsubscribe: () => void = () => undefined;
   const body = (node: NodeRecord) => {
-    if (root.startsSuspended && history.signals.length === 0) execution.receive({ kind: 'suspend' });
+    if (root.startsSuspended && history.signals.length + history.generation === 0)
+      execution.receive({ kind: 'suspend' });
     unsubscribe = setup.subscribe(history.lastSignalId, (signal, id) => execution.receive(signal, id));
     return root.body(new Scope(execution, node, ending));
   };

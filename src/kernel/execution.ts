@@ -1,5 +1,6 @@
 import { onAbort } from '../system/index.ts';
 import { Control } from './control.ts';
+import type { Rehearsal } from './generation/rehearsal.ts';
 import type { History } from './history.ts';
 import { follow } from './interruption.ts';
 import type { JournalEvent, Signal } from './journal.ts';
@@ -17,13 +18,16 @@ export class Execution {
   readonly shareWatchers = new Set<() => void>();
   /** The signal of the root scope: aborted by `terminate` or a halt. */
   readonly ending: AbortSignal;
+  /** Set when nothing is to happen, and a retry only wants to know what would. */
+  readonly rehearsal: Rehearsal | undefined;
   readonly #recorder: Recorder;
   readonly #halt = new AbortController();
   readonly #effects = new Set<Promise<unknown>>();
   readonly #unlink: () => void;
 
-  constructor(setup: RunSetup) {
+  constructor(setup: RunSetup, rehearsal?: Rehearsal) {
     this.setup = setup;
+    this.rehearsal = rehearsal;
     const observe = (event: JournalEvent) => setup.observe?.(event, this.history);
     this.#recorder = new Recorder(setup.journal, observe, (error) => this.halt(error));
     this.history = this.#recorder.history;

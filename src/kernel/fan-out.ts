@@ -35,6 +35,7 @@ export async function fanOut<Result>(scope: Scope, fan: FanOut<Result>): Promise
     wake();
   };
 
+  scope.expect(() => Array.from({ length: fan.count }, (_, index) => fan.segmentOf(index)));
   const fresh: number[] = [];
   for (let index = 0; index < fan.count; index++) {
     if (!barrier.open && scope.hasStarted(fan.segmentOf(index))) void visit(index);

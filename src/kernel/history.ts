@@ -1,5 +1,14 @@
 import type { ContainerResult, PodResult } from '../pod/index.ts';
-import type { JournalEvent, NamedValue, NodeEvent, NodeLabel, Outcome, Signal, WantedValue } from './journal.ts';
+import type {
+  GenerationEvent,
+  JournalEvent,
+  NamedValue,
+  NodeEvent,
+  NodeLabel,
+  Outcome,
+  Signal,
+  WantedValue,
+} from './journal.ts';
 
 export interface NodeRecord extends NodeLabel {
   readonly key: string;
@@ -9,6 +18,8 @@ export interface NodeRecord extends NodeLabel {
   readonly startedAt: number;
   /** The generation in which it started. */
   readonly generation: number;
+  /** A retry started it again around finished children, without giving it a turn. */
+  isReopened?: boolean;
   finishedAt?: number;
   outcome?: Outcome;
   facts?: Map<string, unknown>;
@@ -24,12 +35,29 @@ export interface NodeRecord extends NodeLabel {
   pod?: PodResult;
 }
 
+const REOPENED: Partial<NodeRecord> = {
+  isReopened: true,
+  finishedAt: undefined,
+  outcome: undefined,
+  facts: undefined,
+  notes: undefined,
+  waiting: undefined,
+  released: undefined,
+  containers: undefined,
+  ip: undefined,
+  pod: undefined,
+};
+
 /** What a journal says so far. The kernel replays from it, and every view of a run is a projection of it. */
 export class History {
   readonly nodes = new Map<string, NodeRecord>();
   /** Run-wide values, each the last that was shared under its name. */
   readonly shared = new Map<string, unknown>();
-  readonly signals: Signal[] = [];
+  /** Values that a retry may have made void. */
+  readonly formerlyShared = new Map<string, unknown>();
+  /** How `shared` came about. */
+  shares: (NodeEvent & { type: 'share' })[] = [];
+  signals: Signal[] = [];
   root: NodeRecord | undefined;
   /** How many times the run has been retried. */
   generation = 0;
@@ -46,6 +74,7 @@ export class History {
   apply(event: JournalEvent): void {
     if (event.type === 'takeover') this.#takeOver(event);
     else if (event.type === 'signal') this.#signal(event.signal, event.id);
+    else if (event.type === 'generation') this.#nextGeneration(event);
     else if (event.type === 'start') this.#start(event);
     else if (event.type !== 'alive') this.#update(this.node(event.key), event);
     if ('at' in event) this.lastEventAt = event.at;
@@ -73,13 +102,37 @@ export class History {
     }
   }
 
-  #start({ key, parent: parentKey, name, kind, transparent, info, at }: NodeEvent & { type: 'start' }): void {
-    const parent = parentKey === undefined ? undefined : this.node(parentKey);
-    const { generation } = this;
+  #start(event: NodeEvent & { type: 'start' }): void {
+    const { key, name, kind, transparent, info, at, generation = this.generation } = event;
+    const known = this.nodes.get(key);
+    if (known) return void Object.assign(known, { name, kind, transparent, info, startedAt: at, generation });
+    const parent = event.parent === undefined ? undefined : this.node(event.parent);
     const node: NodeRecord = { key, parent, name, kind, transparent, info, children: [], startedAt: at, generation };
     this.nodes.set(key, node);
     if (parent) parent.children.push(node);
     else this.root = node;
+  }
+
+  #nextGeneration({ dropped, reopened }: GenerationEvent): void {
+    this.generation++;
+    this.signals = [];
+    this.suspended = false;
+    const doomed = dropped.map((key) => this.node(key));
+    const parents = new Set(doomed.flatMap(({ parent }) => parent ?? []));
+    for (const { key, children } of doomed) {
+      this.nodes.delete(key);
+      for (const child of children) doomed.push(child);
+    }
+    for (const { children } of parents) {
+      for (const child of children.splice(0)) if (this.nodes.has(child.key)) children.push(child);
+    }
+    for (const key of reopened) Object.assign(this.node(key), REOPENED);
+
+    const voided = new Set(reopened);
+    for (const [name, value] of this.shared) this.formerlyShared.set(name, value);
+    this.shared.clear();
+    this.shares = this.shares.filter(({ key }) => this.nodes.has(key) && !voided.has(key));
+    for (const { name, value } of this.shares) this.shared.set(name, value);
   }
 
   #update(node: NodeRecord, event: Exclude<NodeEvent, { type: 'start' }>): void {
@@ -93,6 +146,7 @@ export class History {
       case 'share':
         (node.facts ??= new Map()).set(sharedFact(event.name), true);
         this.shared.set(event.name, event.value);
+        this.shares.push(event);
         break;
       case 'wait':
         node.waiting = event.reason === undefined ? undefined : { reason: event.reason, wants: event.wants };

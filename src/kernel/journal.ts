@@ -52,18 +52,25 @@ export interface NodeLabel {
   readonly info?: unknown;
 }
 
-export type NodeEvent = { readonly key: string } & (
-  | ({ readonly type: 'start'; readonly parent?: string; readonly at: number } & NodeLabel)
-  | { readonly type: 'fact'; readonly name: string; readonly value: unknown }
-  | { readonly type: 'note'; readonly name: string; readonly value: unknown }
-  | { readonly type: 'share'; readonly name: string; readonly value: unknown }
-  | { readonly type: 'wait'; readonly reason?: string; readonly wants?: readonly WantedValue[] }
-  | { readonly type: 'container'; readonly name: string; readonly label: string; readonly at: number }
-  | { readonly type: 'containerEnd'; readonly result: ContainerResult }
-  | { readonly type: 'ready'; readonly ip: string }
-  | { readonly type: 'pod'; readonly result: PodResult }
-  | { readonly type: 'end'; readonly at: number; readonly outcome: Outcome }
-);
+export type NodeEvent = { readonly key: string } &
+  /** `generation` is given for a node whose work an earlier one did. */
+  (
+    | ({
+        readonly type: 'start';
+        readonly parent?: string;
+        readonly at: number;
+        readonly generation?: number;
+      } & NodeLabel)
+    | { readonly type: 'fact'; readonly name: string; readonly value: unknown }
+    | { readonly type: 'note'; readonly name: string; readonly value: unknown }
+    | { readonly type: 'share'; readonly name: string; readonly value: unknown }
+    | { readonly type: 'wait'; readonly reason?: string; readonly wants?: readonly WantedValue[] }
+    | { readonly type: 'container'; readonly name: string; readonly label: string; readonly at: number }
+    | { readonly type: 'containerEnd'; readonly result: ContainerResult }
+    | { readonly type: 'ready'; readonly ip: string }
+    | { readonly type: 'pod'; readonly result: PodResult }
+    | { readonly type: 'end'; readonly at: number; readonly outcome: Outcome }
+  );
 
 export type JournalEvent =
   | NodeEvent
@@ -71,7 +78,18 @@ export type JournalEvent =
   /** The engine was still there, though nothing happened. */
   | { readonly type: 'alive'; readonly at: number }
   /** A new engine took the run over. With `podsRanOn`, the time since the last one was no downtime. */
-  | { readonly type: 'takeover'; readonly at: number; readonly podsRanOn?: boolean };
+  | { readonly type: 'takeover'; readonly at: number; readonly podsRanOn?: boolean }
+  | GenerationEvent;
+
+/** The run is retried. Signals so far are void, and so is what the nodes named here shared. */
+export interface GenerationEvent {
+  readonly type: 'generation';
+  readonly at: number;
+  /** These are forgotten, with all below them. */
+  readonly dropped: readonly string[];
+  /** These keep only their children. The rest of the segment starts each again, and says what still holds of it. */
+  readonly reopened: readonly string[];
+}
 
 /** A run's events, in segments that are each stored whole or not at all. It has one writer. */
 export interface Journal {

@@ -3,12 +3,19 @@ import { frozen, type Execution } from './execution.ts';
 import type { NodeRecord } from './history.ts';
 import type { NodeLabel, Outcome } from './journal.ts';
 import type { Limiter } from './limiter.ts';
+import type { RunSetup } from './setup.ts';
 
 export interface NodeSpec extends NodeLabel {
   /** Tells the node from its siblings: a task's name, an item's index, an attempt. Never a count of what ran before. */
   readonly segment: string;
   /** The node starts only when it has a place in each, and keeps them until it ends. */
   readonly limiters?: readonly Limiter[];
+  /** For a retry: the siblings that it waits for. If an edit changes them, it runs again. */
+  readonly after?: readonly string[];
+  /** For a retry: whether the author allows for this failure, which is then no reason to run it again. */
+  readonly tolerates?: (outcome: Outcome) => boolean;
+  /** For a retry: it closes its parent's work, however that went, and so runs again with the parent. */
+  readonly isCleanUp?: boolean;
 }
 
 export interface Finished<Result> extends Outcome<Result> {
@@ -36,12 +43,15 @@ export async function enterNode<Result>(
 ): Promise<Finished<Result> | undefined> {
   const { spec, body } = request;
   const key = keyOf(request.parent, spec.segment);
+  if (execution.rehearsal) return execution.rehearsal.enter(key, request);
   const known = execution.history.nodes.get(key);
   if (known?.outcome) return finished(known, known.outcome as Outcome<Result>);
 
   const places: Limiter[] = [];
   try {
-    if (known) {
+    if (known?.isReopened && spec.limiters?.length) {
+      await waitForTurn(execution, request, places);
+    } else if (known) {
       places.push(...(spec.limiters ?? []));
       for (const limiter of places) limiter.seize();
       // Starting every body on an empty stack lets nodes nest to any depth.
@@ -56,9 +66,7 @@ export async function enterNode<Result>(
     const outcome = await body(node);
     if (execution.halted.aborted) return await frozen();
     const { setup } = execution;
-    const masked = (text: string | undefined) => text && (setup.mask?.(text) ?? text);
-    const { phase, message, detail, result } = outcome;
-    const kept = { phase, message: masked(message), detail: masked(detail), result };
+    const kept = asStored(outcome, setup);
     execution.record({ type: 'end', key, at: setup.clock.now(), outcome: kept });
     return finished(node, kept);
   } catch (error) {
@@ -82,7 +90,13 @@ function start(execution: Execution, key: string, { parent, spec }: NodeRequest<
   execution.record({ type: 'start', key, parent, name, kind, transparent, info, at: execution.setup.clock.now() });
 }
 
-function finished<Result>(node: NodeRecord, outcome: Outcome<Result>): Finished<Result> {
+export function asStored<Result>(outcome: Outcome<Result>, setup: Pick<RunSetup, 'mask'>): Outcome<Result> {
+  const masked = (text: string | undefined) => text && (setup.mask?.(text) ?? text);
+  const { phase, message, detail, result } = outcome;
+  return { phase, message: masked(message), detail: masked(detail), result };
+}
+
+export function finished<Result>(node: NodeRecord, outcome: Outcome<Result>): Finished<Result> {
   return { ...outcome, startedAt: node.startedAt, finishedAt: node.finishedAt ?? node.startedAt };
 }
 

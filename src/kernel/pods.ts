@@ -80,7 +80,7 @@ function attemptOf(
     signal,
     hurry: execution.control.terminated,
     finished: [...(node.containers?.values() ?? [])].flatMap(({ result }) => result ?? []),
-    openLog: (container) => setup.openLog(key, container),
+    openLog: (container) => setup.openLog(key, container, node.generation),
     onContainerStart: ({ name, label }) =>
       execution.record({ type: 'container', key, name, label, at: setup.clock.now() }),
     async onContainerEnd(result) {

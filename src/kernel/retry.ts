@@ -12,11 +12,15 @@ export interface Retry<Attempt> {
 export async function retry<Attempt>(scope: Scope, { attempt, delayMsAfter }: Retry<Attempt>): Promise<Attempt> {
   let last = await attempt(0, undefined);
   for (let index = 0; ; index++) {
-    const name = `retry:${index}`;
+    const name = retryFact(index);
     const delayMs = await scope.decide(name, (now) =>
       scope.interruption ? null : (delayMsAfter(last, index, now) ?? null),
     );
     if (delayMs === null || (delayMs > 0 && !(await sleep(scope, name, delayMs)))) return last;
     last = await attempt(index + 1, last);
   }
+}
+
+export function retryFact(index: number): string {
+  return `retry:${index}`;
 }

@@ -9,6 +9,9 @@ import type { World } from './setup.ts';
 
 export type Body<Result> = (scope: Scope) => Promise<Outcome<Result>>;
 
+/** Gives all that something depends on, as JSON. Only a retry calls it. */
+export type Basis = () => unknown;
+
 /** For the kernel's own combinators; the folder's index doesn't export it. */
 export const EXECUTION = Symbol('execution');
 
@@ -47,7 +50,8 @@ export class Scope {
 
   /** Where metrics go, if anywhere. What is told there isn't journalled, so a replay may tell it again. */
   get metrics(): World['metrics'] {
-    return this[EXECUTION].setup.world.metrics;
+    const { rehearsal, setup } = this[EXECUTION];
+    return rehearsal ? undefined : setup.world.metrics;
   }
 
   /** Runs `body` as a child node. If that node has finished before, its outcome comes from the journal instead. */
@@ -72,7 +76,8 @@ export class Scope {
 
   /** A node has at most one pod. */
   runPod(plan: PodPlan, options: PodOptions = {}): Promise<PodResult> {
-    return runPod(this[EXECUTION], this.record, plan, this.signal, options);
+    const { record, signal, [EXECUTION]: execution } = this;
+    return execution.rehearsal?.pod(record, plan, signal, options) ?? runPod(execution, record, plan, signal, options);
   }
 
   /** Journals a choice that read the clock, chance or anything else that timing can change. Names are per node. */
@@ -81,17 +86,36 @@ export class Scope {
     if (this.record.facts?.has(name)) return this.record.facts.get(name) as T;
     await execution.barrier.passed;
     if (execution.halted.aborted) return frozen();
-    const value = choose(execution.setup.clock.now());
+    const { rehearsal, setup } = execution;
+    const value = rehearsal ? rehearsal.decide(this.record, name, choose) : choose(setup.clock.now());
     execution.record({ type: 'fact', key: this.record.key, name, value });
     return value;
   }
 
-  /** As `decide`, for work outside a pod. It runs at least once, and must return its failures rather than throw. */
-  async perform<T>(name: string, work: (world: World, signal: AbortSignal) => Promise<T>): Promise<T> {
+  /**
+   * As `decide`, for work outside a pod. It runs at least once, and must return its failures rather than throw.
+   * A retry does it again if an edit has changed its `basis`.
+   */
+  async perform<T>(name: string, work: (world: World, signal: AbortSignal) => Promise<T>, basis?: Basis): Promise<T> {
     const execution = this[EXECUTION];
     if (this.record.facts?.has(name)) return this.record.facts.get(name) as T;
+    if (execution.rehearsal) return execution.rehearsal.perform(this.record, name, basis);
     const done = await execution.effect(async () => ({ value: await work(execution.setup.world, this.signal) }));
     return done ? this.decide(name, () => done.value) : frozen();
+  }
+
+  /**
+   * Gives `fresh`, which is on its way into the fact `name` and may have come from the clock or chance. A retry gets
+   * what the fact held before instead, unless an edit has changed the `basis`. `part` finds the value in the fact.
+   */
+  steady<T>(name: string, fresh: T, basis: Basis, part?: (fact: unknown) => T | undefined): T {
+    const { rehearsal } = this[EXECUTION];
+    return rehearsal ? rehearsal.steady(this.record, name, fresh, basis, part) : fresh;
+  }
+
+  /** Names the segments of all the children that may start, so that a retry can tell which an edit has removed. */
+  expect(segments: () => Iterable<string>): void {
+    this[EXECUTION].rehearsal?.expect(this.record, segments);
   }
 
   /** Sets a run-wide value, at most once per node and name, so that replay can't undo a later node's value. */

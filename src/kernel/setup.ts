@@ -20,7 +20,7 @@ export interface RunSetup {
   readonly podsRunOn?: boolean;
   /** Delivers the signals numbered above `after`, in order, until the returned function is called. */
   subscribe(after: number, deliver: (signal: Signal, id: number) => void): () => void;
-  openLog(key: string, container: ContainerPlan): ReturnType<PodAttempt['openLog']>;
+  openLog(key: string, container: ContainerPlan, generation: number): ReturnType<PodAttempt['openLog']>;
   /** Hides Secrets' values in an outcome's message, which may quote a step's output. */
   mask?(text: string): string;
   /** Sees each event as it happens, which is a moment before it is committed. */

@@ -8,12 +8,13 @@ import type { LockRequest } from './setup.ts';
 
 /** Gives false if the scope is interrupted first. A resumed sleep ends when the first one would have. */
 export async function sleep(scope: Scope, name: string, durationMs: number): Promise<boolean> {
-  const { clock } = scope[EXECUTION].setup;
+  const { setup, rehearsal } = scope[EXECUTION];
   const until = await scope.decide(`sleep:${name}`, (now) => now + durationMs);
   const slept = `slept:${name}`;
   const woke =
     !scope.record.facts?.has(slept) &&
-    (await waitFor<true>(scope.signal, (settle) => clock.at(until, () => settle(true))));
+    (rehearsal !== undefined ||
+      (await waitFor<true>(scope.signal, (settle) => setup.clock.at(until, () => settle(true)))));
   return scope.decide(slept, () => woke === true);
 }
 
@@ -21,10 +22,10 @@ const RETEST_MS = 1000;
 
 /** Gives true once `holds` does, or false if the scope is interrupted first. It may read the time and what is shared. */
 export async function waitUntil(scope: Scope, name: string, holds: (now: number) => boolean): Promise<boolean> {
-  const { barrier, setup, shareWatchers } = scope[EXECUTION];
+  const { barrier, setup, shareWatchers, rehearsal } = scope[EXECUTION];
   if (scope.record.facts?.has(name)) return scope.record.facts.get(name) === true;
   await barrier.passed;
-  let held = false;
+  let held = rehearsal?.pastFact(scope.record, name) === true;
   while (!scope.signal.aborted && !(held ||= holds(setup.clock.now()))) {
     await waitFor<true>(scope.signal, (settle) => {
       // Tested at once, since the next node may replace the value.
@@ -50,6 +51,7 @@ export async function waitForResume(
 ): Promise<readonly NamedValue[] | null> {
   const execution = scope[EXECUTION];
   const { record } = scope;
+  if (execution.rehearsal) return execution.rehearsal.resumed(record, wants);
   if (!record.facts?.has('resumed')) {
     if (!record.released) {
       execution.record({ type: 'wait', key: record.key, reason: 'suspended', wants });
@@ -67,8 +69,8 @@ export async function withLocks<T>(
   { maxWaitMs, ...request }: LockRequest & { readonly maxWaitMs?: number },
   body: () => Promise<T>,
 ): Promise<T | undefined> {
-  if (request.locks.length === 0) return body();
   const execution = scope[EXECUTION];
+  if (request.locks.length === 0 || execution.rehearsal) return body();
   const { locks } = execution.setup;
   const { key } = scope.record;
   // Whoever held a lock before a resume asks for it before those who were only waiting.

@@ -1,5 +1,5 @@
 // What a step and a task have in common: a template that runs once or for each item, and its hooks.
-import type { Scope } from '../../kernel/index.ts';
+import type { Outcome, Scope } from '../../kernel/index.ts';
 import { DiagnosticError } from '../../manifests/index.ts';
 import type { NodeInfo } from '../model/journal.ts';
 import { extend, idOf, type NodeName } from '../model/node-name.ts';
@@ -13,7 +13,7 @@ import type { Boundary, Ended, OnStart } from './context.ts';
 import { withHooks } from './hooks.ts';
 import { findCallee, invoke, templateInfo } from './invoke.ts';
 import { runLoop } from './loop.ts';
-import { catchingFaults, orFault } from './outcomes.ts';
+import { catchingFaults, isTolerated, orFault } from './outcomes.ts';
 import { viewOf, type CallState } from './views.ts';
 
 /** A step or task in one run of its template. */
@@ -59,6 +59,7 @@ export async function omitCall(scope: Scope, boundary: Boundary, site: CallSite)
     name: placed.label,
     kind: 'Skipped',
     info: { ...site.info, ...templateInfo(site.call) },
+    after: site.info.after,
   };
   const outcome = {
     phase: 'skipped',
@@ -128,6 +129,7 @@ async function runOnce(scope: Scope, boundary: Boundary, placed: Placed, hooks: 
       calledBy: frame === 'steps' ? { step: label } : { task: label },
       keepsResult: isResultRead(owner, frame, call),
       admit: () => admitsMore(scope, boundary),
+      tolerates: (outcome) => isTolerated(call, outcome),
     }),
   );
 }
@@ -144,6 +146,8 @@ function runLooped(scope: Scope, boundary: Boundary, placed: Placed, hooks: Hook
     name: label,
     kind: frame === 'steps' ? 'StepLoop' : 'TaskGroup',
     info: { ...placed.info, ...templateInfo(call) },
+    after: placed.info.after,
+    tolerates: (outcome: Outcome) => isTolerated(call, outcome),
   };
   const admit = () => admitsMore(scope, boundary);
   return hookedCall(scope, boundary, placed, groupHooks, (onStart) =>

@@ -1,7 +1,8 @@
 import type { NamedValue, Scope } from '../../kernel/index.ts';
 import { DiagnosticError, type Text } from '../../manifests/index.ts';
 import { recorded } from '../model/journal.ts';
-import { isDeferred, produced, shown, type Content, type Named } from '../references/bindings.ts';
+import { basisOf } from '../references/basis.ts';
+import { isDeferred, produced, shown, type Bindings, type Content, type Named } from '../references/bindings.ts';
 import { hasExpression } from '../references/tags.ts';
 import { Code } from '../schema/texts.ts';
 
@@ -10,6 +11,8 @@ type Fact = 'inputs' | 'parameters' | 'labels' | 'annotations' | 'settings';
 export interface Definition {
   /** What the value is made from, or else its name. */
   readonly text: Text;
+  /** What the text sees, if it may read the clock or chance and so must keep its value in a retry. */
+  readonly bindings?: Bindings;
   readonly compute: () => Content;
 }
 
@@ -55,10 +58,13 @@ export class Definitions implements Named<Content> {
     if (values.length > 0) await this.#scope.decide(this.#fact, () => values);
   }
 
-  #asBefore(name: string, { text }: Definition, fresh: Content): Content {
-    const before = recorded(this.#scope.record, this.#fact)?.find((value) => value.name === name)?.value;
-    if (before === undefined || isDeferred(fresh) || before === shown(fresh)) return fresh;
+  #asBefore(name: string, { text, bindings }: Definition, fresh: Content): Content {
     // A plain reference is read anew, since a restarted daemon may have another address.
-    return text instanceof Code || hasExpression(text) ? produced(before) : fresh;
+    if (isDeferred(fresh) || !(text instanceof Code || hasExpression(text))) return fresh;
+    const part = (values: unknown) => (values as NamedValue[] | undefined)?.find((value) => value.name === name)?.value;
+    const basis = () => [name, bindings ? basisOf(text, bindings) : text.value];
+    const before =
+      part(recorded(this.#scope.record, this.#fact)) ?? this.#scope.steady(this.#fact, shown(fresh), basis, part);
+    return before === shown(fresh) ? fresh : produced(before);
   }
 }

@@ -36,7 +36,8 @@ export async function withGlobals(
 ): Promise<Bindings> {
   const mentions = [...readers, run.commonSettings].flatMap(changingMentionsIn);
   if (mentions.length === 0) return bindings;
-  return seeing(bindings, mentions, await scope.decide(fact, (now) => snapshotOf(scope, run, mentions, now)));
+  const look = (now: number) => scope.steady(fact, snapshotOf(scope, run, mentions, now), () => mentions);
+  return seeing(bindings, mentions, await scope.decide(fact, look));
 }
 
 /** For a reader that sees anything which changes, gives what it sees at a time. Nothing is journalled. */

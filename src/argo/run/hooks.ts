@@ -94,6 +94,7 @@ async function fire(scope: Scope, boundary: Boundary, hooked: Hooked, firing: Fi
     return scope.node(spec, () => Promise.resolve(outcomeOfFault(bindings, {})));
   }
   const values = argumentsOf(name, hook);
+  const isExitHandler = name === EXIT && boundary.depth === 0;
   return invoke(
     scope,
     { ...boundary, inHook: true },
@@ -105,6 +106,8 @@ async function fire(scope: Scope, boundary: Boundary, hooked: Hooked, firing: Fi
       caller: hook,
       supply: { values, bindings, span: (hook.template ?? hook.templateRef?.name)?.span ?? hooked.span },
       admit: () => !scope.interruption,
+      isCleanUp: isExitHandler,
+      tolerates: ({ detail }) => !isExitHandler && detail === undefined,
     },
   );
 }

@@ -1,5 +1,5 @@
 // The layers around every template, from the outside in: when, inputs, locks, memoize, retry, and then its body.
-import type { Scope } from '../../kernel/index.ts';
+import type { NodeSpec, Scope } from '../../kernel/index.ts';
 import { DiagnosticError, type Span, type Text } from '../../manifests/index.ts';
 import type { NodeInfo, NodeKind, NodeOutcome } from '../model/journal.ts';
 import { extend, podNameOf, type NodeName } from '../model/node-name.ts';
@@ -22,7 +22,7 @@ import { skipUnless } from './when.ts';
 
 const DISPLAY_NAME = 'workflows.argoproj.io/display-name';
 
-export interface Invocation {
+export interface Invocation extends Pick<NodeSpec, 'tolerates' | 'isCleanUp'> {
   readonly segment: string;
   /** Upstream's `displayName`, and the full name that ends in it. */
   readonly label: string;
@@ -64,6 +64,9 @@ export function invoke(scope: Scope, boundary: Boundary, invocation: Invocation)
     name: label,
     info: { ...invocation.info, ...templateInfo(caller, callee) },
     transparent: invocation.transparent && (kind === 'Steps' || kind === 'DAG') ? true : undefined,
+    after: invocation.info?.after,
+    tolerates: invocation.tolerates,
+    isCleanUp: invocation.isCleanUp,
     // A daemon would keep its place for good.
     limiters: template?.daemon ? undefined : boundary.limiters,
   };

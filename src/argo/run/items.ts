@@ -5,6 +5,7 @@ import { parseItemList } from '../model/item-list.ts';
 import { entriesOf, membersOf, objectOf, textOf } from '../model/raw-json.ts';
 import { boundsOf } from '../model/sequence.ts';
 import { integer, numberFormat } from '../model/settings.ts';
+import { basisOf } from '../references/basis.ts';
 import { NOTHING, produced, shown, wasProduced, type Bindings, type Frames } from '../references/bindings.ts';
 import { resolveFinal, resolveSetting } from '../references/resolve.ts';
 import { hasExpression } from '../references/tags.ts';
@@ -23,7 +24,9 @@ export async function itemsOf(scope: Scope, call: Call, bindings: Bindings): Pro
   const { withItems, withParam, withSequence } = call;
   // Anything but an expression gives the same again from what the journal holds already.
   const isRepeatable = !textsIn([withItems, withParam, withSequence]).some(hasExpression);
-  const pinned = async <T>(value: T) => (isRepeatable ? value : scope.decide('items', () => value));
+  const basis = () => basisOf([withItems, withParam, withSequence], bindings);
+  const pinned = async <T>(value: T) =>
+    isRepeatable ? value : scope.decide('items', () => scope.steady('items', value, basis));
   if (withSequence) {
     const { start, count } = await pinned(boundsOf(withSequence, (text) => resolveSetting(text, integer, bindings)));
     const format = resolveSetting(withSequence.format, numberFormat, bindings) ?? String;

@@ -1,4 +1,4 @@
-import type { Scope } from '../../kernel/index.ts';
+import type { Scope, World } from '../../kernel/index.ts';
 import type { ArtifactStore } from '../../pod/index.ts';
 import { DiagnosticError, type Text } from '../../manifests/index.ts';
 import type { MemoFact, NodeOutcome, Outputs } from '../model/journal.ts';
@@ -26,12 +26,13 @@ export async function memoized(
   if (wanted === '') throw new DiagnosticError('invalid-value', memoize.key.span, 'the key of the cache is empty');
   const maxAgeMs = resolveSetting(memoize.maxAge, durationMs, bindings) ?? Infinity;
   const now = await scope.decide('memo:at', (time) => time);
-  const { hit, key, outputs } = await scope.perform('memo', async ({ memo, artifacts }, signal): Promise<MemoFact> => {
+  const lookUp = async ({ memo, artifacts }: World, signal: AbortSignal): Promise<MemoFact> => {
     const entry = await memo.get(cache, wanted);
     const found = entry && now - entry.storedAt <= maxAgeMs ? (entry.value as Outputs) : undefined;
     const hit = found !== undefined && isComplete(found, template) && (await areKept(found, artifacts, signal));
     return { hit, key: wanted, cacheName, outputs: hit ? found : undefined };
-  });
+  };
+  const { hit, key, outputs } = await scope.perform('memo', lookUp, () => [cache, wanted]);
   if (hit) {
     scope.note('remark', `from the cache "${cacheName}"`);
     shareGlobals(scope, outputs);

@@ -10,7 +10,7 @@ import type { Definition } from './definitions.ts';
 /** What a parameter says of its own value: `value`, then a ConfigMap, then `default`. */
 export function definitionOf(parameter: Parameter, bindings: Bindings, config: ConfigSource): Definition | undefined {
   const { name, value, valueFrom } = parameter;
-  const fromText = (text: Text) => ({ text, compute: () => resolveContent(text, bindings) });
+  const fromText = (text: Text) => ({ text, bindings, compute: () => resolveContent(text, bindings) });
   const fallback = valueFrom?.default ?? parameter.default;
   const ref = valueFrom?.configMapKeyRef;
   if (value) return fromText(value);

@@ -3,6 +3,7 @@ import { evaluateWhen } from '../../expr/when/index.ts';
 import type { Scope } from '../../kernel/index.ts';
 import { DiagnosticError, type Text } from '../../manifests/index.ts';
 import type { NodeOutcome } from '../model/journal.ts';
+import { basisOf } from '../references/basis.ts';
 import type { Bindings } from '../references/bindings.ts';
 import { resolveString } from '../references/resolve.ts';
 import { tagsOf } from '../references/tags.ts';
@@ -13,7 +14,7 @@ const MAX_QUOTED_LENGTH = 300;
 /** The outcome of a node whose `when` is false. The answer is journalled, so replay never waits for it. */
 export async function skipUnless(scope: Scope, when: Text, bindings: Bindings): Promise<NodeOutcome | undefined> {
   const refusal = scope.record.facts?.has('when') ? null : await refusalBy(when, resolveString(when, bindings));
-  const message = await scope.decide('when', () => refusal);
+  const message = await scope.decide('when', () => scope.steady('when', refusal, () => basisOf(when, bindings)));
   return message === null ? undefined : { phase: 'skipped', message, result: {} };
 }
 

@@ -5,7 +5,7 @@ import { graphOf, needsOf } from '../bind/dependencies.ts';
 import { bindPipeline, type PipelineCall } from '../bind/pipeline.ts';
 import { deadlinesOf } from './limits.ts';
 import { noteParams, noteTasks } from './notes.ts';
-import { runPipelineTask, type PipelineState } from './pipeline-task.ts';
+import { runPipelineTask, segmentOf, type PipelineState } from './pipeline-task.ts';
 import { withResults } from './pipeline-results.ts';
 import { FINALLY_FACT, type RunEnding, type TaskEnding } from './records.ts';
 import type { Running } from './task-run.ts';
@@ -34,6 +34,8 @@ export async function runPipeline(
     return outcomeOfFault(caught, { reason: 'PipelineValidationFailed' });
   }
   noteParams(scope, call, state.pipeline.bindings);
+  const { facts } = state.pipeline;
+  scope.expect(() => [...facts.tasks.keys(), ...facts.finally.keys()].map(segmentOf));
   // A child pipeline feels a request to end the run only as its parent's interruption.
   const request = () => (caller?.outermost ? (REQUESTS.get(settings.status ?? '') ?? scope.ending) : undefined);
   const deadlines = deadlinesOf(identity.name, settings.timeouts ?? {});

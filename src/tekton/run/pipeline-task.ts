@@ -33,6 +33,10 @@ export interface PipelineState {
   readonly runPipeline: RunPipeline;
 }
 
+export function segmentOf(task: string): string {
+  return `task:${task}`;
+}
+
 /** `barrier` says why no task may start at this moment, if none may. */
 export async function runPipelineTask(
   scope: Scope,
@@ -44,7 +48,14 @@ export async function runPipelineTask(
   const name = task.name.value;
   const kind = isMatrixed(task) ? 'Matrix' : isChildPipeline(task) ? 'PipelineRun' : 'TaskRun';
   const { result } = await scope.node(
-    { segment: `task:${name}`, name, kind },
+    {
+      segment: segmentOf(name),
+      name,
+      kind,
+      after: needs.map((need) => need.task),
+      tolerates: (outcome) => (outcome.result as TaskEnding).verdict === 'ignored',
+      isCleanUp: state.pipeline.facts.finally.has(name),
+    },
     async (own): Promise<Outcome<TaskEnding>> => {
       const cause = await own.decide('barred', () => own.interruption?.cause ?? barrier() ?? null);
       if (cause !== null) return skipped({ skipReason: reasonForInterruption(cause) }, cause);

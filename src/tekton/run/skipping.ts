@@ -94,6 +94,10 @@ function guardsOf({ when }: PipelineTask, at: Bindings): PlainGuard[] | undefine
 function evaluate(scope: Scope, guards: readonly PlainGuard[]): Promise<boolean | string> {
   // CEL is loaded when first needed, which replay can't wait for.
   return guards.some((guard) => 'cel' in guard)
-    ? scope.perform('guards', () => guardsHold(guards).catch(errorMessage))
+    ? scope.perform(
+        'guards',
+        () => guardsHold(guards).catch(errorMessage),
+        () => guards,
+      )
     : guardsHold(guards);
 }

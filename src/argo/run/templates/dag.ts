@@ -53,6 +53,7 @@ export async function runDag(scope: Scope, boundary: Boundary, activation: Activ
 
   const dependencies = new Map([...graph.dependencies].filter(([name]) => wanted.has(name)));
   notePlan(scope, () => [...dependencies].map(([name, after]) => ({ name, after })));
+  scope.expect(() => wanted);
   await runGraph(dependencies, async (name) => {
     const call = graph.tasks.get(name);
     const awaited = graph.dependencies.get(name) ?? [];

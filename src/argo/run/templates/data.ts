@@ -21,8 +21,10 @@ export async function runData(
   if (!location)
     throw new DiagnosticError('missing-field', spanOf(source), '"artifactPaths" needs a location, such as "s3"');
   const searched = inRepository(location, { run, template, bindings });
-  const keys = await scope.perform('keys', ({ artifacts }, signal) =>
-    artifacts.list(searched, signal).catch(errorMessage),
+  const keys = await scope.perform(
+    'keys',
+    ({ artifacts }, signal) => artifacts.list(searched, signal).catch(errorMessage),
+    () => searched,
   );
   if (typeof keys === 'string') return failed(keys);
   let data: Data = keys;

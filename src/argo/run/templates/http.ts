@@ -1,10 +1,11 @@
 import type { Data } from '../../../expr/variables.ts';
 import { httpRequest, type HttpResponse } from '../../../http/index.ts';
-import type { Scope } from '../../../kernel/index.ts';
+import type { Scope, World } from '../../../kernel/index.ts';
 import type { Text } from '../../../manifests/index.ts';
 import { configValue } from '../../../pod/index.ts';
 import { errorMessage } from '../../../system/index.ts';
 import type { NodeOutcome } from '../../model/journal.ts';
+import { basisOf } from '../../references/basis.ts';
 import { holds, resolveString } from '../../references/resolve.ts';
 import type { Http } from '../../schema/template.ts';
 import type { Activation } from '../context.ts';
@@ -45,7 +46,7 @@ export function runHttp(scope: Scope, { template, bindings }: Activation, http: 
   };
 
   // Headers may hold Secrets, so they are read and judged here, and only the outcome is journalled.
-  return scope.perform('response', ({ connect, config }, signal) =>
+  const send = ({ connect, config }: World, signal: AbortSignal) =>
     catchingFaults(async () => {
       const sources = (http.headers ?? []).map(({ name, value, valueFrom }) => {
         const ref = valueFrom?.secretKeyRef;
@@ -71,8 +72,8 @@ export function runHttp(scope: Scope, { template, bindings }: Activation, http: 
         return failed(messageOf(scope.interruption) ?? `the request failed: ${errorMessage(error)}`);
       }
       return judge(headers, response);
-    }),
-  );
+    });
+  return scope.perform('response', send, () => basisOf([http, template.outputs], bindings));
 }
 
 /** As Go keeps headers: each name capitalised, with a list of values. */

@@ -26,6 +26,7 @@ export async function runSteps(
     return { ...activation.bindings, steps: over(steps, activation.bindings.steps) };
   };
   notePlan(scope, () => groups.flatMap((calls, stage) => calls.map(({ name }) => ({ name: name.value, stage }))));
+  scope.expect(() => groups.flat().map(({ name }) => name.value));
   for (const [group, calls] of groups.entries()) {
     const site = {
       frame: 'steps',
