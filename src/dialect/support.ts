@@ -1,12 +1,12 @@
 // Every field is honoured, or its schema is wrapped in one of these.
-import { instancesIn, type Node, type Report, type s, type Span } from '../manifests/index.ts';
+import { instancesIn, s, type Node, type Report, type Span } from '../manifests/index.ts';
 
 /** A valid field that changes nothing without a cluster. It is named once in a notice, unless it is empty. */
 export function clusterOnly<T>(schema: s.Schema<T>, exception = ''): s.Schema<T> {
-  return (node, report, field) => {
+  return s.like(schema, (node, report, field) => {
     if (!isEmpty(node)) report.notice('no-local-meaning', node, `${field} has no effect without a cluster${exception}`);
     return schema(node, report, field);
-  };
+  });
 }
 
 function isEmpty(node: Node): boolean {

@@ -7,8 +7,30 @@ import { didYouMean, nearest } from './suggest.ts';
 import { Text } from './text.ts';
 
 /** Gives undefined after reporting why. `field` names the value in messages. */
-export type Schema<T> = (node: Node, report: Report, field: string) => T | undefined;
+export interface Schema<T> {
+  (node: Node, report: Report, field: string): T | undefined;
+  /** For editors. Left out, any value will do. */
+  readonly shape?: Shape;
+}
 export type Infer<S> = S extends Schema<infer T> ? T : never;
+
+export type Shape =
+  | { readonly kind: 'scalar'; readonly types: readonly ('string' | 'number' | 'integer' | 'boolean')[] }
+  | { readonly kind: 'choice'; readonly choices: readonly string[] }
+  | { readonly kind: 'list'; readonly item: Schema<unknown> }
+  | { readonly kind: 'dictionary'; readonly value: Schema<unknown> }
+  | { readonly kind: 'object'; readonly fields: Fields; readonly required: readonly string[] }
+  | { readonly kind: 'like'; readonly schema: () => Schema<unknown> }
+  | { readonly kind: 'either'; readonly schemas: () => readonly Schema<unknown>[] };
+
+export function shaped<T>(shape: Shape | undefined, decode: Schema<T>): Schema<T> {
+  return Object.assign(decode, { shape });
+}
+
+/** For a schema written by hand around another: it takes the values that `inner` does. */
+export function like<T>(inner: Schema<unknown>, decode: Schema<T>): Schema<T> {
+  return shaped(inner.shape, decode);
+}
 
 const DESCRIPTIONS = {
   string: 'text',
@@ -26,12 +48,15 @@ function mismatch(node: Node, report: Report, field: string, wanted: string): un
 }
 
 /** Text, or a number or boolean as the text that Kubernetes makes of it. */
-export const scalarText: Schema<Text> = (node, report, field) =>
-  isScalar(node) && node.kind !== 'null'
-    ? new Text(node.text, node, node.kind === 'string')
-    : mismatch(node, report, field, 'text');
+export const scalarText: Schema<Text> = shaped(
+  { kind: 'scalar', types: ['string', 'number', 'boolean'] },
+  (node, report, field) =>
+    isScalar(node) && node.kind !== 'null'
+      ? new Text(node.text, node, node.kind === 'string')
+      : mismatch(node, report, field, 'text'),
+);
 
-export const text: Schema<Text> = (node, report, field) => {
+export const text: Schema<Text> = shaped({ kind: 'scalar', types: ['string'] }, (node, report, field) => {
   if (node.kind === 'number' || node.kind === 'boolean') {
     const written = node.source.text.slice(node.start, node.end).trim();
     const read = node.kind === 'number' ? 'a number' : node.text;
@@ -43,39 +68,42 @@ export const text: Schema<Text> = (node, report, field) => {
     );
   }
   return scalarText(node, report, field);
-};
+});
 
 /** Text in which no reference is looked for, such as a description. */
-export const prose: Schema<string> = (node, report, field) => scalarText(node, report, field)?.value;
+export const prose: Schema<string> = like(scalarText, (node, report, field) => scalarText(node, report, field)?.value);
 
-export const integer: Schema<number> = (node, report, field) =>
+export const integer: Schema<number> = shaped({ kind: 'scalar', types: ['integer'] }, (node, report, field) =>
   node.kind === 'number' && Number.isInteger(Number(node.text))
     ? Number(node.text)
-    : mismatch(node, report, field, 'a whole number');
+    : mismatch(node, report, field, 'a whole number'),
+);
 
-export const boolean: Schema<boolean> = (node, report, field) =>
-  node.kind === 'boolean' ? node.text === 'true' : mismatch(node, report, field, 'true or false');
+export const boolean: Schema<boolean> = shaped({ kind: 'scalar', types: ['boolean'] }, (node, report, field) =>
+  node.kind === 'boolean' ? node.text === 'true' : mismatch(node, report, field, 'true or false'),
+);
 
 export function oneOf<const T extends string>(...choices: readonly T[]): Schema<T> {
-  return convert(text, ({ value, span }, report, field) => {
+  const decode = convert(text, ({ value, span }, report, field) => {
     const choice = choices.find((known) => known === value);
     if (choice === undefined)
       report.error('invalid-value', span, `${field} can't be "${value}"`, didYouMean(value, choices));
     return choice;
   });
+  return shaped({ kind: 'choice', choices }, decode);
 }
 
 export function list<T>(item: Schema<T>): Schema<readonly T[]> {
-  return (node, report, field) => {
+  return shaped({ kind: 'list', item }, (node, report, field) => {
     if (node.kind !== 'sequence') return mismatch(node, report, field, 'a list');
     const name = `an item of ${field}`;
     return node.items.map((child) => item(child, report, name)).filter((value) => value !== undefined);
-  };
+  });
 }
 
 /** A mapping whose keys the user chooses. A key with no value has empty text, as in Go. */
 export function dictionary<T>(value: Schema<T>): Schema<ReadonlyMap<string, T>> {
-  return (node, report, field) => {
+  return shaped({ kind: 'dictionary', value }, (node, report, field) => {
     if (node.kind !== 'mapping') return mismatch(node, report, field, 'a mapping');
     const decoded = new Map<string, T>();
     for (const [key, { value: child }] of node.entries) {
@@ -83,7 +111,7 @@ export function dictionary<T>(value: Schema<T>): Schema<ReadonlyMap<string, T>> 
       if (item !== undefined) decoded.set(key, item);
     }
     return decoded;
-  };
+  });
 }
 
 type Fields = Readonly<Record<string, Schema<unknown>>>;
@@ -97,7 +125,7 @@ export function object<F extends Fields, Required extends keyof F & string = nev
   fields: F,
   required: readonly Required[] = [],
 ): Schema<Decoded<F, Required>> {
-  return (node, report, field) => {
+  return shaped({ kind: 'object', fields, required }, (node, report, field) => {
     if (node.kind !== 'mapping') return mismatch(node, report, field, 'a mapping');
     const decoded: Record<string | symbol, unknown> = { [ORIGIN]: node };
     const given: string[] = [];
@@ -113,7 +141,7 @@ export function object<F extends Fields, Required extends keyof F & string = nev
       if (!given.includes(name)) report.error('missing-field', node, `${field} needs "${name}"`);
     }
     return missing.length === 0 ? (decoded as Decoded<F, Required>) : undefined;
-  };
+  });
 }
 
 function fieldMeant(key: Extract<Node, { text: string }>, names: readonly string[], report: Report) {
@@ -129,10 +157,10 @@ export function convert<T, U>(
   schema: Schema<T>,
   then: (value: T, report: Report, field: string) => U | undefined,
 ): Schema<U> {
-  return (node, report, field) => {
+  return like(schema, (node, report, field) => {
     const value = schema(node, report, field);
     return value === undefined ? undefined : then(value, report, field);
-  };
+  });
 }
 
 /** Reports an object that sets more than one of some fields, since all but one would be dropped. */
@@ -147,7 +175,7 @@ export function atMostOne<T extends Located>(schema: Schema<T>, fields?: readonl
 
 /** For schemas that contain themselves. */
 export function lazy<T>(schema: () => Schema<T>): Schema<T> {
-  return (node, report, field) => schema()(node, report, field);
+  return shaped({ kind: 'like', schema }, (node, report, field) => schema()(node, report, field));
 }
 
 export type Tree = Text | number | boolean | null | readonly Tree[] | ReadonlyMap<string, Tree>;

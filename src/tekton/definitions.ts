@@ -1,25 +1,11 @@
 import type { Origin } from '../dialect/index.ts';
 import { decodeSpec, didYouMean, type Library, type Report, type Resource, type s } from '../manifests/index.ts';
-import { pipelineResourceSpec } from './schema/pipeline-resources.ts';
-import { pipelineSpec } from './schema/pipeline.ts';
-import { pipelineRunSpec, taskRunSpec } from './schema/runs.ts';
-import { stepActionSpec } from './schema/step.ts';
-import { conditionSpec, taskSpec } from './schema/task.ts';
+import { SCHEMAS } from './schema/kinds.ts';
 import { withoutBraces } from './versions/braces.ts';
 import { modernise } from './versions/modernise.ts';
 
 export const GROUP = 'tekton.dev';
 
-const SCHEMAS = {
-  Task: taskSpec,
-  ClusterTask: taskSpec,
-  Condition: conditionSpec,
-  StepAction: stepActionSpec,
-  Pipeline: pipelineSpec,
-  PipelineResource: pipelineResourceSpec,
-  TaskRun: taskRunSpec,
-  PipelineRun: pipelineRunSpec,
-};
 export type Kind = keyof typeof SCHEMAS;
 export type SpecOf<K extends Kind> = s.Infer<(typeof SCHEMAS)[K]>;
 

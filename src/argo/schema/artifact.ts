@@ -5,10 +5,10 @@ import { azureFields, gcsFields, ossFields, s3Fields, store } from './stores.ts'
 import { code, pointer, setting } from './texts.ts';
 
 function refused(schema: s.Schema<unknown>, reason: string): s.Schema<Unsupported> {
-  return (node, report, field) => {
+  return s.like(schema, (node, report, field) => {
     schema(node, report, field);
     return unsupported(reason)(node, report, field);
-  };
+  });
 }
 
 const hdfs = checked(

@@ -10,10 +10,10 @@ export function checked<T>(schema: s.Schema<T>, check: (value: T, report: Report
 
 /** A field of an older release that still works. */
 export function renamed<T>(schema: s.Schema<T>, successor: string): s.Schema<T> {
-  return (node, report, field) => {
+  return s.like(schema, (node, report, field) => {
     report.warning('removed-field', node, `Argo has removed ${field}; it still works here`, `write ${successor}`);
     return schema(node, report, field);
-  };
+  });
 }
 
 export function ignored(why: string): s.Schema<true> {
@@ -71,8 +71,8 @@ export const empty = s.object({});
 export const textMap = s.dictionary(s.scalarText);
 export const podMetadataSchema = s.object({ labels: textMap, annotations: textMap });
 
-export const count: s.Schema<number> = (node, report, field) => {
+export const count: s.Schema<number> = s.like(s.integer, (node, report, field) => {
   const value = s.integer(node, report, field);
   if (value !== undefined && value < 0) report.error('invalid-value', node, `${field} can't be negative`);
   return value;
-};
+});

@@ -50,9 +50,11 @@ export const ossFields = {
   ...bucketFields,
   createBucketIfNotPresent: s.boolean,
   securityToken: setting,
-  lifecycleRule: ((node, report, field) =>
-    lifecycleRule(node, report, field) &&
-    ignored('set the rule on the bucket itself')(node, report, field)) satisfies s.Schema<true>,
+  lifecycleRule: s.like(
+    lifecycleRule,
+    (node, report, field) =>
+      lifecycleRule(node, report, field) && ignored('set the rule on the bucket itself')(node, report, field),
+  ),
 };
 
 export const gcsFields = { bucket: setting, serviceAccountKeySecret: secret };

@@ -11,10 +11,10 @@ export class Pointer extends Text {}
 export class Literal extends Text {}
 
 function textOf<T extends Text>(Kind: new (...parts: ConstructorParameters<typeof Text>) => T): s.Schema<T> {
-  return (node, report, field) => {
+  return s.like(s.scalarText, (node, report, field) => {
     const text = s.scalarText(node, report, field);
     return text?.value && isScalar(node) ? new Kind(text.value, node, node.kind === 'string') : undefined;
-  };
+  });
 }
 
 export const code = textOf(Code);

@@ -10,12 +10,12 @@ export const duration = s.convert(s.scalarText, ({ value, span }, report, field)
   return undefined;
 });
 
-export const count: s.Schema<number> = (node, report, field) => {
+export const count: s.Schema<number> = s.like(s.integer, (node, report, field) => {
   const value = s.integer(node, report, field);
   if (value === undefined || value >= 0) return value;
   report.error('invalid-value', node, `${field} can't be negative`);
   return undefined;
-};
+});
 
 /** A faulty name is still given back, so that what refers to it isn't reported too. */
 export function nameLike(format: RegExp, rule: string): s.Schema<Text> {
@@ -32,8 +32,9 @@ export const dnsLabel = nameLike(
 
 /** Go can't tell empty text from a field that was left out. */
 export function unlessEmpty<T>(schema: s.Schema<T>): s.Schema<T> {
-  return (node, report, field) =>
-    node.kind === 'string' && node.text === '' ? undefined : schema(node, report, field);
+  return s.shaped({ kind: 'either', schemas: () => [schema, s.oneOf('')] }, (node, report, field) =>
+    node.kind === 'string' && node.text === '' ? undefined : schema(node, report, field),
+  );
 }
 
 /** A list in which no two items have the same name. */

@@ -13,16 +13,16 @@ export class CelGuard {
 export type Guard =
   CelGuard | { readonly input: Text; readonly operator: 'in' | 'notin'; readonly values: readonly Text[] };
 
-const fields = {
+const fields = s.object({
   input: s.text,
   operator: unlessEmpty(s.oneOf('in', 'notin')),
   values: s.list(s.text),
   cel: unlessEmpty(s.text),
-};
+});
 
-const guard: s.Schema<Guard> = (node, report, field) => {
+const guard: s.Schema<Guard> = s.like(fields, (node, report, field) => {
   const errorsBefore = report.errorCount;
-  const written = s.object(fields)(node, report, field);
+  const written = fields(node, report, field);
   if (!written) return undefined;
   const { input = new Text('', node), operator, values = [], cel } = written;
   if (cel && (input.value || operator || values.length > 0)) {
@@ -35,6 +35,6 @@ const guard: s.Schema<Guard> = (node, report, field) => {
     report.error('missing-field', spanOf(written), `${field} needs ${wanted}`);
   }
   return undefined;
-};
+});
 
 export const guards = s.list(guard);

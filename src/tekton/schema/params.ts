@@ -30,7 +30,11 @@ export type Param = s.Infer<typeof param>;
 
 const valueType = unlessEmpty(s.oneOf('string', 'array', 'object'));
 const property = s.object({ type: unlessEmpty(s.oneOf('string')) });
-const properties = s.dictionary((node, report, field) => (isScalar(node) ? {} : property(node, report, field)));
+const properties = s.dictionary(
+  s.shaped({ kind: 'either', schemas: () => [property, s.scalarText] }, (node, report, field) =>
+    isScalar(node) ? {} : property(node, report, field),
+  ),
+);
 
 interface Declaration extends Located {
   readonly name: Text;

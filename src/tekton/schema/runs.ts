@@ -84,8 +84,11 @@ export const taskRunSpec = withExactlyOne(
     retries: count,
     status: unlessEmpty(s.oneOf('TaskRunCancelled', 'TaskRunPending')),
     statusMessage: unlessEmpty(s.prose),
-    debug: (node, report, field) =>
-      breakpoints(node, report, field) && unsupported('breakpoints wait for a shell into a pod')(node, report, field),
+    debug: s.like(
+      breakpoints,
+      (node, report, field) =>
+        breakpoints(node, report, field) && unsupported('breakpoints wait for a shell into a pod')(node, report, field),
+    ),
   }),
 );
 export type TaskRunSpec = s.Infer<typeof taskRunSpec>;
