@@ -1,3 +1,4 @@
+import type { ClusterAccess } from '../kubernetes/index.ts';
 import type { ArtifactStore, ConfigSource, ContainerPlan, PodAttempt, PodDriver, Runtime } from '../pod/index.ts';
 import type { Clock } from './clock.ts';
 import type { History } from './history.ts';
@@ -33,6 +34,8 @@ export interface World {
   readonly config: ConfigSource;
   readonly connect: Runtime['connect'];
   readonly memo: MemoCache;
+  /** Only for a run on a cluster. */
+  readonly cluster?: ClusterAccess;
   readonly metrics?: MetricSink;
 }
 

@@ -1,6 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import type { ClusterConfig, Login } from './config.ts';
 import { openDiscovery, type Discovery } from './discovery.ts';
+import { ApiError } from './errors.ts';
 import { segment, type KubeObject, type ResourceType } from './objects.ts';
 import { resourcesOf, type Resources } from './resources.ts';
 import { openTransport, readText, type ApiRequest, type Requester } from './transport.ts';
@@ -38,6 +39,12 @@ export function connect(config: ClusterConfig, { patienceMs = 30_000 } = {}): Ku
       request: <T>(request: ApiRequest) =>
         transport.send(login, request, async (response) => JSON.parse((await readText(response)) || 'null') as T),
       stream: (request) => transport.send(login, request, (response) => response),
+      upgrade: (request) =>
+        transport.send(login, request, (response) => {
+          if (response.statusCode === 101) return response.socket;
+          response.destroy();
+          throw new ApiError(response.statusCode ?? 0, '', 'the API server did not switch protocols');
+        }),
     };
     discovery ??= openDiscovery(requester);
     return {

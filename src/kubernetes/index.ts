@@ -1,4 +1,5 @@
 // A small client of the Kubernetes API: logins, requests, discovery and watches. It knows nothing of workflows.
+export { clusterAccess, type ClusterAccess } from './access.ts';
 export { connect, type KubeClient } from './client.ts';
 export { inClusterConfig, type ClusterConfig } from './config.ts';
 export { ApiError, isAlreadyThere, isConflict, isForbidden, isNotFound, UnreachableError } from './errors.ts';

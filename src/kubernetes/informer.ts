@@ -6,7 +6,7 @@ import { backoffMs } from './transport.ts';
 
 /** What one of these throws goes to `onError`, and the watch goes on. */
 export interface InformerEvents<T> {
-  /** An object is new, or has a new version. Versions in between may have been missed. */
+  /** An object is new, or has a new version. Versions in between may have been missed. Only `before` is trimmed. */
   readonly onChange?: (object: T, before: T | undefined) => void;
   /** With the last version seen. An object replaced by another of the same name is deleted first. */
   readonly onDelete?: (object: T) => void;
@@ -57,9 +57,8 @@ export function inform<T extends KubeObject>(resources: Resources<T>, options: I
     const before = known.get(key);
     if (before?.metadata.resourceVersion === resourceVersion) return key;
     Reflect.deleteProperty(whole.metadata, 'managedFields');
-    const object = trim(whole);
-    known.set(key, object);
-    tell(() => options.onChange?.(object, before));
+    known.set(key, trim(whole));
+    tell(() => options.onChange?.(whole, before));
     return key;
   };
 

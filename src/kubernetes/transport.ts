@@ -1,6 +1,7 @@
 // One request to the API server, over connections that are kept open, tried again while that can help.
 import { Agent, request as httpRequest, type IncomingMessage } from 'node:http';
 import type { Socket } from 'node:net';
+import type { Duplex } from 'node:stream';
 import {
   connectDirectly,
   connectionFaultOf,
@@ -21,6 +22,7 @@ export interface ApiRequest {
   readonly body?: unknown;
   readonly contentType?: string;
   readonly accept?: string;
+  readonly headers?: Readonly<Record<string, string>>;
   /** Doing it twice would have a second effect, so it is sent again only if it surely had none. */
   readonly once?: boolean;
   /** How long to go on trying when the server is busy or away. */
@@ -35,6 +37,8 @@ export interface Requester {
   request<T = unknown>(request: ApiRequest): Promise<T>;
   /** Any request, and its answer as a stream that the caller must read or destroy. */
   stream(request: ApiRequest): Promise<IncomingMessage>;
+  /** A request whose headers ask for another protocol, and the bare connection once the server has agreed. */
+  upgrade(request: ApiRequest): Promise<Duplex>;
 }
 
 interface Transport {
@@ -77,6 +81,7 @@ export function openTransport(config: ClusterConfig, usualPatienceMs: number): T
           'user-agent': 'windlass',
           accept: request.accept ?? 'application/json, */*',
           ...(body && { 'content-type': request.contentType ?? 'application/json', 'content-length': body.length }),
+          ...request.headers,
           ...credentials.headers,
         },
       });
@@ -85,6 +90,10 @@ export function openTransport(config: ClusterConfig, usualPatienceMs: number): T
       const stopListening = onAbort(signal, () => {
         reject(signal.reason);
         outgoing.destroy();
+      });
+      outgoing.on('upgrade', (response, socket, head) => {
+        socket.setTimeout(0).unshift(head);
+        resolve(response);
       });
       outgoing.on('response', resolve).on('error', reject).on('close', stopListening).end(body);
     });
@@ -98,7 +107,7 @@ export function openTransport(config: ClusterConfig, usualPatienceMs: number): T
       try {
         const response = await exchange(credentials, request, signal);
         const { statusCode = 0, headers } = response;
-        if (statusCode >= 200 && statusCode < 300) return await read(response);
+        if (statusCode < 300) return await read(response);
         throw apiErrorOf(statusCode, await readText(response), retryAfterMsOf(headers));
       } catch (error) {
         signal.throwIfAborted();
