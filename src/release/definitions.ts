@@ -1,0 +1,42 @@
+import { definitionNameOf, KINDS, needsConversion, type Kind } from './kinds.ts';
+import { metadata, WEBHOOK_PATHS, webhookAt } from './names.ts';
+
+/** The API server prunes nothing, so that the checker can name a misspelt field and no field is ever dropped. */
+const ANYTHING = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };
+const SEGMENT = { type: 'object', properties: { data: { type: 'string' }, more: { type: 'boolean' } } };
+
+/** The CustomResourceDefinitions. With no namespace for a webhook, old versions are stored with their fields as written. */
+export function customResourceDefinitions(systemNamespace?: string, chosen = (_: Kind) => true): object[] {
+  return KINDS.filter(chosen).map((kind) => ({
+    apiVersion: 'apiextensions.k8s.io/v1',
+    kind: 'CustomResourceDefinition',
+    metadata: metadata(definitionNameOf(kind)),
+    spec: {
+      group: kind.group,
+      scope: kind.clusterWide ? 'Cluster' : 'Namespaced',
+      names: {
+        kind: kind.kind,
+        plural: kind.plural,
+        singular: kind.kind.toLowerCase(),
+        shortNames: kind.shortNames,
+        categories: kind.group === 'tekton.dev' ? ['tekton', 'tekton-pipelines'] : undefined,
+      },
+      versions: kind.versions.map((name, index) => ({
+        name,
+        served: true,
+        storage: index === 0,
+        schema: { openAPIV3Schema: kind.role === 'internal' ? SEGMENT : ANYTHING },
+        subresources: kind.hasStatusSubresource ? { status: {} } : undefined,
+        additionalPrinterColumns: kind.columns,
+      })),
+      conversion: conversionOf(kind, systemNamespace),
+    },
+  }));
+}
+
+function conversionOf(kind: Kind, systemNamespace: string | undefined) {
+  // The null removes what is left of Tekton's own webhook when these are applied over its definitions.
+  if (systemNamespace === undefined || !needsConversion(kind)) return { strategy: 'None', webhook: null };
+  const clientConfig = webhookAt(WEBHOOK_PATHS.convert, systemNamespace);
+  return { strategy: 'Webhook', webhook: { conversionReviewVersions: ['v1'], clientConfig } };
+}

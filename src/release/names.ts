@@ -1,0 +1,27 @@
+// What the manifest and the running controller must agree on.
+
+export const DEFAULT_SYSTEM_NAMESPACE = 'windlass';
+export const CONTROLLER = 'windlass-controller';
+export const WEBHOOK_SERVICE = 'windlass-webhook';
+export const CERTIFICATE_SECRET = 'windlass-webhook-certificate';
+export const WEBHOOK_PATHS = { validate: '/validate', setDefaults: '/defaults', convert: '/convert' };
+
+/** Objects that belong to no namespace are named after the controller's, so that installations can stand side by side. */
+export function installationName(systemNamespace: string): string {
+  return systemNamespace === DEFAULT_SYSTEM_NAMESPACE ? 'windlass' : `windlass-${systemNamespace}`;
+}
+
+export interface Installation {
+  readonly systemNamespace: string;
+  /** Where runs are served. None means everywhere. */
+  readonly namespaces: readonly string[];
+}
+
+export function metadata(name: string, namespace?: string, labels: Readonly<Record<string, string>> = {}) {
+  return { name, namespace, labels: { 'app.kubernetes.io/part-of': 'windlass', ...labels } };
+}
+
+/** The controller adds the `caBundle`. */
+export function webhookAt(path: string, systemNamespace: string) {
+  return { service: { name: WEBHOOK_SERVICE, namespace: systemNamespace, path, port: 443 } };
+}
