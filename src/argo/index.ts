@@ -51,6 +51,10 @@ export const argo: Dialect = {
         const document = shelf.documents.get(resource);
         return document && prepare(shelf, document, start, report);
       },
+      async blueprints() {
+        const { blueprintOf } = await import('./blueprint/index.ts');
+        return (resource, start) => blueprintOf(shelf, resource, start);
+      },
     };
   },
   status: workflowStatus,

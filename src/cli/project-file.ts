@@ -4,14 +4,13 @@ import { existsSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import { InvalidArgumentError, type Command, type Option } from 'commander';
 import {
+  asTyped,
   didYouMean,
-  isScalar,
   parseDocuments,
   printable,
   readSource,
   Report,
   toJson,
-  type Json,
   type Node,
 } from '../manifests/index.ts';
 import { absoluteImageOptions, ImageOptionError } from '../pod/index.ts';
@@ -31,20 +30,26 @@ const PATHS = new Map<string, Rebase>([
   ['image', (rule, folder) => absoluteImageOptions([rule], folder).join()],
 ]);
 
+/** The engine reads these from the file itself, so that their faults have places. */
+const MOCKS = 'mocks';
+
 /** Lays the file's values under the options that were typed. Gives false after printing what is wrong with it. */
 export async function applyProjectFile(path: string, command: Command, readers: readonly Command[]): Promise<boolean> {
   const report = new Report();
   const source = await readSource(relative('.', path), report);
   const options = readers
     .flatMap((reader) => reader.options)
-    .filter((option) => option.attributeName() !== 'config' && !option.negate);
+    .filter((option) => !['config', 'mock'].includes(option.attributeName()) && !option.negate);
   const known = new Map(options.map((option) => [option.name(), option]));
+  let hasMocks = false;
   const defaults = new Map<Option, unknown>();
   for (const document of source ? parseDocuments(source, report) : []) {
     if (document.kind !== 'mapping') report.error('wrong-type', document, 'the file must map options to their values');
     for (const [name, { key, value }] of document.kind === 'mapping' ? document.entries : []) {
       const option = known.get(name);
-      if (!option) report.error('unknown-field', key, `there is no option "${name}"`, didYouMean(name, known.keys()));
+      if (name === MOCKS) hasMocks = value.kind !== 'null';
+      else if (!option)
+        report.error('unknown-field', key, `there is no option "${name}"`, didYouMean(name, [...known.keys(), MOCKS]));
       else if (value.kind !== 'null') defaults.set(option, valueFor(option, value, dirname(path), report));
     }
   }
@@ -52,6 +57,7 @@ export async function applyProjectFile(path: string, command: Command, readers: 
   if (command.name() === 'run') process.stderr.write(`Defaults from ${printable(relative('.', path))}\n`);
   command.setOptionValue('typed', { ...command.opts() });
   for (const [option, value] of defaults) layUnder(command, option.attributeName(), value);
+  if (hasMocks) command.setOptionValue('projectMocks', relative('.', path));
   return true;
 }
 
@@ -85,19 +91,6 @@ function argumentsIn(node: Node): [Node, string][] {
   if (node.kind === 'sequence') return node.items.flatMap(argumentsIn);
   if (node.kind !== 'mapping') return [[node, asTyped(node)]];
   return [...node.entries.values()].map(({ key, value }) => [value, `${asTyped(key)}=${asTyped(value)}`]);
-}
-
-/** `1.10` and `no` mean here what they would on the command line. */
-function asTyped(node: Node): string {
-  if (!isScalar(node)) return JSON.stringify(jsonAsTyped(node));
-  return node.kind === 'string' ? node.text : node.source.text.slice(node.start, node.end).trim();
-}
-
-function jsonAsTyped(node: Node): Json {
-  if (node.kind === 'sequence') return node.items.map(jsonAsTyped);
-  if (node.kind === 'mapping')
-    return Object.fromEntries([...node.entries].map(([key, { value }]) => [key, jsonAsTyped(value)]));
-  return asTyped(node) === node.text ? toJson(node) : asTyped(node);
 }
 
 function layUnder(command: Command, attribute: string, value: unknown): void {

@@ -1,5 +1,6 @@
 import type { History, NodeRecord, RootNode } from '../kernel/index.ts';
 import type { JsonObject, Library, Report, Resource, Text } from '../manifests/index.ts';
+import type { Blueprint } from './blueprint.ts';
 import type { Outline } from './outline.ts';
 import type { RemoteDefinitions } from './remote.ts';
 
@@ -42,6 +43,8 @@ export interface Catalog {
    * Resuming calls this again with the same input, and without `check`.
    */
   prepare(resource: Resource, options: StartOptions): Program | undefined;
+  /** Loads what makes blueprints. That reports nothing, and does without the params and definitions that are missing. */
+  blueprints(): Promise<(resource: Resource, options: StartOptions) => Blueprint | undefined>;
 }
 
 /** One set of options serves all the runs of a command; each takes the names that it knows. */
@@ -55,6 +58,16 @@ export interface StartOptions {
   readonly entrypoint?: Text;
   /** The image of the step that clones a git PipelineResource. */
   readonly gitImage: string;
+  /** Set if mocks may answer for some work, so what can't run here is refused only when it is reached. */
+  readonly mocks?: MockRequest;
+}
+
+/** Stored as JSON with a run. */
+export interface MockRequest {
+  /** `isDefault` marks a project file, which holds more than mocks. */
+  readonly sources: readonly { readonly name: string; readonly text: string; readonly isDefault?: boolean }[];
+  /** What no mock names succeeds at once. */
+  readonly isDry: boolean;
 }
 
 export interface Program {

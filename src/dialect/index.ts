@@ -1,4 +1,5 @@
 // What every dialect offers the engine, and what the dialects share: Kubernetes' containers, volumes and config.
+export * from './blueprint.ts';
 export type * from './contract.ts';
 export { formatDuration, formatTime, parseDuration } from './duration.ts';
 export { keepsUnresolved, outcomeOfFault } from './faults.ts';

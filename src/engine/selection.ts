@@ -1,4 +1,4 @@
-import type { Program, StartOptions } from '../dialect/index.ts';
+import type { Blueprint, Program, StartOptions } from '../dialect/index.ts';
 import { didYouMean, spanNamed, Text, type Report, type Resource } from '../manifests/index.ts';
 import { withRemotes, type Project } from './project.ts';
 
@@ -20,6 +20,8 @@ export interface PreparedRun {
   readonly resource: Resource;
   readonly options: StartOptions;
   readonly program: Program;
+  /** Set if it has mocks, or is a dry run. */
+  readonly blueprint?: Blueprint;
 }
 
 /** Decides what the user means to run, in order, and checks each against the options. */
@@ -27,24 +29,33 @@ export async function prepareRuns(project: Project, selection: Selection, report
   const chosen = choose(project, selection.name, report);
   const prepared = await prepareEach(project, chosen, selection);
   if (prepared.length > 0 && prepared.length === chosen.length) refuseUntakenOptions(prepared, selection, report);
+  if (selection.mocks && prepared.length === chosen.length)
+    (await import('./mocking.ts')).checkMocks(prepared, selection.mocks, report);
   return prepared;
 }
 
 /** Leaves out those for which an error was reported. */
-export function prepareEach(
+export async function prepareEach(
   project: Project,
   resources: readonly Resource[],
   options: StartOptions,
 ): Promise<PreparedRun[]> {
-  return withRemotes(project, () =>
+  const runs = await withRemotes(project, () =>
     resources.flatMap((resource) => {
       const program = project.catalogs.get(resource.group)?.prepare(resource, options);
       return program ? { project, resource, options, program } : [];
     }),
   );
+  const { mocks } = options;
+  if (!mocks) return runs;
+  const { withMocks } = await import('./mocking.ts');
+  const mocked: PreparedRun[] = [];
+  for (const run of runs) mocked.push(await withMocks(run, mocks));
+  return mocked;
 }
 
-function choose({ library, catalogs }: Project, name: string | undefined, report: Report): readonly Resource[] {
+/** The runs, or else the one definition, that the user means. */
+export function choose({ library, catalogs }: Project, name: string | undefined, report: Report): readonly Resource[] {
   const among = (list: 'runs' | 'definitions' | 'outermost') => {
     const members = new Set([...catalogs.values()].flatMap((catalog) => catalog[list]));
     return library.resources.filter((resource) => members.has(resource));

@@ -2,6 +2,7 @@ import { onAbort } from '../system/index.ts';
 import { Execution } from './execution.ts';
 import type { History, NodeRecord } from './history.ts';
 import type { NodeLabel } from './journal.ts';
+import type { Mocks } from './mocks.ts';
 import { enterNode } from './nodes.ts';
 import { Scope, type Body } from './scope.ts';
 import type { RunSetup } from './setup.ts';
@@ -12,6 +13,7 @@ const HEARTBEAT_MS = 10_000;
 export interface RootNode extends NodeLabel {
   /** The run waits for `resume` before anything under its root starts. */
   readonly startsSuspended?: boolean;
+  readonly mocks?: Mocks;
   readonly body: Body<unknown>;
 }
 
@@ -21,6 +23,7 @@ export interface RootNode extends NodeLabel {
  */
 export async function execute(root: RootNode, setup: RunSetup): Promise<History> {
   const execution = new Execution(setup);
+  execution.mocks = root.mocks;
   const { history, halted, ending } = execution;
   if (history.root?.outcome) return history;
   const { podsRunOn } = setup;

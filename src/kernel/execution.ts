@@ -4,6 +4,7 @@ import type { Rehearsal } from './generation/rehearsal.ts';
 import type { History } from './history.ts';
 import { follow } from './interruption.ts';
 import type { JournalEvent, Signal } from './journal.ts';
+import type { Mocks } from './mocks.ts';
 import { Recorder } from './recorder.ts';
 import { ReplayBarrier } from './replay-barrier.ts';
 import type { RunSetup } from './setup.ts';
@@ -20,6 +21,8 @@ export class Execution {
   readonly ending: AbortSignal;
   /** Set when nothing is to happen, and a retry only wants to know what would. */
   readonly rehearsal: Rehearsal | undefined;
+  /** Those of the root node, once that is known. */
+  mocks: Mocks | undefined;
   readonly #recorder: Recorder;
   readonly #halt = new AbortController();
   readonly #effects = new Set<Promise<unknown>>();

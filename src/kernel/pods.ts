@@ -24,6 +24,7 @@ export async function runPod(
     if (node.ip !== undefined) onReady?.(node.ip);
     return node.pod;
   }
+  const { mocks } = execution;
   const { driver, jobs } = execution.setup;
   // What started after a daemon was ready can be re-entered only when it is ready again.
   const letReplayEnd = node.ip === undefined ? undefined : execution.barrier.hold();
@@ -34,7 +35,11 @@ export async function runPod(
   });
   const result = await execution.effect(async () => {
     const isRefused = signal.aborted || (!hasStarted(node) && admit?.() === false);
-    const ended = isRefused ? neverStarted(plan, attempt.finished) : await driver.run(plan, attempt);
+    const ended = isRefused
+      ? neverStarted(plan, attempt.finished)
+      : await (mocks?.runPod(node, plan, attempt, driver) ?? driver.run(plan, attempt));
+    const remark = mocks?.remarkOn(ended);
+    if (remark) execution.record({ type: 'note', key: node.key, name: 'remark', value: remark });
     // A pod that the halt cut short runs again on resume.
     if (ended.outcome !== 'stopped' || !execution.halted.aborted) {
       execution.record({ type: 'pod', key: node.key, result: ended });

@@ -3,6 +3,7 @@ import { frozen, type Execution } from './execution.ts';
 import { sharedFact, type NodeRecord } from './history.ts';
 import { follow, interruptionOf, type Interruption } from './interruption.ts';
 import type { Outcome } from './journal.ts';
+import type { Mocks } from './mocks.ts';
 import { enterNode, keyOf, type Finished, type NodeSpec } from './nodes.ts';
 import { runPod, type PodOptions } from './pods.ts';
 import type { World } from './setup.ts';
@@ -46,6 +47,11 @@ export class Scope {
   /** What nodes have shared so far. It changes with timing: read it inside `decide` if it steers the run. */
   get shared(): ReadonlyMap<string, unknown> {
     return this[EXECUTION].history.shared;
+  }
+
+  /** Set in a dry run, a test or a run with mocks. */
+  get mocks(): Mocks | undefined {
+    return this[EXECUTION].mocks;
   }
 
   /** Where metrics go, if anywhere. What is told there isn't journalled, so a replay may tell it again. */

@@ -3,8 +3,12 @@ import { frozen } from './execution.ts';
 import type { NodeRecord } from './history.ts';
 import { waitFor } from './interruption.ts';
 import type { NamedValue, WantedValue } from './journal.ts';
+import type { Reply } from './mocks.ts';
 import { EXECUTION, type Scope } from './scope.ts';
 import type { LockRequest } from './setup.ts';
+
+/** Journals hold JSON, which has no infinity. */
+const NEVER_MS = 2 ** 52;
 
 /** Gives false if the scope is interrupted first. A resumed sleep ends when the first one would have. */
 export async function sleep(scope: Scope, name: string, durationMs: number): Promise<boolean> {
@@ -16,6 +20,13 @@ export async function sleep(scope: Scope, name: string, durationMs: number): Pro
     (rehearsal !== undefined ||
       (await waitFor<true>(scope.signal, (settle) => setup.clock.at(until, () => settle(true)))));
   return scope.decide(slept, () => woke === true);
+}
+
+/** Takes as long as a mock says that the work would. Gives false if the scope is interrupted first. */
+export async function awaitReply(scope: Scope, { durationMs }: Reply): Promise<boolean> {
+  const remark = scope.mocks?.remarkOn();
+  if (remark) scope.note('remark', remark);
+  return durationMs === 0 ? !scope.signal.aborted : sleep(scope, 'mock', Math.min(durationMs, NEVER_MS));
 }
 
 const RETEST_MS = 1000;

@@ -1,3 +1,4 @@
+import type { Script } from './acting.ts';
 import type { ArtifactStore } from './artifacts.ts';
 import type { ConfigRef, ContainerPlan, PodPlan } from './plan.ts';
 import type { ContainerResult, PodResult } from './result.ts';
@@ -50,6 +51,8 @@ export interface PodAttempt {
    * the driver takes them over and doesn't run these again.
    */
   readonly finished: readonly ContainerResult[];
+  /** The containers that are mocked, and what they do in place of running. */
+  readonly script?: Script;
   /** Gives the sink for a container's output; `end` flushes it. */
   openLog(container: ContainerPlan): { readonly write: OutputListener; end(): void };
   onContainerStart(container: ContainerPlan): void;

@@ -9,6 +9,7 @@ import type { PodPlan } from './plan.ts';
 import { fileNameFor, openPodFolder } from './pod-folder.ts';
 import { PodProgress } from './progress.ts';
 import type { ContainerResult, PodResult } from './result.ts';
+import { runContainer } from './run-container.ts';
 import type { Pod, PodSpec } from './runtime.ts';
 import { runContainers } from './sequence.ts';
 import { resolveValue } from './values.ts';
@@ -45,7 +46,7 @@ async function runPod(plan: PodPlan, attempt: PodAttempt, folder: string, setup:
       ended.set(result.name, result);
     }
     stop.throwIfAborted();
-    await checkNeeds(plan, volumes, images, setup, progress);
+    await checkNeeds(plan, attempt, volumes, images, setup, progress);
     stop.throwIfAborted();
     pod = await setup.runtime.createPod(podSpec(plan, folder), stop);
     // Volumes that were taken over hold their files already, as the earlier containers left them.
@@ -56,7 +57,11 @@ async function runPod(plan: PodPlan, attempt: PodAttempt, folder: string, setup:
       await loadArtifacts(artifacts, volumes, { store: setup.artifacts, staging: `${folder}/staging` }, stop);
     }
     const absent = absentArtifacts(artifacts, volumes);
-    await runContainers({ plan, attempt, setup, folder, pod, volumes, images, absent, ended }, progress);
+    const live = { plan, attempt, setup, folder, pod, volumes, images, absent, ended };
+    await runContainers(
+      { plan, attempt, ip: pod.ip, run: (container, role, told) => runContainer(container, role, live, told) },
+      progress,
+    );
   } catch (error) {
     progress.fail(error);
   } finally {
@@ -71,13 +76,14 @@ async function runPod(plan: PodPlan, attempt: PodAttempt, folder: string, setup:
 /** Finds a missing volume, Secret or image before the first container runs, rather than halfway through the pod. */
 async function checkNeeds(
   plan: PodPlan,
+  { script }: PodAttempt,
   volumes: PodVolumes,
   images: ImageSource,
   { config }: DriverSetup,
   progress: PodProgress,
 ): Promise<void> {
   const checks = [...plan.initContainers, ...plan.sidecars, ...plan.containers].map(async (container) => {
-    if (progress.ended.has(container.name)) return;
+    if (progress.ended.has(container.name) || script?.acts.has(container.name)) return;
     try {
       for (const { volume } of container.mounts) volumes.root(volume);
       checkEnvironmentSources(container, config);

@@ -1,12 +1,17 @@
 import { errorMessage } from '../system/index.ts';
 import { PlanError } from './errors.ts';
-import type { Guard, Value } from './plan.ts';
+import type { ContainerPlan, Guard, Value } from './plan.ts';
 import { resolveValue, resolveValues, type PodView } from './values.ts';
 
 /** A guard with nothing left to resolve. */
 export type PlainGuard =
   | { readonly input: string; readonly operator: 'in' | 'notin'; readonly values: readonly string[] }
   | { readonly cel: string };
+
+/** Whether a guard keeps the container from running. */
+export async function isGuarded({ guards = [] }: ContainerPlan, view: PodView): Promise<boolean> {
+  return !(await guardsHold(guards.map((guard) => resolveGuard(guard, view))));
+}
 
 export function resolveGuard(guard: Guard, view: PodView): PlainGuard {
   if ('cel' in guard) return { cel: resolveCel(guard.cel, view) };

@@ -25,6 +25,8 @@ export interface ContainerResult {
   readonly exitCode?: number;
   /** It is why the pod failed. */
   readonly blamed?: boolean;
+  /** It did not run: a mock answered for it. */
+  readonly mocked?: boolean;
   readonly startedAt?: number;
   readonly finishedAt?: number;
   readonly stdout?: string;

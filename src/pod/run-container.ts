@@ -1,7 +1,8 @@
 import { onAbort, pause } from '../system/index.ts';
+import { actOut } from './acting.ts';
 import { collect } from './collect.ts';
 import { plainView, prepareContainer } from './container-spec.ts';
-import { guardsHold, resolveGuard } from './guards.ts';
+import { isGuarded } from './guards.ts';
 import type { LivePod } from './live-pod.ts';
 import { OutputTaps } from './output-taps.ts';
 import type { ContainerPlan } from './plan.ts';
@@ -12,7 +13,7 @@ import { supervise, type Exit, type Supervision } from './supervise.ts';
 
 const STOPPING_PAUSE_MS = 10;
 
-interface Ending {
+export interface Ending {
   readonly result: ContainerResult;
   /** Something went wrong around the container, which fails its pod. */
   readonly fault?: unknown;
@@ -26,9 +27,20 @@ export async function runContainer(
   supervision: Supervision,
 ): Promise<Ending> {
   const { name, label, guards } = container;
-  if (guards && !(await guardsHold(guards.map((guard) => resolveGuard(guard, plainView(live)))))) {
+  if (guards && (await isGuarded(container, plainView(live)))) {
     writeExitCode(container, 0, live);
     return { result: { name, label, role, state: 'guarded' } };
+  }
+  const { attempt } = live;
+  const act = attempt.script?.acts.get(name);
+  if (act && attempt.script) {
+    const result = await actOut(container, role, { act, clock: attempt.script.clock, attempt }, supervision);
+    writeExitCode(container, result.exitCode ?? 0, live);
+    for (const { name: output, ...file } of result.state === 'exited' ? (live.plan.outputs ?? []) : []) {
+      const value = act.podOutputs?.get(output);
+      if (value !== undefined) live.volumes.place(file, value);
+    }
+    return { result };
   }
   const spec = await prepareContainer(container, live);
   supervision.stop.throwIfAborted();

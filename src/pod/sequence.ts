@@ -1,18 +1,28 @@
 import { onAbort } from '../system/index.ts';
+import type { PodAttempt } from './contract.ts';
 import { PlanError } from './errors.ts';
-import type { LivePod } from './live-pod.ts';
-import type { ContainerPlan } from './plan.ts';
+import type { ContainerPlan, PodPlan } from './plan.ts';
 import type { PodProgress } from './progress.ts';
 import type { ContainerResult } from './result.ts';
-import { endedWell, runContainer } from './run-container.ts';
+import { endedWell, type Ending } from './run-container.ts';
+import type { Supervision } from './supervise.ts';
 
 /** Kubernetes' default. */
 const GRACE_MS = 30_000;
 /** Sidecars and daemons are stopped on the way to success, where half a minute would be felt. */
 const SERVER_GRACE_MS = 2_000;
 
+/** A pod, as far as the order of its containers goes. */
+interface SequencedPod {
+  readonly plan: PodPlan;
+  readonly attempt: PodAttempt;
+  readonly ip: string;
+  /** Takes one container from its plan to its result. */
+  run(container: ContainerPlan, role: ContainerResult['role'], supervision: Supervision): Promise<Ending>;
+}
+
 /** Runs a pod's containers in their order. Everything that befalls them goes into `progress`. */
-export async function runContainers(live: LivePod, progress: PodProgress): Promise<void> {
+export async function runContainers(live: SequencedPod, progress: PodProgress): Promise<void> {
   for (const container of live.plan.initContainers) {
     if (!(await takeTurn(container, 'init', live, progress))) return;
   }
@@ -22,7 +32,7 @@ export async function runContainers(live: LivePod, progress: PodProgress): Promi
   await sidecars?.stop();
 }
 
-function startSidecars(live: LivePod, progress: PodProgress): { ready: Promise<void>; stop(): Promise<void> } {
+function startSidecars(live: SequencedPod, progress: PodProgress): { ready: Promise<void>; stop(): Promise<void> } {
   const { sidecars, gracePeriodMs: graceMs = SERVER_GRACE_MS } = live.plan;
   const stop = new AbortController();
   onAbort(progress.stop, () => stop.abort());
@@ -32,7 +42,7 @@ function startSidecars(live: LivePod, progress: PodProgress): { ready: Promise<v
     endings = sidecars.map(async (sidecar) => {
       const onReady = (): void => markReady(sidecar);
       try {
-        const { result, fault } = await runContainer(sidecar, 'sidecar', live, { stop: stop.signal, graceMs, onReady });
+        const { result, fault } = await live.run(sidecar, 'sidecar', { stop: stop.signal, graceMs, onReady });
         progress.ended.set(sidecar.name, result);
         if (fault) throw fault;
       } catch (error) {
@@ -63,10 +73,10 @@ function awaitAll(
   };
 }
 
-async function runMainContainers(live: LivePod, progress: PodProgress): Promise<void> {
+async function runMainContainers(live: SequencedPod, progress: PodProgress): Promise<void> {
   const { containers, daemon } = live.plan;
   const announce = (): void => {
-    if (containers.some(({ name }) => !progress.ended.has(name))) live.attempt.onReady(live.pod.ip);
+    if (containers.some(({ name }) => !progress.ended.has(name))) live.attempt.onReady(live.ip);
   };
   const markReady = daemon ? awaitAll(containers, progress, announce) : undefined;
 
@@ -105,7 +115,7 @@ async function runMainContainers(live: LivePod, progress: PodProgress): Promise<
 async function takeTurn(
   container: ContainerPlan,
   role: 'init' | 'main',
-  live: LivePod,
+  live: SequencedPod,
   progress: PodProgress,
   onReady?: () => void,
 ): Promise<boolean> {
@@ -114,7 +124,7 @@ async function takeTurn(
   if (progress.stop.aborted) return false;
   const { gracePeriodMs: graceMs = live.plan.daemon ? SERVER_GRACE_MS : GRACE_MS } = live.plan;
   try {
-    const { result, fault } = await runContainer(container, role, live, { stop: progress.stop, graceMs, onReady });
+    const { result, fault } = await live.run(container, role, { stop: progress.stop, graceMs, onReady });
     progress.ended.set(container.name, result);
     if (fault) throw fault;
     const well = judge(container, result, progress);

@@ -34,6 +34,10 @@ export async function openCatalog(library: Library, options: CheckOptions, repor
       checkResource(resource, setup);
     },
     prepare: (resource, startOptions) => prepare(resource, startOptions, setup),
+    async blueprints() {
+      const { blueprintOf } = await import('./blueprint/index.ts');
+      return (resource, start) => blueprintOf(resource, start, setup);
+    },
   };
 }
 

@@ -40,7 +40,8 @@ export function checkReadiness(survey: Survey, options: StartOptions, config: Co
   checkSemaphores(spec.synchronization);
   refuseUnsupported([spec.synchronization, spec.arguments, spec.hooks, spec.volumeClaimTemplates], report);
   for (const { template } of survey.reached) {
-    for (const { span, message } of refusalsOf(template)) report.error('unsupported', span, message);
+    const mayBeMocked = options.mocks && (template.resource ?? template.plugin);
+    for (const { span, message } of mayBeMocked ? [] : refusalsOf(template)) report.error('unsupported', span, message);
     refuseUnsupported(
       callsOf(template).map((call) => [call.arguments, hooksOf(call)]),
       report,

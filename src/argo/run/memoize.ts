@@ -19,7 +19,7 @@ export async function memoized(
   body: () => Promise<NodeOutcome>,
 ): Promise<NodeOutcome> {
   const { memoize } = template;
-  if (!memoize) return body();
+  if (!memoize || scope.mocks?.bypassesCache) return body();
   const cacheName = resolveString(memoize.cache.configMap.name, bindings);
   const cache = `${run.identity.namespace}/${cacheName}`;
   const wanted = resolveString(memoize.key, bindings);

@@ -51,6 +51,7 @@ export class Rehearsal {
   async run(root: RootNode): Promise<History> {
     const execution = this.#execution;
     const { ending, halted } = execution;
+    execution.mocks = root.mocks;
     const body = (node: NodeRecord) => root.body(new Scope(execution, node, ending));
     void this.enter(ROOT_KEY, { spec: { ...root, segment: '' }, signal: ending, body });
     for (let quiet = 0; quiet < QUIET_TURNS;) {

@@ -37,7 +37,8 @@ export function taskOf({ pipeline, task, at }: TaskSite): Definition<TaskSpec> |
   const { resource } = call.definition;
   if (isCustomTask(task)) {
     const message = `task "${task.name.value}" can't run here: a custom task needs its controller, on a cluster`;
-    if (setup.run) setup.report.error('unsupported', spanOf(task.taskRef ?? task.taskSpec ?? task, 'kind'), message);
+    if (setup.run && !setup.run.options.mocks)
+      setup.report.error('unsupported', spanOf(task.taskRef ?? task.taskSpec ?? task, 'kind'), message);
     return undefined;
   }
   if (task.taskSpec) return { spec: task.taskSpec, resource, inline: true };

@@ -11,6 +11,7 @@ import { checkTask } from '../check/task.ts';
 import { MAX_NESTING } from '../schema/pipeline.ts';
 import { matchesIn } from '../variables/match.ts';
 import { noteChildInfo } from './child-info.ts';
+import { noteGivenParams, runMocked } from './mocked.ts';
 import { CHILD_NOTE, type ChildNote, type RunEnding } from './records.ts';
 import { runTask, type Running } from './task-run.ts';
 
@@ -44,6 +45,9 @@ export async function runChild(scope: Scope, child: Running<Child>, given: Circu
       guards,
     };
     scope.note(CHILD_NOTE, note);
+    if (!definition && scope.mocks) noteGivenParams(scope, child, nested);
+    const reply = definition ? undefined : scope.mocks?.replyTo(scope.record);
+    if (reply) return await runMocked(scope, child, reply);
     if (definition) {
       const call = { ...taskCallOf(child, definition), identity };
       if (unchecked) checkTask(call, setup);

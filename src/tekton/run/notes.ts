@@ -7,7 +7,7 @@ import type { Bindings } from '../variables/bindings.ts';
 import { knownText, type Fragments, type Value } from '../variables/value.ts';
 import { PARAMS_NOTE } from './records.ts';
 
-/** A large param may be handed to thousands of tasks, and each would journal a copy. */
+/** A large param may be handed to thousands of tasks, and each would journal a copy. Mocks compare it whole. */
 const LONGEST_VALUE = 2000;
 
 export function noteTasks(scope: Scope, tasks: Dependencies, finallyTasks: Iterable<string>): void {
@@ -28,7 +28,7 @@ export function noteParams(
     const value = params.get(name);
     const text = value && textOf(value);
     if (text === undefined) return [];
-    return { name, value: text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text };
+    return { name, value: text.length > LONGEST_VALUE && !scope.mocks ? `${text.slice(0, LONGEST_VALUE)}…` : text };
   });
   if (values.length > 0 && !scope.record.notes?.has(PARAMS_NOTE)) scope.note(PARAMS_NOTE, values);
 }

@@ -91,13 +91,19 @@ export function collectOutputs(
   const parameters = specs.map((spec) =>
     outputParameter(spec, trimmed(main?.outputs?.find(({ name }) => name === spec.name.value)?.value), bindings),
   );
-  const artifacts = declared.artifacts
-    .filter(({ container, output }) =>
-      pod.containers.some(
-        ({ name, artifacts }) => name === container && artifacts?.some((saved) => saved.name === output.name),
-      ),
-    )
-    .map(({ artifact }) => artifact);
+  const artifacts = declared.artifacts.flatMap(({ container, output, artifact }): Artifact | [] => {
+    const maker = pod.containers.find(({ name }) => name === container);
+    const { location } = maker?.artifacts?.find(({ name }) => name === output.name) ?? {};
+    if (!location) return [];
+    if (!maker?.mocked) return artifact;
+    // Nothing was saved, so whatever is at the artifact's address isn't this run's to delete.
+    return {
+      ...artifact,
+      location,
+      archive: location.kind === 'raw' ? { kind: 'none' } : artifact.archive,
+      gc: undefined,
+    };
+  });
   for (const { gc, location } of artifacts) if (gc === 'OnWorkflowDeletion') discardWithRun(scope, location);
   const outputs: Outputs = {
     parameters: specs.length > 0 ? parameters.filter((parameter) => parameter !== undefined) : undefined,

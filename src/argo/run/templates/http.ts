@@ -12,6 +12,7 @@ import type { Activation } from '../context.ts';
 import { catchingFaults, failed, messageOf } from '../outcomes.ts';
 import { outputParameter } from '../outputs.ts';
 import { timeLimitMs } from '../pod/time-limit.ts';
+import { mockedRequest } from './mocked.ts';
 
 const DEFAULT_TIMEOUT_SECONDS = 30;
 
@@ -26,11 +27,12 @@ export function runHttp(scope: Scope, { template, bindings }: Activation, http: 
     timeLimitMs(template, bindings) ?? Infinity,
   );
 
-  const judge = (headers: readonly Header[], response: HttpResponse): NodeOutcome => {
+  const judge = (headers: readonly Header[], response: HttpResponse, isSure = false): NodeOutcome => {
     const parameters = template.outputs?.parameters?.flatMap(
       (spec) => outputParameter(spec, undefined, bindings) ?? [],
     );
     const result = { outputs: { parameters, result: response.body.toString() } };
+    if (isSure) return { phase: 'succeeded', result };
     const { successCondition: condition } = http;
     const received = [...response.headers].flatMap(([name, values]) => values.map((value) => ({ name, value })));
     const exchange = {
@@ -44,6 +46,12 @@ export function runHttp(scope: Scope, { template, bindings }: Activation, http: 
     if (!condition) return failed(`received non-2xx response code: ${response.status}`, result);
     return failed(`successCondition '${condition.value.replace(/\s+/g, ' ').trim()}' evaluated false`, result);
   };
+
+  const reply = scope.mocks?.replyTo(scope.record);
+  if (reply) {
+    const headers = (http.headers ?? []).map(({ name, value }) => ({ name: string(name), value: string(value) }));
+    return mockedRequest(scope, reply, timeoutMs, (response) => judge(headers, response, !reply.response));
+  }
 
   // Headers may hold Secrets, so they are read and judged here, and only the outcome is journalled.
   const send = ({ connect, config }: World, signal: AbortSignal) =>

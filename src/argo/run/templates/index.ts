@@ -10,12 +10,15 @@ import { catchingFaults } from '../outcomes.ts';
 import { runDag } from './dag.ts';
 import { runData } from './data.ts';
 import { runHttp } from './http.ts';
+import { runMocked } from './mocked.ts';
 import { runPodTemplate } from './pod.ts';
 import { runSteps } from './steps.ts';
 import { runSuspend } from './suspend.ts';
 
 export function runBody(scope: Scope, activation: Activation): Promise<NodeOutcome> {
   const { template } = activation;
+  const reply = template.suspend || template.http ? undefined : scope.mocks?.replyTo(scope.record);
+  if (reply) return runMocked(scope, activation, reply);
   // The checker can't see a template whose name is computed.
   const [refusal] = refusalsOf(template);
   if (refusal) throw new DiagnosticError('unsupported', refusal.span, refusal.message);

@@ -1,4 +1,4 @@
-import { waitForResume, withDeadline, type Scope, type WantedValue } from '../../../kernel/index.ts';
+import { awaitReply, waitForResume, withDeadline, type Scope, type WantedValue } from '../../../kernel/index.ts';
 import { DiagnosticError, type Text } from '../../../manifests/index.ts';
 import type { NodeOutcome } from '../../model/journal.ts';
 import { waitMs } from '../../model/settings.ts';
@@ -30,11 +30,15 @@ export async function runSuspend(
     byWallClock: true,
   };
   if (deadline.afterMs !== undefined) scope.note('suspendedForMs', deadline.afterMs);
-  const values = await unlessEnding(scope, activation, (waiting) =>
-    withDeadline(waiting, deadline, (timed) => waitForResume(timed, wants)),
-  );
+  const reply = scope.mocks?.replyTo(scope.record);
+  const answer = async (timed: Scope) => {
+    if (!reply) return waitForResume(timed, wants);
+    return (await awaitReply(timed, reply)) ? reply.outputs : null;
+  };
+  const values = await unlessEnding(scope, activation, (waiting) => withDeadline(waiting, deadline, answer));
   const ending = values === null && whyEnding(scope, activation);
   if (ending) return failed(ending);
+  if (values && reply?.failure) return { ...reply.failure, result: {} };
   const parameters = outputs.map((spec) => {
     const parameter = outputParameter(spec, values?.find(({ name }) => name === spec.name.value)?.value, bindings);
     if (parameter) return parameter;

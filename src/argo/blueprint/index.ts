@@ -1,0 +1,149 @@
+// A workflow's templates and calls as a blueprint, with placeholders that suit whatever reads each output.
+import { NO_CALLEE, type Blueprint, type Call, type Callee, type Output, type Step } from '../../dialect/index.ts';
+import { Report, spanOf, type Resource, type Text } from '../../manifests/index.ts';
+import { Survey } from '../check/survey.ts';
+import { phaseOf, type NodeOutcome } from '../model/journal.ts';
+import type { Document, Shelf } from '../model/shelf.ts';
+import { bodyOf, EXIT, hooksOf, refusalsOf, type HookCall } from '../model/template.ts';
+import { Workflow, type Caller, type Callee as Found, type Overrides } from '../model/workflow.ts';
+import { orFault } from '../run/outcomes.ts';
+import { MAIN } from '../run/pod/outputs.ts';
+import type { Call as Written, Template } from '../schema/template.ts';
+import { locator } from './locate.ts';
+import { loopOf, orderedCalls } from './order.ts';
+import { Placeholders } from './placeholders.ts';
+
+const KINDS = new Map<string | undefined, Callee['kind']>([
+  ['steps', 'group'],
+  ['dag', 'group'],
+  ['container', 'pod'],
+  ['script', 'pod'],
+  ['containerSet', 'pod'],
+  ['suspend', 'approval'],
+  ['http', 'request'],
+]);
+
+export function blueprintOf(shelf: Shelf, resource: Resource, overrides: Overrides): Blueprint | undefined {
+  const document = shelf.documents.get(resource);
+  const workflow = document && orFault(() => new Workflow(shelf, document, overrides));
+  return workflow instanceof Workflow ? blueprintOfWorkflow(workflow) : undefined;
+}
+
+function blueprintOfWorkflow(workflow: Workflow): Blueprint {
+  const survey = new Survey(workflow, { starting: false }, new Report());
+  const everyTemplate = () =>
+    [...workflow.shelf.documents.values()].flatMap((document) =>
+      [...document.templates.values()].map((template) => workflow.adopt(template, document)),
+    );
+  const possible = survey.hasBlindSpot ? everyTemplate() : [];
+  const homes = new Map([...survey.reached, ...possible].map(({ template, home }) => [template, home]));
+  const placeholders = new Placeholders(
+    [...homes.keys()],
+    (caller, owner) => survey.calleeOf(caller, homes.get(owner) ?? workflow.home)?.template,
+  );
+
+  const callees = new Map<Found, Callee & { calls: Call[] }>();
+  const calleeFor = (found: Found): Callee => {
+    const callee = callees.get(found) ?? { ...describe(found), calls: [] };
+    callees.set(found, callee);
+    return callee;
+  };
+  const callTo = (caller: Caller, home: Document, site?: readonly [Template, Written]) => {
+    const found = survey.calleeOf(caller, home);
+    const name = (caller.templateRef?.template ?? caller.template)?.value;
+    const texts = new Map<string | undefined, string>();
+    return {
+      callee: found ? calleeFor(found) : ({ ...NO_CALLEE, name, kind: 'unknown', type: 'template' } as const),
+      placeholder(output?: string) {
+        const supplied = found?.template.suspend && choicesFor(found.template, output);
+        const text = texts.get(output) ?? chosen(placeholders.textFor(found?.template, site, output), supplied);
+        texts.set(output, text);
+        return text;
+      },
+    };
+  };
+  const hookCalls = (owner: Parameters<typeof hooksOf>[0], home: Document, of?: string): Call[] =>
+    [...hooksOf(owner)].map(([name, hook]) => ({
+      ...callTo(hook, home),
+      name: (of === undefined ? '' : `${of}.`) + (name === EXIT ? 'onExit' : `hooks.${name}`),
+      span: placeOf(hook) ?? spanOf(workflow.spec),
+      after: new Map(of === undefined ? [] : [[of, name === EXIT ? 'on exit' : hook.expression?.value]]),
+      isFinal: of === undefined && name === EXIT,
+    }));
+
+  const { spec, home } = workflow;
+  const { entrypoint } = spec;
+  const entry: Call = {
+    ...callTo({ template: entrypoint }, home),
+    name: entrypoint?.value ?? '',
+    span: entrypoint?.span ?? spanOf(spec),
+    after: new Map(),
+  };
+  const roots = [entry, ...hookCalls(spec, home)] as const;
+  const candidates = new Map(possible.map((found) => [found, calleeFor(found)]));
+  // The map grows as it is walked, so nesting never grows the call stack.
+  for (const [{ template, home }, { calls }] of callees) {
+    for (const [call, after] of orderedCalls(template)) {
+      const { name, when } = call;
+      const condition = when && { text: when.value, span: when.span };
+      const own = { name: name.value, span: name.span, after, when: condition, loop: loopOf(call) };
+      calls.push({ ...own, ...callTo(call, home, [template, call]) }, ...hookCalls(call, home, name.value));
+    }
+  }
+  return {
+    roots,
+    candidates: [...candidates.values()],
+    locate: locator(roots, candidates),
+    whenHeld: ({ facts }) => (facts?.has('when') ? facts.get('when') === null : undefined),
+    phaseOf: ({ outcome }) => (outcome ? phaseOf(outcome as NodeOutcome) : 'Running'),
+  };
+}
+
+const placeOf = ({ template, templateRef }: HookCall) => (template ?? templateRef?.template)?.span;
+
+function choicesFor({ inputs, outputs }: Template, output: string | undefined): readonly string[] | undefined {
+  return [...(outputs?.parameters ?? []), ...(inputs?.parameters ?? [])].find(
+    ({ name, enum: choices }) => name.value === output && choices,
+  )?.enum;
+}
+
+function chosen(text: string, choices: readonly string[] | undefined): string {
+  return !choices || choices.includes(text) ? text : (choices[0] ?? text);
+}
+
+function describe({ template, written }: Found): Omit<Callee, 'calls'> {
+  const type = bodyOf(template) ?? 'template';
+  const kind = KINDS.get(type) ?? 'other';
+  const output = ({ value: name }: Text, type: Output['type'], hasDefault?: boolean): Output => ({
+    name,
+    type,
+    hasDefault,
+    from: kind === 'pod' ? { container: MAIN, name } : undefined,
+  });
+  // A pod's output that has a `value` is the template's own word, and nothing that a step could write.
+  const parameters = template.outputs?.parameters?.filter(({ valueFrom }) => valueFrom ?? kind === 'group') ?? [];
+  const [refusal] = template.resource || template.plugin ? refusalsOf(template) : [];
+  return {
+    name: written.name?.value,
+    kind,
+    type,
+    params: template.inputs?.parameters?.map(({ name }) => name.value) ?? [],
+    outputs: [
+      ...parameters.map(({ name, valueFrom }) => output(name, 'string', valueFrom?.default !== undefined)),
+      ...(template.outputs?.artifacts ?? []).map(({ name }) => output(name, 'artifact')),
+    ],
+    steps: kind === 'pod' ? stepsOf(template) : [],
+    refusal,
+  };
+}
+
+function stepsOf({ initContainers = [], containerSet, sidecars = [] }: Template): Step[] {
+  const namesOf = (containers: readonly { readonly name?: Text }[]) =>
+    containers.flatMap(({ name }) => name?.value ?? []);
+  const main = containerSet ? namesOf(containerSet.containers ?? []) : [MAIN];
+  return [...namesOf(initContainers), ...main, ...namesOf(sidecars)].map((name) => ({
+    name,
+    container: name,
+    outputs: [],
+  }));
+}
