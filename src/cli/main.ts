@@ -20,9 +20,11 @@ process.on('uncaughtException', (error) => {
   void import('./explain-error.ts').then(({ explainError }) => process.exit(explainError(error)));
 });
 
-try {
-  await createProgram().parseAsync();
-} catch (error) {
-  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.succeeded : EXIT.invalid;
-  else process.exitCode = (await import('./explain-error.ts')).explainError(error);
-}
+createProgram()
+  .parseAsync()
+  .catch(async (error: unknown) => {
+    if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.succeeded : EXIT.invalid;
+    else process.exitCode = (await import('./explain-error.ts')).explainError(error);
+  });
+// A command that waits for something which can no longer happen must not look as if it had succeeded.
+process.once('exit', () => (process.exitCode ??= EXIT.machine));

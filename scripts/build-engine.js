@@ -1,0 +1,45 @@
+// Bundles the command and the library. Each `import()` becomes a chunk, so a command loads only what it uses.
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
+import { Script } from 'node:vm';
+import { build, transform } from 'esbuild';
+
+const settings = { platform: 'node', target: 'node20.19', minifyWhitespace: true, logLevel: 'warning' };
+
+export async function buildEngine() {
+  const { outputFiles } = await build({
+    ...settings,
+    entryPoints: { main: 'src/cli/main.ts', index: 'src/index.ts' },
+    outdir: 'dist',
+    bundle: true,
+    splitting: true,
+    minifySyntax: true,
+    format: 'esm',
+    external: ['@photostructure/sqlite'],
+    write: false,
+  });
+  mkdirSync('dist', { recursive: true });
+  await Promise.all(outputFiles.map(writeChunk));
+}
+
+/** esbuild splits only ES modules, so each chunk is then made into the function that bin/load.js calls. */
+async function writeChunk({ path, text }) {
+  const { code } = await transform(text, {
+    ...settings,
+    format: 'cjs',
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.url': '__url' },
+  });
+  const url = code.includes('__url') ? "const __url=require('node:url').pathToFileURL(__filename).href;" : '';
+  const source = `(function(module,require,__filename){'use strict';${url}${code}})`;
+  writeFileSync(path, source);
+  writeFileSync(`${path}.v8`, bytecodeOf(source));
+}
+
+function bytecodeOf(source) {
+  // V8 compiles a function only when it is first called, unless told; and it refuses bytecode saved under other flags.
+  setFlagsFromString('--no-lazy');
+  const script = new Script(source);
+  setFlagsFromString('--lazy');
+  return script.createCachedData();
+}
