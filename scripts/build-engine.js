@@ -1,5 +1,6 @@
 // Bundles the command and the library. Each `import()` becomes a chunk, so a command loads only what it uses.
 import { mkdirSync, writeFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
 import { build, transform } from 'esbuild';
@@ -33,13 +34,13 @@ async function writeChunk({ path, text }) {
   const url = code.includes('__url') ? "const __url=require('node:url').pathToFileURL(__filename).href;" : '';
   const source = `(function(module,require,__filename){'use strict';${url}${code}})`;
   writeFileSync(path, source);
-  writeFileSync(`${path}.v8`, bytecodeOf(source));
+  writeFileSync(`${path}.v8`, bytecodeOf(source, basename(path)));
 }
 
-function bytecodeOf(source) {
+function bytecodeOf(source, filename) {
   // V8 compiles a function only when it is first called, unless told; and it refuses bytecode saved under other flags.
   setFlagsFromString('--no-lazy');
-  const script = new Script(source);
+  const script = new Script(source, { filename });
   setFlagsFromString('--lazy');
   return script.createCachedData();
 }
