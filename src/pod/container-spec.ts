@@ -8,6 +8,8 @@ import type { ContainerPlan } from './plan.ts';
 import type { BindMount, ContainerSpec, Image } from './runtime.ts';
 import { resolveValue, resolveValues, type PodView } from './values.ts';
 
+type Surroundings = Omit<LivePod, 'attempt'>;
+
 /** The user that images made to run without root most often have. */
 const NON_ROOT_UID = '65532';
 
@@ -17,7 +19,7 @@ export function plainView({ ended }: Pick<LivePod, 'ended'>): PodView {
 }
 
 /** Fills in all that a container's plan left open, and places the files that waited for it. */
-export async function prepareContainer(container: ContainerPlan, live: LivePod): Promise<ContainerSpec> {
+export async function prepareContainer(container: ContainerPlan, live: Surroundings): Promise<ContainerSpec> {
   const chosen = await live.images(resolveValue(container.image, plainView(live)), container.pullPolicy);
   const { image } = chosen;
   const mounts = bindMounts(container, live);
@@ -45,7 +47,7 @@ export async function prepareContainer(container: ContainerPlan, live: LivePod):
   };
 }
 
-function bindMounts(container: ContainerPlan, live: LivePod): BindMount[] {
+function bindMounts(container: ContainerPlan, live: Surroundings): BindMount[] {
   const present = container.mounts.filter(
     ({ volume, subPath }) => !live.absent.some((absent) => absent.volume === volume && absent.path === subPath),
   );

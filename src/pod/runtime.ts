@@ -61,10 +61,21 @@ export interface Pod {
   /** Where a container with these mounts finds `path`. Only a runtime that can't mount changes it. */
   pathFor(path: string, mounts: readonly BindMount[]): string;
   start(spec: ContainerSpec, onOutput: OutputListener, signal: AbortSignal): Promise<Container>;
+  /** Runs a container on this process's own input and output, to its end, and gives the exit code. */
+  attach?(spec: ContainerSpec, attachment: Attachment): Promise<number>;
   /** A TCP connection from inside the pod. */
   connect(host: string, port: number, signal: AbortSignal): Promise<Duplex>;
   /** Kills what still runs, waits for it, and deletes the containers' files. */
   remove(): Promise<void>;
+}
+
+export interface Attachment {
+  /** A folder that `Container.keepChanges` made, from which the container's own files start. */
+  readonly changes?: string;
+  /** This process's input and output are a terminal, and the container's are to be one. */
+  readonly hasTerminal: boolean;
+  /** Aborting it kills the container. */
+  readonly signal: AbortSignal;
 }
 
 export interface Survivor {
@@ -129,4 +140,6 @@ export interface Container {
    * Links are followed as the container would follow them, so they never lead to this machine's files.
    */
   locate(path: string): Promise<string | undefined>;
+  /** Last of all: makes `folder`, beside the `PodSpec`'s, with what it wrote outside its volumes, if that can be kept. */
+  keepChanges?(folder: string): Promise<void>;
 }

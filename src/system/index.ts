@@ -16,3 +16,4 @@ export { moveOver } from './move-over.ts';
 export { pause, startTimer, withTimeLimit } from './timers.ts';
 export { findTool, requireTool, runTool } from './tools.ts';
 export { matchesWildcard } from './wildcard.ts';
+export { runInForeground } from './foreground.ts';

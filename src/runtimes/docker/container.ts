@@ -1,5 +1,6 @@
 import { type Container, type ContainerSpec, type OutputListener, type Stream } from '../../pod/index.ts';
 import { MachineError } from '../../system/index.ts';
+import { saveChanges } from './changes.ts';
 import { exitCodeOf } from './exec.ts';
 import { locate } from './files.ts';
 import type { Fleet } from './fleet.ts';
@@ -59,6 +60,7 @@ export function followContainer(started: Started, place: Place, onOutput: Output
     },
     exec: (argv, signal) => exitCodeOf(fleet.api, id, argv, signal),
     locate: (path) => locate(fleet.api, id, spec.mounts, path, folder),
+    keepChanges: (kept) => saveChanges(fleet.api, id, spec, kept),
   };
 }
 

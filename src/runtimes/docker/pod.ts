@@ -1,9 +1,11 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { PlanError } from '../../pod/index.ts';
+import { PlanError, type Attachment } from '../../pod/index.ts';
 import type { BindMount, Container, ContainerSpec, OutputListener, Pod, PodSpec, Survivor } from '../../pod/index.ts';
 import { makeFolders, removeTree } from '../../system/index.ts';
 import { Refusal } from './api.ts';
+import { startAttached, withInput } from './attach.ts';
+import { restoreChanges } from './changes.ts';
 import { containerConfig } from './container-config.ts';
 import { adoptContainer, followContainer } from './container.ts';
 import { pathInVolume } from './files.ts';
@@ -117,6 +119,36 @@ export class DockerPod implements Pod {
         exec: async () => exitCode,
         locate: async () => undefined,
       };
+    }
+  }
+
+  async attach(spec: ContainerSpec, attachment: Attachment): Promise<number> {
+    const { fleet, loans, folder, hostname, init, noteMounts } = this.#place;
+    noteMounts(spec.mounts);
+    makeWorkingFolder(spec);
+    const hasInit = !init.isMissing;
+    const config = withInput(containerConfig(spec, this.#place, hasInit), attachment);
+    let id: string | undefined;
+    try {
+      const created = (id = await fleet.create(`${hostname}-shell`, folder, config));
+      this.containerIds.push(id);
+      if (attachment.changes !== undefined) await restoreChanges(fleet.api, id, attachment.changes);
+      await lendHomeFiles(fleet.api, { id, spec, folder }, (home, paths) =>
+        loans.add(created, spec.mounts, home, paths),
+      );
+      return await startAttached(fleet, id, attachment);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      if (hasInit && lacksInit(error)) {
+        init.giveUp();
+        return await this.attach(spec, attachment);
+      }
+      const failure = refusedCommand(error, spec);
+      if (!failure) throw startFailure(error, spec);
+      process.stderr.write(failure.line);
+      return failure.exitCode;
+    } finally {
+      if (id !== undefined) await loans.giveBack(id);
     }
   }
 

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, realpathSync, symlinkSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type BindMount, type ContainerSpec } from '../../pod/index.ts';
 import { isWithin } from '../../system/index.ts';
@@ -27,6 +27,8 @@ function linkVolumesBelow(workingDir: string, mounts: readonly BindMount[], root
   for (const { source, target } of mounts) {
     if (!isWithin(workingDir, target) || linked.some((parent) => isWithin(parent, target))) continue;
     mkdirSync(dirname(join(root, target)), { recursive: true });
+    // A root that was kept has a link to where the volume was before.
+    if (lstatSync(join(root, target), { throwIfNoEntry: false })?.isSymbolicLink()) rmSync(join(root, target));
     symlinkSync(source, join(root, target));
     linked.push(target);
   }

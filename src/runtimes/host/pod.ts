@@ -1,9 +1,10 @@
 import { mkdirSync } from 'node:fs';
+import { rename } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { connectDirectly } from '../../http/index.ts';
 import { blame } from '../../pod/index.ts';
 import type { ContainerSpec, HomeLoans, OutputListener, Pod, PodSpec } from '../../pod/index.ts';
-import { isWithin, onAbort, removeTree } from '../../system/index.ts';
+import { isWithin, onAbort, removeTree, runInForeground } from '../../system/index.ts';
 import { locateFile, makeWorkingFolder, movedPath } from './paths.ts';
 import { startProcess, type Command, type ProcessTools, type RunningProcess } from './process.ts';
 
@@ -46,7 +47,13 @@ export function createHostPod(spec: PodSpec, tools: ProcessTools, run: RunParts)
           return child.exited.finally(onAbort(signal, kill));
         },
         locate: async (path) => locateFile(path, container.mounts, root),
+        keepChanges: (folder) => rename(root, folder),
       };
+    },
+    attach(container, { changes: root = `${spec.folder}/attached`, signal }) {
+      const { argv, env, cwd } = commandFor(container, root, spec.hostname);
+      const takeBack = lendHomeFiles(container, env.HOME ?? root, root, run);
+      return runInForeground(argv, { env, cwd }, signal).finally(takeBack);
     },
     async remove() {
       for (const child of running) child.kill('SIGKILL');

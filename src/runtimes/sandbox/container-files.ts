@@ -12,8 +12,14 @@ export interface PodFiles {
 }
 
 /** Decides what a container sees where, and makes the mount points in `folder`. Nothing is mounted yet. */
-export function layOutFiles(folder: string, image: ImageFiles, pod: PodFiles, volumes: readonly BindMount[]): FileView {
-  const view = new FileView(folder, image.root);
+export function layOutFiles(
+  folder: string,
+  image: ImageFiles,
+  pod: PodFiles,
+  volumes: readonly BindMount[],
+  isUsed = false,
+): FileView {
+  const view = new FileView(folder, image.root, isUsed);
   for (const tree of image.trees) view.mount(tree);
   for (const path of image.writableFolders) view.writableFolder(view.make(path, 'folder'));
   view.make('/proc', 'folder');

@@ -1,3 +1,4 @@
+import { rename } from 'node:fs/promises';
 import type { Socket } from 'node:net';
 import { type Container, type OutputListener, type Stream } from '../../pod/index.ts';
 import { onAbort } from '../../system/index.ts';
@@ -65,6 +66,10 @@ export class SandboxContainer implements Container {
 
   locate(path: string): Promise<string | undefined> {
     return locate(this.#placement.view, path, this.#placement.folder);
+  }
+
+  keepChanges(folder: string): Promise<void> {
+    return rename(this.#placement.folder, folder);
   }
 }
 

@@ -1,4 +1,4 @@
-import { chmodSync, chownSync, mkdirSync, readlinkSync, writeFileSync, type Stats } from 'node:fs';
+import { chmodSync, chownSync, mkdirSync, readlinkSync, rmSync, writeFileSync, type Stats } from 'node:fs';
 import { join, posix } from 'node:path';
 import { lstatIfThere, resolveLinks } from '../../images/index.ts';
 import { PlanError } from '../../pod/index.ts';
@@ -42,9 +42,12 @@ export class FileView {
   /** Folders made here that should belong to subordinate ids, which only the container's init can see to. */
   readonly owners = new Map<string, string>();
   readonly #folder: string;
+  readonly #isUsed: boolean;
 
-  constructor(folder: string, root: string) {
+  /** A folder that `isUsed` holds the upper layers of an earlier container with the same trees. */
+  constructor(folder: string, root: string, isUsed = false) {
     this.#folder = folder;
+    this.#isUsed = isUsed;
     this.#push({ source: root, target: '/', writes: 'private' });
   }
 
@@ -70,6 +73,7 @@ export class FileView {
   write(path: string, content: string): void {
     const file = join(this.writableFolder(this.#mustResolve(posix.dirname(path))), posix.basename(path));
     withAccess(() => {
+      if (this.#isUsed) rmSync(file, { force: true });
       writeFileSync(file, content, { flag: 'wx' });
       chmodSync(file, 0o644);
     });
@@ -130,7 +134,7 @@ export class FileView {
   #upperOf(tree: Layered): string {
     if (tree.upper === undefined) {
       tree.upper = join(this.#folder, `upper${this.trees.indexOf(tree)}`);
-      this.#makeFolderLike(tree.upper, lstatIfThere(tree.source));
+      if (!this.#isUsed || !find(tree.upper)) this.#makeFolderLike(tree.upper, lstatIfThere(tree.source));
     }
     return tree.upper;
   }
@@ -138,6 +142,8 @@ export class FileView {
   /** A folder in an overlay's upper layer decides the mode and owner that the container sees. */
   #makeFolderLike(path: string, model: Stats | undefined): void {
     withAccess(() => {
+      // The earlier container may have deleted the folder, which leaves a mark in its place.
+      if (this.#isUsed) rmSync(path, { force: true });
       mkdirSync(path);
       if (model && isRealRoot() && (model.uid !== 0 || model.gid !== 0)) chownSync(path, model.uid, model.gid);
       chmodSync(path, (model?.mode ?? 0o755) | (isRealRoot() ? 0 : 0o700));

@@ -8,6 +8,8 @@ import { isRealRoot } from './machine.ts';
 interface Setting {
   readonly folder: string;
   readonly hostname: string;
+  /** The command has the init's own input and output, and the launcher's variables are in its environment already. */
+  readonly isAttached?: boolean;
   /** `uid:gid` by path on this machine. */
   readonly owners: Iterable<readonly [string, string]>;
 }
@@ -18,8 +20,15 @@ interface Setting {
  * Its own words go to the engine; the command's standard error is descriptor 3.
  * The braces make sure that half a script, from an engine that was killed, does nothing.
  */
-export function initScript({ folder, hostname, owners }: Setting, launcher: Launcher, argv: readonly string[]): string {
+export function initScript(setting: Setting, launcher: Launcher, argv: readonly string[]): string {
+  const { folder, hostname, owners, isAttached } = setting;
   const variables = Object.entries(launcher.env).map(([name, value]) => `${name}=${quote(value)}`);
+  const command = launcher.command(argv).map(quote).join(' ');
+  const detached = `(
+  export ${variables.join(' ')}
+  echo 'windlass: ready' >&2
+  exec ${command} </dev/null 2>&3 3>&-
+)`;
   return `{
 set -e
 umask 022
@@ -31,11 +40,7 @@ cd ./${ROOT}
 ${quote(requireTool('pivot_root'))} . .
 ${carried('umount').join(' ')} --lazy --no-mtab --no-canonicalize --internal-only .
 cd /
-(
-  export ${variables.join(' ')}
-  echo 'windlass: ready' >&2
-  exec ${launcher.command(argv).map(quote).join(' ')} </dev/null 2>&3 3>&-
-)
+${isAttached ? `trap : INT QUIT\n${command}` : detached}
 exit
 }
 `;
@@ -49,7 +54,7 @@ function setHostname(hostname: string): string {
   return tool === undefined ? '' : `${quote(tool)} -- ${quote(hostname)} || :`;
 }
 
-function quote(text: string): string {
+export function quote(text: string): string {
   if (text.includes('\0')) throw new PlanError('config', 'an argument or variable holds a NUL character');
   return `'${text.replaceAll("'", `'\\''`)}'`;
 }

@@ -2,6 +2,7 @@ import { chmodSync, mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import {
   PlanError,
+  type Attachment,
   type ContainerSpec,
   type HomeLoans,
   type Image,
@@ -10,6 +11,7 @@ import {
   type PodSpec,
 } from '../../pod/index.ts';
 import { MachineError, removeTree } from '../../system/index.ts';
+import { attach, keepOnlyChanges } from './attach.ts';
 import { layOutFiles, type PodFiles } from './container-files.ts';
 import { SandboxContainer } from './container.ts';
 import { etcFiles } from './etc-files.ts';
@@ -56,24 +58,29 @@ export async function createPod(spec: PodSpec, network: PodNetwork, supplies: Po
   const inits: Init[] = [];
   const starts: Promise<unknown>[] = [];
 
-  const start = async (container: ContainerSpec, onOutput: OutputListener, signal: AbortSignal, own: string) => {
+  const prepare = async (container: ContainerSpec, signal: AbortSignal, own: string, attachment?: Attachment) => {
+    const isUsed = attachment?.changes !== undefined;
     if (container.privileged) supplies.warn('the sandbox has no privileged containers: they run as ordinary ones');
     if (container.argv.length === 0) throw new PlanError('config', `container ${container.name} has no command`);
     const image = await supplies.filesOf(container.image);
     signal.throwIfAborted();
-    mkdirSync(own);
+    if (isUsed) await keepOnlyChanges(own);
+    else mkdirSync(own);
     for (const { source, isUsers, readOnly } of container.mounts)
       if (isUsers && !readOnly) supplies.usersFolders.add(source);
-    const view = layOutFiles(own, image, podFiles, container.mounts);
+    const view = layOutFiles(own, image, podFiles, container.mounts, isUsed);
     const { launcher, hasOwnIds, lendHomeFiles } = prepareIdentity(container, view, hostname);
     writeFstab(own, view.trees, { readOnlyRoot: container.readOnlyRoot ?? false, hostMounts: supplies.hostMounts });
     const script = initScript(
-      { folder: own, hostname, owners: hasOwnIds ? view.owners : [] },
+      { folder: own, hostname, owners: hasOwnIds ? view.owners : [], isAttached: attachment !== undefined },
       launcher,
       container.argv,
     );
+    return { view, launcher, script, takeBack: lendHomeFiles(supplies.loans) };
+  };
 
-    const takeBack = lendHomeFiles(supplies.loans);
+  const start = async (container: ContainerSpec, onOutput: OutputListener, signal: AbortSignal, own: string) => {
+    const { view, launcher, script, takeBack } = await prepare(container, signal, own);
     const init = await pool.take().catch((error: unknown) => {
       takeBack();
       throw error;
@@ -92,6 +99,14 @@ export async function createPod(spec: PodSpec, network: PodNetwork, supplies: Po
       const starting = start(container, onOutput, signal, join(folder, String(starts.length))).catch(explain);
       starts.push(starting);
       return starting;
+    },
+    async attach(container, attachment) {
+      const own = attachment.changes ?? join(folder, 'attached');
+      const { launcher, script, takeBack } = await prepare(container, attachment.signal, own, attachment).catch(
+        explain,
+      );
+      const warn = (message: string) => supplies.warn(message);
+      return attach({ folder: own, script, launcher, holderPid }, attachment, warn).finally(takeBack);
     },
     async remove() {
       await Promise.allSettled(starts);

@@ -1,0 +1,29 @@
+import { spawn, type SpawnOptions } from 'node:child_process';
+import { constants } from 'node:os';
+import { onAbort } from './abort.ts';
+import { errorCode, MachineError } from './errors.ts';
+
+const NOT_RUNNABLE = new Map<string | undefined, readonly [exitCode: number, why: string]>([
+  ['ENOENT', [127, 'not found']],
+  ['EACCES', [126, 'permission denied']],
+]);
+
+/** Runs a program on this process's own input, output and terminal, and gives its exit code as a shell would. */
+export function runInForeground(
+  [program = '', ...args]: readonly string[],
+  { env, cwd }: Pick<SpawnOptions, 'env' | 'cwd'>,
+  signal: AbortSignal,
+): Promise<number> {
+  const child = spawn(program, args, { env, cwd, stdio: 'inherit' });
+  const stopListening = onAbort(signal, () => child.kill('SIGKILL'));
+  return new Promise<number>((resolve, reject) => {
+    child.on('exit', (code, killedBy) => resolve(code ?? 128 + constants.signals[killedBy ?? 'SIGKILL']));
+    child.on('error', (cause) => {
+      const [exitCode, why] = NOT_RUNNABLE.get(errorCode(cause)) ?? [];
+      if (exitCode === undefined)
+        return reject(new MachineError(`can't start ${program}: ${cause.message}`, { cause }));
+      process.stderr.write(`${program}: ${why}\n`);
+      resolve(exitCode);
+    });
+  }).finally(stopListening);
+}
