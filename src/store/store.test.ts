@@ -139,7 +139,7 @@ describe('locks', () => {
     expect(await both).toBe(true);
   });
 
-  test('pass on from a waiter that gives up, and from an colour that dies', async () => {
+  test('pass on from a waiter that gives up, and from an owner that dies', async () => {
     const home = scratchFolder();
     const [a, b] = [engine(home, 'a'), engine(home, 'b')];
     await a.take('holder', ['m']);
