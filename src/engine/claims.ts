@@ -15,6 +15,8 @@ export interface ClaimedRun extends PreparedRun {
   readonly settings: MachineSettings;
   readonly runtime: RuntimeName;
   readonly release: () => void;
+  /** Set by a process that drives many runs with the same settings, so that they share a runtime's set-up. */
+  readonly sharedFolder?: string;
 }
 
 /** Kubernetes' alphabet for generated names: no vowels, so no words. */
@@ -27,6 +29,7 @@ export async function claimNewRun(
   run: PreparedRun,
   settings: MachineSettings,
   envFiles: SecretSources['envFiles'],
+  owner?: string,
 ): Promise<ClaimedRun> {
   const runtime = await chooseSite(store, settings);
   const { program, resource } = run;
@@ -34,7 +37,7 @@ export async function claimNewRun(
   const release = claim(store, identity);
   try {
     const entry = { ...identity, dialect: resource.group, kind: program.kind, createdAt: Date.now() };
-    const stored = store.runs.add(entry, inputToStore(run, { ...settings, runtimes: [runtime] }, envFiles));
+    const stored = store.runs.add(entry, inputToStore(run, { ...settings, runtimes: [runtime] }, envFiles), owner);
     return { ...run, stored, settings, runtime, release };
   } catch (error) {
     release();
@@ -70,7 +73,7 @@ function claim(store: Store, { uid, name }: Pick<StoredRun, 'uid' | 'name'>): ()
   return release;
 }
 
-function nameFor({ name }: Program): string {
+export function nameFor({ name }: Program): string {
   if ('exact' in name) return name.exact;
   const suffix = Array.from({ length: 5 }, () => NAME_LETTERS.charAt(randomInt(NAME_LETTERS.length)));
   return name.prefix.slice(0, LONGEST_PREFIX) + suffix.join('');

@@ -4,6 +4,7 @@ import type { ArtifactStore } from '../pod/index.ts';
 import { LogWriter, type LogOrigin, type SignalWatch, type Store } from '../store/index.ts';
 import { removeTree } from '../system/index.ts';
 import type { ClaimedRun } from './claims.ts';
+import { confined } from './confinement.ts';
 import { Halted } from './errors.ts';
 import { LineBuffer } from './line-buffer.ts';
 import { Masker } from './masking.ts';
@@ -57,7 +58,7 @@ export function drive(
       warn: (message) => listener.onWarning?.(message),
     });
     const history = await execute(program.root(stored), {
-      driver: site.driver,
+      driver: confined(site.driver, run.settings.withheld),
       world: { ...site.world, artifacts: warningOfLeftovers(site.world.artifacts, listener), memo: store.memo },
       journal: store.journalOf(stored, program.ttlMs ?? {}),
       clock: site.clock ?? systemClock,

@@ -5,6 +5,7 @@ import { isSecret, withoutSecrets } from '../dialect/index.ts';
 import { readInputs, readResources, readSource, Report, Source, spanNamed, Text } from '../manifests/index.ts';
 import type { Resource } from '../manifests/index.ts';
 import type { RunInput } from '../store/index.ts';
+import type { Power } from './confinement.ts';
 import { openProject } from './project.ts';
 import type { RemoteSettings } from './remotes.ts';
 import { withEnvFileSecrets } from './secrets.ts';
@@ -23,6 +24,8 @@ export interface MachineSettings {
   readonly registryMirrors?: readonly string[];
   /** Registries, as `host` or `host:port`, that may be spoken to without TLS. */
   readonly plainHttp?: readonly string[];
+  /** What a server keeps from the run, whoever resumes it. */
+  readonly withheld?: readonly Power[];
 }
 
 /** Where Secrets come from besides the run's own files. */
@@ -39,6 +42,8 @@ interface Launch {
   readonly folder: string;
   /** Among the resources that aren't Secrets. */
   readonly resourceIndex: number;
+  /** A server puts a resource that names no namespace into the one that it was sent to. */
+  readonly namespace?: string;
   readonly params: Pairs;
   readonly workspaces: Pairs;
   readonly resources: Pairs;
@@ -64,6 +69,7 @@ export function inputToStore(
   const launch: Launch = {
     folder: process.cwd(),
     resourceIndex: others.indexOf(run.resource),
+    namespace: run.resource.namespace,
     params: values(options.params),
     workspaces: [...options.workspaces],
     resources: values(options.resources),
@@ -110,6 +116,8 @@ export async function reopen(input: RunInput, secrets: readonly Resource[], repo
       (resource) => !isSecret(resource),
     ),
   );
+  const started = stored[launch.resourceIndex];
+  if (started) stored[launch.resourceIndex] = { ...started, namespace: started.namespace ?? launch.namespace };
   const options = {
     params: textsOf(launch.params, '-p'),
     workspaces: new Map(launch.workspaces),

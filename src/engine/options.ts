@@ -27,6 +27,8 @@ export interface InputOptions extends NetworkOptions {
   readonly standIn?: readonly string[];
   readonly artifactHub?: string;
   readonly tektonHub?: string;
+  /** @internal What a server keeps from those who submit to it. */
+  readonly withheld?: readonly string[];
   /** @internal Surrounds each fetch of a remote definition, and may interrupt it. */
   readonly whileFetching?: <T>(address: string, work: (signal: AbortSignal) => Promise<T>) => Promise<T>;
   /** @internal Set if defaults were laid under the options: those that the user gave, all of which must find a use. */

@@ -34,6 +34,7 @@ export function settingsFrom(options: MachineOptions, base = DEFAULTS): MachineS
     runtimes: hasLocalTarget(images) ? forLocalImages(runtimes) : runtimes,
     images,
     jobs: options.jobs ?? base.jobs,
+    withheld: base.withheld,
     ...pullSettingsFrom(options, base),
   };
 }

@@ -9,6 +9,8 @@ export interface RuntimeOptions {
   /** Keeps unpacked images between runs. */
   readonly cacheFolder: string;
   readonly scratchFolder: string;
+  /** Runs of this process that name the same scratch folder here may share what is costly to set up. */
+  readonly sharedFolder?: string;
   /** Some of the run's pods must be reachable from its others. */
   readonly hasDaemons: boolean;
   readonly pull?: PullSettings;

@@ -12,6 +12,7 @@ interface EndpointSetup extends Omit<PullRequest, 'policy'> {
   readonly repository: string;
   readonly scheme?: string;
   readonly plainHttp: readonly string[];
+  readonly withoutUsersLogins?: boolean;
   /** For a mirror: the registry that it stands in for. */
   readonly mirrors?: string;
 }
@@ -104,6 +105,7 @@ export class Endpoint {
 
   /** A broken credential helper doesn't keep a public image from being pulled. */
   async #findLogins(signal: AbortSignal): Promise<RegistryLogin[]> {
+    if (this.#setup.withoutUsersLogins) return [...(this.#setup.logins ?? [])];
     const users = await dockerLogins(this.#setup, signal).catch((error: unknown) => {
       signal.throwIfAborted();
       this.#notes.push(errorMessage(error));

@@ -38,7 +38,8 @@ export class Remote {
           new Endpoint({ registry: host, repository: prefix + repository, scheme, plainHttp, mirrors: registry }),
       );
     this.#repository = repository;
-    this.#endpoints = [...mirrors, new Endpoint({ ...pull, registry, repository, plainHttp })];
+    const withoutUsersLogins = settings.withheld?.includes('registry-logins');
+    this.#endpoints = [...mirrors, new Endpoint({ ...pull, registry, repository, plainHttp, withoutUsersLogins })];
   }
 
   /** The digest behind a tag, if the registry tells. Docker Hub doesn't count this against its limit on pulls. */

@@ -6,6 +6,8 @@ export interface PullSettings {
   readonly registryMirrors?: readonly string[];
   /** Registries, as `host` or `host:port`, that may be spoken to without TLS. */
   readonly plainHttp?: readonly string[];
+  /** With `registry-logins` among these, a registry is offered the pod's logins and not the user's. */
+  readonly withheld?: readonly string[];
 }
 
 /** How far an image has come. Nothing is told of one that is ready in the cache. The last is `done` or `failed`. */

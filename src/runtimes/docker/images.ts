@@ -60,7 +60,13 @@ async function prepare(api: Api, reference: string, request: PullRequest, option
   if (forbidder)
     throw new PlanError('image', `the engine lacks the image ${reference}, and ${forbidder} forbids a pull`);
 
-  const problem = await pullWithLogins(api, parsed, request, present ? undefined : options.onPull, signal);
+  const problem = await pullWithLogins(
+    api,
+    parsed,
+    request,
+    present ? { ...options, onPull: undefined } : options,
+    signal,
+  );
   const pulled = problem === undefined ? await inspect(qualifiedReference(parsed)) : undefined;
   if (pulled) return describe(reference, pulled);
   // Most often it was built here and never pushed.
@@ -98,7 +104,7 @@ async function pullWithLogins(
   api: Api,
   image: ImageReference,
   { logins = [] }: PullRequest,
-  onPull: PullOptions['onPull'],
+  { onPull, pull: settings }: PullOptions,
   signal: AbortSignal,
 ): Promise<string | undefined> {
   const problems: string[] = [];
@@ -111,6 +117,7 @@ async function pullWithLogins(
     return false;
   };
   if (await anyWorks(logins)) return undefined;
+  if (settings?.withheld?.includes('registry-logins')) return (await anyWorks([undefined])) ? undefined : problems[0];
   const { dockerLogins } = await import('../../images/index.ts');
   // A broken credential helper doesn't keep a public image from being pulled.
   let note = '';

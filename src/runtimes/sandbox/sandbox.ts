@@ -1,32 +1,27 @@
 import { HomeLoans, type Image, type Pod, type Runtime } from '../../pod/index.ts';
 import { idRangeProblem, MachineError, unlessAborted } from '../../system/index.ts';
-import { prepareDevFolder } from './dev-folder.ts';
 import { giveBack } from './give-back.ts';
-import { SandboxImages, type ImageOptions } from './images.ts';
-import { InitPool } from './init-pool.ts';
-import { readHostMounts } from './machine.ts';
+import type { ImageOptions } from './images.ts';
 import { createNetwork } from './network/index.ts';
 import { createPod } from './pod.ts';
-import { Storage } from './storage.ts';
+import { Workshop } from './workshop.ts';
 
 interface SandboxOptions extends ImageOptions {
   /** On the same file system as the pods' folders. */
   readonly scratchFolder: string;
+  readonly sharedFolder?: string;
   /** Every pod gets an address of its own, so that it can reach the run's daemons. */
   readonly hasDaemons: boolean;
 }
 
 export function createSandbox(options: SandboxOptions): Runtime {
   const { warn } = options;
-  const storage = new Storage(options.cacheFolder, options.scratchFolder);
-  const inits = new InitPool(storage);
-  const hostMounts = readHostMounts();
+  const workshop = Workshop.enter(options.sharedFolder ?? options.scratchFolder, options);
+  const { storage, inits, images, hostMounts } = workshop;
   const network = createNetwork(warn);
-  const images = new SandboxImages(storage, options);
   const loans = new HomeLoans(options.scratchFolder);
   const pods = new Set<Pod>();
   const usersFolders = new Set<string>();
-  let devFolder: Promise<string> | undefined;
 
   const filesOf = (image: Image) => images.filesOf(image);
 
@@ -42,8 +37,8 @@ export function createSandbox(options: SandboxOptions): Runtime {
       await storage.open();
       if (idRangeProblem())
         warn(`steps have a single user id, since your subordinate ids can't be used: ${idRangeProblem()}`);
-      devFolder ??= prepareDevFolder(storage.cache).catch(asMachineError);
-      const supplies = { devFolder: await devFolder, hostMounts, inits, loans, storage, usersFolders, filesOf, warn };
+      const devFolder = await workshop.devFolder().catch(asMachineError);
+      const supplies = { devFolder, hostMounts, inits, loans, storage, usersFolders, filesOf, warn };
       const podNetwork = await network.join(spec.hostname, spec.serves || options.hasDaemons);
       const pod = await createPod(spec, podNetwork, supplies).catch(async (error: NodeJS.ErrnoException) => {
         await podNetwork.release();
@@ -54,12 +49,13 @@ export function createSandbox(options: SandboxOptions): Runtime {
     },
 
     async close() {
-      await Promise.allSettled([images.stop(), ...[...pods].map((pod) => pod.remove())]);
-      images.release();
-      await giveBack(usersFolders, storage.scratch, warn);
-      await network.close();
-      await inits.close();
-      await storage.close();
+      try {
+        await Promise.allSettled([...pods].map((pod) => pod.remove()));
+        await giveBack(usersFolders, options.scratchFolder, warn);
+        await network.close();
+      } finally {
+        await workshop.leave();
+      }
     },
   };
 }
