@@ -13,7 +13,7 @@ export interface MachineOptions extends engine.MachineOptions {
   readonly output?: OutputFormat;
 }
 
-function collect(value: string, earlier: readonly string[] = []): string[] {
+export function collect(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, value];
 }
 

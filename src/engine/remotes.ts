@@ -6,6 +6,8 @@ import type { Pin, Resolution, Resolvers, ResolverSettings } from '../resolvers/
 export interface RemoteSettings extends Partial<ResolverSettings> {
   /** What a run started with. Given these, nothing is fetched. */
   readonly pins?: readonly (readonly [key: string, pin: Pin])[];
+  /** What an earlier check of the same input fetched, and needn't be fetched again. */
+  readonly fetched?: RemoteSettings['pins'];
 }
 
 const UNFORESEEN: RemoteAnswer = {
@@ -76,10 +78,12 @@ export class Remotes implements RemoteDefinitions {
   async #resolve(wanted: readonly (readonly [string, RemoteRequest])[]): Promise<Resolution[]> {
     const { Resolvers } = await import('../resolvers/index.ts');
     const pins = this.#settings.pins && new Map(this.#settings.pins);
+    const fetched = new Map(this.#settings.fetched);
     const resolvers = (this.#resolvers ??= new Resolvers(this.#library, this.#settings, this.#report));
     return Promise.all(
       wanted.map(async ([key, request]) => {
-        const resolution = await (pins ? resolvers.recall(request, pins.get(key)) : resolvers.resolve(request));
+        const pin = (pins ?? fetched).get(key);
+        const resolution = await (pins || pin ? resolvers.recall(request, pin) : resolvers.resolve(request));
         this.#resolved.set(key, { ...resolution, needed: request.needed });
         return resolution;
       }),

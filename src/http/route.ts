@@ -1,8 +1,10 @@
 // The connection for a request: straight to its server, or by way of a proxy.
 import { once } from 'node:events';
 import type { IncomingMessage } from 'node:http';
+import type { LookupFunction } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { errorCode, errorMessage } from '../system/index.ts';
+import { fencedAddresses } from './fence.ts';
 import { hostOf, portOf, proxyFor } from './proxy.ts';
 
 export interface Connect {
@@ -34,8 +36,10 @@ interface Route {
 /** A TCP connection from this machine. */
 export async function connectDirectly(host: string, port: number, signal: AbortSignal): Promise<Duplex> {
   const { createConnection } = await import('node:net');
+  const checked = await fencedAddresses(host);
   signal.throwIfAborted();
-  const socket = createConnection({ host, port });
+  const lookup: LookupFunction | undefined = checked && ((_host, _options, answer) => answer(null, checked));
+  const socket = createConnection({ host, port, lookup, autoSelectFamily: checked && true });
   try {
     await once(socket, 'connect', { signal });
     return socket;

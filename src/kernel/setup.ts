@@ -32,6 +32,8 @@ export interface RunSetup {
 export interface World {
   readonly artifacts: ArtifactStore;
   readonly config: ConfigSource;
+  /** In place of `config` where Secrets are not all at hand: reads these with a ServiceAccount's rights. */
+  secretsAs?(account: string, names: readonly string[], signal: AbortSignal): Promise<ConfigSource>;
   readonly connect: Runtime['connect'];
   readonly memo: MemoCache;
   /** Only for a run on a cluster. */

@@ -3,6 +3,7 @@ import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { isFenced } from '../../http/index.ts';
 import { loginsFor, PlanError, readAuths, type ImageReference, type RegistryLogin } from '../../pod/index.ts';
 import { errorCode, errorMessage } from '../../system/index.ts';
 import { object, text, type Json } from '../json.ts';
@@ -16,6 +17,8 @@ export async function dockerLogins(
   signal: AbortSignal,
   env: NodeJS.ProcessEnv = process.env,
 ): Promise<RegistryLogin[]> {
+  // What is fetched on someone else's behalf gets none of this machine's logins.
+  if (isFenced()) return [];
   const path = join(env.DOCKER_CONFIG || join(env.HOME || homedir(), '.docker'), 'config.json');
   const config = readConfig(path);
   const address = image.registry === 'docker.io' ? DOCKER_HUB_ADDRESS : image.registry;

@@ -1,8 +1,8 @@
 import { mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { gitEnvironment, gitLogin, runGit, type Setting } from '../../artifacts/git-command.ts';
-import { isLoopback } from '../../http/index.ts';
+import { gitEnvironment, gitLogin, parseRemote, runGit, type Setting } from '../../artifacts/git-command.ts';
+import { fencedAddresses, isFenced, isLoopback } from '../../http/index.ts';
 import { errorMessage, removeTree } from '../../system/index.ts';
 import { ResolverFault, tooLarge } from '../fault.ts';
 import { MAX_DEFINITION_BYTES } from '../resolver.ts';
@@ -60,10 +60,13 @@ export class Clones {
     const folder = await mkdtemp(join(tmpdir(), 'windlass-git-'));
     this.#folders.push(folder);
     const { url, settings, login } = accessTo(from);
+    if (isFenced()) settings.push(['http.followRedirects', 'false']);
     const env = { ...gitEnvironment(folder, settings), ...login, GIT_DIR: folder };
     const git = async (...args: string[]) => String(await runGit(args, env, signal)).trim();
     const filter = `--filter=blob:limit=${MAX_DEFINITION_BYTES + 1}`;
     try {
+      // git makes its own connections, so it is the host that is checked, and no redirect is followed.
+      await fencedAddresses(parseRemote(url)?.url.hostname.replace(/^\[|\]$/g, '') ?? '');
       await git('init', '--quiet', '--bare', '--template=');
       await git('remote', 'add', '--', 'origin', url);
       await git('fetch', '--quiet', '--depth=1', '--no-tags', '--no-auto-gc', filter, '--', 'origin', from.revision);

@@ -54,7 +54,7 @@ export function runHttp(scope: Scope, { template, bindings }: Activation, http: 
   }
 
   // Headers may hold Secrets, so they are read and judged here, and only the outcome is journalled.
-  const send = ({ connect, config }: World, signal: AbortSignal) =>
+  const send = (world: World, signal: AbortSignal) =>
     catchingFaults(async () => {
       const sources = (http.headers ?? []).map(({ name, value, valueFrom }) => {
         const ref = valueFrom?.secretKeyRef;
@@ -67,12 +67,15 @@ export function runHttp(scope: Scope, { template, bindings }: Activation, http: 
       let headers: Header[];
       let response: HttpResponse;
       try {
+        const names = sources.flatMap(({ secret }) => secret?.name ?? []);
+        const account = bindings.workflow?.serviceAccountName ?? 'default';
+        const config = (await world.secretsAs?.(account, names, signal)) ?? world.config;
         headers = sources.map(({ name, value, secret }) => ({
           name,
           value: secret ? (configValue(config, { kind: 'Secret', ...secret }, secret.key)?.toString() ?? '') : value,
         }));
         response = await httpRequest(
-          connect,
+          world.connect,
           { url, method, headers, body, timeoutMs, insecure: http.insecureSkipVerify },
           signal,
         );
