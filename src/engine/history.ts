@@ -51,6 +51,15 @@ export function findRun(store: Store, reference: string): StoredRun {
   throw new UsageError(`no run is named "${reference}"; ${hint}`);
 }
 
+/** As `findRun`, for a command that runs steps: `@latest` must not come to mean an older run behind the user's back. */
+export function findRunToRepeat(store: Store, reference: string): StoredRun {
+  const run = findRun(store, reference);
+  if (reference !== '@latest' || store.runs.wasStartedLast(run)) return run;
+  throw new UsageError(
+    `the latest run has been deleted, perhaps by its time to live; to use the newest that is left, name it: ${run.name}`,
+  );
+}
+
 /** Removes the containers that outlived a run's engine. Does nothing if an engine is working on the run. */
 export async function endRemains(store: Store, run: StoredRun): Promise<void> {
   const release = store.claim(run.uid);
@@ -88,6 +97,7 @@ export async function deleteRun(
     });
     if (left.length > 0 && !force) return { deleted: false, left };
     // Files go first, so that a kill half way leaves a run that can be deleted again.
+    await removeTree(store.pathsOf(run.uid).kept);
     await removeTree(store.pathsOf(run.uid).folder);
     store.runs.remove(run);
     return { deleted: true, left };

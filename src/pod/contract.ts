@@ -2,7 +2,7 @@ import type { Script } from './acting.ts';
 import type { ArtifactStore } from './artifacts.ts';
 import type { ConfigRef, ContainerPlan, PodPlan } from './plan.ts';
 import type { ContainerResult, PodResult } from './result.ts';
-import type { OutputListener, Runtime } from './runtime.ts';
+import type { Attachment, OutputListener, Runtime } from './runtime.ts';
 
 /** The Secrets and ConfigMaps of a run's namespace. */
 export type ConfigSource = (ref: ConfigRef) => ReadonlyMap<string, Buffer> | undefined;
@@ -14,6 +14,8 @@ export interface DriverSetup {
   readonly artifacts: ArtifactStore;
   /** Pods' volumes and scratch files go here. */
   readonly podsFolder: string;
+  /** Those of pods that failed are moved here, for a shell. Left out, none are kept. */
+  readonly keptFolder?: string;
   readonly claimFolders: { readonly run: string; readonly home: string };
   /** Applies the user's `--image` options. The driver drops the tag of a reference that also has a digest. */
   readonly mapImage: (reference: string) => string;
@@ -32,6 +34,19 @@ export interface PodDriver {
   run(plan: PodPlan, attempt: PodAttempt): Promise<PodResult>;
   /** Deletes a pod's files, also those that a killed engine left. */
   remove(id: string): Promise<void>;
+  /** Gives the user a shell in a pod that has ended, and gives its exit code. What stands in the way is a `PlanError`. */
+  shell?(plan: PodPlan, request: ShellRequest): Promise<number>;
+}
+
+export interface ShellRequest extends Pick<Attachment, 'hasTerminal' | 'signal'> {
+  /** The `PodAttempt`'s. */
+  readonly id: string;
+  readonly container: string;
+  readonly ended: readonly ContainerResult[];
+  /** Runs in place of a shell. */
+  readonly command?: readonly string[];
+  /** Called just before the user has the terminal, with the container's own command and what is left of its files. */
+  onOpen(found: { readonly argv: readonly string[]; readonly hasVolumes: boolean; readonly hasChanges: boolean }): void;
 }
 
 export interface PodAttempt {

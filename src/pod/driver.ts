@@ -1,9 +1,11 @@
+import { existsSync } from 'node:fs';
 import { errorMessage, MachineError, onAbort, removeTree, startTimer } from '../system/index.ts';
 import { absentArtifacts, loadArtifacts } from './artifact-inputs.ts';
 import { plainView } from './container-spec.ts';
 import type { DriverSetup, PodAttempt, PodDriver } from './contract.ts';
 import { checkEnvironmentSources } from './environment.ts';
 import { podImages, type ImageSource } from './images.ts';
+import { KeptPods } from './kept-pods.ts';
 import { withPodOutputs } from './outputs.ts';
 import type { PodPlan } from './plan.ts';
 import { fileNameFor, openPodFolder } from './pod-folder.ts';
@@ -19,10 +21,22 @@ const MAX_HOSTNAME_LENGTH = 63;
 
 export function createDriver(setup: DriverSetup): PodDriver {
   const folderOf = (id: string): string => `${setup.podsFolder}/${fileNameFor(id)}`;
+  const kept = setup.keptFolder === undefined ? undefined : new KeptPods(setup.keptFolder);
   return {
-    run: (plan, attempt) => runPod(plan, attempt, folderOf(attempt.id), setup),
+    async run(plan, attempt) {
+      const result = await runPod(plan, attempt, folderOf(attempt.id), setup);
+      kept?.note(attempt.id, result);
+      return result;
+    },
+    async shell(plan, request) {
+      const own = folderOf(request.id);
+      const folder = [own, kept?.folderOf(request.id) ?? own].find(existsSync) ?? own;
+      const spec = { ...podSpec(plan, folder), folder: `${folder}/shell` };
+      return (await import('./shell.ts')).runShell(plan, request, { folder, spec }, setup);
+    },
     async remove(id) {
       await setup.runtime.discardPod?.(runtimeFolder(folderOf(id)));
+      await kept?.offer(id, folderOf(id)).catch(brokenFolder);
       await removeTree(folderOf(id)).catch(brokenFolder);
     },
   };

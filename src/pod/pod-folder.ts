@@ -40,3 +40,8 @@ function makePrivateFolder(folder: string): boolean {
 export function fileNameFor(name: string): string {
   return name.replace(/^\.|[^\w.-]/g, (character) => `%${character.charCodeAt(0).toString(16)};`) || '%';
 }
+
+/** Where a container that failed leaves what it wrote outside its volumes. */
+export function changesFolder(podFolder: string, container: string): string {
+  return `${podFolder}/changes-${fileNameFor(container)}`;
+}

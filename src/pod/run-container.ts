@@ -6,6 +6,7 @@ import { isGuarded } from './guards.ts';
 import type { LivePod } from './live-pod.ts';
 import { OutputTaps } from './output-taps.ts';
 import type { ContainerPlan } from './plan.ts';
+import { changesFolder } from './pod-folder.ts';
 import { lendPrivateFiles, ownerFor } from './private-files.ts';
 import type { ContainerResult } from './result.ts';
 import type { Container, ContainerSpec, OutputListener } from './runtime.ts';
@@ -56,8 +57,15 @@ export async function runContainer(
   const signal = supervision.stop.aborted ? live.attempt.hurry : supervision.stop;
   const { products, fault } = await collect({ container, spec, running, taps }, live.setup.artifacts, signal);
   const result = { ...ended, ...products };
+  if (!endedWell(container, result)) await keepChanges(running, result, live);
   // A container that failed has a better explanation for its missing outputs than their being missing.
   return { result, fault: exit.fault ?? (endedWell(container, result) ? fault : undefined) };
+}
+
+async function keepChanges(running: Container, { name, role }: ContainerResult, live: LivePod): Promise<void> {
+  if (live.setup.keptFolder === undefined || role === 'sidecar' || live.attempt.signal.aborted) return;
+  // A shell says so if they are missing, and the pod's result doesn't depend on them.
+  await running.keepChanges?.(changesFolder(live.folder, name)).catch(() => undefined);
 }
 
 /** Whether those that wait for the container may start. */
@@ -105,7 +113,11 @@ function unlessStopping(write: OutputListener, stop: AbortSignal): OutputListene
   };
 }
 
-function lendCredentials({ credentials }: ContainerPlan, spec: ContainerSpec, live: LivePod): (() => void) | undefined {
+export function lendCredentials(
+  { credentials }: ContainerPlan,
+  spec: ContainerSpec,
+  live: Pick<LivePod, 'volumes' | 'setup'>,
+): (() => void) | undefined {
   if (!credentials || !spec.homeFiles?.length) return undefined;
   live.volumes.place(credentials.at, undefined);
   const owner = ownerFor(spec.user);

@@ -20,6 +20,11 @@ export function runsFolder(home: string): string {
   return join(home, 'runs');
 }
 
+/** Holds a folder for each run that has kept the files of failed pods. */
+export function keptFolder(home: string): string {
+  return join(home, 'kept');
+}
+
 export type RunPaths = ReturnType<typeof runPaths>;
 
 export function runPaths(home: string, uid: string) {
@@ -29,6 +34,7 @@ export function runPaths(home: string, uid: string) {
     lock: join(folder, 'lock'),
     log: join(folder, 'log'),
     claims: join(folder, 'claims'),
+    kept: join(keptFolder(home), uid),
     /** All that is needed only while the run is unfinished. */
     work: join(folder, 'work'),
   };

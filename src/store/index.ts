@@ -1,9 +1,9 @@
 // A home folder on this machine: runs, journals, signals, locks, memo caches and definitions in SQLite, and logs
 // beside it.
 export type { DefinitionKey, StoredDefinition } from './definitions.ts';
-export { cacheFolder, homeFolder, runsFolder } from './folders.ts';
+export { cacheFolder, homeFolder, keptFolder, runsFolder } from './folders.ts';
 export type { Clues, ListedRun } from './listing.ts';
-export { LogWriter, readLog, type LogOrigin } from './log-file.ts';
+export { isCurrent, LogWriter, readLog, type LogOrigin } from './log-file.ts';
 export type { RunInput, StoredRun } from './runs.ts';
 export type { SignalWatch } from './signals.ts';
 export { Store } from './store.ts';

@@ -65,6 +65,16 @@ export function openJournal(database: Database, run: number, ttlMs: Retention, o
   };
 }
 
+/** Call in a transaction, holding the run's writer lock. Signals that were sent to the last generation go with it. */
+export function openGeneration(database: Database, run: number, segment: readonly JournalEvent[]): void {
+  const insert = 'INSERT INTO segments SELECT run, max(number) + 1, ? FROM segments WHERE run = ?';
+  for (const events of rowsOf(segment)) database.run(insert, events, run);
+  const labels = labelsIn(segment);
+  if (labels) setLabels(database, run, labels);
+  database.run('UPDATE runs SET finished_at = NULL, phase = NULL, expires_at = NULL WHERE id = ?', run);
+  database.run('DELETE FROM signals WHERE run = ?', run);
+}
+
 /** Cut by size, since one commit may hold more than the longest string that Node can make. */
 function* rowsOf(segment: readonly JournalEvent[]): Generator<string> {
   let row = '';

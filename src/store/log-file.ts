@@ -1,6 +1,7 @@
-// A run's log is one append-only file of frames: a line of JSON, `[key, container, label, stream, length, time]`, and then
-// that many bytes of whole lines. One file, because a run may have 100,000 containers.
+// A run's log is one append-only file of frames: a line of JSON, `[key, container, label, stream, length, time,
+// generation]`, and then that many bytes of whole lines. One file, because a run may have 100,000 containers.
 import { closeSync, existsSync, fstatSync, ftruncateSync, openSync, readSync, writeFileSync } from 'node:fs';
+import type { History } from '../kernel/index.ts';
 import { type Stream } from '../pod/index.ts';
 import { errorMessage, MachineError } from '../system/index.ts';
 
@@ -9,6 +10,8 @@ export interface LogOrigin {
   readonly container: string;
   readonly label: string;
   readonly stream: Stream;
+  /** The node's. Left out, it is the first. */
+  readonly generation?: number;
 }
 
 export interface LogFrame extends LogOrigin {
@@ -30,7 +33,7 @@ export class LogWriter {
     this.#path = path;
   }
 
-  append({ key, container, label, stream }: LogOrigin, lines: Buffer): void {
+  append({ key, container, label, stream, generation = 0 }: LogOrigin, lines: Buffer): void {
     const header = [
       key,
       container.slice(0, LONGEST_NAME),
@@ -38,6 +41,7 @@ export class LogWriter {
       stream,
       lines.length,
       Date.now(),
+      generation,
     ];
     try {
       this.#file ??= this.#open();
@@ -77,22 +81,27 @@ export function* readLog(path: string, start = 0): Generator<LogFrame> {
       const lineEnd = head.indexOf('\n');
       const header = lineEnd < 0 ? undefined : parseHeader(head.toString('utf8', 0, lineEnd));
       if (!header) return;
-      const [key, container, label, stream, length, time] = header;
+      const [key, container, label, stream, length, time, generation] = header;
       const body = at + lineEnd + 1;
       at = body + length;
       if (at > size) return;
-      yield { key, container, label, stream, at: time, end: at, read: () => readAt(body, length) };
+      yield { key, container, label, stream, generation, at: time, end: at, read: () => readAt(body, length) };
     }
   } finally {
     closeSync(file);
   }
 }
 
-function parseHeader(line: string): [string, string, string, Stream, number, number] | undefined {
+function parseHeader(line: string): [string, string, string, Stream, number, number, number?] | undefined {
   try {
-    return JSON.parse(line) as [string, string, string, Stream, number, number];
+    return JSON.parse(line) as [string, string, string, Stream, number, number, number?];
   } catch {
     // A power cut can leave zeros where the last frames were.
     return undefined;
   }
+}
+
+/** False for the output of work that a retry has dropped. The history may be older than the frame. */
+export function isCurrent({ key, generation = 0 }: LogOrigin, history: History): boolean {
+  return generation >= (history.nodes.get(key)?.generation ?? history.generation);
 }

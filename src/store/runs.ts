@@ -44,11 +44,7 @@ export class Runs {
         'INSERT INTO runs (uid, name, namespace, dialect, kind, created_at, owner) VALUES (?, ?, ?, ?, ?, ?, ?)';
       const id = database.run(insert, uid, name, namespace, dialect, kind, createdAt, owner);
       database.run('INSERT INTO launches VALUES (?, ?)', id, JSON.stringify(launch));
-      sources.forEach((source, position) => {
-        const digest = hash('sha256', source.text);
-        database.run('INSERT OR IGNORE INTO sources VALUES (?, ?)', digest, source.text);
-        database.run('INSERT INTO run_sources VALUES (?, ?, ?, ?)', id, position, source.name, digest);
-      });
+      this.#addSources(id, sources);
       return { ...run, id, finishedAt: null, phase: null };
     });
   }
@@ -105,17 +101,49 @@ export class Runs {
     this.#database.run('UPDATE runs SET expires_at = NULL WHERE id = ?', id);
   }
 
+  /** Call in a transaction. */
+  replaceInput(run: StoredRun, { launch, sources }: RunInput): void {
+    this.replaceLaunch(run, launch);
+    this.#removeSources(run.id);
+    this.#addSources(run.id, sources);
+  }
+
+  /** When its time to live is over, if it has one and has ended. */
+  expiryOf({ id }: StoredRun): number | undefined {
+    return (
+      this.#database.get<{ at: number | null }>('SELECT expires_at AS at FROM runs WHERE id = ?', id)?.at ?? undefined
+    );
+  }
+
+  /** Whether no run was started after it, not even one that has been deleted since. */
+  wasStartedLast({ id }: StoredRun): boolean {
+    return this.#database.get<{ seq: number }>("SELECT seq FROM sqlite_sequence WHERE name = 'runs'")?.seq === id;
+  }
+
   remove({ id }: StoredRun): void {
-    const database = this.#database;
-    database.transaction(() => {
-      const used = database.all<{ hash: string }>('SELECT hash FROM run_sources WHERE run = ?', id);
-      database.run('DELETE FROM runs WHERE id = ?', id);
-      for (const source of used) {
-        database.run(
-          'DELETE FROM sources WHERE hash = ? AND NOT EXISTS (SELECT 1 FROM run_sources WHERE hash = sources.hash)',
-          source.hash,
-        );
-      }
+    this.#database.transaction(() => {
+      this.#removeSources(id);
+      this.#database.run('DELETE FROM runs WHERE id = ?', id);
     });
+  }
+
+  #addSources(run: number, sources: RunInput['sources']): void {
+    sources.forEach((source, position) => {
+      const digest = hash('sha256', source.text);
+      this.#database.run('INSERT OR IGNORE INTO sources VALUES (?, ?)', digest, source.text);
+      this.#database.run('INSERT INTO run_sources VALUES (?, ?, ?, ?)', run, position, source.name, digest);
+    });
+  }
+
+  #removeSources(run: number): void {
+    const database = this.#database;
+    const used = database.all<{ hash: string }>('SELECT hash FROM run_sources WHERE run = ?', run);
+    database.run('DELETE FROM run_sources WHERE run = ?', run);
+    for (const source of used) {
+      database.run(
+        'DELETE FROM sources WHERE hash = ? AND NOT EXISTS (SELECT 1 FROM run_sources WHERE hash = sources.hash)',
+        source.hash,
+      );
+    }
   }
 }

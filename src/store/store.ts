@@ -7,11 +7,11 @@ import { Database, isBusy } from './database.ts';
 import { Definitions } from './definitions.ts';
 import { runPaths, runsFolder, type RunPaths } from './folders.ts';
 import { migrate } from './format.ts';
-import { openJournal, readJournal, type JournalCursor, type Retention } from './journal.ts';
+import { openGeneration, openJournal, readJournal, type JournalCursor, type Retention } from './journal.ts';
 import { Listing } from './listing.ts';
 import { RunLocks } from './locks.ts';
 import { openMemoCache } from './memo.ts';
-import { Runs, type StoredRun } from './runs.ts';
+import { Runs, type RunInput, type StoredRun } from './runs.ts';
 import { Signals, type SignalWatch } from './signals.ts';
 import { isLocked, takeLock } from './writer-lock.ts';
 
@@ -83,6 +83,15 @@ export class Store {
 
   journalOf(run: StoredRun, ttlMs: Retention): Journal {
     return openJournal(this.#database, run.id, ttlMs, () => this.changes.tell(run.id));
+  }
+
+  /** Makes a run unfinished again, with these events and this input, all at once. */
+  reopen(run: StoredRun, segment: readonly JournalEvent[], input: RunInput): void {
+    this.#database.transaction(() => {
+      this.runs.replaceInput(run, input);
+      openGeneration(this.#database, run.id, segment);
+    });
+    this.changes.tell(run.id);
   }
 
   locksOf(run: StoredRun, onFailure: (error: unknown) => void): RunLocks {

@@ -73,6 +73,7 @@ export class Machine {
         jobs: new Limiter(jobs),
         halt,
         locks: this.locks,
+        world: {},
         subscribe: (after, deliver) => this.#subscribe(after, deliver),
       },
     );

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { findRun, withStore } from '../../engine/index.ts';
-import { readLog, type LogOrigin, type Store, type StoredRun } from '../../store/index.ts';
+import { isCurrent, readLog, type LogOrigin, type Store, type StoredRun } from '../../store/index.ts';
 import { EXIT } from '../exit-status.ts';
 import { nodesUnder, noSuchNode } from '../node-names.ts';
 import { labellerFor, writeOut } from '../terminal/step-output.ts';
@@ -16,6 +16,7 @@ export function logs(
     const run = findRun(store, reference);
     const label = labellerFor(process.stdout);
     const isWanted = wanted === undefined ? () => true : filterFor(store, run, wanted);
+    const history = store.historyOf(run);
     let position = 0;
     let printed = false;
     for (let more = true; more;) {
@@ -23,7 +24,7 @@ export function logs(
       more = options.follow === true && store.isLive(run.uid);
       for (const frame of readLog(store.pathsOf(run.uid).log, position)) {
         position = frame.end;
-        if (!isWanted(frame)) continue;
+        if (!isCurrent(frame, history) || !isWanted(frame)) continue;
         printed = true;
         await writeOut(process.stdout, label(frame.label, frame.read()));
         if (process.stdout.errored) return EXIT.succeeded;

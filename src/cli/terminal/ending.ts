@@ -63,7 +63,7 @@ function accountOf({ node, alike }: Culprit, logPath: string): string[] {
   const headline = exited
     ? `step ${step.label} exited with code ${step.exitCode}`
     : `${step?.label ?? pathOf(node)}: ${message}`;
-  const tail = step ? lastLines(logPath, node.key, step.name) : [];
+  const tail = step ? lastLines(logPath, node, step.name) : [];
   const hint =
     step?.exitCode === 127
       ? [`  127 means that a command, or the interpreter on a script's #! line, wasn't found`]
@@ -71,11 +71,12 @@ function accountOf({ node, alike }: Culprit, logPath: string): string[] {
   return [`✗ ${printable(headline)}${others}`, ...tail.map((line) => `  | ${line}`), ...hint];
 }
 
-function lastLines(logPath: string, key: string, container: string): string[] {
+function lastLines(logPath: string, { key, generation }: NodeRecord, container: string): string[] {
   const starts: number[] = [];
   let start = 0;
   for (const frame of readLog(logPath)) {
-    if (frame.key === key && frame.container === container && starts.push(start) > LAST_LINES) starts.shift();
+    const isOfStep = frame.key === key && frame.container === container && (frame.generation ?? 0) === generation;
+    if (isOfStep && starts.push(start) > LAST_LINES) starts.shift();
     start = frame.end;
   }
   let text = '';
