@@ -39,6 +39,9 @@ export interface WantedValue {
   readonly name: string;
   readonly required: boolean;
   readonly choices?: readonly string[];
+  /** For a form to show. */
+  readonly default?: string;
+  readonly description?: string;
 }
 
 export interface NodeLabel {

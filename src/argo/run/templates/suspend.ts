@@ -18,10 +18,13 @@ export async function runSuspend(
   const outputs = template.outputs?.parameters ?? [];
   const wants = outputs
     .filter(({ valueFrom }) => valueFrom?.supplied)
-    .map(({ name, valueFrom, enum: choices }): WantedValue => ({
+    .map(({ name, valueFrom, enum: choices, description }): WantedValue => ({
       name: name.value,
       required: valueFrom?.default === undefined,
       choices: choices ?? named(template.inputs?.parameters, name.value)?.enum,
+      // A default with a reference in it has no value until the node ends.
+      default: valueFrom?.default?.value.includes('{{') ? undefined : valueFrom?.default?.value,
+      description: description ?? named(template.inputs?.parameters, name.value)?.description,
     }));
   const deadline = {
     afterMs: resolveSetting(duration, waitMs, bindings),
