@@ -20,8 +20,9 @@ export interface CheckOptions {
   /** A reference that can't be resolved is a warning, and stays as text. */
   readonly keepUnresolved: boolean;
   readonly remotes?: RemoteDefinitions;
-  /** The run is an object in a cluster, and the controller runs it. */
+  /** The run's pods are real ones, and the controller runs it unless `withoutController` is set. */
   readonly onCluster?: boolean;
+  readonly withoutController?: boolean;
   /** What the user supplies to a run, which may make up for what its file lacks. */
   readonly start?: Partial<Pick<StartOptions, 'params' | 'entrypoint' | 'workspaces'>>;
 }

@@ -4,8 +4,31 @@ import { instancesIn, s, type Node, type Report, type Span } from '../manifests/
 /** A valid field that changes nothing without a cluster. It is named once in a notice, unless it is empty. */
 export function clusterOnly<T>(schema: s.Schema<T>, exception = ''): s.Schema<T> {
   return s.like(schema, (node, report, field) => {
-    if (!isEmpty(node)) report.notice('no-local-meaning', node, `${field} has no effect without a cluster${exception}`);
+    if (report.target === 'machine' && !isEmpty(node)) {
+      report.notice('no-local-meaning', node, `${field} has no effect without a cluster${exception}`);
+    }
     return schema(node, report, field);
+  });
+}
+
+/** As `clusterOnly`, for a field that takes the controller too. */
+export function controllerOnly<T>(schema: s.Schema<T>): s.Schema<T> {
+  const read = clusterOnly(schema);
+  return s.like(schema, (node, report, field) => {
+    if (report.target === 'cluster' && !isEmpty(node)) {
+      report.notice('no-local-meaning', node, `${field} has no effect without the controller`);
+    }
+    return read(node, report, field);
+  });
+}
+
+/** As `clusterOnly`, for a field that windlass has no use for on a cluster either. */
+export function inert<T>(schema: s.Schema<T>, why: string): s.Schema<T> {
+  const read = clusterOnly(schema);
+  return s.like(schema, (node, report, field) => {
+    if (report.target !== 'machine' && !isEmpty(node))
+      report.warning('ignored-field', node, `${field} is ignored: ${why}`);
+    return read(node, report, field);
   });
 }
 
@@ -28,6 +51,12 @@ export class Unsupported {
 /** A valid field that can't run here. Lint passes it; `refuseUnsupported` refuses a run that would reach it. */
 export function unsupported(reason: string): s.Schema<Unsupported> {
   return (node, _, field) => new Unsupported(node, `${field} can't run here: ${reason}`);
+}
+
+/** As `unsupported`, for what a real pod can do: on a cluster it is passed on as written. */
+export function needsCluster(reason: string): s.Schema<Unsupported | s.Tree> {
+  const refuse = unsupported(reason);
+  return (node, report, field) => (report.target === 'machine' ? refuse(node, report, field) : s.anything(node));
 }
 
 export function refuseUnsupported(decoded: unknown, report: Report): void {

@@ -19,6 +19,7 @@ export async function openProject(
   report: Report,
   remoteSettings: RemoteSettings = {},
 ): Promise<Project> {
+  if (options.onCluster) report.target = options.withoutController ? 'cluster' : 'controller';
   const library = new Library(resources);
   const remotes = new Remotes(library, { cacheFolder: cacheFolder(), ...remoteSettings }, report);
   const catalogs = new Map<string, Catalog>();

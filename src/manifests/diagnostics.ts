@@ -15,6 +15,8 @@ export interface Diagnostic {
 export class Report {
   readonly #found = new Map<string, Diagnostic>();
   #errorCount = 0;
+  /** Where the input is to run, which decides what a schema has to say of a field. */
+  target: 'machine' | 'cluster' | 'controller' = 'machine';
 
   /** Counts repeats too, so comparing it before and after a check tells whether that check found an error. */
   get errorCount(): number {

@@ -26,5 +26,10 @@ export interface ClusterPod {
 export type ClusterVolume =
   /** The volume as written, but for its name: `{csi: …}`, `{emptyDir: {medium: …}}`. It overrules the plan's `kind`. */
   | { readonly source: KubernetesFields }
-  /** What a claim with `scope: 'run'` is made from. The runtime gives it its name. */
-  | { readonly claimTemplate: { readonly metadata: ClusterMetadata; readonly spec: KubernetesFields } };
+  /** What a claim with `scope: 'run'` is made from, with the name that upstream gives it. */
+  | {
+      readonly claimTemplate: {
+        readonly metadata: ClusterMetadata & { readonly name: string };
+        readonly spec: KubernetesFields;
+      };
+    };

@@ -12,6 +12,7 @@ interface ReadPatch {
 /** Reads a `podSpecPatch` whose tags are filled in. What is wrong with it goes to `report`, placed in `written`. */
 export function readPodPatch(text: string, written: Text, report: Report): ReadPatch | undefined {
   const inner = new Report();
+  inner.target = report.target;
   const [node] = parseDocuments(new Source(written.span.source.name, `${text}\n`), inner);
   const { removals = [], rest: additions } = node ? splitRemovals(node, inner) : {};
   const patch = additions && podPatchSchema(additions, inner, '"podSpecPatch"');
@@ -27,8 +28,9 @@ export function readPodPatch(text: string, written: Text, report: Report): ReadP
 }
 
 /** As `readPodPatch`, during a run. */
-export function requirePodPatch(text: string, written: Text): ReadPatch | undefined {
+export function requirePodPatch(text: string, written: Text, onCluster: boolean): ReadPatch | undefined {
   const report = new Report();
+  if (onCluster) report.target = 'cluster';
   const patch = readPodPatch(text, written, report);
   refuseUnsupported(patch, report);
   const fault = report.diagnostics.find(({ severity }) => severity === 'error');

@@ -41,10 +41,12 @@ export class Shelf {
   readonly documents = new Map<Resource, Document>();
   readonly eventBindings = new Map<Resource, EventBindingSpec>();
   readonly library: Library;
+  readonly onCluster: boolean;
   readonly #report: Report;
 
   constructor(library: Library, options: CheckOptions, report: Report) {
     this.library = library;
+    this.onCluster = options.onCluster ?? false;
     this.#report = report;
     for (const resource of library.resources) if (resource.group === GROUP) this.#add(resource, options);
   }
@@ -103,6 +105,7 @@ export function scopeNameOf({ kind, resource }: Document): string {
 /** Until v3, Argo's command read a number or a boolean as text where text was wanted, and its tests still do. */
 function decode<T>(resource: Resource, schema: s.Schema<T>, report: Report): T | undefined {
   const strict = new Report();
+  strict.target = report.target;
   const decoded = decodeSpec(resource, schema, strict);
   for (const found of strict.diagnostics) {
     const { severity, code, span, message, hint } = found;

@@ -10,7 +10,7 @@ const FAIL_FAST_MESSAGE = 'template has failed or errored children and failFast 
 
 /** Makes calls, then stops the daemons among them. */
 export async function withBoundary<T>(
-  { run, home, depth, inHook }: Pick<Boundary, 'run' | 'home' | 'depth' | 'inHook'>,
+  { run, home, depth, inHook, enclosing }: Pick<Boundary, 'run' | 'home' | 'depth' | 'inHook' | 'enclosing'>,
   { parallelism, failFast }: Pick<Template, 'parallelism' | 'failFast'>,
   makeCalls: (boundary: Boundary) => Promise<T>,
 ): Promise<T> {
@@ -20,6 +20,7 @@ export async function withBoundary<T>(
     home,
     depth,
     inHook,
+    enclosing,
     limiters: parallelism ? [new Limiter(parallelism)] : [],
     failFast: failFast ? { tripped: false } : undefined,
     over: over.signal,

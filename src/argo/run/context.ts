@@ -35,6 +35,8 @@ export interface Boundary {
   readonly depth: number;
   /** It is part of a hook or an exit handler, which `stop --graceful` leaves alone. */
   readonly inHook?: boolean;
+  /** The steps or dag template, whose pods are scheduled as it says unless they say otherwise. */
+  readonly enclosing?: Pick<Activation, 'template' | 'bindings'>;
   /** The template's `parallelism`. */
   readonly limiters: readonly Limiter[];
   readonly failFast?: { tripped: boolean };
@@ -55,6 +57,7 @@ export interface Activation extends Callee {
   readonly run: Run;
   readonly depth: number;
   readonly inHook?: boolean;
+  readonly enclosing?: Boundary['enclosing'];
   readonly name: NodeName;
   readonly label: string;
   readonly bindings: Bindings;

@@ -97,7 +97,7 @@ export function templateInfo({ template, templateRef }: Caller, callee?: Callee 
 
 async function enter(
   node: Scope,
-  { run, depth, inHook }: Boundary,
+  { run, depth, inHook, enclosing }: Boundary,
   invocation: Invocation,
   callee: Callee | DiagnosticError,
   release: Release | undefined,
@@ -127,6 +127,7 @@ async function enter(
     run,
     depth,
     inHook,
+    enclosing,
     name,
     label,
     bindings,

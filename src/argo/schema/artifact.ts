@@ -1,4 +1,4 @@
-import { clusterOnly, keyRefSchema as secret, unsupported, type Unsupported } from '../../dialect/index.ts';
+import { inert, keyRefSchema as secret, unsupported, type Unsupported } from '../../dialect/index.ts';
 import { s, spanOf } from '../../manifests/index.ts';
 import { atMostOne, checked, checkName, empty, podMetadataSchema } from './rules.ts';
 import { azureFields, gcsFields, ossFields, s3Fields, store } from './stores.ts';
@@ -104,10 +104,12 @@ const STORES = ['s3', 'oss', 'gcs', 'azure', 'git', 'http', 'artifactory', 'raw'
 
 export const locationSchema = s.object(locationFields);
 
+export const NO_GC_PODS = 'no pod is started to delete artifacts';
+
 export const artifactGcFields = {
   strategy: s.oneOf('OnWorkflowCompletion', 'OnWorkflowDeletion', 'Never', ''),
-  podMetadata: clusterOnly(podMetadataSchema),
-  serviceAccountName: clusterOnly(s.text),
+  podMetadata: inert(podMetadataSchema, NO_GC_PODS),
+  serviceAccountName: inert(s.text, NO_GC_PODS),
 };
 
 const artifactFields = {

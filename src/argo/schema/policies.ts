@@ -1,5 +1,5 @@
 // What may wrap a template or a whole workflow: retries, locks, memoization and metrics.
-import { clusterOnly, keyRefSchema, unsupported } from '../../dialect/index.ts';
+import { controllerOnly, inert, keyRefSchema, unsupported } from '../../dialect/index.ts';
 import { s, spanOf } from '../../manifests/index.ts';
 import { checked, empty, renamed } from './rules.ts';
 import { code, setting } from './texts.ts';
@@ -9,7 +9,7 @@ export const retrySchema = s.object({
   retryPolicy: setting,
   expression: code,
   backoff: s.object({ duration: setting, factor: setting, cap: setting, maxDuration: setting }),
-  affinity: clusterOnly(s.object({ nodeAntiAffinity: empty })),
+  affinity: inert(s.object({ nodeAntiAffinity: empty }), 'a retry may run on any node'),
 });
 
 const mutex = s.object({ name: s.text, namespace: setting, database: s.boolean }, ['name']);
@@ -75,7 +75,7 @@ const metric = s.object(
   ['name', 'help'],
 );
 
-export const metricsSchema = clusterOnly(s.object({ prometheus: s.list(metric) }));
+export const metricsSchema = controllerOnly(s.object({ prometheus: s.list(metric) }));
 
 export type RetryStrategy = s.Infer<typeof retrySchema>;
 export type Mutex = s.Infer<typeof mutex>;

@@ -1,6 +1,6 @@
-import { claimTemplateSchema, clusterOnly, parseDuration } from '../../dialect/index.ts';
+import { claimTemplateSchema, clusterOnly, controllerOnly, inert, parseDuration } from '../../dialect/index.ts';
 import { metadataSchema, s } from '../../manifests/index.ts';
-import { artifactGcFields } from './artifact.ts';
+import { artifactGcFields, NO_GC_PODS } from './artifact.ts';
 import { hooksSchema } from './call.ts';
 import { containerSchema, podSettingFields, pullSecretsSchema } from './pod.ts';
 import { metricsSchema, retrySchema, synchronizationSchema } from './policies.ts';
@@ -39,6 +39,12 @@ const executorPlugin = s.object({ metadata: metadataSchema, spec: s.object({ sid
 
 const workflowTemplateRef = s.object({ name: s.text, clusterScope: s.boolean }, ['name']);
 
+const notByPatch = ignored('it ends a run that is under way; use "windlass stop" or "windlass terminate"');
+const byPatch = s.oneOf('Stop', 'Terminate', '');
+const shutdown = s.like<unknown>(byPatch, (node, report, field) =>
+  (report.target === 'controller' ? byPatch : notByPatch)(node, report, field),
+);
+
 export const workflowSpecSchema = s.object({
   ...podSettingFields,
   entrypoint: setting,
@@ -60,7 +66,7 @@ export const workflowSpecSchema = s.object({
   retryStrategy: retrySchema,
   synchronization: synchronizationSchema,
   suspend: s.boolean,
-  shutdown: ignored('it ends a run that is under way; use "windlass stop" or "windlass terminate"'),
+  shutdown,
   ttlStrategy: s.object({
     secondsAfterCompletion: s.integer,
     secondsAfterSuccess: s.integer,
@@ -72,22 +78,22 @@ export const workflowSpecSchema = s.object({
   archiveLogs: s.boolean,
   artifactGC: s.object({
     ...artifactGcFields,
-    forceFinalizerRemoval: clusterOnly(s.boolean),
-    podSpecPatch: clusterOnly(s.text),
+    forceFinalizerRemoval: inert(s.boolean, NO_GC_PODS),
+    podSpecPatch: inert(s.text, NO_GC_PODS),
   }),
   podMetadata: podMetadataSchema,
   imagePullSecrets: pullSecretsSchema,
 
   artifactRepositoryRef: s.object({ configMap: setting, key: setting }),
-  volumeClaimGC: clusterOnly(s.object({ strategy: s.oneOf('OnWorkflowCompletion', 'OnWorkflowSuccess', '') })),
+  volumeClaimGC: controllerOnly(s.object({ strategy: s.oneOf('OnWorkflowCompletion', 'OnWorkflowSuccess', '') })),
   metrics: metricsSchema,
-  podGC: clusterOnly(podGc),
+  podGC: controllerOnly(podGc),
   hostNetwork: clusterOnly(s.boolean),
   dnsPolicy: clusterOnly(s.text),
   dnsConfig: clusterOnly(s.object({ nameservers: s.list(s.text), searches: s.list(s.text), options: s.anything })),
   podPriorityClassName: clusterOnly(s.text),
   podPriority: clusterOnly(s.integer),
-  podDisruptionBudget: clusterOnly(
+  podDisruptionBudget: controllerOnly(
     s.object({
       minAvailable: s.scalarText,
       maxUnavailable: s.scalarText,
@@ -95,7 +101,7 @@ export const workflowSpecSchema = s.object({
       unhealthyPodEvictionPolicy: s.text,
     }),
   ),
-  executorPlugins: clusterOnly(s.list(executorPlugin)),
+  executorPlugins: inert(s.list(executorPlugin), 'windlass runs no executor plugins'),
 });
 
 export const cronSpecSchema = s.object(

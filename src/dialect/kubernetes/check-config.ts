@@ -12,7 +12,7 @@ interface Use {
 
 /**
  * Warns before a run of the Secrets, ConfigMaps and keys that weren't supplied. It isn't an error yet, because
- * the task that needs them may be skipped.
+ * the task that needs them may be skipped. A cluster may have them already, or by the time they are needed.
  */
 export function warnOfMissingConfig(
   containers: readonly Pick<ContainerSpec, 'env' | 'envFrom'>[],
@@ -24,6 +24,7 @@ export function warnOfMissingConfig(
     if (!use || use.optional || HAS_REFERENCE.test(use.name.value)) return;
     const what = `${kind} "${use.name.value}"`;
     const found = config({ kind, name: use.name.value });
+    if (!found && report.target !== 'machine') return;
     if (!found) {
       const message = `${what} wasn't supplied, so a step that needs it will fail`;
       const option = kind === 'Secret' ? `, or pass --secret ${use.name.value}=ENV-FILE` : '';

@@ -1,6 +1,6 @@
 import { didYouMean, s } from '../../manifests/index.ts';
 import { parseImageReference, type PullPolicy } from '../../pod/index.ts';
-import { clusterOnly, unsupported } from '../support.ts';
+import { clusterOnly, needsCluster, unsupported } from '../support.ts';
 
 /** Text that one dialect or the other may still change. */
 export const HAS_REFERENCE = /\$\(|\{\{/;
@@ -47,7 +47,7 @@ const envVarFields = s.object(
         configMapKeyRef: keyRefSchema,
         fieldRef: fieldRefSchema,
         resourceFieldRef: resourceFieldRefSchema,
-        fileKeyRef: unsupported('environment files are not built yet'),
+        fileKeyRef: needsCluster('environment files need a cluster'),
       }),
     ),
   },
@@ -185,7 +185,7 @@ export const containerFields = {
   stdin: clusterOnly(s.boolean),
   stdinOnce: clusterOnly(s.boolean),
   tty: clusterOnly(s.boolean),
-  volumeDevices: unsupported('block devices need a cluster'),
+  volumeDevices: needsCluster('block devices need a cluster'),
 };
 
 export type ContainerSpec = s.Decoded<typeof containerFields>;

@@ -1,5 +1,6 @@
 import { DiagnosticError, didYouMean, spanOf, type Text } from '../../manifests/index.ts';
 import type { ContainerPlan, EnvSource, EnvVar, Mount, Probe, PullPolicy } from '../../pod/index.ts';
+import { clusterContainer, kubernetesFields } from './cluster-fields.ts';
 import { PULL_POLICIES, type ContainerSpec, type EnvVarSpec, type ProbeSpec } from './container-schema.ts';
 import { podField, type PodFacts, type Resolver } from './pod-context.ts';
 import { planLimits, resourceField } from './resource-field.ts';
@@ -30,6 +31,7 @@ export function planContainer(
     limits: planLimits(spec, resolve),
     startupProbe: spec.startupProbe && planProbe(spec.startupProbe, spec, resolve),
     readinessProbe: spec.readinessProbe && planProbe(spec.readinessProbe, spec, resolve),
+    cluster: pod.onCluster ? clusterContainer(spec, resolve) : undefined,
   };
 }
 
@@ -44,12 +46,15 @@ function planPullPolicy(text: Text, resolve: Resolver): PullPolicy | undefined {
 type Item<Field extends 'envFrom' | 'volumeMounts'> = NonNullable<ContainerSpec[Field]>[number];
 
 export function planMount(mount: Item<'volumeMounts'>, resolve: Resolver): Mount {
+  const { mountPropagation, recursiveReadOnly } = mount;
   return {
     volume: resolve.string(mount.name),
     path: resolve.string(mount.mountPath),
     subPath: mount.subPath && resolve.string(mount.subPath),
     subPathExpr: mount.subPathExpr && resolve.string(mount.subPathExpr),
     readOnly: mount.readOnly,
+    cluster:
+      (mountPropagation ?? recursiveReadOnly) && kubernetesFields({ mountPropagation, recursiveReadOnly }, resolve),
   };
 }
 
@@ -83,6 +88,9 @@ function planEnvVar(variable: EnvVarSpec, container: ContainerSpec, resolve: Res
       from: { kind, name: resolve.string(ref.name), optional: ref.optional },
       key: resolve.string(ref.key),
     };
+  }
+  if (pod.onCluster && variable.valueFrom && Object.keys(variable.valueFrom).length > 0) {
+    return { name, value: '', cluster: kubernetesFields(variable.valueFrom, resolve) };
   }
   if (fieldRef) {
     const field = RUNTIME_FIELDS.get(resolve.string(fieldRef.fieldPath));

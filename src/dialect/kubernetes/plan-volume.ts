@@ -1,5 +1,6 @@
 import type { Text } from '../../manifests/index.ts';
 import type { ConfigRef, Projection, VolumeSource } from '../../pod/index.ts';
+import { kubernetesFields } from './cluster-fields.ts';
 import { podField, type PodFacts, type Resolver } from './pod-context.ts';
 import type { VolumeSourceSpec } from './volume-schema.ts';
 
@@ -7,6 +8,14 @@ type Keys = Pick<NonNullable<VolumeSourceSpec['secret']>, 'items' | 'optional'>;
 
 /** A volume that names no source is an `emptyDir`, as in Kubernetes. */
 export function planVolumeSource(spec: VolumeSourceSpec, resolve: Resolver, pod: PodFacts): VolumeSource {
+  const local = planLocally(spec, resolve, pod);
+  if (!pod.onCluster) return local;
+  // A Tekton workspace's binding has a `subPath`, which belongs to the mount.
+  const source = kubernetesFields({ ...spec, name: undefined, subPath: undefined }, resolve);
+  return { ...local, cluster: { source: Object.keys(source).length > 0 ? source : { emptyDir: {} } } };
+}
+
+function planLocally(spec: VolumeSourceSpec, resolve: Resolver, pod: PodFacts): VolumeSource {
   const { persistentVolumeClaim: claim, hostPath, secret, configMap, downwardAPI, projected } = spec;
   if (claim) {
     return {

@@ -20,6 +20,8 @@ export interface PodFacts {
   readonly labels: ReadonlyMap<string, string>;
   readonly annotations: ReadonlyMap<string, string>;
   readonly securityContext?: PodSecurityContext;
+  /** It is a real pod, so its plan gets the `cluster` parts. */
+  readonly onCluster?: boolean;
 }
 
 const KEYED_FIELD = /^metadata\.(labels|annotations)\['(.*)'\]$/;

@@ -1,5 +1,5 @@
 import { availableParallelism, totalmem } from 'node:os';
-import { DiagnosticError, type s, type Text } from '../../manifests/index.ts';
+import { DiagnosticError, Text, type s } from '../../manifests/index.ts';
 import type { Limits } from '../../pod/index.ts';
 import type { ContainerSpec, resourceFieldRefSchema } from './container-schema.ts';
 import type { Resolver } from './pod-context.ts';
@@ -37,6 +37,12 @@ export function planLimits({ resources }: ContainerSpec, resolve: Resolver): Lim
     return (written && thousandths(written, resolve)) || undefined;
   });
   return memory || milliCpus ? { memoryBytes: memory && Math.ceil(memory / 1000), milliCpus } : undefined;
+}
+
+/** An equal part of a quantity, rounded down. Only processors are counted in thousandths. */
+export function shareOf(resource: string, quantity: Text, parts: number, resolve: Resolver): Text {
+  const share = thousandths(quantity, resolve) / parts;
+  return new Text(resource === 'cpu' ? `${Math.floor(share)}m` : String(Math.floor(share / 1000)), quantity.span);
 }
 
 function thousandths(quantity: Text, resolve: Resolver): number {

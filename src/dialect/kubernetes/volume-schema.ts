@@ -1,5 +1,5 @@
 import { metadataSchema, s } from '../../manifests/index.ts';
-import { clusterOnly, unsupported } from '../support.ts';
+import { clusterOnly, needsCluster } from '../support.ts';
 import { fieldRefSchema } from './container-schema.ts';
 
 const items = s.list(s.object({ key: s.text, path: s.text, mode: s.integer }, ['key', 'path']));
@@ -10,7 +10,7 @@ const downwardItems = s.list(
       path: s.text,
       mode: s.integer,
       fieldRef: fieldRefSchema,
-      resourceFieldRef: unsupported('pass the value in "env" instead'),
+      resourceFieldRef: needsCluster('pass the value in "env" instead'),
     },
     ['path'],
   ),
@@ -30,8 +30,8 @@ export const claimTemplateSchema = s.object({
     volumeMode: clusterOnly(s.text),
     volumeName: clusterOnly(s.text),
     selector: clusterOnly(s.anything),
-    dataSource: unsupported('cloning a volume needs a cluster'),
-    dataSourceRef: unsupported('cloning a volume needs a cluster'),
+    dataSource: needsCluster('cloning a volume needs a cluster'),
+    dataSourceRef: needsCluster('cloning a volume needs a cluster'),
   }),
 });
 
@@ -58,7 +58,7 @@ const CLUSTER_STORAGE = [
   'storageos',
   'vsphereVolume',
 ];
-const clusterStorage = unsupported('that storage needs a cluster; bind a folder in its place with -w NAME=FOLDER');
+const clusterStorage = needsCluster('that storage needs a cluster; bind a folder in its place with -w NAME=FOLDER');
 
 /** The sources that a Tekton workspace binding shares with a volume. */
 export const volumeSourceFields = {
@@ -112,5 +112,6 @@ export const volumeSchema: s.Schema<VolumeSpec> = s.atMostOne(
   Object.keys(everyField).filter((field) => field !== 'name'),
 );
 
+export type ClaimTemplateSpec = s.Infer<typeof claimTemplateSchema>;
 export type VolumeSpec = s.Decoded<typeof volumeFields, 'name'>;
 export type VolumeSourceSpec = Omit<VolumeSpec, 'name'>;

@@ -10,7 +10,7 @@ interface Layer {
 }
 
 /** What describes an object in its old cluster, and not a run of it. */
-const NOT_INHERITED = /^(?:kubectl\.kubernetes\.io|(?:results|chains)\.tekton\.dev)\//;
+const NOT_INHERITED = /^(?:(?:kubectl\.kubernetes\.io|(?:results|chains)\.tekton\.dev)\/|windlass\.dev\/as-)/;
 
 /** Later layers win. */
 function layered(...layers: readonly (Layer | undefined)[]): Metadata {

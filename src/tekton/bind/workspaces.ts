@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { posix } from 'node:path';
-import { planVolumeSource, refuseUnsupported, type PodFacts } from '../../dialect/index.ts';
+import { clusterClaim, planVolumeSource, refuseUnsupported, type PodFacts } from '../../dialect/index.ts';
 import { didYouMean, textsIn, type Span, type Text } from '../../manifests/index.ts';
 import type { VolumeSource } from '../../pod/index.ts';
 import { byName } from '../schema/fields.ts';
@@ -50,14 +50,22 @@ export function writtenWorkspace(written: WorkspaceBinding, runUid: string, setu
   if (setup.run) refuseUnsupported(written, setup.report);
   const storage = (at: Bindings): Storage | undefined => {
     const resolve = resolverFor(() => at);
-    for (const text of textsIn({ ...written, volumeClaimTemplate: undefined })) resolveString(text, at);
-    const whole = template
-      ? freshWorkspace(name.span, name.value, runUid, template.metadata?.name?.value).storage(at)
+    for (const text of textsIn(setup.options.onCluster ? written : { ...written, volumeClaimTemplate: undefined }))
+      resolveString(text, at);
+    const fresh = template && freshWorkspace(name.span, name.value, runUid, template.metadata?.name?.value).storage(at);
+    const whole = fresh
+      ? {
+          ...fresh,
+          source: (pod: PodFacts) => ({
+            ...fresh.source(pod),
+            cluster: pod.onCluster ? clusterClaim(fresh.claim, template, resolve) : undefined,
+          }),
+        }
       : {
           claim: claim ? resolve.string(claim.claimName) : '',
           source: (pod: PodFacts) => planVolumeSource(written, resolve, pod),
         };
-    return whole && { ...whole, written, subPath: subPath ? resolve.string(subPath) : '' };
+    return { ...whole, written, subPath: subPath ? resolve.string(subPath) : '' };
   };
   return { span: name.span, bound: true, written, storage };
 }

@@ -26,7 +26,7 @@ export function checkRun(resource: Resource, setup: Setup): OutermostCall | unde
 }
 
 function checkRunnable(run: PipelineRunSpec | TaskRunSpec, { annotations }: Resource, report: Report): void {
-  if (run.status) {
+  if (run.status && report.target !== 'controller') {
     const effect = run.status.endsWith('Pending') ? 'waits for "windlass resume"' : 'starts no task';
     report.warning(
       'run-status',

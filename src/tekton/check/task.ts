@@ -39,8 +39,8 @@ export function checkTask(call: TaskCall, setup: Setup): void {
     checkContainerTexts(sidecar, bindingsOf);
   }
   const { env, volumes, hostAliases, imagePullSecrets } = call.settings.podTemplate ?? {};
-  for (const text of textsIn([spec.volumes, env, volumes, hostAliases, imagePullSecrets]))
-    resolveString(text, bindings);
+  const ofPod = setup.options.onCluster ? call.settings.podTemplate : [env, volumes, hostAliases, imagePullSecrets];
+  for (const text of textsIn([spec.volumes, ofPod])) resolveString(text, bindings);
   checkMounts(task, setup);
   checkResultValues(task);
   checkOverrides(task, report);

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { PodFacts } from '../../dialect/index.ts';
+import { clusterPod, type PodFacts } from '../../dialect/index.ts';
 import type { ContainerPlan, PodPlan } from '../../pod/index.ts';
 import type { Setup } from '../bind/call.ts';
 import { podMetadata } from '../bind/metadata.ts';
@@ -23,6 +23,9 @@ const FOLDERS = [HOME_FOLDER, CREDENTIALS_FOLDER, RESULTS_FOLDER, RUN_FOLDER, po
   stored,
 );
 
+/** The parts of a `podTemplate` that a plan has fields for. */
+const PLANNED = { env: undefined, volumes: undefined, hostAliases: undefined, imagePullSecrets: undefined };
+
 /** The pod of one attempt at a TaskRun. `prefix` comes before a step's name in the label of its log lines. */
 export function planPod(task: BoundTask, identity: Identity, prefix: string, setup: Setup): PodPlan {
   const { definition, settings } = task.call;
@@ -32,6 +35,7 @@ export function planPod(task: BoundTask, identity: Identity, prefix: string, set
     ...podMetadata(task.call),
     serviceAccountName: serviceAccountName?.value ?? 'default',
     securityContext: podTemplate?.securityContext,
+    onCluster: setup.options.onCluster,
   };
   const site = { task, pod, prefix, isolated: isolatedWorkspaces(task) };
   const steps = task.steps.map((step) => planStep(step, site));
@@ -76,6 +80,7 @@ export function planPod(task: BoundTask, identity: Identity, prefix: string, set
     ],
     pullSecrets: ownPullSecrets.length > 0 ? ownPullSecrets : pullSecrets,
     timeoutMs: settings.timeout || undefined,
+    cluster: pod.onCluster ? clusterPod(pod, { ...podTemplate, ...PLANNED }, resolve) : undefined,
     hostAliases: podTemplate?.hostAliases?.map(({ ip, hostnames = [] }) => ({
       ip: resolve.string(ip),
       hostnames: hostnames.map((hostname) => resolve.string(hostname)),

@@ -94,7 +94,11 @@ function planCommon(
   site: PodSite,
 ): Planned {
   const { spec, container: name } = bound;
-  const common = planContainer({ ...spec, resources: computeResourcesOf(bound, site.task) }, resolve, site.pod);
+  const common = planContainer(
+    { ...spec, resources: computeResourcesOf(bound, site.task, resolve) },
+    resolve,
+    site.pod,
+  );
   const script = spec.script && planScript(name, resolve.value(spec.script));
   const workspaces = workspaceMounts(site.task, bound, site.isolated);
   const mounts = lastAtEachPath([...implicit, ...workspaces, ...common.mounts]);

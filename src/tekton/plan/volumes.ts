@@ -45,7 +45,8 @@ export function planVolumes({ call, bindings, workspaces }: BoundTask, pod: PodF
       // `$(workspaces.NAME.claim)` may name a claim that exists only for this run.
       const claim = volume.persistentVolumeClaim && resolve.string(volume.persistentVolumeClaim.claimName);
       const shared = claim ? bound.find(({ storage }) => storage.claim === claim)?.storage.source(pod) : undefined;
-      if (shared?.kind === 'claim') return { name, ...shared, readOnly: volume.persistentVolumeClaim?.readOnly };
+      if (shared?.kind === 'claim' && shared.scope === 'run')
+        return { name, ...shared, readOnly: volume.persistentVolumeClaim?.readOnly };
       return { name, ...planVolumeSource(volume, resolve, pod) };
     }),
   ];

@@ -1,5 +1,5 @@
 // PipelineResources were removed in Tekton v0.46.
-import { clusterOnly } from '../../dialect/index.ts';
+import { inert } from '../../dialect/index.ts';
 import { s } from '../../manifests/index.ts';
 import { namedList, unlessEmpty, withExactlyOne } from './fields.ts';
 
@@ -38,7 +38,7 @@ const binding = withExactlyOne(
       name: s.text,
       resourceRef: s.object({ name: s.text, apiVersion: s.unread }, ['name']),
       resourceSpec: pipelineResourceSpec,
-      paths: clusterOnly(s.list(s.text)),
+      paths: inert(s.list(s.text), 'resources are handed on through a claim of the run'),
     },
     ['name'],
   ),

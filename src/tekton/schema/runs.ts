@@ -2,6 +2,7 @@ import {
   claimTemplateSchema,
   clusterOnly,
   containerResourcesSchema,
+  controllerOnly,
   envVarSchema,
   hostAliasesSchema,
   podSecurityContextSchema,
@@ -63,7 +64,7 @@ export type TaskSettings = Omit<s.Decoded<typeof settingFields>, symbol>;
 const runFields = {
   params,
   workspaces: namedList('workspace', workspaceBinding),
-  managedBy: clusterOnly(s.text),
+  managedBy: controllerOnly(s.text),
   // Tekton's first releases recorded here what had started a run.
   trigger: s.unread,
 };

@@ -1,8 +1,8 @@
-import { planContainer, planMount, type PodFacts } from '../../../dialect/index.ts';
+import { clusterPod, kubernetesFields, planContainer, planMount, type PodFacts } from '../../../dialect/index.ts';
 import type { Text } from '../../../manifests/index.ts';
-import type { ContainerPlan, PodPlan, Volume } from '../../../pod/index.ts';
+import type { ClusterPod, ContainerPlan, PodPlan, Volume } from '../../../pod/index.ts';
 import { idOf } from '../../model/node-name.ts';
-import { naturalNumber, waitMs } from '../../model/settings.ts';
+import { durationMs, naturalNumber, waitMs } from '../../model/settings.ts';
 import type { Bindings } from '../../references/bindings.ts';
 import { resolverFor, resolveSetting, resolveString } from '../../references/resolve.ts';
 import type { Activation } from '../context.ts';
@@ -73,6 +73,7 @@ export function planPod(activation: Activation, declared: DeclaredOutputs): PodP
     timeoutMs: inMs(spec.activeDeadlineSeconds) ?? timeLimitMs(template, bindings),
     gracePeriodMs: inMs(spec.terminationGracePeriodSeconds),
     daemon: template.daemon,
+    cluster: pod.onCluster ? planCluster(activation, spec, common, pod) : undefined,
     pullSecrets: spec.imagePullSecrets?.length
       ? spec.imagePullSecrets.flatMap(({ name }) => (name ? resolveString(name, common) : []))
       : run.pullSecretsOf(pod.serviceAccountName),
@@ -80,6 +81,30 @@ export function planPod(activation: Activation, declared: DeclaredOutputs): PodP
       ip: resolve.string(ip),
       hostnames: hostnames.map((name) => resolve.string(name)),
     })),
+  };
+}
+
+/** The parts of a pod's spec that a plan has fields for. */
+const PLANNED = new Set([
+  'containers',
+  'initContainers',
+  'sidecars',
+  'executor',
+  'volumes',
+  'imagePullSecrets',
+  'hostAliases',
+  'serviceAccountName',
+  'activeDeadlineSeconds',
+  'terminationGracePeriodSeconds',
+]);
+
+function planCluster({ template, bindings }: Activation, spec: PodSpec, common: Bindings, pod: PodFacts): ClusterPod {
+  const resolve = resolverFor(common);
+  const { resources, securityContext } = spec.executor ?? {};
+  return {
+    ...clusterPod(pod, Object.fromEntries(Object.entries(spec).filter(([field]) => !PLANNED.has(field))), resolve),
+    helpers: spec.executor && kubernetesFields({ resources, securityContext }, resolve),
+    pendingTimeoutMs: resolveSetting(template.pendingTimeout, durationMs, bindings),
   };
 }
 
@@ -102,6 +127,7 @@ function factsOf({ run, template, name, bindings }: Activation, spec: PodSpec, c
     labels: metadata('labels', { workflow: identity.name, completed: 'false' }),
     annotations: metadata('annotations', { 'node-name': name.text, 'node-id': id }),
     securityContext: spec.securityContext,
+    onCluster: workflow.shelf.onCluster,
   };
 }
 

@@ -8,6 +8,7 @@ import type { PodPatch } from '../../schema/pod.ts';
 import { Literal } from '../../schema/texts.ts';
 import { named } from '../../schema/values.ts';
 import type { Activation } from '../context.ts';
+import { clusterSettings } from './cluster.ts';
 import { MAIN } from './outputs.ts';
 
 export interface PodContainer extends ContainerSpec {
@@ -21,13 +22,16 @@ export interface PodSpec extends Omit<Partial<PodPatch>, 'containers' | 'initCon
   readonly containers: readonly PodContainer[];
   readonly initContainers: readonly PodContainer[];
   readonly sidecars: readonly PodContainer[];
+  /** What patches say of upstream's own containers. */
+  readonly executor?: Partial<PodContainer>;
 }
 
 // Upstream's own containers, which patches often give resources to.
 const EXECUTORS = new Set(['init', 'wait', 'supervisor']);
 
-export function podSpecOf({ run, template, bindings }: Activation, common: Bindings): PodSpec {
-  const { spec: workflow } = run.workflow;
+export function podSpecOf(activation: Activation, common: Bindings): PodSpec {
+  const { run, template, bindings } = activation;
+  const { spec: workflow, shelf } = run.workflow;
   const { containerSet: set, initContainers = [], sidecars = [] } = template;
   const single = template.container ?? template.script;
   const shared = set?.volumeMounts ?? [];
@@ -35,6 +39,7 @@ export function podSpecOf({ run, template, bindings }: Activation, common: Bindi
     ? [{ ...single, name: new Literal(MAIN, spanOf(single)) }]
     : (set?.containers ?? []).map((each) => ({ ...each, volumeMounts: [...(each.volumeMounts ?? []), ...shared] }));
   let spec: PodSpec = {
+    ...(shelf.onCluster && clusterSettings(activation)),
     containers,
     initContainers,
     sidecars,
@@ -48,7 +53,7 @@ export function podSpecOf({ run, template, bindings }: Activation, common: Bindi
     [workflow.podSpecPatch, common],
     [template.podSpecPatch, bindings],
   ] as const) {
-    const patch = text && requirePodPatch(resolveString(text, seen), text);
+    const patch = text && requirePodPatch(resolveString(text, seen), text, shelf.onCluster);
     if (patch) spec = patched(patch.removals.reduce(removed, spec), patch.additions);
   }
   return spec;
@@ -73,6 +78,9 @@ function patched(spec: PodSpec, { containers = [], initContainers = [], ...setti
       containers.filter((each) => isOwn(each) && !isMain(each) && each.name.value !== MAIN),
     ),
     initContainers: patchEach(spec.initContainers, initContainers.filter(isOwn)),
+    executor: [...initContainers, ...containers]
+      .filter((each) => !isOwn(each))
+      .reduce<PodSpec['executor']>((all, each) => mergeOver(all ?? {}, each), spec.executor),
   };
 }
 

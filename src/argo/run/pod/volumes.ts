@@ -1,4 +1,4 @@
-import { planVolumeSource, Unsupported, type PodFacts, type VolumeSpec } from '../../../dialect/index.ts';
+import { clusterClaim, planVolumeSource, Unsupported, type PodFacts, type VolumeSpec } from '../../../dialect/index.ts';
 import { DiagnosticError, didYouMean, instancesIn, type Text } from '../../../manifests/index.ts';
 import type { Volume } from '../../../pod/index.ts';
 import type { Bindings } from '../../references/bindings.ts';
@@ -13,8 +13,10 @@ export function planVolumes({ run, bindings }: Activation, spec: PodSpec, common
     (each) => each.volumeMounts ?? [],
   );
   if (mounts.length === 0) return [];
-  const claims = volumeClaimTemplates.flatMap(({ metadata }) =>
-    metadata?.name ? resolveString(metadata.name, common) : [],
+  const claims = new Map(
+    volumeClaimTemplates.flatMap((claim) =>
+      claim.metadata?.name ? [[resolveString(claim.metadata.name, common), claim]] : [],
+    ),
   );
   const declared = new Map<string, [VolumeSpec, Bindings]>();
   for (const volume of volumes) declared.set(resolveString(volume.name, common), [volume, common]);
@@ -27,8 +29,12 @@ export function planVolumes({ run, bindings }: Activation, spec: PodSpec, common
     const [refusal] = instancesIn(volume, Unsupported);
     if (refusal) throw new DiagnosticError('unsupported', refusal.span, refusal.message);
     if (volume && seen) return { name, ...planVolumeSource(volume, resolverFor(seen), pod) };
-    if (claims.includes(name)) return { name, kind: 'claim', claim: name, scope: 'run' };
-    throw unknownVolume(name, written, [...declared.keys(), ...claims]);
+    const claim = claims.get(name);
+    if (!claim) throw unknownVolume(name, written, [...declared.keys(), ...claims.keys()]);
+    const cluster = pod.onCluster
+      ? clusterClaim(`${run.identity.name}-${name}`, claim, resolverFor(common))
+      : undefined;
+    return { name, kind: 'claim', claim: name, scope: 'run', cluster };
   };
   return [...new Map(mounts.map(({ name }) => [resolveString(name, bindings), name]))].map(plan);
 }

@@ -32,7 +32,7 @@ export function runBody(scope: Scope, activation: Activation): Promise<NodeOutco
 }
 
 async function nested(
-  { run, home, depth, inHook, template }: Activation,
+  { run, home, depth, inHook, template, bindings }: Activation,
   body: (boundary: Boundary) => Promise<NodeOutcome>,
 ): Promise<NodeOutcome> {
   const { recursion } = run;
@@ -48,7 +48,8 @@ async function nested(
     );
   }
   recursion.open++;
-  const outcome = await withBoundary({ run, home, depth: depth + 1, inHook }, template, (boundary) =>
+  const enclosing = { template, bindings };
+  const outcome = await withBoundary({ run, home, depth: depth + 1, inHook, enclosing }, template, (boundary) =>
     catchingFaults(() => body(boundary)),
   );
   recursion.open--;
