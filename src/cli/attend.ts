@@ -7,9 +7,16 @@ import { describeEnding } from './terminal/ending.ts';
 import { plainView, type View } from './terminal/plain-view.ts';
 
 /** Drives a run in the foreground, showing it as it goes, and gives the exit status. */
-export async function attend(store: Store, run: ClaimedRun, format: OutputFormat | undefined): Promise<number> {
+export async function attend(
+  store: Store,
+  run: ClaimedRun,
+  format: OutputFormat | undefined,
+  { shellOnFailure = false } = {},
+): Promise<number> {
   const { stored } = run;
-  const view = await viewFor(run, format ? process.stderr : process.stdout);
+  const newView = await viewsFor(run, format ? process.stderr : process.stdout);
+  const shells = shellOnFailure ? await import('./terminal/shell-on-failure.ts') : undefined;
+  const view = shells?.withShellOnFailure(newView(), { newView, lendCtrlC: () => interrupts.lendCtrlC() }) ?? newView();
   const handle = drive(store, run, view);
   const interrupts = catchInterrupts(handle, view);
   try {
@@ -29,11 +36,12 @@ export async function attend(store: Store, run: ClaimedRun, format: OutputFormat
   }
 }
 
-async function viewFor(run: ClaimedRun, logs: NodeJS.WriteStream): Promise<View> {
+async function viewsFor(run: ClaimedRun, logs: NodeJS.WriteStream): Promise<() => View> {
   const { kind, name } = run.stored;
   process.stderr.write(`${kind} ${name}, on the ${run.runtime} runtime\n`);
-  if (!process.stderr.isTTY || process.env.TERM === 'dumb') return plainView(name, logs);
-  return (await import('./terminal/live-view.ts')).liveView(name, logs);
+  if (!process.stderr.isTTY || process.env.TERM === 'dumb') return () => plainView(name, logs);
+  const { liveView } = await import('./terminal/live-view.ts');
+  return () => liveView(name, logs);
 }
 
 /**
@@ -43,13 +51,18 @@ async function viewFor(run: ClaimedRun, logs: NodeJS.WriteStream): Promise<View>
 function catchInterrupts(handle: RunHandle, view: View) {
   const interrupts = {
     count: 0,
+    lendCtrlC() {
+      isLent = true;
+      return () => void (isLent = false);
+    },
     stop: () => void process.off('SIGINT', onCtrlC).off('SIGTERM', onHalt).off('SIGHUP', onHalt),
   };
   let lastAt = -Infinity;
   let isHalting = false;
+  let isLent = false;
   const onCtrlC = () => {
     // A launcher such as npm passes on the Ctrl-C that the terminal has already sent here.
-    if (performance.now() - lastAt < 100) return;
+    if (isLent || performance.now() - lastAt < 100) return;
     lastAt = performance.now();
     // Leaving at once is safe, since it is no worse than a kill.
     if (isHalting || ++interrupts.count > 2) process.exit(EXIT.interrupted);

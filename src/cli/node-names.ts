@@ -25,6 +25,10 @@ export function nodesUnder(history: History, wanted: string): Set<NodeRecord> {
   return found;
 }
 
+export function namesStep(label: string, wanted: string): boolean {
+  return `/${label}`.endsWith(`/${wanted}`);
+}
+
 export function noSuchNode(history: History, wanted: string): UsageError {
   const names = [...history.nodes.values()].filter((node) => node.parent && !node.transparent).map(({ name }) => name);
   return new UsageError(

@@ -11,6 +11,7 @@ export interface SecretOptions {
 
 export interface MachineOptions extends engine.MachineOptions {
   readonly output?: OutputFormat;
+  readonly shellOnFailure?: boolean;
 }
 
 export function collect(value: string, earlier: readonly string[] = []): string[] {
@@ -72,6 +73,10 @@ export function withPullOptions(command: Command): Command {
     .option('--no-offline', 'use the network, though the run or windlass.yaml said not to')
     .option('--registry-mirror <[registry=]url>', "try this server before the registry (default: docker.io's)", collect)
     .option('--plain-http <host>', 'speak to this registry without TLS', collect);
+}
+
+export function shellOnFailureOption(): Option {
+  return new Option('--shell-on-failure', 'open a shell in a step that fails, before the run goes on');
 }
 
 export function withMachineOptions(command: Command): Command {

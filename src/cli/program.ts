@@ -4,6 +4,7 @@ import { addControlCommands } from './declare/control.ts';
 import { addEditorCommands } from './declare/editors.ts';
 import { addFileCommands } from './declare/files.ts';
 import { addHistoryCommands } from './declare/history.ts';
+import { addInnerLoopCommands } from './declare/inner-loop.ts';
 import { addMachineCommands } from './declare/machine.ts';
 import { AFTER_HELP } from './help.ts';
 
@@ -16,7 +17,8 @@ export function createProgram(): Command {
     .addHelpText('after', AFTER_HELP.windlass);
   addFileCommands(program.commandsGroup('Work with files:'));
   addHistoryCommands(program.commandsGroup('Look at runs:'));
-  addControlCommands(program.commandsGroup('Act on a run:'));
+  addInnerLoopCommands(program.commandsGroup('Act on a run:'));
+  addControlCommands(program);
   addMachineCommands(program.commandsGroup('Look after this machine:'));
   addEditorCommands(program.commandsGroup('Set up your tools:'));
   return program;

@@ -54,11 +54,7 @@ export async function claimStoredRun(
 ): Promise<ClaimedRun | undefined> {
   const input = store.runs.inputOf(stored);
   const restored = await restoreRun(input, changes.secrets, report);
-  // Going on would fail the run for good, over what may be only a disk that isn't mounted yet.
-  for (const [name, folder] of restored?.run.options.workspaces ?? []) {
-    if (!existsSync(folder))
-      report.error('unreadable', spanNamed(`-w ${name}`), `${folder} is gone`, 'put it back, then resume');
-  }
+  if (restored) requireWorkspaces(restored.run, report);
   if (!restored || report.errorCount > 0) return undefined;
   const settings = changes.settings(restored.settings);
   const runtime = await chooseSite(store, settings);
@@ -67,7 +63,15 @@ export async function claimStoredRun(
   return { ...restored.run, stored, settings, runtime, release };
 }
 
-function claim(store: Store, { uid, name }: Pick<StoredRun, 'uid' | 'name'>): () => void {
+/** Going on would fail the run for good, over what may be only a disk that isn't mounted yet. */
+export function requireWorkspaces({ options }: PreparedRun, report: Report): void {
+  for (const [name, folder] of options.workspaces) {
+    if (!existsSync(folder))
+      report.error('unreadable', spanNamed(`-w ${name}`), `${folder} is gone`, 'put it back, then try again');
+  }
+}
+
+export function claim(store: Store, { uid, name }: Pick<StoredRun, 'uid' | 'name'>): () => void {
   const release = store.claim(uid);
   if (!release) throw new UsageError(`another windlass process is working on ${name}`);
   return release;

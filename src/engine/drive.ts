@@ -1,13 +1,15 @@
 import type { PullProgress } from '../images/index.ts';
 import { execute, Limiter, systemClock, type History, type RunSetup, type Signal } from '../kernel/index.ts';
-import type { ArtifactStore } from '../pod/index.ts';
+import type { ArtifactStore, ContainerResult } from '../pod/index.ts';
 import { LogWriter, type LogOrigin, type SignalWatch, type Store } from '../store/index.ts';
 import { removeTree } from '../system/index.ts';
 import type { ClaimedRun } from './claims.ts';
 import { confined } from './confinement.ts';
 import { Halted } from './errors.ts';
+import { trimKept } from './kept.ts';
 import { LineBuffer } from './line-buffer.ts';
 import { Masker } from './masking.ts';
+import { offeringShells, type OpenShell } from './shell.ts';
 import { openSite } from './sites/index.ts';
 
 export interface RunListener {
@@ -16,6 +18,8 @@ export interface RunListener {
   onLines?(origin: LogOrigin, lines: Buffer): Promise<void> | undefined;
   onWarning?(message: string): void;
   onPull?(progress: PullProgress): void;
+  /** The step's task ends only when this resolves, so that a shell finds all as the step left it. */
+  readonly onFailure?: (step: ContainerResult, open: OpenShell) => Promise<void>;
 }
 
 export interface RunHandle {
@@ -57,8 +61,9 @@ export function drive(
       onPull: (progress) => listener.onPull?.(progress),
       warn: (message) => listener.onWarning?.(message),
     });
+    const driver = confined(site.driver, run.settings.withheld);
     const history = await execute(program.root(stored), {
-      driver: confined(site.driver, run.settings.withheld),
+      driver: listener.onFailure ? offeringShells(driver, masker, listener.onFailure) : driver,
       world: { ...site.world, artifacts: warningOfLeftovers(site.world.artifacts, listener), memo: store.memo },
       journal: store.journalOf(stored, program.ttlMs ?? {}),
       clock: site.clock ?? systemClock,
@@ -75,7 +80,8 @@ export function drive(
     });
     await removeTree(paths.work);
     // What a failed run left in its volumes stays until the run is deleted.
-    if (history.root?.outcome?.phase === 'succeeded') await removeTree(paths.claims);
+    if (history.root?.outcome?.phase === 'succeeded') await Promise.all([paths.claims, paths.kept].map(removeTree));
+    else await trimKept(store, stored);
     return history;
   };
 
@@ -111,11 +117,11 @@ function logOpener(
   listener: RunListener,
   fail: (error: unknown) => void,
 ): RunSetup['openLog'] {
-  return (key, { name: container, label }) => {
+  return (key, { name: container, label }, generation) => {
     const buffers = { stdout: new LineBuffer(masker), stderr: new LineBuffer(masker) };
     const emit = (stream: LogOrigin['stream'], lines: Buffer | undefined) => {
       if (!lines) return undefined;
-      const origin = { key, container, label: masker.maskText(label), stream };
+      const origin = { key, container, label: masker.maskText(label), stream, generation };
       try {
         log.append(origin, lines);
       } catch (error) {

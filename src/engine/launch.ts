@@ -37,7 +37,7 @@ export interface SecretSources {
 type Pairs = readonly (readonly [string, string])[];
 
 /** Stored as JSON: add fields, but change none without a migration. */
-interface Launch {
+export interface Launch {
   /** Where the command was typed, which is where the sources' names start from. */
   readonly folder: string;
   /** Among the resources that aren't Secrets. */
@@ -108,8 +108,8 @@ export async function restoreRun(
   return run && { run, settings: launch.settings };
 }
 
-/** Reads a run's input as it was when the run started. Nothing is fetched. */
-export async function reopen(input: RunInput, secrets: readonly Resource[], report: Report) {
+/** Reads a run's input as it was when the run started. Nothing is fetched, unless `remotes` says how. */
+export async function reopen(input: RunInput, secrets: readonly Resource[], report: Report, remotes?: RemoteSettings) {
   const launch = input.launch as Launch;
   const stored = input.sources.flatMap(({ name, text }) =>
     readResources({ source: new Source(name, text), discovered: true }, report).filter(
@@ -126,11 +126,11 @@ export async function reopen(input: RunInput, secrets: readonly Resource[], repo
     gitImage: launch.gitImage,
   };
   const checks = { keepUnresolved: launch.keepUnresolved, start: options };
-  const project = await openProject([...stored, ...secrets], checks, report, { pins: launch.pins ?? [] });
+  const project = await openProject([...stored, ...secrets], checks, report, remotes ?? { pins: launch.pins ?? [] });
   return { project, resource: stored[launch.resourceIndex], options };
 }
 
-async function readSecretsAgain(
+export async function readSecretsAgain(
   before: Launch['secrets'],
   supplied: SecretSources,
   report: Report,
@@ -161,6 +161,6 @@ async function readSecretsAgain(
 }
 
 /** A pipe or standard input can't be read a second time. */
-function isPlainFile(path: string): boolean {
+export function isPlainFile(path: string): boolean {
   return !path.startsWith('/dev/') && statSync(path, { throwIfNoEntry: false })?.isFile() === true;
 }

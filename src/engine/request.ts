@@ -77,7 +77,7 @@ async function selectionFrom(request: StartRequest, report: Report): Promise<Sel
   };
 }
 
-function remoteSettingsFrom(options: InputOptions): RemoteSettings {
+export function remoteSettingsFrom(options: InputOptions): RemoteSettings {
   const { fetch, offline, standIn, artifactHub, tektonHub, registryMirror, plainHttp, whileFetching } = options;
   const registries = { registryMirrors: registryMirror, plainHttp, withheld: options.withheld };
   return { fetch, offline, whileFetching, standIns: standIn, artifactHub, tektonHub, ...registries };

@@ -6,6 +6,7 @@ export { execute, type RootNode } from './execute.ts';
 export { fanOut } from './fan-out.ts';
 export type { RetryPlan, RetryRequest } from './generation/contract.ts';
 export { planRetry } from './generation/plan.ts';
+export { recallPlan } from './generation/recall.ts';
 export { findCycle, runGraph, type Dependencies } from './graph.ts';
 export { History, type NodeRecord } from './history.ts';
 export type { Interruption } from './interruption.ts';

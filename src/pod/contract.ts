@@ -43,6 +43,8 @@ export interface ShellRequest extends Pick<Attachment, 'hasTerminal' | 'signal'>
   readonly id: string;
   readonly container: string;
   readonly ended: readonly ContainerResult[];
+  /** The image or runtime is another than the step had, so what it wrote outside its volumes won't fit. */
+  readonly isElsewhere?: boolean;
   /** Runs in place of a shell. */
   readonly command?: readonly string[];
   /** Called just before the user has the terminal, with the container's own command and what is left of its files. */

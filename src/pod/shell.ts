@@ -29,7 +29,7 @@ export async function runShell(
   );
   if (!container) throw new PlanError('config', `the pod has no container "${request.container}"`);
   const hasVolumes = existsSync(folder);
-  const changes = [changesFolder(folder, container.name)].find(existsSync);
+  const changes = request.isElsewhere ? undefined : [changesFolder(folder, container.name)].find(existsSync);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const ended = new Map(request.ended.map((result) => [result.name, result]));
   const volumes = new PodVolumes(plan.volumes, folder, setup);

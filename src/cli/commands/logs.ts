@@ -2,7 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { findRun, withStore } from '../../engine/index.ts';
 import { isCurrent, readLog, type LogOrigin, type Store, type StoredRun } from '../../store/index.ts';
 import { EXIT } from '../exit-status.ts';
-import { nodesUnder, noSuchNode } from '../node-names.ts';
+import { namesStep, nodesUnder, noSuchNode } from '../node-names.ts';
 import { labellerFor, writeOut } from '../terminal/step-output.ts';
 
 const POLL_MS = 100;
@@ -34,10 +34,6 @@ export function logs(
     if (wanted !== undefined && !printed) requireKnown(store, run, wanted);
     return EXIT.succeeded;
   });
-}
-
-function namesStep(label: string, wanted: string): boolean {
-  return `/${label}`.endsWith(`/${wanted}`);
 }
 
 function filterFor(store: Store, run: StoredRun, wanted: string): (origin: LogOrigin) => boolean {

@@ -18,7 +18,7 @@ export async function run(files: string[], options: StartRequest & MachineOption
       onFindings: show,
       onWarning: (message) => process.stderr.write(`${message}\n`),
       async attend(store, claimed) {
-        worst = Math.max(worst, await attend(store, claimed, options.output));
+        worst = Math.max(worst, await attend(store, claimed, options.output, options));
         if (worst === EXIT.interrupted) interrupted.abort();
         return undefined;
       },

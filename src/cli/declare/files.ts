@@ -4,6 +4,7 @@ import {
   keepUnresolvedOption,
   pairOption,
   secretOption,
+  shellOnFailureOption,
   withMachineOptions,
   withPullOptions,
   withRemoteOptions,
@@ -29,7 +30,8 @@ export function addFileCommands(program: Command): void {
     .option('--entrypoint <template>', 'start an Argo workflow at this template')
     .addOption(pairOption('--resource <name=pipeline-resource>', "bind a Tekton resource to a PipelineResource's name"))
     .option('--git-image <reference>', 'the image that clones git PipelineResources', 'alpine/git')
-    .addOption(keepUnresolvedOption());
+    .addOption(keepUnresolvedOption())
+    .addOption(shellOnFailureOption());
   withMachineOptions(withRemoteOptions(run))
     .addHelpText('after', AFTER_HELP.run)
     .action(lazily(async () => (await import('../commands/run.ts')).run));

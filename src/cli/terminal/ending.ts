@@ -5,6 +5,7 @@ import { pathOf } from '../node-names.ts';
 import { formatElapsed } from './elapsed.ts';
 import { hasFailed } from './node-state.ts';
 import { painterFor } from './paint.ts';
+import { asShellWord } from './shell-word.ts';
 import { forTerminal } from './step-output.ts';
 
 const MOST_CULPRITS = 5;
@@ -34,11 +35,24 @@ export function describeEnding(store: Store, run: StoredRun, { root }: History, 
   }
   if (culprits.length > told.length)
     lines.push(`… and ${culprits.length - told.length} more: windlass get ${run.name}`);
-  return `${lines.join('\n')}\n`;
+  return `${[...lines, ...nextSteps(store, run, told[0]?.node ?? root).map((line) => paint('dim', line))].join('\n')}\n`;
+}
+
+function nextSteps(store: Store, run: StoredRun, culprit: NodeRecord): string[] {
+  const leftMs = (store.runs.expiryOf(run) ?? Infinity) - Date.now();
+  if (leftMs <= 0) return ["Its time to live is over, so it is about to be deleted, and can't be retried."];
+  const name = store.runs.referenceTo(run);
+  const hasShell = culprit.pod?.containers.some(({ startedAt }) => startedAt !== undefined);
+  return [
+    ...(hasShell ? [`Look inside the step:  windlass shell ${name}`] : []),
+    `See why:               windlass explain ${name} ${printable(asShellWord(pathOf(culprit)))}`,
+    `Fix it and carry on:   windlass retry ${name}`,
+    ...(leftMs < Infinity ? [`Its time to live has it deleted in ${formatElapsed(leftMs)}.`] : []),
+  ];
 }
 
 /** The innermost failures that no enclosing node recovered from. */
-function culpritsUnder(root: NodeRecord): Culprit[] {
+export function culpritsUnder(root: NodeRecord): Culprit[] {
   const culprits = new Map<string, Culprit>();
   const failed = [root];
   for (const node of failed) {

@@ -5,10 +5,11 @@ import { pathOf } from '../node-names.ts';
 import { formatElapsed } from './elapsed.ts';
 import { MARKS, remarkOn } from './node-state.ts';
 import { Pulls } from './pulls.ts';
+import { asShellWord } from './shell-word.ts';
 import { labellerFor, writeOut } from './step-output.ts';
 
 /** How a run in the foreground is shown. */
-export interface View extends Required<RunListener> {
+export interface View extends Required<Omit<RunListener, 'onFailure'>> {
   say(line: string): void;
   close(): void;
 }
@@ -59,6 +60,5 @@ export function callToAction(runName: string, event: JournalEvent, history: Hist
   const limitMs = node.notes?.get('suspendedForMs') as number | undefined;
   const how = limitMs === undefined ? '; release it' : ` for ${formatElapsed(limitMs)}; release it sooner`;
   const values = event.wants.map(({ name, choices }) => ` -p ${name}=${choices?.join('|') ?? 'VALUE'}`).join('');
-  const word = /^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", `'\\''`)}'`;
-  return `${MARKS.waiting[1]} ${path} is suspended${how} with: windlass resume ${runName} ${word}${values}`;
+  return `${MARKS.waiting[1]} ${path} is suspended${how} with: windlass resume ${runName} ${asShellWord(path)}${values}`;
 }

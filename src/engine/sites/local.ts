@@ -4,6 +4,7 @@ import { configSourceFor } from '../../dialect/index.ts';
 import { createDriver, createImageMap } from '../../pod/index.ts';
 import { createRuntime, type RuntimeName } from '../../runtimes/index.ts';
 import { cacheFolder } from '../../store/index.ts';
+import { keptLimitMiB } from '../kept.ts';
 import type { Site, SiteRequest } from './site.ts';
 
 /** The pod driver runs in this process, over a runtime that starts containers on this machine. */
@@ -27,6 +28,7 @@ export async function openLocalSite(name: RuntimeName, request: SiteRequest): Pr
     config,
     artifacts,
     podsFolder: join(paths.work, 'pods'),
+    keptFolder: keptLimitMiB() > 0 ? paths.kept : undefined,
     claimFolders: { run: paths.claims, home: store.claimsFolder },
     mapImage: createImageMap(run.settings.images),
     logLines,

@@ -23,8 +23,13 @@ export interface RetryRequest {
   readonly keepsChanged?: boolean;
   /** Also run again the failures that the author allows for. */
   readonly allFailures?: boolean;
-  /** The volumes that last as long as the run are gone. */
-  readonly lostClaims?: boolean;
+  /** What went when the run ended, and must be made again if anything runs. */
+  readonly lost?: {
+    /** By key: nodes whose products are gone, each with the reason. */
+    readonly work?: ReadonlyMap<string, string>;
+    /** The volumes that last as long as the run. */
+    readonly claims?: boolean;
+  };
   readonly now: number;
   mask?(text: string): string;
 }
@@ -46,6 +51,6 @@ export interface RetryPlan {
   readonly followers: readonly NodeRecord[];
   /** Nodes that the program no longer has. */
   readonly removed: readonly NodeRecord[];
-  /** Volumes are never rewound: `node` will find this one as `writer`, which ran later, left it. */
-  readonly overwritten: readonly { readonly volume: string; readonly node: NodeRecord; readonly writer: NodeRecord }[];
+  /** Volumes are never rewound: `node` will find the one at `path` as `writer`, which ran later, left it. */
+  readonly overwritten: readonly { readonly path: string; readonly node: NodeRecord; readonly writer: NodeRecord }[];
 }

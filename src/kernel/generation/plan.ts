@@ -14,7 +14,7 @@ export async function planRetry(request: RetryRequest): Promise<RetryPlan | unde
   const baseline = new Baseline(request);
   await new Rehearsal(request, baseline).run(before.root);
   if (history.root?.outcome?.phase === 'succeeded') {
-    const probe = new Trial({ ...request, lostClaims: false }, baseline, { repeatsCleanUp: false });
+    const probe = new Trial({ ...request, lost: undefined }, baseline, { repeatsCleanUp: false });
     await new Rehearsal(request, probe).run(after.root);
     if (probe.reruns.length + probe.removed.length === 0) return undefined;
   }
@@ -27,7 +27,7 @@ export async function planRetry(request: RetryRequest): Promise<RetryPlan | unde
   const isReused = ({ key }: NodeRecord) => rehearsed.nodes.get(key)?.outcome !== undefined;
   const [removed, named] = [withAllBelow(trial.removed), withAllBelow(reruns.map(({ node }) => node))];
   const again = work.filter((node) => !isReused(node) && !removed.has(node));
-  const volumes = request.lostClaims
+  const volumes = request.lost?.claims
     ? new Map([...baseline.volumes].map(([key, all]) => [key, all.filter(({ endsWithRun }) => !endsWithRun)]))
     : baseline.volumes;
   return {

@@ -59,17 +59,18 @@ export class Trial implements Prompter {
   }
 
   reusesPod(past: NodeRecord, plan: PodPlan): boolean {
-    const { after, forced, lostClaims } = this.#request;
+    const { after, forced, lost } = this.#request;
     const before = this.#baseline.pods.get(past.key);
     const now = after && !this.#staysAsItIs(past) ? fingerprintOf(plan, after.config) : undefined;
     const change = now !== undefined && before !== now ? whatChanged(before ?? '', now) : undefined;
     const flaw = wasServing(past) ? undefined : this.#flawOfPod(past);
-    const lost = lostClaims ? sharedVolumesOf(plan).find(({ endsWithRun }) => endsWithRun) : undefined;
+    const volume = lost?.claims ? sharedVolumesOf(plan).find(({ endsWithRun }) => endsWithRun) : undefined;
     return this.#passes(
       past,
       forced?.get(past.key) ??
         (flaw && change && before ? `${flaw}, and ${change}` : (flaw ?? change)) ??
-        (lost && `the volume "${lost.name}" was deleted when the run succeeded`),
+        lost?.work?.get(past.key) ??
+        (volume && `its volume at ${volume.path} was deleted when the run succeeded`),
     );
   }
 

@@ -6,18 +6,19 @@ import type { RetryPlan } from './contract.ts';
 export interface SharedVolume {
   /** The claim's name, or the folder. */
   readonly name: string;
+  /** Where the pod has it. */
+  readonly path: string;
   readonly endsWithRun: boolean;
 }
 
 export function sharedVolumesOf(plan: PodPlan): SharedVolume[] {
-  const isWritable = (name: string) =>
-    [...plan.initContainers, ...plan.sidecars, ...plan.containers].some(({ mounts }) =>
-      mounts.some(({ volume, readOnly }) => volume === name && !readOnly),
-    );
+  const mounts = [...plan.initContainers, ...plan.sidecars, ...plan.containers].flatMap((each) => each.mounts);
   return plan.volumes.flatMap((volume): SharedVolume[] => {
-    if (volume.kind === 'host') return isWritable(volume.name) ? [{ name: volume.path, endsWithRun: false }] : [];
-    if (volume.kind !== 'claim' || volume.readOnly || !isWritable(volume.name)) return [];
-    return [{ name: volume.claim, endsWithRun: volume.scope === 'run' }];
+    const path = mounts.find((mount) => mount.volume === volume.name && !mount.readOnly)?.path;
+    if (path === undefined) return [];
+    if (volume.kind === 'host') return [{ name: volume.path, path, endsWithRun: false }];
+    if (volume.kind !== 'claim' || volume.readOnly) return [];
+    return [{ name: volume.claim, path, endsWithRun: volume.scope === 'run' }];
   });
 }
 
@@ -38,10 +39,10 @@ export function findOverwritten(
   }
   const found = new Map<string, RetryPlan['overwritten'][number]>();
   for (const node of again.filter(ran).sort((a, b) => a.startedAt - b.startedAt)) {
-    for (const { name } of volumes.get(node.key) ?? []) {
+    for (const { name, path } of volumes.get(node.key) ?? []) {
       const writer = lastWriters.get(name);
       const isLater = writer && writer !== node && writer.startedAt >= (node.finishedAt ?? Infinity);
-      if (isLater && !found.has(name)) found.set(name, { volume: name, node, writer });
+      if (isLater && !found.has(name)) found.set(name, { path, node, writer });
     }
   }
   return [...found.values()];

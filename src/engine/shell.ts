@@ -1,0 +1,133 @@
+import { recallPlan, type History, type NodeRecord } from '../kernel/index.ts';
+import type { Report } from '../manifests/index.ts';
+import { PlanError, type ContainerResult, type PodDriver, type PodPlan, type ShellRequest } from '../pod/index.ts';
+import { removeRemains } from '../runtimes/index.ts';
+import type { Store, StoredRun } from '../store/index.ts';
+import { removeTree } from '../system/index.ts';
+import { claim, requireWorkspaces } from './claims.ts';
+import type { RunListener } from './drive.ts';
+import { UsageError } from './errors.ts';
+import { restoreRun, type MachineSettings, type SecretSources } from './launch.ts';
+import { LineBuffer } from './line-buffer.ts';
+import { Masker } from './masking.ts';
+import { versionOf } from './retry-decision.ts';
+import { chooseSite, openSite } from './sites/index.ts';
+
+/** The user's side of a shell. */
+export type Session = Omit<ShellRequest, 'id' | 'container' | 'ended' | 'isElsewhere'>;
+
+/** Gives the shell's exit code. */
+export type OpenShell = (session: Session) => Promise<number>;
+
+export interface EndedStep {
+  readonly node: NodeRecord;
+  readonly container: ContainerResult;
+}
+
+interface ShellOptions extends Pick<RunListener, 'onPull' | 'onWarning'> {
+  readonly secrets: SecretSources;
+  /** For this shell alone. */
+  readonly settings: (before: MachineSettings) => MachineSettings;
+  readonly choose: (history: History) => EndedStep;
+  readonly attend: (step: EndedStep, open: OpenShell) => Promise<number>;
+}
+
+const HAVE_SHELLS = ['sandbox', 'docker', 'host'];
+
+export function requireShells(runtime: string): void {
+  if (HAVE_SHELLS.includes(runtime)) return;
+  throw new UsageError(`the ${runtime} runtime has no shell to offer; these do: ${HAVE_SHELLS.join(', ')}`);
+}
+
+/** Opens a step of a finished run. Gives undefined after reporting why the run can't be rebuilt. */
+export async function shellInto(
+  store: Store,
+  stored: StoredRun,
+  options: ShellOptions,
+  report: Report,
+): Promise<number | undefined> {
+  const release = claim(store, stored);
+  try {
+    const history = store.historyOf(stored);
+    if (!history.root?.outcome) throw new UsageError(`${stored.name} is unfinished; resume or terminate it first`);
+    const step = options.choose(history);
+    const restored = await restoreRun(store.runs.inputOf(stored), options.secrets, report);
+    if (restored) requireWorkspaces(restored.run, report);
+    if (!restored || report.errorCount > 0) return undefined;
+    const settings = options.settings(restored.settings);
+    if (settings.runtimes.length === 1) requireShells(settings.runtimes.join());
+    const runtime = await chooseSite(store, settings);
+    const plan = await recallPlan(history, versionOf(restored.run, stored), step.node);
+    if (!plan) throw new UsageError(`what ${step.container.label} was given can't be worked out again`);
+
+    // A shell that was killed may have left containers.
+    const { work } = store.pathsOf(stored.uid);
+    await removeRemains(work);
+    await removeTree(work);
+    const masker = Masker.of(restored.run.project.library);
+    const site = await openSite({
+      store,
+      run: { ...restored.run, stored, settings, runtime, release },
+      logLines: () => new LineBuffer(masker),
+      onPull: (progress) => options.onPull?.(progress),
+      warn: (message) => options.onWarning?.(message),
+    });
+    try {
+      const { node, container } = step;
+      const { runtimes, images } = restored.settings;
+      const isElsewhere = runtime !== runtimes[0] || settings.images.length !== images.length;
+      const target = { id: node.key, container: container.name, ended: node.pod?.containers ?? [], isElsewhere };
+      return await options.attend(step, opener(site.driver, masker, plan, target));
+    } finally {
+      await site.close();
+      await removeTree(work);
+    }
+  } finally {
+    release();
+  }
+}
+
+function opener(
+  driver: PodDriver,
+  masker: Masker,
+  plan: PodPlan,
+  target: Omit<ShellRequest, keyof Session>,
+): OpenShell {
+  return async (session) => {
+    if (!driver.shell) throw new UsageError('this runtime has no shell to offer');
+    // A variable in the command may have come from a Secret.
+    const onOpen: Session['onOpen'] = (found) =>
+      session.onOpen({ ...found, argv: found.argv.map((word) => masker.maskText(word)) });
+    return driver.shell(plan, { ...target, ...session, onOpen }).catch((error: unknown) => {
+      throw error instanceof PlanError ? new UsageError(error.message) : error;
+    });
+  };
+}
+
+/** The container to look into when a pod has gone wrong. */
+export function culpritOf(containers: readonly ContainerResult[]): ContainerResult | undefined {
+  const steps = containers.filter(({ role, startedAt }) => role !== 'sidecar' && startedAt !== undefined);
+  return containers.find(({ blamed }) => blamed) ?? steps.find(({ state }) => state !== 'exited') ?? steps.at(-1);
+}
+
+/** Offers a shell in each pod that fails, before its run learns of the failure. */
+export function offeringShells(
+  driver: PodDriver,
+  masker: Masker,
+  offer: NonNullable<RunListener['onFailure']>,
+): PodDriver {
+  return {
+    ...driver,
+    async run(plan, attempt) {
+      const result = await driver.run(plan, attempt);
+      const culprit =
+        result.outcome === 'succeeded' || attempt.signal.aborted ? undefined : culpritOf(result.containers);
+      if (culprit?.startedAt === undefined) return result;
+      await offer(
+        culprit,
+        opener(driver, masker, plan, { id: attempt.id, container: culprit.name, ended: result.containers }),
+      );
+      return result;
+    },
+  };
+}
