@@ -107,7 +107,11 @@ test.each([
 test('a failed run ends by naming the step, its exit code and its last lines', async () => {
   const { code, stderr } = await project({ 'a.json': hello('a', 'seq 1 30; exit 7') }).run('a.json');
   const tail = [21, 22, 23, 24, 25, 26, 27, 28, 29, 30].map((line) => `  | ${line}\n`).join('');
-  expect([code, stderr.slice(stderr.lastIndexOf('✗'))]).toEqual([1, `✗ step greet/say exited with code 7\n${tail}`]);
+  expect([code, stderr.slice(stderr.lastIndexOf('✗'), stderr.indexOf('Look inside'))]).toEqual([
+    1,
+    `✗ step greet/say exited with code 7\n${tail}`,
+  ]);
+  expect(stderr).toMatch(/windlass shell a\n.*windlass explain a greet\n.*windlass retry a\n$/);
 });
 
 test("a Secret's value is masked on the screen and in stored logs, and never quoted by a diagnostic", async () => {
