@@ -1,6 +1,7 @@
 // The contract between the routes and where runs live: a home folder, or a cluster as one caller may see it.
 // A method that the caller is to blame for rejects with a `Refusal`.
 import type { Readable } from 'node:stream';
+import type { Explanation } from '../dialect/explanation.ts';
 import type { RunIdentity } from '../dialect/index.ts';
 import type { History, JournalEvent, Signal } from '../kernel/index.ts';
 import type { Diagnostic, JsonObject } from '../manifests/index.ts';
@@ -39,7 +40,7 @@ export interface RunBackend {
   labels(namespace?: string): Promise<ReadonlyMap<string, readonly string[]>>;
   /** Starts the one run in the text. A dry run is checked and named, but neither stored nor started. */
   submit(namespace: string, manifest: Manifest, options?: { readonly dryRun?: boolean }): Promise<Submitted>;
-  /** Resolves once the run's engine, if it has one, has heard. */
+  /** Resolves once the run's engine has heard. An interrupted run gets an engine first, even for no signals. */
   signal(run: RunSummary, signals: readonly Signal[]): Promise<void>;
   /** Runs again what failed, as the same run. */
   retry(run: RunSummary, options?: RetryOptions): Promise<RunSummary>;
@@ -71,6 +72,7 @@ export interface RunSummary extends RunIdentity {
 /** A run must meet all that is given. */
 export interface RunFilter {
   readonly namespace?: string;
+  readonly otherThanNamespace?: string;
   readonly kinds?: readonly RunKind[];
   readonly states?: readonly RunState[];
   readonly labels?: readonly Requirement[];
@@ -108,6 +110,8 @@ export interface OpenRun {
   readonly version: string;
   /** The files that the run was started from, less their Secrets. */
   sources(): Promise<readonly Manifest[]>;
+  /** Why the node with this key is as it is. */
+  explain(key: string): Promise<Explanation | undefined>;
   /**
    * Waits for news, applies it to `history` and `summary`, and gives the new events: none, if only the state changed.
    * Gives undefined once the run is deleted or `signal` aborts. A finished run can still change, by a retry.
@@ -123,6 +127,9 @@ export interface Submitted {
 export interface RetryOptions {
   /** Keys of nodes to run again even though they succeeded. */
   readonly restart?: readonly string[];
+  /** Argo's way to name such nodes. */
+  readonly nodeFieldSelector?: string;
+  readonly restartSuccessful?: boolean;
   readonly params?: ReadonlyMap<string, string>;
 }
 

@@ -1,11 +1,16 @@
 import type { Database } from './database.ts';
+import type { ListedRun } from './listing.ts';
 
 const POLL_MS = 100;
+
+/** `removed` is the run as it last was, if this process has just deleted it. */
+type Listener = (run: number, removed?: ListedRun) => void;
 
 /** Tells which runs' journals have grown: at once for this process's commits, and by polling for those of others. */
 export class Changes {
   readonly #database: Database;
-  readonly #listeners = new Set<(run: number) => void>();
+  /** By the run that they ask about, if it is only one. */
+  readonly #listeners = new Map<number | undefined, Set<Listener>>();
   #timer: NodeJS.Timeout | undefined;
   #dataVersion: number | undefined;
   #newest = 0;
@@ -17,7 +22,7 @@ export class Changes {
   }
 
   /** The listener may be called needlessly, and must not throw. Gives how to stop listening. */
-  listen(listener: (run: number) => void, onFailure: (error: unknown) => void): () => void {
+  listen(listener: Listener, onFailure: (error: unknown) => void, only?: number): () => void {
     if (this.#listeners.size === 0) {
       this.#newest = this.#database.get<{ id: number | null }>('SELECT max(id) AS id FROM runs')?.id ?? 0;
       this.#look();
@@ -29,15 +34,16 @@ export class Changes {
         }
       }, POLL_MS).unref();
     }
-    this.#listeners.add(listener);
+    const listeners = this.#listeners.get(only) ?? new Set();
+    this.#listeners.set(only, listeners.add(listener));
     return () => {
-      this.#listeners.delete(listener);
+      if (listeners.delete(listener) && listeners.size === 0) this.#listeners.delete(only);
       if (this.#listeners.size === 0) clearInterval(this.#timer);
     };
   }
 
-  tell(run: number): void {
-    for (const listener of this.#listeners) listener(run);
+  tell(run: number, removed?: ListedRun): void {
+    for (const only of [run, undefined]) this.#listeners.get(only)?.forEach((listener) => listener(run, removed));
   }
 
   #look(): number[] {

@@ -45,6 +45,12 @@ export class Listing {
     return this.#rows('WHERE uid = ?', uid)[0];
   }
 
+  /** The newest, since the command line lets names repeat. */
+  named(name: string, namespace: string, kind?: string): ListedRun | undefined {
+    const condition = 'WHERE name = ? AND +namespace = ? AND +kind = coalesce(?, kind) ORDER BY id DESC LIMIT 1';
+    return this.#rows(condition, name, namespace, kind ?? null)[0];
+  }
+
   /**
    * Batches of runs, newest first, among which are all that fit the clues: the caller sifts them. Each batch comes
    * from whichever index then reaches furthest back, so the rarest clue sets the pace.
@@ -107,9 +113,9 @@ export class Listing {
     return this.#database.get<{ id: number | null }>(query, time)?.id ?? otherwise;
   }
 
-  #rows(condition: string, parameter: string | number): ListedRun[] {
+  #rows(condition: string, ...parameters: (string | number | null)[]): ListedRun[] {
     return this.#database
-      .all<Omit<ListedRun, 'labels'> & { labels: string }>(`${SELECT} ${condition}`, parameter)
+      .all<Omit<ListedRun, 'labels'> & { labels: string }>(`${SELECT} ${condition}`, ...parameters)
       .map((row) => ({ ...row, labels: JSON.parse(row.labels) as Labels }));
   }
 }

@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
 import { lazily } from './parts.ts';
+import { addServerCommands } from './server.ts';
 
 export function addMachineCommands(program: Command): void {
+  addServerCommands(program);
   program
     .command('doctor')
     .description("say which runtimes work here, and how to mend those that don't")

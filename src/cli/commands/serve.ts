@@ -1,0 +1,116 @@
+import { randomBytes } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { createSecureContext } from 'node:tls';
+import { pino } from 'pino';
+import { POWERS, type Power } from '../../engine/confinement.ts';
+import { settingsFrom, UsageError, withStore } from '../../engine/index.ts';
+import type { StartRequest } from '../../engine/options.ts';
+import { inspect, readFiles } from '../../engine/request.ts';
+import { isLoopback } from '../../http/index.ts';
+import { Report } from '../../manifests/index.ts';
+import { byToken, startServer } from '../../server/index.ts';
+import { checkOperatorsFiles, openLocalServer, type Log } from '../../server/local/index.ts';
+import { errorMessage } from '../../system/index.ts';
+import { EXIT } from '../exit-status.ts';
+import type { MachineOptions, Pairs } from '../options.ts';
+import { mayProceed } from '../terminal/diagnostics.ts';
+
+interface ServeOptions extends MachineOptions, StartRequest {
+  readonly host: string;
+  readonly port: number;
+  readonly hostname?: readonly string[];
+  readonly tlsCert?: string;
+  readonly tlsKey?: string;
+  readonly allow?: readonly string[];
+  readonly secret?: Pairs;
+}
+
+const STOP_SIGNALS = ['SIGTERM', 'SIGINT', 'SIGHUP'] as const;
+
+export async function serve(files: string[], options: ServeOptions): Promise<number> {
+  const { host, port, allow = [], secret = new Map<string, string>() } = options;
+  if (files.includes('-'))
+    throw new UsageError("runs read their Secrets again when they resume, so they can't come from standard input");
+  const { token, isNew } = takeToken();
+  const tls = tlsFrom(options);
+  const withheld = (Object.keys(POWERS) as Power[]).filter((power) => !allow.includes(power));
+  const settings = { ...settingsFrom(options), withheld };
+  // With nothing `typed`, a stand-in that one run has no use for is no cause for a warning.
+  const request: StartRequest = { ...options, withheld, typed: {} };
+
+  const report = new Report();
+  const resources = await readFiles(files, options, report);
+  await inspect(resources, request, report);
+  checkOperatorsFiles(resources, withheld, report);
+  if (!mayProceed(report)) return EXIT.invalid;
+
+  const log: Log = pino({ base: null, formatters: { level: (level) => ({ level }) } }, process.stderr);
+  return withStore(async (store) => {
+    const local = await openLocalServer(store, {
+      settings,
+      request,
+      resources,
+      secrets: { files, envFiles: secret },
+      log,
+    });
+    try {
+      const server = await startServer({
+        host,
+        port,
+        tls,
+        hostnames: options.hostname,
+        authenticate: byToken(token, local.backend),
+        onError: (error, request) => log.error({ request, err: error }, 'request failed'),
+      });
+      const stopped = untilStopped();
+      if (!tls && !isLoopback(host))
+        log.warn({ host }, 'tokens cross the network in the clear; pass --tls-cert and --tls-key');
+      if (local.runtime === 'host')
+        log.warn({}, 'on the host runtime, whoever has the token can do all that this user can');
+      try {
+        await local.begin();
+        process.stdout.write(`Serving on ${server.url}/${isNew ? `?token=${token}` : ''}\n`);
+        await stopped;
+      } finally {
+        await server.close();
+      }
+    } finally {
+      await local.close();
+    }
+    return EXIT.succeeded;
+  });
+}
+
+function takeToken(): { token: string; isNew: boolean } {
+  const given = process.env.WINDLASS_TOKEN?.trim();
+  // No program that the server starts is to inherit it.
+  delete process.env.WINDLASS_TOKEN;
+  if (given && !/^[!-~]+$/.test(given)) throw new UsageError('WINDLASS_TOKEN must be ASCII, with no spaces');
+  return { token: given || randomBytes(24).toString('base64url'), isNew: !given };
+}
+
+function tlsFrom({ tlsCert, tlsKey }: ServeOptions) {
+  if (tlsCert === undefined && tlsKey === undefined) return undefined;
+  if (tlsCert === undefined || tlsKey === undefined) throw new UsageError('--tls-cert and --tls-key go together');
+  try {
+    const tls = { cert: readFileSync(tlsCert), key: readFileSync(tlsKey) };
+    createSecureContext(tls);
+    return tls;
+  } catch (error) {
+    throw new UsageError(`${tlsCert} and ${tlsKey} are not a certificate and its key, in PEM: ${errorMessage(error)}`);
+  }
+}
+
+/** A second signal ends the process at once, which is no worse than a kill. */
+function untilStopped(): Promise<void> {
+  let firstAt: number | undefined;
+  return new Promise((resolve) => {
+    const onSignal = () => {
+      const now = performance.now();
+      // A launcher such as npm passes on the Ctrl-C that the terminal has already sent here.
+      if (now - (firstAt ??= now) > 100) process.exit(EXIT.interrupted);
+      resolve();
+    };
+    for (const signal of STOP_SIGNALS) process.on(signal, onSignal);
+  });
+}

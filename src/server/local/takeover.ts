@@ -1,0 +1,63 @@
+// Going on with a stored run. One that was started from the command line gets no more than a submitted one would.
+import { refusalOf } from '../../engine/confinement.ts';
+import { claimStoredRun, settingsFrom, settingsOf, type ClaimedRun, type MachineSettings } from '../../engine/index.ts';
+import { reopen } from '../../engine/launch.ts';
+import { Report, spanNamed } from '../../manifests/index.ts';
+import type { ListedRun, Store } from '../../store/index.ts';
+import { Refusal, refuseErrors } from '../refusal.ts';
+import { refuseWithheld } from './powers.ts';
+import type { LocalSetup } from './setup.ts';
+
+/** A run's owner says that a server resumes it, and how it came by it. */
+export const SUBMITTED = 'server';
+const ADOPTED = 'server, by adoption';
+
+export async function claimToResume(store: Store, run: ListedRun, setup: LocalSetup): Promise<ClaimedRun> {
+  const settings = await settingsToGoOn(store, run, setup);
+  const report = new Report();
+  const claimed = await claimStoredRun(
+    store,
+    run,
+    { secrets: secretsFor(run, setup), settings: () => settings },
+    report,
+  );
+  if (claimed) return own(store, run, claimed);
+  refuseErrors(report.diagnostics);
+  throw new Refusal('wrong-state', `${run.name} can't be rebuilt from its stored files`);
+}
+
+export function own(store: Store, run: ListedRun, claimed: ClaimedRun): ClaimedRun {
+  if (run.owner === null) store.runs.setOwner(run, ADOPTED);
+  return claimed;
+}
+
+/** Any run remembers where its own Secrets were. */
+export function secretsFor({ owner }: ListedRun, { secrets }: LocalSetup): LocalSetup['secrets'] {
+  return owner === SUBMITTED ? secrets : { files: [], envFiles: new Map() };
+}
+
+export async function settingsToGoOn(store: Store, run: ListedRun, { settings }: LocalSetup): Promise<MachineSettings> {
+  if (run.owner === SUBMITTED) return settings;
+  const input = store.runs.inputOf(run);
+  const { runtimes, images } = settingsOf(input);
+  if (runtimes[0] !== settings.runtimes[0]) {
+    const why = `${run.name} ran on the ${runtimes[0]} runtime, and this server uses ${settings.runtimes[0]}`;
+    throw new Refusal('wrong-state', `${why}; use the command line for it`);
+  }
+  const { project, options } = await reopen(input, [], new Report());
+  const report = new Report();
+  refuseWithheld(project.library.resources, settings.withheld ?? [], report);
+  refuseFolders(options.workspaces, settings, report);
+  refuseErrors(report.diagnostics);
+  return settingsFrom({}, { ...settings, images: [...new Set([...images, ...settings.images])] });
+}
+
+export function refuseFolders(
+  workspaces: ReadonlyMap<string, string>,
+  { withheld }: MachineSettings,
+  report: Report,
+): void {
+  const { message, hint } = refusalOf('host-path');
+  for (const name of withheld?.includes('host-path') ? workspaces.keys() : [])
+    report.error('not-allowed', spanNamed(`-w ${name}`), message, hint);
+}
