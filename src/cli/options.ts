@@ -79,15 +79,20 @@ export function shellOnFailureOption(): Option {
   return new Option('--shell-on-failure', 'open a shell in a step that fails, before the run goes on');
 }
 
-export function withMachineOptions(command: Command): Command {
-  command
-    .optionsGroup('Where steps run:')
-    .option('--runtime <names>', 'the first of these that works here: docker, sandbox, host (default: docker,sandbox)')
+export function withRuntimeOptions(command: Command): Command {
+  return command
+    .option(
+      '--runtime <names>',
+      'the first of these that works here: docker, sandbox, host; or mock, for a dry run (default: docker,sandbox)',
+    )
     .option('--image <pattern=target>', 'run matching images on another: a reference, oci:FOLDER:TAG or host', collect)
     .option('--host-tools', "use this machine's tools in place of every image (--image '*=host')")
     .option('--no-host-tools', 'use the images, though windlass.yaml says not to')
-    .option('-j, --jobs <count>', 'the most pods to run at once (default: 16, or twice the cores)', positiveInteger)
-    .optionsGroup('Pulling images:');
+    .option('-j, --jobs <count>', 'the most pods to run at once (default: 16, or twice the cores)', positiveInteger);
+}
+
+export function withMachineOptions(command: Command): Command {
+  withRuntimeOptions(command.optionsGroup('Where steps run:')).optionsGroup('Pulling images:');
   return withPullOptions(command)
     .optionsGroup('Output:')
     .addOption(outputOption("print each finished resource; steps' output goes to standard error"));

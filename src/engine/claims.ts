@@ -2,18 +2,17 @@ import { randomInt, randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import type { Program } from '../dialect/index.ts';
 import { spanNamed, type Report } from '../manifests/index.ts';
-import type { RuntimeName } from '../runtimes/index.ts';
 import type { Store, StoredRun } from '../store/index.ts';
 import { UsageError } from './errors.ts';
 import { inputToStore, restoreRun, withSettings, type MachineSettings, type SecretSources } from './launch.ts';
 import type { PreparedRun } from './selection.ts';
-import { chooseSite } from './sites/index.ts';
+import { chooseSite, type SiteName } from './sites/index.ts';
 
 /** A run whose writer lock this process holds. */
 export interface ClaimedRun extends PreparedRun {
   readonly stored: StoredRun;
   readonly settings: MachineSettings;
-  readonly runtime: RuntimeName;
+  readonly runtime: SiteName;
   readonly release: () => void;
   /** Set by a process that drives many runs with the same settings, so that they share a runtime's set-up. */
   readonly sharedFolder?: string;
@@ -26,12 +25,13 @@ const LONGEST_PREFIX = 58;
 /** Enters a new run in history, as its writer. */
 export async function claimNewRun(
   store: Store,
-  run: PreparedRun,
+  prepared: PreparedRun,
   settings: MachineSettings,
   envFiles: SecretSources['envFiles'],
   owner?: string,
 ): Promise<ClaimedRun> {
   const runtime = await chooseSite(store, settings);
+  const run = runtime === 'mock' ? await asDryRun(prepared) : prepared;
   const { program, resource } = run;
   const identity = { uid: randomUUID(), name: nameFor(program), namespace: resource.namespace ?? 'default' };
   const release = claim(store, identity);
@@ -43,6 +43,13 @@ export async function claimNewRun(
     release();
     throw error;
   }
+}
+
+/** For a caller that chose the runtime after it had prepared the run. */
+async function asDryRun(run: PreparedRun): Promise<PreparedRun> {
+  if (run.options.mocks?.isDry) return run;
+  const mocks = { sources: run.options.mocks?.sources ?? [], isDry: true };
+  return (await import('./mocking.ts')).withMocks({ ...run, options: { ...run.options, mocks } }, mocks);
 }
 
 /** Becomes the writer of a run whose engine is gone. Gives undefined after reporting why it can't be rebuilt. */

@@ -1,7 +1,7 @@
 // What is stored of a run's input, so that a resume builds the same program even if the files have changed since.
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { isSecret, withoutSecrets } from '../dialect/index.ts';
+import { isSecret, withoutSecrets, type MockRequest } from '../dialect/index.ts';
 import { readInputs, readResources, readSource, Report, Source, spanNamed, Text } from '../manifests/index.ts';
 import type { Resource } from '../manifests/index.ts';
 import type { RunInput } from '../store/index.ts';
@@ -50,6 +50,7 @@ export interface Launch {
   readonly entrypoint?: string;
   readonly gitImage: string;
   readonly keepUnresolved: boolean;
+  readonly mocks?: MockRequest;
   readonly settings: MachineSettings;
   readonly pins?: RemoteSettings['pins'];
   /** Secrets are never stored, only their names and where to read them again. */
@@ -75,6 +76,7 @@ export function inputToStore(
     resources: values(options.resources),
     entrypoint: options.entrypoint?.value,
     gitImage: options.gitImage,
+    mocks: options.mocks,
     keepUnresolved: project.options.keepUnresolved,
     settings,
     pins: project.remotes.pins(),
@@ -124,6 +126,7 @@ export async function reopen(input: RunInput, secrets: readonly Resource[], repo
     resources: textsOf(launch.resources, '--resource'),
     entrypoint: launch.entrypoint === undefined ? undefined : new Text(launch.entrypoint, spanNamed('--entrypoint')),
     gitImage: launch.gitImage,
+    mocks: launch.mocks,
   };
   const checks = { keepUnresolved: launch.keepUnresolved, start: options };
   const project = await openProject([...stored, ...secrets], checks, report, remotes ?? { pins: launch.pins ?? [] });

@@ -49,6 +49,12 @@ export interface StartRequest extends InputOptions {
   readonly entrypoint?: string;
   /** The image that clones git PipelineResources. */
   readonly gitImage?: string;
+  /** Tasks and steps to replace: a file of mocks, `NAME`, `NAME=ANSWER` or `NAME:OUTPUT=VALUE`. False for none at all. */
+  readonly mock?: readonly string[] | false;
+  /** @internal The project file, if it has mocks. */
+  readonly projectMocks?: string;
+  /** `mock` makes it a dry run. */
+  readonly runtime?: string;
 }
 
 export interface MachineOptions extends NetworkOptions {

@@ -10,7 +10,7 @@ import type { RemoteSettings } from './remotes.ts';
 import { withEnvFileSecrets } from './secrets.ts';
 import { prepareRuns, textsOf, type PreparedRun, type Selection } from './selection.ts';
 
-const GIT_IMAGE = 'alpine/git';
+export const GIT_IMAGE = 'alpine/git';
 
 /** Reads paths of files or folders, `-` for standard input, and text that is at hand. */
 export async function readFiles(
@@ -59,7 +59,7 @@ export async function prepareRequest(
   return runs;
 }
 
-async function selectionFrom(request: StartRequest, report: Report): Promise<Selection> {
+export async function selectionFrom(request: StartRequest, report: Report): Promise<Selection> {
   const { typed = request, parameterFile, entrypoint } = request;
   const fromFile = parameterFile === undefined ? [] : await readParameterFile(parameterFile, report);
   const params = new Map([
@@ -74,7 +74,18 @@ async function selectionFrom(request: StartRequest, report: Report): Promise<Sel
     resources: textsOf(mapOf(request.resource), '--resource'),
     entrypoint: entrypoint === undefined ? undefined : new Text(entrypoint, spanNamed('--entrypoint')),
     gitImage: request.gitImage ?? GIT_IMAGE,
+    mocks: await mocksFrom(request, report),
   };
+}
+
+async function mocksFrom(
+  { mock = [], projectMocks, runtime }: StartRequest,
+  report: Report,
+): Promise<Selection['mocks']> {
+  const isDry = runtime?.trim() === 'mock';
+  if (!mock || (mock.length === 0 && projectMocks === undefined)) return isDry ? { sources: [], isDry } : undefined;
+  const { mockSourcesFrom } = await import('../mocks/index.ts');
+  return { sources: await mockSourcesFrom(mock, projectMocks, report), isDry };
 }
 
 export function remoteSettingsFrom(options: InputOptions): RemoteSettings {

@@ -22,12 +22,26 @@ function forLocalImages(runtimes: readonly string[]): string[] {
   );
 }
 
+/** Placeholders must never pass for real outputs. */
+function checkDryness(runtimes: readonly string[], base: MachineSettings): void {
+  const isDry = runtimes.includes('mock');
+  if (isDry && runtimes.length > 1)
+    throw new UsageError('the mock runtime runs nothing, so it is no fallback for another; name it alone');
+  if (base === DEFAULTS || isDry === base.runtimes.includes('mock')) return;
+  throw new UsageError(
+    isDry
+      ? "a real run can't go on as a dry run; start a new one"
+      : "a dry run can't go on for real, since its outputs are placeholders; start a new one",
+  );
+}
+
 /** The options laid over the defaults, or over what a resumed run had. */
 export function settingsFrom(options: MachineOptions, base = DEFAULTS): MachineSettings {
   const runtimes = options.runtime?.split(',').map((name) => name.trim()) ?? base.runtimes;
   const unknown = runtimes.find((name) => !RUNTIME_NAMES.includes(name));
   if (unknown !== undefined)
     throw new UsageError(`there is no runtime "${unknown}"; ${didYouMean(unknown, RUNTIME_NAMES)}`);
+  checkDryness(runtimes, base);
   const given = [...(options.image ?? []), ...(options.hostTools ? ['*=host'] : [])];
   const images = [...absoluteImageOptions(given, process.cwd()), ...base.images];
   return {

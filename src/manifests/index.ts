@@ -6,7 +6,7 @@ export { decodeSource, readInputs, readSource, STANDARD_INPUT } from './files.ts
 export { formatDiagnostic, printable } from './format.ts';
 export { Library } from './library.ts';
 export { isScalar, nodeAt, toJson, type Json, type JsonObject, type Mapping, type Node } from './nodes.ts';
-export { decodeSpec, metadataSchema, readResources, type Resource } from './resource.ts';
+export { decodeSpec, metadataSchema, readResources, TEST_FILE, type Resource } from './resource.ts';
 export * as s from './schema.ts';
 export { placeOf, Source, spanNamed, type Span } from './source.ts';
 export { didYouMean, nearest } from './suggest.ts';

@@ -48,7 +48,12 @@ export interface Input {
   readonly discovered: boolean;
 }
 
+/** The name of a file that holds a pipeline's unit tests. */
+export const TEST_FILE = /\.test\.ya?ml$/;
+
 export function readResources({ source, discovered }: Input, report: Report): Resource[] {
+  // `run *.yaml` names them too. A resource may have such a name all the same.
+  if (TEST_FILE.test(source.name) && /^tests:/m.test(source.text) && !/^apiVersion:/m.test(source.text)) return [];
   const errorsBefore = report.errorCount;
   const documents = discovered
     ? parseDocuments(source, report, /\b(?:apiVersion|kind)["']?[ \t]*:/).filter(looksLikeResource)

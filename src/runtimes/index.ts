@@ -44,10 +44,10 @@ const LOADERS: Readonly<Record<RuntimeName, () => Promise<RuntimeModule>>> = {
   },
 };
 
-const NOT_BUILT = ['kubernetes', 'mock'];
+const NOT_BUILT = ['kubernetes'];
 
 /** Every name that `--runtime` knows. */
-export const RUNTIME_NAMES: readonly string[] = [...Object.keys(LOADERS), ...NOT_BUILT];
+export const RUNTIME_NAMES: readonly string[] = [...Object.keys(LOADERS), 'mock', ...NOT_BUILT];
 
 /** Every runtime that is built, with why it can't work here if it can't. */
 export function surveyRuntimes(

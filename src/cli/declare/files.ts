@@ -1,6 +1,7 @@
 import { Option, type Command } from 'commander';
 import { AFTER_HELP } from '../help.ts';
 import {
+  collect,
   keepUnresolvedOption,
   pairOption,
   secretOption,
@@ -11,6 +12,7 @@ import {
 } from '../options.ts';
 import { withProjectFile } from '../project-option.ts';
 import { FILES, lazily } from './parts.ts';
+import { addTestingCommands } from './testing.ts';
 
 export function addFileCommands(program: Command): void {
   const run = program
@@ -30,6 +32,12 @@ export function addFileCommands(program: Command): void {
     .option('--entrypoint <template>', 'start an Argo workflow at this template')
     .addOption(pairOption('--resource <name=pipeline-resource>', "bind a Tekton resource to a PipelineResource's name"))
     .option('--git-image <reference>', 'the image that clones git PipelineResources', 'alpine/git')
+    .option(
+      '--mock <mock>',
+      'replace a task or step: NAME, NAME=fail, NAME:OUTPUT=VALUE, or a file of mocks',
+      (mock, earlier: string[] | false = []) => collect(mock, earlier || []),
+    )
+    .option('--no-mock', 'mock nothing, though windlass.yaml says to')
     .addOption(keepUnresolvedOption())
     .addOption(shellOnFailureOption());
   withMachineOptions(withRemoteOptions(run))
@@ -52,6 +60,8 @@ export function addFileCommands(program: Command): void {
     .addHelpText('after', AFTER_HELP.lint)
     .action(lazily(async () => (await import('../commands/lint.ts')).lint));
 
+  const testing = addTestingCommands(program);
+
   program
     .command('upgrade')
     .summary("rewrite Tekton's v1alpha1 and v1beta1 resources as v1")
@@ -62,7 +72,7 @@ export function addFileCommands(program: Command): void {
     .argument('<files...>', FILES)
     .option('--write', 'change the files; for standard input, print the new text')
     .action(lazily(async () => (await import('../commands/upgrade.ts')).upgrade));
-  withProjectFile(lint, run);
+  withProjectFile(...testing, lint, run);
 
   program
     .command('eval')

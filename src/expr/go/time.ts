@@ -1,4 +1,5 @@
 // Instants and the calendar.
+import { currentTimeMs } from './clock.ts';
 import { Time, type Zone } from '../value.ts';
 import { MILLISECOND, SECOND } from './duration.ts';
 import { LOCAL, UTC } from './zone.ts';
@@ -37,7 +38,7 @@ export const fromUnix = (seconds: bigint, zone: Zone = LOCAL): Time => new Time(
 
 export const ZERO_TIME = fromUnix(-62_135_596_800n, UTC);
 
-export const now = (): Time => new Time(BigInt(Date.now()) * MILLISECOND, LOCAL);
+export const now = (): Time => new Time(BigInt(currentTimeMs()) * MILLISECOND, LOCAL);
 
 /** Division that rounds down, as counting from 1970 needs for earlier times. */
 export const floorDivide = (nanos: bigint, unit: bigint): bigint => nanos / unit - (nanos % unit < 0n ? 1n : 0n);

@@ -21,6 +21,7 @@ export class VirtualClock implements ActClock {
   readonly #timers: Timer[] = [];
   #order = 0;
   #quietTurns = 0;
+  #idleTimers = 0;
   readonly #held = new Set<Promise<unknown>>();
 
   constructor(start = 0) {
@@ -34,13 +35,13 @@ export class VirtualClock implements ActClock {
   at(time: number, callback: () => void): () => void {
     const timer: Timer = { time: Math.max(time, this.#now), order: this.#order++, callback };
     push(this.#timers, timer);
-    this.stir();
+    this.#quietTurns = 0;
     return () => (timer.callback = undefined);
   }
 
   /** Says that something has happened, from which more may follow. Call it for each event of the run. */
   stir(): void {
-    this.#quietTurns = 0;
+    this.#quietTurns = this.#idleTimers = 0;
   }
 
   /** Stops the clock while real work is done. */
@@ -53,15 +54,15 @@ export class VirtualClock implements ActClock {
     return held;
   }
 
-  /** Moves time on until `work` has settled. Gives false if it still waits when no timer is left. */
-  async runUntil(work: Promise<unknown>): Promise<boolean> {
+  /** Moves time on until `work` has settled. Gives false if it still waits when no timer is left, or when `mostIdle` in a row have led to nothing. */
+  async runUntil(work: Promise<unknown>, mostIdle = Infinity): Promise<boolean> {
     let isOver = false;
     void Promise.allSettled([work]).then(() => (isOver = true));
     while (!isOver) {
       if (this.#held.size > 0) await Promise.allSettled(this.#held);
       else if (++this.#quietTurns <= QUIET_TURNS) await nextTurn();
-      else if (isLoadingCode()) this.stir();
-      else if (!this.#jump()) return false;
+      else if (isLoadingCode()) this.#quietTurns = 0;
+      else if (++this.#idleTimers > mostIdle || !this.#jump()) return false;
     }
     return true;
   }
@@ -71,7 +72,7 @@ export class VirtualClock implements ActClock {
     for (let timer = pop(this.#timers); timer; timer = pop(this.#timers)) {
       if (!timer.callback || timer.time - this.#now > HORIZON_MS) continue;
       this.#now = timer.time;
-      this.stir();
+      this.#quietTurns = 0;
       timer.callback();
       return true;
     }

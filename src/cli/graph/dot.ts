@@ -1,0 +1,36 @@
+import type { Diagram, Shape } from './diagram.ts';
+
+const SHAPES: Readonly<Record<Shape, string>> = {
+  plain: '',
+  group: ', peripheries=2',
+  guarded: ', style="rounded,dashed"',
+};
+
+const label = (...lines: readonly string[]) =>
+  `label="${lines.map((line) => line.replace(/["\\]/g, '\\$&').replaceAll('&', '&amp;')).join('\\n')}"`;
+
+export function asDot({ boxes, edges }: Diagram): string {
+  const boxOf = new Map(boxes.flatMap(({ id, nodes }) => nodes.map((node) => [node.id, id])));
+  const firstIn = new Map(boxes.map(({ id, nodes }) => [id, nodes[0]?.id]));
+  const lines = [
+    'digraph {',
+    '  compound=true;',
+    '  node [shape=box, style=rounded];',
+    ...boxes.flatMap(({ id, title, nodes }) => [
+      `  subgraph cluster_${id} {`,
+      `    ${label(title)};`,
+      ...nodes.map((node) => `    ${node.id} [${label(...node.lines)}${SHAPES[node.shape]}];`),
+      '  }',
+    ]),
+    ...edges.map(({ from, to, kind, label: text }) => {
+      const attributes = [
+        text && label(text),
+        kind !== 'waits' && 'style=dashed',
+        kind === 'calls' && boxOf.get(from) !== to && `lhead=cluster_${to}`,
+      ].filter(Boolean);
+      return `  ${from} -> ${firstIn.get(to) ?? to}${attributes.length > 0 ? ` [${attributes.join(', ')}]` : ''};`;
+    }),
+    '}',
+  ];
+  return `${lines.join('\n')}\n`;
+}

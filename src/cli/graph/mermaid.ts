@@ -1,0 +1,30 @@
+import type { Diagram, Shape } from './diagram.ts';
+
+const BRACKETS: Readonly<Record<Shape, readonly [string, string]>> = {
+  plain: ['[', ']'],
+  group: ['[[', ']]'],
+  guarded: ['{{', '}}'],
+};
+
+/** Mermaid reads HTML, Markdown and its own directives even between quotes. */
+const escaped = (text: string) => text.replace(/["#$%&*<>\\_`|]/g, (character) => `#${character.charCodeAt(0)};`);
+const label = (...lines: readonly string[]) => `"${lines.map(escaped).join('<br>') || ' '}"`;
+
+export function asMermaid({ boxes, edges }: Diagram): string {
+  const boxOf = new Map(boxes.flatMap(({ id, nodes }) => nodes.map((node) => [node.id, id])));
+  const firstIn = new Map(boxes.map(({ id, nodes }) => [id, nodes[0]?.id]));
+  const lines = [
+    'flowchart TD',
+    ...boxes.flatMap(({ id, title, nodes }) => [
+      `  subgraph ${id}[${label(title)}]`,
+      ...nodes.map((node) => `    ${node.id}${BRACKETS[node.shape].join(label(...node.lines))}`),
+      '  end',
+    ]),
+    ...edges.map(({ from, to, kind, label: text }) => {
+      // Mermaid draws no edge from a node to the box around it.
+      const target = boxOf.get(from) === to ? firstIn.get(to) : to;
+      return `  ${from} ${kind === 'waits' ? '-->' : '-.->'}${text ? `|${label(text)}|` : ''} ${target}`;
+    }),
+  ];
+  return `${lines.join('\n')}\n`;
+}

@@ -1,0 +1,42 @@
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { join, normalize } from 'node:path';
+import { spanNamed, TEST_FILE, type Report } from '../manifests/index.ts';
+
+const HIDDEN_BUT_OURS = new Set(['.tekton', '.argo']);
+
+/** A path is a test file, a folder to search, or a pipeline whose tests stand beside it. */
+export function findTestFiles(paths: readonly string[], report: Report): string[] {
+  const found = paths.flatMap((path) => {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (stats?.isDirectory()) {
+      const files = testsUnder(path);
+      const hint = 'the tests of NAME.yaml go in NAME.test.yaml, beside it';
+      if (files.length === 0) report.error('empty-file', spanNamed(path), 'the folder holds no *.test.yaml file', hint);
+      return files;
+    }
+    const beside = ['yaml', 'yml'].map((ending) => path.replace(/\.(?:ya?ml|json)$/, `.test.${ending}`));
+    return (TEST_FILE.test(path) ? undefined : beside.find((file) => existsSync(file))) ?? path;
+  });
+  return [...new Set(found.map(normalize))];
+}
+
+function testsUnder(folder: string): string[] {
+  return readdirSync(folder, { withFileTypes: true })
+    .filter(({ name }) => name !== 'node_modules' && (!name.startsWith('.') || HIDDEN_BUT_OURS.has(name)))
+    .sort((a, b) => (a.name < b.name ? -1 : 1))
+    .flatMap((entry) => {
+      const path = join(folder, entry.name);
+      if (entry.isDirectory()) return testsUnder(path);
+      return TEST_FILE.test(entry.name) && !isResource(path) ? [path] : [];
+    });
+}
+
+/** Some projects name a Workflow that runs their tests this way. A file that can't be read is told of later. */
+function isResource(path: string): boolean {
+  try {
+    const text = readFileSync(path, 'utf8');
+    return /^apiVersion:/m.test(text) && !/^tests:/m.test(text);
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,108 @@
+// Takes one test's run to its end: the real interpreter and kernel, with mocks for pods and a virtual clock.
+import { configSourceFor } from '../dialect/index.ts';
+import { valueReaderFor } from '../engine/mocking.ts';
+import { withTimeFrom } from '../expr/go/clock.ts';
+import { execute, Limiter, type History, type JournalEvent, type NodeRecord, type RunSetup } from '../kernel/index.ts';
+import { pathOf, Positions, ScriptedMocks } from '../mocks/index.ts';
+import { createMockDriver, MOCK_ARTIFACTS, refuseConnection, VirtualClock } from '../runtimes/mock/index.ts';
+import { MemoryLocks, memoryCache } from './memory.ts';
+import type { Test, TestOptions } from './suite.ts';
+import { Trace } from './trace.ts';
+
+/** More than tests use, so that only the pipeline's own limits make one task wait for another. */
+const JOBS = 1000;
+const MOST_ATTEMPTS = 1000;
+/** Hooks look at the clock each second, so a run that hangs beside one never falls quiet. */
+const MOST_IDLE_TIMERS = 100_000;
+const UID = '00000000-0000-4000-8000-000000000000';
+
+export interface Simulation {
+  readonly trace: Trace;
+  readonly mocks: ScriptedMocks;
+  /** Why the run can never end, if it can't. */
+  readonly endless?: { readonly message: string; readonly hint: string };
+}
+
+export async function simulate(test: Test, options: TestOptions): Promise<Simulation> {
+  const { run, directory, startsAt, spec } = test;
+  const { blueprint } = directory;
+  const clock = new VirtualClock(startsAt);
+  const valuesOf = await valueReaderFor(run.resource);
+  const bound = [...test.mocks.own, ...test.mocks.shared];
+  const mocks = new ScriptedMocks({
+    blueprint,
+    mocks: bound,
+    mode: 'test',
+    clock,
+    paramsOf: (node) => valuesOf(node).inputs,
+  });
+  const config = configSourceFor(run.resource, run.project.library);
+  const real = bound.some(({ answers }) => answers.some((answer) => answer.real))
+    ? await (await import('./real-steps.ts')).openRealSteps(run, { clock, config }, options)
+    : undefined;
+
+  const trace = new Trace(blueprint, valuesOf);
+  const halt = new AbortController();
+  let endless: Simulation['endless'];
+  const giveUp = (why: NonNullable<Simulation['endless']>): void => {
+    endless ??= why;
+    halt.abort(new Error(why.message));
+  };
+  const positions = new Positions(blueprint);
+  const observe = (event: JournalEvent, history: History): void => {
+    clock.stir();
+    if (halt.signal.aborted) return;
+    trace.see(event, history);
+    const node = event.type === 'start' ? history.node(event.key) : undefined;
+    const position = node?.parent && node.parent.children.length > MOST_ATTEMPTS ? positions.of(node) : undefined;
+    if (position && (position.attempt ?? 0) > MOST_ATTEMPTS)
+      giveUp({
+        message: `"${pathOf(position)}" is still being retried after ${MOST_ATTEMPTS} attempts`,
+        hint: 'give its retryStrategy a limit',
+      });
+  };
+  const setup: RunSetup = {
+    journal: { read: () => [], append: () => Promise.resolve(clock.stir()) },
+    clock,
+    driver: real?.driver ?? createMockDriver(clock),
+    jobs: new Limiter(real ? (options.jobs ?? 16) : JOBS),
+    locks: new MemoryLocks(),
+    world: { artifacts: MOCK_ARTIFACTS, config, connect: refuseConnection, memo: memoryCache(() => clock.now()) },
+    halt: halt.signal,
+    subscribe: (_, deliver) =>
+      spec.stopAfter === undefined
+        ? () => undefined
+        : clock.at(startsAt + spec.stopAfter, () => deliver({ kind: 'stop' }, 1)),
+    openLog: (key, container) => trace.openLog(key, container.name),
+    observe,
+  };
+
+  const { name } = run.program;
+  const identity = {
+    name: 'exact' in name ? name.exact : `${name.prefix}test`,
+    namespace: run.resource.namespace ?? 'default',
+    uid: UID,
+    createdAt: startsAt,
+  };
+  await withTimeFrom(clock, async () => {
+    const finished = execute({ ...run.program.root(identity), startsSuspended: false, mocks }, setup);
+    if (!(await clock.runUntil(finished, MOST_IDLE_TIMERS))) giveUp(stuck(trace.history, positions));
+    await finished.catch((error: unknown) => {
+      if (!endless) throw error;
+    });
+  }).finally(() => real?.close());
+  return { trace, mocks, endless };
+}
+
+function stuck({ nodes }: History, positions: Positions): NonNullable<Simulation['endless']> {
+  const isOpen = (node: NodeRecord) => !node.outcome && node.ip === undefined;
+  const waiting = [...nodes.values()].filter((node) => isOpen(node) && !node.children.some(isOpen));
+  const said = waiting.slice(0, 3).map((node) => {
+    const position = positions.of(node);
+    return `"${position ? pathOf(position) : node.name}" ${node.waiting ? `is ${node.waiting.reason}` : 'hangs'}`;
+  });
+  return {
+    message: `the run never ends: ${said.join(', ')}${waiting.length > said.length ? ' and more' : ''}`,
+    hint: 'no timeout ends the wait; add one to the pipeline, or end the run with "stopAfter"',
+  };
+}
