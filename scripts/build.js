@@ -1,10 +1,12 @@
 // Makes dist/.
 import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
+import { buildAgent } from './build-agent.js';
 import { buildEngine } from './build-engine.js';
 
 rmSync('dist', { recursive: true, force: true });
 await buildEngine();
+await buildAgent();
 
 // The library's public types stand in these files alone, so nothing else need be read.
 const typed = ['index', 'engine/options', 'library/check', 'library/findings', 'library/load', 'library/run'];

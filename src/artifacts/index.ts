@@ -2,6 +2,7 @@
 // HTTP servers and git.
 import { blame, describeLocation, type ArtifactLocation, type ArtifactStore } from '../pod/index.ts';
 import type { RemoteObject } from './buckets/remote-object.ts';
+import type { RepositoryLocation } from './parcel.ts';
 import { openRemote } from './remote.ts';
 import { repositoryObject } from './repository.ts';
 import type { StoreSetup } from './setup.ts';
@@ -28,6 +29,17 @@ export function createArtifactStore(setup: StoreSetup): ArtifactStore {
       ),
     remove,
     removeAll: async (locations, signal) => (await import('./remove-all.ts')).removeAll(locations, remove, signal),
+  };
+}
+
+/** Moves the objects of a local repository out of it and into it, as one file each. */
+export function parcelsOf(repositoryFolder: string) {
+  return {
+    /** Resolves to false when the location holds nothing. */
+    pack: async (location: RepositoryLocation, file: string, signal: AbortSignal) =>
+      (await import('./parcel.ts')).packParcel(repositoryFolder, location, file, signal),
+    unpack: async (file: string, location: RepositoryLocation, signal: AbortSignal) =>
+      (await import('./parcel.ts')).unpackParcel(repositoryFolder, file, location, signal),
   };
 }
 

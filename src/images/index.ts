@@ -1,5 +1,6 @@
 // Images as folders on this machine: reading OCI layouts and registries, and unpacking layers once into a shared cache.
 export { buildOnce } from './build-once.ts';
+export { imageConfigOf } from './image-config.ts';
 export type { Descriptor } from './manifest.ts';
 export { unpackOciImage } from './oci-image.ts';
 export { listCachedImages, pruneImages } from './prune.ts';

@@ -41,13 +41,13 @@ const MAX_INDEX_DEPTH = 8;
 const IMAGE_CONFIG =
   /^application\/(vnd\.oci\.image\.config\.v1\+json|vnd\.docker\.container\.image\.v1\+json|octet-stream)$/;
 
-/** Follows indexes down to the manifest for this machine. */
-export async function chooseManifest(top: Json, read: Read): Promise<Manifest> {
+/** Follows indexes down to the manifest for this machine, or for `platform`. */
+export async function chooseManifest(top: Json, read: Read, platform?: string): Promise<Manifest> {
   let document = top;
   for (let depth = 0; document.manifests !== undefined; depth++) {
     if (depth > MAX_INDEX_DEPTH) throw invalid(`its indexes are nested more than ${MAX_INDEX_DEPTH} deep`);
     if (document.layers !== undefined) throw invalid('it is both an index and a manifest');
-    const entry = descriptorOf(forThisPlatform(list(document.manifests).map(object)));
+    const entry = descriptorOf(forThisPlatform(list(document.manifests).map(object), platform));
     document = parseJson(await read(entry), `manifest ${entry.digest}`);
   }
   if (document.schemaVersion === 1)
@@ -57,10 +57,10 @@ export async function chooseManifest(top: Json, read: Read): Promise<Manifest> {
 }
 
 /** Reads the configuration, and refuses what can't run here. */
-export async function imageParts({ config, layers }: Manifest, read: Read): Promise<ImageParts> {
+export async function imageParts({ config, layers }: Manifest, read: Read, platform?: string): Promise<ImageParts> {
   if (!IMAGE_CONFIG.test(config.mediaType)) throw invalid(`it is not a container image but "${config.mediaType}"`);
   const details = parseJson(await read(config), `configuration ${config.digest}`);
-  forThisPlatform([{ platform: { os: details.os, architecture: details.architecture } }]);
+  forThisPlatform([{ platform: { os: details.os, architecture: details.architecture } }], platform);
   const diffIds = list(object(details.rootfs).diff_ids).map(checkedDigest);
   if (diffIds.length > 0 && diffIds.length !== layers.length) {
     throw invalid(`its manifest has ${layers.length} layers, and its configuration ${diffIds.length}`);

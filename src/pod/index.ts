@@ -9,7 +9,12 @@ export { blame, PlanError } from './errors.ts';
 export { celProblem, escapeForCel, guardsHold, isGuarded, type PlainGuard } from './guards.ts';
 export { HomeLoans, takeBackHomeLoans } from './home-loans.ts';
 export { absoluteImageOptions, createImageMap, hasLocalTarget, ImageOptionError, isLocalImage } from './image-map.ts';
-export { parseImageReference, qualifiedReference, type ImageReference } from './image-reference.ts';
+export {
+  parseImageReference,
+  qualifiedReference,
+  withoutRedundantTag,
+  type ImageReference,
+} from './image-reference.ts';
 export type * from './plan.ts';
 export { PodProgress } from './progress.ts';
 export { loginsFor, pullSecretLogins, readAuths, type RegistryLogin } from './registry-logins.ts';

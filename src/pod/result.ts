@@ -9,11 +9,15 @@ export interface PodResult {
    */
   readonly outcome: 'succeeded' | 'failed' | 'timedOut' | 'stopped' | 'error';
   readonly message?: string;
-  readonly errorCause?: 'image' | 'config' | 'artifact' | 'output' | 'sidecar';
+  /** A `ClusterCause` may come with any outcome but success. */
+  readonly errorCause?: 'image' | 'config' | 'artifact' | 'output' | 'sidecar' | ClusterCause;
   /** Init containers, sidecars and main containers, in the plan's order. */
   readonly containers: readonly ContainerResult[];
   readonly outputs?: ContainerResult['outputs'];
 }
+
+/** What only befalls a real pod. `pod`: the cluster would not make it, or could not start it. */
+type ClusterCause = 'pod' | 'unschedulable' | 'memory' | 'evicted' | 'deleted';
 
 export interface ContainerResult {
   readonly name: string;

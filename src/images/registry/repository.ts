@@ -54,16 +54,20 @@ export class Repository {
     this.store = new ContentStore(options.cacheFolder);
   }
 
-  /** The manifest for this machine. */
-  async resolve(signal: AbortSignal): Promise<Resolved> {
+  /** The manifest for this machine, or for `platform`. */
+  async resolve(signal: AbortSignal, platform?: string): Promise<Resolved> {
     const { reference, store } = this;
     const known = store.lookUp(reference)?.digest;
     const top = await this.#manifest(await this.#currentVersion(known, signal), signal);
     const blobs = [top.digest];
-    const manifest = await chooseManifest(parseJson(top.bytes, 'its manifest'), async ({ digest }) => {
-      blobs.push(digest);
-      return (await this.#manifest(digest, signal)).bytes;
-    });
+    const manifest = await chooseManifest(
+      parseJson(top.bytes, 'its manifest'),
+      async ({ digest }) => {
+        blobs.push(digest);
+        return (await this.#manifest(digest, signal)).bytes;
+      },
+      platform,
+    );
     blobs.push(...[manifest.config, ...manifest.layers].map(({ digest }) => digest));
     const { digest } = top;
     const remember = () =>

@@ -1,0 +1,32 @@
+// An object of a local repository as one file, to be carried to another such repository. It may be a folder.
+import { mkdir } from 'node:fs/promises';
+import type { ArtifactLocation } from '../pod/index.ts';
+import { repositoryObject, withStaging } from './repository.ts';
+import { packTar, unpackTar } from './tar.ts';
+import { Unpacking } from './unpacking.ts';
+
+export type RepositoryLocation = Extract<ArtifactLocation, { kind: 'repository' }>;
+
+const NAME = 'object';
+
+export async function packParcel(
+  folder: string,
+  at: RepositoryLocation,
+  file: string,
+  signal: AbortSignal,
+): Promise<boolean> {
+  const source = repositoryObject(folder, at).find();
+  // Most objects are compressed already.
+  if (source !== undefined) await packTar({ source, name: NAME, level: 0 }, file, signal);
+  return source !== undefined;
+}
+
+export function unpackParcel(folder: string, file: string, at: RepositoryLocation, signal: AbortSignal): Promise<void> {
+  return withStaging(folder, async (staged) => {
+    await mkdir(staged);
+    const unpacking = new Unpacking(staged);
+    await unpackTar(file, unpacking, signal);
+    unpacking.finish();
+    await repositoryObject(folder, at).put(`${staged}/${NAME}`);
+  });
+}

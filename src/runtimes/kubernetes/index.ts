@@ -1,0 +1,5 @@
+// The `kubernetes` runtime: a pod driver that makes one real pod for each plan. The rules of a pod are not here: the
+// pod's agent (src/agent) runs the same driver as any machine does, and this listens to it.
+export { createClusterDriver } from './driver.ts';
+export { removeRunObjects } from './remains.ts';
+export type { ClusterDriver, ClusterSetup, SuppliedKind, SuppliedObject } from './setup.ts';
