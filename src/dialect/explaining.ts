@@ -90,3 +90,8 @@ export function containerReasons({ pod }: NodeRecord, spanOf: (container: string
     return [{ kind: 'exit', text: `"${name}" exited with code ${exitCode}${ignored}`, ...about }];
   });
 }
+
+/** On one line, and short. */
+export function quoted(text: string): string {
+  return JSON.stringify(text.length > LONGEST_LINE ? `${text.slice(0, LONGEST_LINE)}…` : text);
+}

@@ -73,7 +73,8 @@ export interface Account {
 
 export interface Explanation extends Account {
   readonly node: NodeLink & { readonly kind: string };
-  readonly phase: Phase | 'running' | 'waiting' | 'unstarted';
+  /** `unrecorded`: an export names the node, but lacks its status. */
+  readonly phase: Phase | 'running' | 'waiting' | 'unstarted' | 'unrecorded';
   /** One line: `deploy was skipped: "staging" is not in ["production"]`. */
   readonly summary: string;
 }

@@ -1,8 +1,18 @@
-import { containerReasons, failedChildren, fateOf, linkTo } from '../dialect/explaining.ts';
-import type { Account, Explanation } from '../dialect/explanation.ts';
+// Explains a node of a run that windlass made, or of one that was exported from a cluster.
+import { fateOf, hasGoneWrong, linkTo } from '../dialect/explaining.ts';
+import type { Explanation, Reason } from '../dialect/explanation.ts';
+import { hasStatus } from '../dialect/exported.ts';
 import type { RunIdentity } from '../dialect/index.ts';
+import { hasStarted, UNRECORDED_NOTE, type Inquiry } from '../dialect/inquiry.ts';
+import { searchNodes } from '../dialect/node-search.ts';
 import type { History, NodeRecord } from '../kernel/index.ts';
+import { didYouMean, Report, type Resource } from '../manifests/index.ts';
 import type { RunInput } from '../store/index.ts';
+import { MachineError } from '../system/index.ts';
+import { UsageError } from './errors.ts';
+import { reopen } from './launch.ts';
+import { openProject } from './project.ts';
+import { prepareEach } from './selection.ts';
 
 export type { Explanation, NodeLink, Place, Reason, Trace } from '../dialect/explanation.ts';
 
@@ -11,25 +21,93 @@ export type { Explanation, NodeLink, Place, Reason, Trace } from '../dialect/exp
  * undefined if the history has no node with that key.
  */
 export async function explainNode(
-  _input: RunInput,
-  _run: RunIdentity,
+  input: RunInput,
+  run: RunIdentity,
   history: History,
   key: string,
 ): Promise<Explanation | undefined> {
   const node = history.nodes.get(key);
-  if (!node) return undefined;
-  const reasons = [...containerReasons(node, () => undefined), ...failedChildren(node)];
-  return explanationOf(node, { reasons, inputs: [], outputs: [], unknown: ['Its values are not traced.'] });
+  return node && explanationOf(node, await inquireIntoRun(input, run, history));
 }
 
-function explanationOf(node: NodeRecord, account: Account): Explanation {
+export async function inquireIntoRun(input: RunInput, identity: RunIdentity, history: History): Promise<Inquiry> {
+  const { project, resource, options } = await reopen(input, [], new Report());
+  // This brings in the remote definitions that the run kept. That its Secrets are missing doesn't matter here.
+  if (resource) await prepareEach(project, [resource], options);
+  const inquiry =
+    resource && (await project.catalogs.get(resource.group)?.inquire(resource, options, { identity, history }));
+  if (!inquiry) throw new MachineError(`the stored files of ${identity.name} can't be read`);
+  return inquiry;
+}
+
+/** `name` chooses among several exported runs. A fault in the export is thrown. */
+export async function inquireIntoExport(resources: readonly Resource[], name: string | undefined): Promise<Inquiry> {
+  // What a cluster ran is not ours to judge.
+  const project = await openProject(resources, { keepUnresolved: false, readsExports: true }, new Report(), {
+    offline: true,
+  });
+  const runs = [...project.catalogs.values()].flatMap((catalog) => catalog.runs).filter(hasStatus);
+  const names = runs.map((run) => run.name?.value ?? '');
+  const [resource, other] = runs.filter((run) => name === undefined || run.name?.value === name);
+  if (runs.length === 0) {
+    throw new UsageError(
+      'the files hold no PipelineRun, TaskRun or Workflow with a status; export one with "kubectl get -o yaml"',
+    );
+  }
+  if (!resource) throw new UsageError(`the files hold no run named "${name}"; ${didYouMean(name ?? '', names) ?? ''}`);
+  if (other && name === undefined) {
+    throw new UsageError(`the files hold ${runs.length} runs; choose one with --name: ${names.slice(0, 8).join(', ')}`);
+  }
+  const options = { params: new Map(), workspaces: new Map(), resources: new Map(), gitImage: '' };
+  const inquiry = await project.catalogs.get(resource.group)?.inquire(resource, options);
+  if (!inquiry) throw new UsageError(`the spec of ${resource.name?.value} can't be read; "windlass lint" says why`);
+  return inquiry;
+}
+
+/** Without a name: the node at which the run first went wrong, or else the whole run. */
+export function explainNamed(inquiry: Inquiry, wanted: string | undefined): Promise<Explanation> {
+  const { root } = inquiry.history;
+  if (!root) throw new UsageError(`${inquiry.identity.name} has not started`);
+  const found = wanted === undefined ? firstFailure(root) : searchNodes(root, inquiry.unstartedIn, wanted);
+  if ('kind' in found) return explanationOf(found, inquiry);
+  throw new UsageError(`${found.message}; ${found.hint ?? '"windlass get" shows them'}`);
+}
+
+function firstFailure(root: NodeRecord): NodeRecord {
+  for (let node = root; ;) {
+    const isRetried = node.kind === 'Retry' || node.children.some(({ kind }) => kind === 'Attempt');
+    const tries = isRetried ? (node.children.at(-1)?.children ?? []) : node.children;
+    const failed = hasGoneWrong(node) ? tries.filter(hasGoneWrong) : [];
+    const unexcused = failed.filter(({ outcome }) => !outcome?.message?.endsWith('(ignored)'));
+    const [first] = unexcused.sort((a, b) => (a.finishedAt ?? 0) - (b.finishedAt ?? 0));
+    if (!first) return node;
+    node = first;
+  }
+}
+
+async function explanationOf(node: NodeRecord, inquiry: Inquiry): Promise<Explanation> {
+  const account = await inquiry.account(node);
   const link = linkTo(node);
-  const { outcome, waiting } = node;
-  const why = account.reasons.find(({ decisive }) => decisive)?.text ?? outcome?.message;
+  const { outcome } = node;
+  const isExplained = account.reasons.some(({ decisive }) => decisive);
+  const wantsReason =
+    outcome?.message !== undefined && outcome.phase !== 'succeeded' && (!isExplained || outcome.detail);
+  const own: Reason[] = wantsReason ? [{ kind: 'fault', text: outcome.message ?? '', decisive: true }] : [];
+  const reasons = [...account.reasons, ...own];
+  const why = reasons.find(({ decisive }) => decisive)?.text;
+  const phase = phaseOf(node);
+  const fate = { unstarted: 'never started', unrecorded: 'ran, but the export does not say how it ended' };
   return {
     node: { ...link, kind: node.kind },
-    phase: outcome?.phase ?? (waiting ? 'waiting' : 'running'),
-    summary: `${link.path} ${fateOf(node)}${why ? `: ${why}` : ''}`,
+    phase,
+    summary: `${link.path} ${phase === 'unstarted' || phase === 'unrecorded' ? fate[phase] : fateOf(node)}${why ? `: ${why}` : ''}`,
     ...account,
+    reasons,
   };
+}
+
+function phaseOf(node: NodeRecord): Explanation['phase'] {
+  if (!hasStarted(node)) return 'unstarted';
+  if (node.notes?.has(UNRECORDED_NOTE)) return 'unrecorded';
+  return node.outcome?.phase ?? (node.waiting ? 'waiting' : 'running');
 }

@@ -1,0 +1,135 @@
+// `run --only`: a workflow whose one step is the node that was named, with its inputs as they were recorded or as
+// they come out without any other step.
+import { hasStatus, identityOf } from '../../dialect/exported.ts';
+import { configSourceFor, type StartOptions } from '../../dialect/index.ts';
+import { searchNodes, shortName } from '../../dialect/node-search.ts';
+import { History } from '../../kernel/index.ts';
+import { DiagnosticError, ORIGIN, Text, type Report } from '../../manifests/index.ts';
+import type { Document, Shelf } from '../model/shelf.ts';
+import { Workflow, type Callee } from '../model/workflow.ts';
+import { UNKNOWN } from '../references/explain.ts';
+import { mayRead } from '../references/mentions.ts';
+import type { Call, Template } from '../schema/template.ts';
+import { exportedNodes } from './exported-nodes.ts';
+import { recall, type Recollection } from './recall.ts';
+import { replayedArguments } from './replayed-inputs.ts';
+import { isLoop, Stages } from './stages.ts';
+
+const ENTRYPOINT = 'windlass-only';
+
+/** What to start in place of a document. */
+export interface Isolated {
+  readonly document: Document;
+  readonly options: StartOptions;
+  /** For the run's name. */
+  readonly name: string;
+  /** The step's inputs, which `-p` can set. */
+  readonly inputs: readonly string[];
+}
+
+/** Reads what the documents' statuses record, which `prepare` couldn't wait for. The function throws faults. */
+export async function isolate(shelf: Shelf, only: Text) {
+  const exports = new Map<Document, Recollection | DiagnosticError>();
+  for (const document of shelf.documents.values()) {
+    if (document.kind !== 'Workflow' || !hasStatus(document.resource)) continue;
+    try {
+      exports.set(document, recall(document.resource, await exportedNodes(document.resource)));
+    } catch (caught) {
+      if (!(caught instanceof DiagnosticError)) throw caught;
+      exports.set(document, caught);
+    }
+  }
+  return (document: Document, options: StartOptions, report: Report): Isolated => {
+    const exported = exports.get(document);
+    if (exported instanceof DiagnosticError) throw exported;
+    const { resource } = document;
+    const identity = exported ? identityOf(resource) : { ...identityOf(resource), name: UNKNOWN, uid: UNKNOWN };
+    const root = { type: 'start', key: 'root', name: identityOf(resource).name, kind: 'Workflow', at: 0 } as const;
+    const history = exported?.history ?? new History([root]);
+    const workflow = new Workflow(shelf, document, options);
+    const stages = new Stages(workflow, { identity, history }, configSourceFor(resource, shelf.library));
+    const node = searchNodes(history.root ?? history.node('root'), (each) => stages.unstartedIn(each), only.value);
+    if (!('kind' in node)) throw new DiagnosticError('unknown-name', only.span, node.message, node.hint);
+    const stage = stages.of(node.parent ? node : (node.children[0] ?? stages.unstartedIn(node)[0] ?? node));
+    const { callee, call } = stage;
+    if (!callee) {
+      const message = `the template of "${only.value}" is not at hand`;
+      throw new DiagnosticError(
+        'missing-resource',
+        stage.supply.span,
+        message,
+        'add its YAML to the files that you pass',
+      );
+    }
+    const count = isLoop(node) ? stages.itemsOf(node)?.count : undefined;
+    if (count) {
+      const hint = `give --only one of "${node.name}(0)" to "${node.name}(${count - 1})"`;
+      throw new DiagnosticError('invalid-value', stage.supply.span, `"${node.name}" is a loop`, hint);
+    }
+    if (call?.when) report.notice('replay', call.when.span, '--only runs the step whatever its "when" says');
+    const name =
+      shortName(stage.node)
+        .replace(/[^a-z\d]+/gi, '-')
+        .replace(/^-|-$/g, '') || 'step';
+    const values = replayedArguments(stage, stages, options.params, exported?.evidence.get(stage.node), report);
+    const step: Call = {
+      [ORIGIN]: (call ?? callee.written)[ORIGIN],
+      name: new Text(name, stage.supply.span),
+      ...(call?.inline ? { inline: call.inline } : callerOf(callee, workflow, only)),
+      arguments: { [ORIGIN]: callee.written[ORIGIN], ...values },
+    };
+    const { parameters = [], artifacts = [] } = callee.template.inputs ?? {};
+    return {
+      document: documentOf(step, callee, workflow),
+      options: { ...options, entrypoint: undefined },
+      name,
+      inputs: [...parameters, ...artifacts].map((input) => input.name.value),
+    };
+  };
+}
+
+function callerOf({ written, home }: Callee, workflow: Workflow, { span }: Text): Partial<Call> {
+  const template = written.name ?? new Text('', span);
+  const { name } = home.resource;
+  if (home === workflow.home || !name) return { template };
+  return {
+    templateRef: { [ORIGIN]: written[ORIGIN], name, template, clusterScope: home.kind === 'ClusterWorkflowTemplate' },
+  };
+}
+
+/** The workflow's hooks and locks belong to the whole, and a parameter that only other steps read isn't asked for. */
+function documentOf(step: Call, callee: Callee, { document, home, spec, parameters }: Workflow): Document {
+  const entrypoint = new Text(ENTRYPOINT, step.name.span);
+  const wrapper: Template = { [ORIGIN]: step[ORIGIN], name: entrypoint, steps: [[step]] };
+  const { steps, dag } = callee.template;
+  const readers = [
+    step,
+    callee.template,
+    { ...spec, templates: undefined },
+    ...((steps ?? dag) ? home.templates.values() : []),
+  ];
+  const wanted = parameters.filter(
+    ({ name, value }) => value ?? readers.some((reader) => mayRead(reader, 'workflow', 'parameters', name.value)),
+  );
+  const dropped = {
+    workflowTemplateRef: undefined,
+    onExit: undefined,
+    hooks: undefined,
+    suspend: undefined,
+    shutdown: undefined,
+    synchronization: undefined,
+    ttlStrategy: undefined,
+  };
+  return {
+    ...document,
+    spec: {
+      ...spec,
+      ...dropped,
+      entrypoint,
+      arguments: { [ORIGIN]: spec[ORIGIN], parameters: wanted },
+      templates: [...home.templates.values(), wrapper],
+    },
+    templates: new Map(home.templates).set(ENTRYPOINT, wrapper),
+    keepsUnresolved: home.keepsUnresolved,
+  };
+}

@@ -1,0 +1,242 @@
+import {
+  containerReasons,
+  failedChildren,
+  fateOf,
+  hasGoneWrong,
+  linkTo,
+  placeAt,
+  quoted,
+} from '../../dialect/explaining.ts';
+import type { Reason } from '../../dialect/explanation.ts';
+import { hasStarted } from '../../dialect/inquiry.ts';
+import { holdsLocks, type NodeRecord } from '../../kernel/index.ts';
+import { spanOf } from '../../manifests/index.ts';
+import { phaseOf, recorded, type NodeOutcome } from '../model/journal.ts';
+import { graphOf } from '../model/task-graph.ts';
+import { resolveString } from '../references/resolve.ts';
+import { isTolerated } from '../run/outcomes.ts';
+import { ifKnown, infoOf, isLoop, type Stage, type Stages } from './stages.ts';
+import { callSpot, type Tracer } from './traces.ts';
+
+const MOST_LISTED = 20;
+const endOf = (node: NodeRecord | undefined) => node?.outcome as NodeOutcome | undefined;
+
+/** In the order in which the run met them. */
+export function reasonsOf(stage: Stage, stages: Stages, tracer: Tracer): Reason[] {
+  const { node, callee } = stage;
+  const isAttempt = node.parent?.kind === 'Retry';
+  const last = (node.kind === 'Retry' && node.children.at(-1)) || node;
+  const { container, script, containerSet, sidecars = [], initContainers = [] } = callee?.template ?? {};
+  const spanOfContainer = (name: string) => {
+    const others = [...(containerSet?.containers ?? []), ...sidecars, ...initContainers];
+    const spec = others.find((other) => other.name?.value === name) ?? container ?? script;
+    return spec && spanOf(spec);
+  };
+  const shown = node.children.find(({ transparent }) => transparent);
+  const before = [
+    ...dependencyReasons(stage, stages),
+    ...hookReasons(stage, tracer),
+    ...loopReasons(stage, stages, tracer),
+    ...whenReasons(stage, tracer),
+    ...lockReasons(stage, stages),
+    ...cacheReasons(stage, tracer),
+  ];
+  return [
+    ...(isAttempt ? [] : before),
+    ...stoppingReasons(stage, last, stages),
+    ...containerReasons(last, spanOfContainer),
+    ...(shown ? failedChildren(shown) : []),
+    ...failedChildren({ ...last, children: last.children.filter((child) => child !== shown) }),
+    ...retryReasons(stage),
+    ...skippedChildren(shown ?? last),
+    ...toleranceReasons(stage),
+  ];
+}
+
+function dependencyReasons({ node, call, owner }: Stage, stages: Stages): Reason[] {
+  const { dag, steps } = owner?.callee?.template ?? {};
+  if (!call || !owner || node.parent !== owner.node) return [];
+  if (!dag) {
+    const earlier =
+      steps
+        ?.slice(
+          0,
+          steps.findIndex((group) => group.includes(call)),
+        )
+        .flat() ?? [];
+    return earlier.flatMap((step): Reason[] => {
+      const other = stages.childNamed(owner.node, step.name.value);
+      const end = endOf(other);
+      if (hasStarted(node) || !other || !end || isTolerated(step, end)) return [];
+      const text = `the earlier step "${other.name}" ${fateOf(other)}`;
+      return [{ kind: 'dependency', text, decisive: true, place: placeAt(step.name.span), node: linkTo(other) }];
+    });
+  }
+  const graph = graphOf(dag);
+  const wasHeldBack = endOf(node)?.result.omitted === true || !hasStarted(node);
+  const awaited = (graph.dependencies.get(call.name.value) ?? []).map((name) => {
+    const other = stages.childNamed(owner.node, name);
+    const [end, task] = [endOf(other), graph.tasks.get(name)];
+    return { name, other, end, blocks: !end || !task || end.result.omitted === true || !isTolerated(task, end) };
+  });
+  const reasons = awaited.map(({ name, other, end, blocks }): Reason => {
+    const fate = end?.result.omitted ? 'was omitted' : other ? fateOf(other) : 'never started';
+    const why = end?.message && !end.result.omitted && end.phase !== 'succeeded' ? ` (${end.message})` : '';
+    const span = call.dependencies?.find(({ value }) => value === name)?.span;
+    const text = `it waits for "${name}", which ${fate}${why}`;
+    const decisive = wasHeldBack && (call.depends ? !end : blocks);
+    return { kind: 'dependency', text, decisive, place: span && placeAt(span), node: other && linkTo(other) };
+  });
+  if (!call.depends || !hasStarted(node)) return reasons;
+  const states = awaited.map(({ name, end }) => `${name} is ${end ? phaseOf(end) : 'not over'}`).slice(0, MOST_LISTED);
+  const text = `its "depends" ${wasHeldBack ? 'was false' : 'held'}: ${quoted(call.depends.value)}, where ${states.join(', ')}`;
+  return [{ kind: 'dependency', text, decisive: wasHeldBack, place: placeAt(call.depends.span) }, ...reasons];
+}
+
+function hookReasons(stage: Stage, tracer: Tracer): Reason[] {
+  const { hook, node, supply } = stage;
+  if (!hook) return [];
+  const text = `it is the ${hook.name === 'exit' ? 'exit handler' : `hook "${hook.name}"`} of "${infoOf(node).hookOf}"`;
+  const { expression } = hook;
+  if (!expression) return [{ kind: 'hook', text, place: placeAt(supply.span) }];
+  // It may have fired before the node that it watches had ended.
+  const values = hook.name === 'exit' ? tracer.tags(expression, callSpot(stage)) : [];
+  return [
+    { kind: 'hook', text: `${text}, and ${quoted(expression.value)} held`, place: placeAt(expression.span), values },
+  ];
+}
+
+function loopReasons(stage: Stage, stages: Stages, tracer: Tracer): Reason[] {
+  const { node, call } = stage;
+  const field = (['withItems', 'withParam', 'withSequence'] as const).find((each) => call?.[each]);
+  const isEmpty = endOf(node)?.result.empty === true;
+  if (!call || !field || !hasStarted(node) || !(isLoop(node) || isEmpty)) return [];
+  const count = stages.itemsOf(node)?.count ?? node.children.length;
+  const text = isEmpty ? `its ${field} has no items` : `its ${field} has ${count} item${count === 1 ? '' : 's'}`;
+  return [
+    {
+      kind: 'items',
+      text,
+      decisive: isEmpty,
+      place: placeAt(spanOf(call, field)),
+      values: tracer.tags(call[field], callSpot(stage)),
+    },
+  ];
+}
+
+function whenReasons(stage: Stage, tracer: Tracer): Reason[] {
+  const { node, call, supply } = stage;
+  const end = endOf(node);
+  const [, refused] = (end?.phase === 'skipped' && /^when '(.*)' evaluated false$/s.exec(end.message ?? '')) || [];
+  const when = call?.when;
+  if (refused === undefined && (!when || !hasStarted(node) || isLoop(node) || end?.phase === 'skipped')) return [];
+  const values = tracer.tags(when, callSpot(stage), refused);
+  const isKnown = values.every(({ value }) => value !== undefined);
+  const text = refused ?? (when && isKnown ? ifKnown(() => resolveString(when, supply.bindings)) : undefined);
+  const wasDecided = end?.phase !== 'error' || node.facts?.has('when') === true;
+  const verdict = refused === undefined ? (wasDecided ? 'held' : 'reads') : 'was false';
+  const condition = (text ?? when?.value ?? '').replace(/\s+/g, ' ').trim().slice(0, 300);
+  return [
+    {
+      kind: 'when',
+      text: `its "when" ${verdict}: ${condition}`,
+      decisive: refused !== undefined,
+      place: when && placeAt(when.span),
+      values,
+    },
+  ];
+}
+
+function lockReasons({ node, callee }: Stage, { workflow }: Stages): Reason[] {
+  const owner = node.parent ? callee?.template : workflow.spec;
+  const names = recorded(node, 'locks')
+    ?.map(({ name }) => name)
+    .join(', ');
+  const place = owner?.synchronization && placeAt(spanOf(owner, 'synchronization'));
+  if (node.waiting)
+    return [
+      { kind: node.waiting.wants ? 'waiting' : 'lock', text: `it is ${node.waiting.reason}`, decisive: true, place },
+    ];
+  if (!names) return [];
+  const held = holdsLocks(node);
+  return [
+    {
+      kind: 'lock',
+      text: held ? `it took the lock ${names}` : `it never got the lock ${names}`,
+      decisive: !held,
+      place,
+    },
+  ];
+}
+
+function cacheReasons(stage: Stage, tracer: Tracer): Reason[] {
+  const memo = recorded(stage.node, 'memo');
+  if (!memo) return [];
+  const key = stage.callee?.template.memoize?.key;
+  const text = memo.hit
+    ? `the cache "${memo.cacheName}" had the key ${quoted(memo.key)}, so nothing ran`
+    : `the cache "${memo.cacheName}" had nothing fresh for the key ${quoted(memo.key)}`;
+  const values = tracer.tags(key, { stage, bindings: stage.bindings }, memo.key);
+  return [{ kind: 'cache', text, decisive: memo.hit, place: key && placeAt(key.span), values }];
+}
+
+/** What ended the node, or kept it from starting, from outside. */
+function stoppingReasons({ node, callee, owner }: Stage, last: NodeRecord, { workflow }: Stages): Reason[] {
+  if (!hasStarted(node)) {
+    const around = node.parent;
+    if (!around?.parent || !owner) return [];
+    const why = around.outcome?.message ? `: ${around.outcome.message}` : '';
+    const text = `"${around.name}", which holds it, ${hasStarted(around) ? fateOf(around) : 'never started'}${why}`;
+    return [
+      {
+        kind: 'interrupted',
+        text,
+        decisive: around.outcome !== undefined || !hasStarted(around),
+        node: linkTo(around),
+      },
+    ];
+  }
+  const message = (hasGoneWrong(last) && last.outcome?.message) || '';
+  if (/^Stopped with strategy|workflow shutdown with strategy/.test(message))
+    return [{ kind: 'interrupted', text: message, decisive: true }];
+  if (last.pod?.outcome !== 'timedOut' && !/\bdeadline\b|^timeout$/.test(message)) return [];
+  const template = callee?.template;
+  const field = (['activeDeadlineSeconds', 'timeout'] as const).find((each) => template?.[each] !== undefined);
+  const isWorkflows =
+    workflow.spec.activeDeadlineSeconds !== undefined && (!field || message.startsWith('Step exceeded'));
+  const span = isWorkflows
+    ? spanOf(workflow.spec, 'activeDeadlineSeconds')
+    : template && field && spanOf(template, field);
+  return [{ kind: 'timeout', text: `it ran out of time: ${message}`, decisive: true, place: span && placeAt(span) }];
+}
+
+function retryReasons({ node, callee }: Stage): Reason[] {
+  const [first] = node.children;
+  const strategy = callee?.template.retryStrategy;
+  if (node.kind !== 'Retry' || !first || (node.children.length === 1 && !hasGoneWrong(node))) return [];
+  const why =
+    hasGoneWrong(node) && node.outcome?.message !== node.children.at(-1)?.outcome?.message
+      ? `: ${node.outcome?.message}`
+      : '';
+  const text = `it had ${node.children.length} attempt${node.children.length === 1 ? '' : 's'}${why}`;
+  return [{ kind: 'retry', text, place: strategy && placeAt(spanOf(strategy)), node: linkTo(first) }];
+}
+
+function skippedChildren({ children }: NodeRecord): Reason[] {
+  return children
+    .filter(({ outcome }) => outcome?.phase === 'skipped')
+    .slice(0, MOST_LISTED)
+    .map((child) => ({
+      kind: 'child',
+      text: `"${child.name}" was skipped: ${child.outcome?.message}`,
+      node: linkTo(child),
+    }));
+}
+
+function toleranceReasons({ node, call }: Stage): Reason[] {
+  const end = endOf(node);
+  if (!call?.continueOn || !end || !hasGoneWrong(node) || !isTolerated(call, end)) return [];
+  return [
+    { kind: 'exit', text: 'the workflow went on, as "continueOn" asks', place: placeAt(spanOf(call, 'continueOn')) },
+  ];
+}

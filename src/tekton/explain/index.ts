@@ -1,0 +1,100 @@
+// Explains a run from its history or its export, and takes one task out of a pipeline to be run alone.
+import { placeAt } from '../../dialect/explaining.ts';
+import type { Account } from '../../dialect/explanation.ts';
+import { hasStatus, identityOf } from '../../dialect/exported.ts';
+import { UNRECORDED_NOTE, type Inquiry, type RecordedRun } from '../../dialect/inquiry.ts';
+import { configSourceFor, type StartOptions } from '../../dialect/index.ts';
+import { Report, type Resource } from '../../manifests/index.ts';
+import type { Setup } from '../bind/call.ts';
+import { paramsOf } from '../bind/pipeline-task.ts';
+import { reasonsOf } from './reasons.ts';
+import { childrenOf, recall } from './recall.ts';
+import { isFromStatus, pinDefinitions } from './recorded-definitions.ts';
+import { Stages, withRecorded, type Stage } from './stages.ts';
+import { Tracer } from './traces.ts';
+
+export { isolate } from './isolate.ts';
+
+/** Leaves out the runs that another of them started. */
+export function outermostRuns(runs: readonly Resource[], { definitions }: Setup): Resource[] {
+  const parents = runs.filter(({ kind }) => kind.value === 'PipelineRun');
+  const started = new Set(
+    parents.flatMap((run) => childrenOf(run, definitions.library)).map(({ resource }) => resource),
+  );
+  return runs.filter((run) => !started.has(run));
+}
+
+export function inquire(
+  resource: Resource,
+  options: StartOptions,
+  checking: Setup,
+  run: RecordedRun | undefined,
+): Inquiry | undefined {
+  if (!run && !hasStatus(resource)) return undefined;
+  const { library } = checking.definitions;
+  const setup = {
+    ...checking,
+    report: new Report(),
+    run: { resource, options, config: configSourceFor(resource, library) },
+  };
+  if (!run) pinDefinitions(resource, setup);
+  const { history, evidence } = run ? { ...run, evidence: undefined } : recall(resource, library);
+  const identity = run?.identity ?? identityOf(resource);
+  const stages = new Stages(resource, identity, setup, evidence);
+  return {
+    identity,
+    history,
+    unstartedIn: (node) => stages.unstartedIn(node),
+    async account(node): Promise<Account> {
+      const stage = stages.of(node);
+      const tracer = new Tracer(stages);
+      const span = stage.site?.task.name.span ?? (node.parent ? undefined : (resource.name ?? resource.kind).span);
+      return {
+        place: span && placeAt(span),
+        reasons: await reasonsOf(stage, resource, tracer),
+        inputs: inputsOf(stage, tracer),
+        outputs: tracer.results(stage),
+        unknown: [...(run ? [] : gapsIn(stage, tracer, resource)), ...tracer.limit.remarks],
+      };
+    },
+  };
+}
+
+function inputsOf(stage: Stage, tracer: Tracer) {
+  const { site, evidence } = stage;
+  if (stage.task ?? stage.pipeline ?? !site) return tracer.params(stage);
+  const given = site ? withRecorded(paramsOf({ ...site, combination: site.combination ?? new Map() }), evidence) : [];
+  return site ? [...given].map(([name, param]) => tracer.given(name, param, site)) : [];
+}
+
+function gapsIn({ node, site, task, pipeline }: Stage, tracer: Tracer, run: Resource): string[] {
+  const gaps: string[] = [];
+  const unrecorded = [node, ...node.children].filter(({ notes }) => notes?.has(UNRECORDED_NOTE));
+  const lacking = [...new Set([...unrecorded.map(({ name }) => name), ...tracer.unrecorded])];
+  if (lacking.length > 0) {
+    const command = `kubectl get taskruns -l tekton.dev/pipelineRun=${run.name?.value} -o yaml`;
+    const names =
+      lacking
+        .slice(0, 10)
+        .map((name) => `"${name}"`)
+        .join(', ') + (lacking.length > 10 ? ' and more' : '');
+    gaps.push(
+      `A PipelineRun doesn't record how its tasks ended or what they wrote, and no TaskRun was given for ${names}. Add the output of: ${command}`,
+    );
+  }
+  const definition = (site?.pipeline ?? pipeline)?.call.definition;
+  if (!definition && !task) gaps.push("The export doesn't hold the definition. Add its file.");
+  else if (definition && isFromStatus(definition)) {
+    gaps.push(
+      "Tekton exports a Pipeline with its params filled in, so it doesn't record which text came from which param. Add the Pipeline's file to see.",
+    );
+  } else if (definition && !definition.inline) {
+    gaps.push(
+      `The lines are those of ${definition.resource.node.source.name} as it is now, which may not be what ran.`,
+    );
+  }
+  if (site && !task && !pipeline && node.kind !== 'Matrix')
+    gaps.push("The export doesn't hold this Task, so its defaults and steps are unknown. Add its file.");
+  if (node.pod?.outcome === 'failed') gaps.push('An export holds no logs.');
+  return gaps;
+}

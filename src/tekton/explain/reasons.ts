@@ -1,0 +1,158 @@
+import { containerReasons, failedChildren, fateOf, hasGoneWrong, linkTo, placeAt } from '../../dialect/explaining.ts';
+import type { Reason } from '../../dialect/explanation.ts';
+import { itemsAt } from '../../dialect/exported.ts';
+import { formatDuration } from '../../dialect/index.ts';
+import { hasStarted, UNRECORDED_NOTE } from '../../dialect/inquiry.ts';
+import type { NodeRecord } from '../../kernel/index.ts';
+import { nodeAt, ORIGIN, spanOf, type Resource, type Span } from '../../manifests/index.ts';
+import { needsOf } from '../bind/dependencies.ts';
+import { TIMEOUTS } from '../run/limits.ts';
+import type { TaskEnding } from '../run/records.ts';
+import { isMissing, SKIPPED } from '../run/skipping.ts';
+import { endingOf } from '../status/condition.ts';
+import { guardReasons } from './guards.ts';
+import { progressOf, type Stage } from './stages.ts';
+import type { Tracer } from './traces.ts';
+
+const MOST_LISTED = 20;
+
+/** In the order in which the run met them. */
+export async function reasonsOf(stage: Stage, run: Resource, tracer: Tracer): Promise<Reason[]> {
+  const { node, task } = stage;
+  const containers = [...(task?.steps ?? []), ...(task?.sidecars ?? [])];
+  const spanOfContainer = (name: string) => {
+    const spec = containers.find(({ container }) => container === name)?.spec;
+    return spec && (spec.name?.span ?? spanOf(spec));
+  };
+  return [
+    ...dependencyReasons(stage),
+    ...(await guardReasons(stage, tracer)),
+    ...matrixReasons(stage, tracer),
+    ...stoppingReasons(stage, run),
+    ...retryReasons(stage),
+    ...containerReasons(node.children.findLast(({ kind }) => kind === 'Attempt') ?? node, spanOfContainer),
+    ...stepGuardReasons(stage, tracer),
+    ...failedChildren(node).filter(() => node.children.every(({ kind }) => kind !== 'Attempt')),
+    ...skippedChildren(node),
+    ...toleranceReasons(stage),
+  ];
+}
+
+function dependencyReasons({ node, site }: Stage): Reason[] {
+  if (!site || node.parent !== site.stage.node) return [];
+  const { skipReason, verdict } = endingOf<TaskEnding>(node) ?? {};
+  const siblings = new Map(site.stage.node.children.map((child) => [child.name, child]));
+  const { ended } = progressOf(site.pipeline.call, site.stage.node);
+  const reasons = new Map<string, Reason>();
+  for (const need of needsOf(site.pipeline, site.task)) {
+    const other = siblings.get(need.task);
+    const ending = ended.get(need.task);
+    const lacking = isMissing(need, ended);
+    const spreads = ending?.skipReason !== undefined && ending.skipReason !== SKIPPED.guard;
+    const decisive =
+      (lacking && (skipReason === SKIPPED.results || verdict === 'invalid')) ||
+      (spreads && skipReason === SKIPPED.parent) ||
+      (ending?.verdict === 'failed' && skipReason === SKIPPED.stopping);
+    const fate = !other ? 'never started' : other.notes?.has(UNRECORDED_NOTE) ? 'ran' : fateOf(other);
+    const why = other?.outcome?.phase === 'succeeded' || !other?.outcome?.message ? '' : ` (${other.outcome.message})`;
+    const text = lacking
+      ? `it needs result "${need.result}" of "${need.task}", which ${fate}${why} and did not write it`
+      : `it waits for "${need.task}", which ${fate}${why}`;
+    const reason = {
+      kind: 'dependency',
+      text,
+      decisive,
+      place: placeAt(need.span()),
+      node: other && linkTo(other),
+    } as const;
+    if (!reasons.has(need.task) || (decisive && !reasons.get(need.task)?.decisive)) reasons.set(need.task, reason);
+  }
+  return [...reasons.values()];
+}
+
+function matrixReasons({ node, site }: Stage, tracer: Tracer): Reason[] {
+  const isEmpty = endingOf<TaskEnding>(node)?.skipReason === SKIPPED.matrix;
+  if (!site?.task.matrix || (node.kind !== 'Matrix' && !isEmpty) || (node.children.length === 0 && !isEmpty)) return [];
+  return [
+    {
+      kind: 'items',
+      text: isEmpty ? 'a param of its matrix is an empty array' : `its matrix has ${node.children.length} combinations`,
+      decisive: isEmpty,
+      place: placeAt(spanOf(site.task, 'matrix')),
+      values: tracer.references(site.task.matrix, site.stage, site.at),
+    },
+  ];
+}
+
+/** What ended the node, or kept it from starting, from outside. */
+function stoppingReasons({ node, site, task }: Stage, run: Resource): Reason[] {
+  const { skipReason, reason, interruptedBy } = endingOf<TaskEnding>(node) ?? {};
+  const message = node.outcome?.message ?? '';
+  const timeouts = nodeAt(run.node, 'spec', 'timeouts') ?? nodeAt(run.node, 'spec', 'timeout');
+  const timeout = (span: Span | undefined, text: string): Reason[] => [
+    { kind: 'timeout', text: span ? text : `${text}, the default limit`, decisive: true, place: span && placeAt(span) },
+  ];
+  if (reason === 'TaskRunTimeout') {
+    const own = itemsAt(run.node, 'spec', 'taskRunSpecs').find((each) => {
+      const name = nodeAt(each, 'pipelineTaskName');
+      return name?.kind === 'string' && name.text === site?.task.name.value;
+    });
+    const span = nodeAt(own, 'timeout') ?? nodeAt(site?.task[ORIGIN], 'timeout') ?? timeouts;
+    const limit = task?.call.settings.timeout;
+    return timeout(span, limit ? `it ran past its timeout of ${formatDuration(limit)}` : message);
+  }
+  const isLate =
+    Object.values<string>(TIMEOUTS).includes(interruptedBy ?? '') || /timeout has been/.test(skipReason ?? '');
+  if (reason === 'PipelineRunTimeout' || isLate) return timeout(timeouts, message);
+  const failed = site?.stage.node.children.filter(
+    (other) => other !== node && endingOf<TaskEnding>(other)?.verdict !== 'ignored',
+  );
+  const [first] = failed?.filter(hasGoneWrong).sort((a, b) => (a.finishedAt ?? 0) - (b.finishedAt ?? 0)) ?? [];
+  if (first && (skipReason === SKIPPED.stopping || !hasStarted(node))) {
+    const text = `"${first.name}" ${fateOf(first)}, and after a failure no other task starts`;
+    return [{ kind: 'interrupted', text, decisive: true, node: linkTo(first) }];
+  }
+  const wasAsked =
+    interruptedBy !== undefined || /Cancelled/.test(reason ?? '') || /^PipelineRun was/.test(skipReason ?? '');
+  return wasAsked ? [{ kind: 'interrupted', text: message, decisive: true }] : [];
+}
+
+function retryReasons({ node, site, task, evidence }: Stage): Reason[] {
+  const attempts = node.children.filter(({ kind }) => kind === 'Attempt');
+  const count = attempts.length || itemsAt(evidence?.status, 'retriesStatus').length + 1;
+  if (count < 2) return [];
+  const text = `it took ${count} of its ${(task?.call.retries ?? site?.task.retries ?? count - 1) + 1} attempts`;
+  const [first] = attempts;
+  return [{ kind: 'retry', text, place: site && placeAt(spanOf(site.task, 'retries')), node: first && linkTo(first) }];
+}
+
+function stepGuardReasons(stage: Stage, tracer: Tracer): Reason[] {
+  const { pod } = stage.node.children.findLast(({ kind }) => kind === 'Attempt') ?? stage.node;
+  return (stage.task?.steps ?? [])
+    .filter(({ container }) => pod?.containers.some(({ name, state }) => name === container && state === 'guarded'))
+    .map(({ name, spec, bindingsOf }) => ({
+      kind: 'when',
+      text: `step "${name}" was skipped by its own "when"`,
+      place: placeAt(spanOf(spec, 'when')),
+      values: tracer.references(spec.when, stage, bindingsOf()),
+    }));
+}
+
+function skippedChildren({ children }: NodeRecord): Reason[] {
+  return children
+    .filter(({ outcome }) => outcome?.phase === 'skipped')
+    .slice(0, MOST_LISTED)
+    .map((child) => ({
+      kind: 'child',
+      text: `"${child.name}" was skipped: ${child.outcome?.message ?? 'the export gives no reason'}`,
+      decisive: child.kind === 'Condition',
+      node: linkTo(child),
+    }));
+}
+
+function toleranceReasons({ node, site }: Stage): Reason[] {
+  if (!site || endingOf<TaskEnding>(node)?.verdict !== 'ignored') return [];
+  return [
+    { kind: 'exit', text: 'the pipeline went on, as "onError" asks', place: placeAt(spanOf(site.task, 'onError')) },
+  ];
+}

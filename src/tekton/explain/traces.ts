@@ -1,0 +1,202 @@
+// Follows a value back through the table of variables, to the lines that made it.
+import { linkTo, placeAt, TraceLimit, valued } from '../../dialect/explaining.ts';
+import type { Trace } from '../../dialect/explanation.ts';
+import { UNRECORDED_NOTE } from '../../dialect/inquiry.ts';
+import type { NodeRecord } from '../../kernel/index.ts';
+import { spanOf, Text, textsIn, type Span } from '../../manifests/index.ts';
+import type { GivenParam } from '../bind/call.ts';
+import { byName } from '../schema/fields.ts';
+import { endingOf } from '../status/condition.ts';
+import type { Bindings } from '../variables/bindings.ts';
+import { expandValue, settle } from '../variables/expand.ts';
+import { matchesIn, type Match } from '../variables/match.ts';
+import { spanOfReference } from '../variables/parse.ts';
+import { knownText, type Data, type Fragments, type Problem, type Reference, type Value } from '../variables/value.ts';
+import type { Stage, Stages } from './stages.ts';
+
+type Source = Omit<Trace, 'name' | 'value' | 'length'>;
+
+export class Tracer {
+  readonly limit = new TraceLimit();
+  /** The tasks whose results were wanted, and are not in the export. */
+  readonly unrecorded = new Set<string>();
+  readonly #stages: Stages;
+  readonly #underway = new Set<object>();
+
+  constructor(stages: Stages) {
+    this.#stages = stages;
+  }
+
+  /** Each reference in something that is written in this stage's definition. */
+  references(written: unknown, stage: Stage, at: Bindings): Trace[] {
+    const distinct = new Map(matchesIn(written).map((match) => [match.reference.body, match]));
+    return [...distinct.values()].flatMap((match) =>
+      this.limit.within(() => [
+        {
+          name: `$(${match.reference.body})`,
+          ...valued(valueOfReference(match.reference, at)),
+          ...this.#sourceOf(match, stage),
+        },
+      ]),
+    );
+  }
+
+  params(stage: Stage): Trace[] {
+    const { call, bindings } = stage.task ?? stage.pipeline ?? {};
+    if (!call || !bindings) return [];
+    const { spec, inline } = call.definition;
+    // An inline spec also sees the params around it, of which only those that it reads matter.
+    const read = inline && stage.task ? matchesIn(spec).filter(isParam) : [];
+    const names = [...byName(spec.params).keys(), ...call.params.keys(), ...read.map(({ names: [name = ''] }) => name)];
+    return [...new Set(names)].map((name) => ({
+      name,
+      ...valued(shown(bindings.params.get(name), bindings)),
+      ...this.#param(name, stage),
+    }));
+  }
+
+  /** For a task whose Task isn't at hand. */
+  given(name: string, given: GivenParam, site: NonNullable<Stage['site']>): Trace {
+    return { name, ...valued(shown(given.value(site.at), site.at)), ...this.#given(name, given, { site }) };
+  }
+
+  results(stage: Stage): Trace[] {
+    return (endingOf(stage.node)?.results ?? []).map(({ name, value }) => ({
+      name,
+      ...valued(textOfData(value)),
+      ...this.#result(name, stage.node),
+    }));
+  }
+
+  #sourceOf(match: Match, stage: Stage): Source {
+    const { variable, names } = match;
+    const [first = '', second = ''] = names;
+    if (isParam(match)) return this.#param(first, stage);
+    const about = variable.about.replace(/^./, (letter) => letter.toLowerCase());
+    if (!/^(?:tasks|finally)\./.test(variable.pattern)) return { origin: 'context', how: 'set by the run', from: [] };
+    if (variable.pattern === 'tasks.status') return { origin: 'status', how: about.replaceAll('`', ''), from: [] };
+    const producer = (stage.pipeline ? stage : stage.site?.stage)?.node.children.find(({ name }) => name === first);
+    if (!producer) return { origin: 'unknown', how: `task "${first}" did not run`, from: [] };
+    if (producer.notes?.has(UNRECORDED_NOTE)) this.unrecorded.add(first);
+    if (variable.needs === 'result') return this.#result(second, producer);
+    const place = this.#stages.of(producer).site?.task.name.span;
+    return {
+      origin: 'status',
+      how: `of task "${first}"`,
+      place: place && placeAt(place),
+      node: linkTo(producer),
+      from: [],
+    };
+  }
+
+  #param(name: string, stage: Stage): Source {
+    const { call, bindings } = stage.task ?? stage.pipeline ?? {};
+    const given = call?.params.get(name);
+    const spec = byName(call?.definition.spec.params).get(name);
+    const sources: Source[] = [];
+    if (given) sources.push(this.#given(name, given, stage));
+    if (stage.site && call?.outer?.params.get(name)) sources.push(this.#param(name, stage.site.stage));
+    if (spec?.default && bindings) {
+      const from = this.#unlessCircular(spec, () => this.references(spec.default, stage, bindings));
+      sources.push({ origin: 'default', how: 'the default', place: placeAt(spanOf(spec, 'default')), from });
+    }
+    const [source = { origin: 'unknown', how: 'nothing gives it a value', from: [] }, ...under] = sources;
+    // Objects merge by key; any other value hides those after it.
+    const merged = spec?.type === 'object' ? under.map((other) => ({ name: 'its other keys', ...other })) : [];
+    return { ...source, from: [...source.from, ...merged] };
+  }
+
+  #given(name: string, given: GivenParam, stage: Stage | Pick<Stage, 'site'>): Source {
+    const { site } = stage;
+    const place = placeAt(given.span);
+    const own = 'node' in stage ? (stage.task ?? stage.pipeline)?.bindings : undefined;
+    const from = this.#unlessCircular(given, () => {
+      if (site) return this.references(given.written, site.stage, site.at);
+      return own && 'node' in stage ? this.references(given.written, stage, own) : [];
+    });
+    if (site?.combination?.has(name)) return { origin: 'item', how: "a value of the task's matrix", place, from };
+    if (site) return { origin: 'argument', how: `given by task "${site.task.name.value}"`, place, from };
+    if (place.line === undefined) return { origin: 'option', how: 'set on the command line', place, from };
+    return { origin: 'argument', how: 'given to the run', place, from };
+  }
+
+  #result(name: string, producer: NodeRecord): Source {
+    const { task, pipeline, site } = this.#stages.of(producer);
+    const node = linkTo(producer);
+    if (pipeline) {
+      const result = byName(pipeline.call.definition.spec.results).get(name);
+      const at: Bindings = { ...pipeline.bindings, section: 'results' };
+      const from = this.references(result?.value, this.#stages.of(producer), at);
+      return {
+        origin: 'output',
+        how: "the pipeline's result",
+        place: result && placeAt(spanOf(result, 'value')),
+        from,
+      };
+    }
+    const source = (how: string, span: Span | undefined, origin: Source['origin'] = 'output') => {
+      return { origin, how, place: span && placeAt(span), node, from: [] };
+    };
+    const place = site?.task.name.span;
+    if (producer.notes?.has(UNRECORDED_NOTE)) return source(`a result of task "${producer.name}"`, place);
+    if (!endingOf(producer)?.results?.some((result) => result.name === name)) {
+      const why = producer.outcome?.phase === 'skipped' ? 'was skipped' : 'did not write it';
+      return source(`task "${producer.name}" ${why}`, place, 'unknown');
+    }
+    if (producer.kind === 'Matrix') return source(`gathered from the matrix of "${producer.name}"`, place);
+    const spec = byName(task?.call.definition.spec.results).get(name);
+    const writer = task && writerOf(name, spec?.value, task.steps);
+    return writer
+      ? source(`written by step "${writer.name}" of "${node.path}"`, writer.span)
+      : source(`written by "${node.path}"`, spec?.name.span ?? place);
+  }
+
+  #unlessCircular(subject: object, trace: () => Trace[]): Trace[] {
+    if (this.#underway.has(subject)) return [];
+    this.#underway.add(subject);
+    const traces = trace();
+    this.#underway.delete(subject);
+    return traces;
+  }
+}
+
+/** The last step that names the result's file. An exported Task has the path in place of the variable. */
+function writerOf(result: string, value: Text | undefined, steps: NonNullable<Stage['task']>['steps']) {
+  const [step, own = result] = matchesIn(value)[0]?.names ?? [];
+  for (const { name, spec } of steps.toReversed()) {
+    if (step !== undefined && step !== name) continue;
+    const match = matchesIn(spec).find(
+      ({ variable, names }) => /results\.NAME\.path/.test(variable.pattern) && names[0] === own,
+    );
+    if (match) return { name, span: spanOfReference(match.reference) };
+    const path = `/tekton/results/${result}`;
+    const text = textsIn(spec).find((each) => each.value.includes(path));
+    if (text) return { name, span: text.spanOf(text.value.indexOf(path), text.value.indexOf(path) + path.length) };
+  }
+  return undefined;
+}
+
+export function isParam({ variable }: Match): boolean {
+  return variable.pattern.endsWith('params.NAME');
+}
+
+export function textOfData(data: Data): string {
+  return typeof data === 'string' ? data : JSON.stringify(data);
+}
+
+export function valueOfReference(reference: Reference, at: Bindings): string | undefined {
+  const text = new Text(`$(${reference.body})`, spanOfReference(reference));
+  return shown(expandValue({ type: 'string', text }, { ...at, keepUnresolved: false }), at);
+}
+
+/** Undefined unless all of it is known. */
+export function shown(value: Value | Problem | undefined, at: Bindings): string | undefined {
+  const text = (fragments: Fragments) => knownText(settle(fragments, at));
+  if (value?.type === 'string') return text(value.text);
+  if (value?.type !== 'array' && value?.type !== 'object') return undefined;
+  const entries = (value.type === 'array' ? [...value.items.entries()] : [...value.entries]).map(
+    ([key, item]) => [key, text(item)] as const,
+  );
+  if (entries.some(([, item]) => item === undefined)) return undefined;
+  return JSON.stringify(value.type === 'array' ? entries.map(([, item]) => item) : Object.fromEntries(entries));
+}
