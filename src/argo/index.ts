@@ -16,9 +16,10 @@ import { workflowStatus } from './status/workflow.ts';
 
 export const argo: Dialect = {
   async open(library, options, report) {
-    const shelf = new Shelf(library, options, report);
-    const documents = [...shelf.documents.values()];
     const { start = {} } = options;
+    const exports = (start.only ?? options.readsExports) ? await import('./explain/index.ts') : undefined;
+    const shelf = new Shelf(exports?.withStoredTemplates(library) ?? library, options, report);
+    const documents = [...shelf.documents.values()];
     await loadExpressionsFor([
       repositoryTexts(library),
       documents.map(({ spec, cron }) => cron ?? spec),
@@ -26,6 +27,7 @@ export const argo: Dialect = {
       start.params,
     ]);
     for (const document of documents) await checkConditions(document, report);
+    const prepareAlone = start.only && (await exports?.isolate(shelf, start.only));
     const definitions = documents.filter(({ kind }) => kind !== 'Workflow');
     const referred = new Set(documents.flatMap(namesReferredToBy));
     const isOutermost = ({ spec, resource }: Document) =>
@@ -36,6 +38,8 @@ export const argo: Dialect = {
       definitions: resourcesOf(definitions),
       outermost: resourcesOf(definitions.filter(isOutermost)),
       check() {
+        // One step needs none of the others to be sound.
+        if (start.only) return;
         for (const document of documents) {
           // What the user supplies is for whatever gets started, and a template resource may not be that.
           const overrides = document.kind.endsWith('Template') ? {} : start;
@@ -49,7 +53,11 @@ export const argo: Dialect = {
       },
       prepare(resource, start) {
         const document = shelf.documents.get(resource);
-        return document && prepare(shelf, document, start, report);
+        return document && (prepareAlone ?? prepare)(shelf, document, start, report);
+      },
+      async inquire(resource, start, run) {
+        const document = shelf.documents.get(resource);
+        return document && (await import('./explain/index.ts')).inquire(shelf, document, start, run);
       },
       async blueprints() {
         const { blueprintOf } = await import('./blueprint/index.ts');

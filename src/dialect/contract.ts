@@ -1,6 +1,7 @@
 import type { History, NodeRecord, RootNode } from '../kernel/index.ts';
 import type { JsonObject, Library, Report, Resource, Text } from '../manifests/index.ts';
 import type { Blueprint } from './blueprint.ts';
+import type { Inquiry, RecordedRun } from './inquiry.ts';
 import type { Outline } from './outline.ts';
 import type { RemoteDefinitions } from './remote.ts';
 
@@ -24,7 +25,9 @@ export interface CheckOptions {
   readonly onCluster?: boolean;
   readonly withoutController?: boolean;
   /** What the user supplies to a run, which may make up for what its file lacks. */
-  readonly start?: Partial<Pick<StartOptions, 'params' | 'entrypoint' | 'workspaces'>>;
+  readonly start?: Partial<Pick<StartOptions, 'params' | 'entrypoint' | 'workspaces' | 'only'>>;
+  /** The status of an exported run is read, and stands in for the definitions that it holds. `only` implies it. */
+  readonly readsExports?: boolean;
 }
 
 export interface Catalog {
@@ -44,6 +47,8 @@ export interface Catalog {
    * Resuming calls this again with the same input, and without `check`.
    */
   prepare(resource: Resource, options: StartOptions): Program | undefined;
+  /** Looks back at a run of the resource or, given none, at the one that its status records. It reports nothing. */
+  inquire(resource: Resource, options: StartOptions, run?: RecordedRun): Promise<Inquiry | undefined>;
   /** Loads what makes blueprints. That reports nothing, and does without the params and definitions that are missing. */
   blueprints(): Promise<(resource: Resource, options: StartOptions) => Blueprint | undefined>;
 }
@@ -57,6 +62,8 @@ export interface StartOptions {
   /** Names of PipelineResources, by the name of the slot. */
   readonly resources: ReadonlyMap<string, Text>;
   readonly entrypoint?: Text;
+  /** The one task or step to run, by its name or the end of its path. */
+  readonly only?: Text;
   /** The image of the step that clones a git PipelineResource. */
   readonly gitImage: string;
   /** Set if mocks may answer for some work, so what can't run here is refused only when it is reached. */

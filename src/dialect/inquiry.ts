@@ -1,10 +1,14 @@
 // Looking back at a run, whether windlass made it or a cluster did.
 import type { History, NodeRecord } from '../kernel/index.ts';
-import type { RunIdentity } from './contract.ts';
 import type { Account } from './explanation.ts';
 
 export interface RecordedRun {
-  readonly identity: RunIdentity;
+  readonly identity: {
+    readonly name: string;
+    readonly namespace: string;
+    readonly uid: string;
+    readonly createdAt: number;
+  };
   readonly history: History;
 }
 
@@ -21,7 +25,7 @@ export const UNRECORDED_NOTE = 'unrecorded';
 export const ALIASES_NOTE = 'aliases';
 
 export function unstartedNode(parent: NodeRecord | undefined, name: string, kind: string, info?: unknown): NodeRecord {
-  return { key: '', parent, name, kind, info, children: [], startedAt: 0 };
+  return { key: '', parent, name, kind, info, children: [], startedAt: 0, generation: 0 };
 }
 
 export function hasStarted({ key }: NodeRecord): boolean {

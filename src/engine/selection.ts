@@ -27,6 +27,11 @@ export interface PreparedRun {
 /** Decides what the user means to run, in order, and checks each against the options. */
 export async function prepareRuns(project: Project, selection: Selection, report: Report): Promise<PreparedRun[]> {
   const chosen = choose(project, selection.name, report);
+  if (selection.only && chosen.length > 1) {
+    const hint = `choose one with --name: ${chosen.slice(0, 8).map(nameOf).join(', ')}`;
+    report.error('nothing-to-run', selection.only.span, `the files hold ${chosen.length} runs`, hint);
+    return [];
+  }
   const prepared = await prepareEach(project, chosen, selection);
   if (prepared.length > 0 && prepared.length === chosen.length) refuseUntakenOptions(prepared, selection, report);
   if (selection.mocks && prepared.length === chosen.length)

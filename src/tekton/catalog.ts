@@ -2,6 +2,7 @@ import type { Catalog, CheckOptions } from '../dialect/index.ts';
 import { instancesIn, type Library, type Report, type Resource } from '../manifests/index.ts';
 import { celProblem } from '../pod/index.ts';
 import type { Setup } from './bind/call.ts';
+import type { OutermostSetup } from './bind/outermost.ts';
 import { uncalled } from './bind/task.ts';
 import { checkPipeline } from './check/pipeline.ts';
 import { checkRun } from './check/run.ts';
@@ -14,26 +15,31 @@ import type { Ref } from './schema/ref.ts';
 
 export async function openCatalog(library: Library, options: CheckOptions, report: Report): Promise<Catalog> {
   const definitions = new Definitions(library, report);
-  const setup: Setup = { definitions, options, report };
+  const only = options.start?.only;
+  const exports = (only ?? options.readsExports) ? await import('./explain/index.ts') : undefined;
+  const setup: OutermostSetup = { definitions, options, report, isolate: exports?.isolate };
   const ofKind = (...kinds: string[]) => definitions.resources.filter(({ kind }) => kinds.includes(kind.value));
   await checkCel(definitions.resources, setup);
+  const runs = ofKind('TaskRun', 'PipelineRun');
   const startable = ofKind('Pipeline', 'Task', 'ClusterTask');
   const used = new Set(
     ofKind('Pipeline').flatMap((resource) => referredToBy(definitions.read(resource, 'Pipeline')?.spec)),
   );
   return {
-    runs: ofKind('TaskRun', 'PipelineRun'),
+    runs: exports?.outermostRuns(runs, setup) ?? runs,
     definitions: startable,
     outermost: startable.filter(
       ({ kind, name }) => !used.has(`${kind.value === 'Pipeline' ? 'pipeline' : 'task'}/${name?.value}`),
     ),
-    check: () => definitions.resources.forEach((resource) => checkResource(resource, setup)),
+    // One task needs none of the others to be sound.
+    check: () => (only ? [] : definitions.resources).forEach((resource) => checkResource(resource, setup)),
     async admit(resource) {
       definitions.admit(resource, report);
       await checkCel([resource], setup);
       checkResource(resource, setup);
     },
     prepare: (resource, startOptions) => prepare(resource, startOptions, setup),
+    inquire: async (resource, start, run) => (await import('./explain/index.ts')).inquire(resource, start, setup, run),
     async blueprints() {
       const { blueprintOf } = await import('./blueprint/index.ts');
       return (resource, start) => blueprintOf(resource, start, setup);

@@ -31,6 +31,8 @@ export class Definitions {
   readonly resources: readonly Resource[];
   /** Any of them may name a resolver or a bundle. */
   readonly hasResolvers: boolean;
+  /** References that lead to one resource, whatever they say: an export's, to what it ran. */
+  readonly pinned = new Map<object, Resource>();
   readonly #specs = new Map<Resource, unknown>();
 
   constructor(library: Library, report: Report) {

@@ -3,9 +3,11 @@ import { placeAt } from '../../dialect/explaining.ts';
 import { hasStatus, identityOf } from '../../dialect/exported.ts';
 import { configSourceFor, type StartOptions } from '../../dialect/index.ts';
 import { hasStarted, type Inquiry, type RecordedRun } from '../../dialect/inquiry.ts';
+import { Report } from '../../manifests/index.ts';
 import type { Document, Shelf } from '../model/shelf.ts';
 import { Workflow } from '../model/workflow.ts';
 import { exportedNodes } from './exported-nodes.ts';
+import { isolation } from './isolate.ts';
 import { reasonsOf } from './reasons.ts';
 import { recall } from './recall.ts';
 import { isLoop, Stages, type Stage } from './stages.ts';
@@ -25,7 +27,12 @@ export async function inquire(
   const { resource } = document;
   if (!recorded && !hasStatus(resource)) return undefined;
   const run = recorded ?? { identity: identityOf(resource), ...recall(resource, await exportedNodes(resource)) };
-  const stages = new Stages(new Workflow(shelf, document, options), run, configSourceFor(resource, shelf.library));
+  const alone = options.only && (await isolation(shelf, options.only))(document, options, new Report());
+  const stages = new Stages(
+    new Workflow(shelf, alone?.document ?? document, alone?.options ?? options),
+    run,
+    configSourceFor(resource, shelf.library),
+  );
   return {
     identity: run.identity,
     history: run.history,

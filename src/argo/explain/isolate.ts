@@ -3,13 +3,16 @@
 import { hasStatus, identityOf } from '../../dialect/exported.ts';
 import { configSourceFor, type StartOptions } from '../../dialect/index.ts';
 import { searchNodes, shortName } from '../../dialect/node-search.ts';
-import { History } from '../../kernel/index.ts';
+import { History, type NodeRecord } from '../../kernel/index.ts';
 import { DiagnosticError, ORIGIN, Text, type Report } from '../../manifests/index.ts';
 import type { Document, Shelf } from '../model/shelf.ts';
 import { Workflow, type Callee } from '../model/workflow.ts';
+import { prepare } from '../program.ts';
 import { UNKNOWN } from '../references/explain.ts';
 import { mayRead } from '../references/mentions.ts';
+import { orFault } from '../run/outcomes.ts';
 import type { Call, Template } from '../schema/template.ts';
+import { Literal } from '../schema/texts.ts';
 import { exportedNodes } from './exported-nodes.ts';
 import { recall, type Recollection } from './recall.ts';
 import { replayedArguments } from './replayed-inputs.ts';
@@ -18,17 +21,32 @@ import { isLoop, Stages } from './stages.ts';
 const ENTRYPOINT = 'windlass-only';
 
 /** What to start in place of a document. */
-export interface Isolated {
+interface Isolated {
   readonly document: Document;
   readonly options: StartOptions;
   /** For the run's name. */
   readonly name: string;
-  /** The step's inputs, which `-p` can set. */
-  readonly inputs: readonly string[];
+  /** What `-p` can set. */
+  readonly params: readonly string[];
+}
+
+/** Gives what prepares a document in place of `prepare`. */
+export async function isolate(shelf: Shelf, only: Text): Promise<typeof prepare> {
+  const isolated = await isolation(shelf, only);
+  return (_, whole, start, report) => {
+    const errorsBefore = report.errorCount;
+    const alone = orFault(() => isolated(whole, start, report));
+    if (alone instanceof DiagnosticError) report.add(alone.diagnostic);
+    if (alone instanceof DiagnosticError || report.errorCount > errorsBefore) return undefined;
+    const program = prepare(shelf, alone.document, alone.options, report);
+    if (!program) return undefined;
+    const takes = { ...program.takes, params: [...program.takes.params, ...alone.params] };
+    return { ...program, takes, name: { prefix: `${alone.name.toLowerCase().slice(0, 50)}-` } };
+  };
 }
 
 /** Reads what the documents' statuses record, which `prepare` couldn't wait for. The function throws faults. */
-export async function isolate(shelf: Shelf, only: Text) {
+export async function isolation(shelf: Shelf, only: Text) {
   const exports = new Map<Document, Recollection | DiagnosticError>();
   for (const document of shelf.documents.values()) {
     if (document.kind !== 'Workflow' || !hasStatus(document.resource)) continue;
@@ -48,24 +66,8 @@ export async function isolate(shelf: Shelf, only: Text) {
     const history = exported?.history ?? new History([root]);
     const workflow = new Workflow(shelf, document, options);
     const stages = new Stages(workflow, { identity, history }, configSourceFor(resource, shelf.library));
-    const node = searchNodes(history.root ?? history.node('root'), (each) => stages.unstartedIn(each), only.value);
-    if (!('kind' in node)) throw new DiagnosticError('unknown-name', only.span, node.message, node.hint);
-    const stage = stages.of(node.parent ? node : (node.children[0] ?? stages.unstartedIn(node)[0] ?? node));
-    const { callee, call } = stage;
-    if (!callee) {
-      const message = `the template of "${only.value}" is not at hand`;
-      throw new DiagnosticError(
-        'missing-resource',
-        stage.supply.span,
-        message,
-        'add its YAML to the files that you pass',
-      );
-    }
-    const count = isLoop(node) ? stages.itemsOf(node)?.count : undefined;
-    if (count) {
-      const hint = `give --only one of "${node.name}(0)" to "${node.name}(${count - 1})"`;
-      throw new DiagnosticError('invalid-value', stage.supply.span, `"${node.name}" is a loop`, hint);
-    }
+    const { stage, callee } = targetOf(only, history.root ?? history.node('root'), stages);
+    const { call } = stage;
     if (call?.when) report.notice('replay', call.when.span, '--only runs the step whatever its "when" says');
     const name =
       shortName(stage.node)
@@ -83,9 +85,28 @@ export async function isolate(shelf: Shelf, only: Text) {
       document: documentOf(step, callee, workflow),
       options: { ...options, entrypoint: undefined },
       name,
-      inputs: [...parameters, ...artifacts].map((input) => input.name.value),
+      params: [
+        ...parameters,
+        ...artifacts,
+        ...workflow.parameters.filter((each) => !(each.name instanceof Literal)),
+      ].map((input) => input.name.value),
     };
   };
+}
+
+function targetOf(only: Text, root: NodeRecord, stages: Stages) {
+  const node = searchNodes(root, (each) => stages.unstartedIn(each), only.value);
+  if (!('kind' in node)) throw new DiagnosticError('unknown-name', only.span, node.message, node.hint);
+  const stage = stages.of(node.parent ? node : (node.children[0] ?? stages.unstartedIn(node)[0] ?? node));
+  const { callee, supply } = stage;
+  if (!callee) {
+    const message = `the template of "${only.value}" is not at hand`;
+    throw new DiagnosticError('missing-resource', supply.span, message, 'add its YAML to the files that you pass');
+  }
+  const count = isLoop(node) ? stages.itemsOf(node)?.count : undefined;
+  if (!count) return { stage, callee };
+  const hint = `give --only one of "${node.name}(0)" to "${node.name}(${count - 1})"`;
+  throw new DiagnosticError('invalid-value', supply.span, `"${node.name}" is a loop`, hint);
 }
 
 function callerOf({ written, home }: Callee, workflow: Workflow, { span }: Text): Partial<Call> {

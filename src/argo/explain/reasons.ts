@@ -7,7 +7,7 @@ import {
   placeAt,
   quoted,
 } from '../../dialect/explaining.ts';
-import type { Reason } from '../../dialect/explanation.ts';
+import type { Reason, Trace } from '../../dialect/explanation.ts';
 import { hasStarted } from '../../dialect/inquiry.ts';
 import { holdsLocks, type NodeRecord } from '../../kernel/index.ts';
 import { spanOf } from '../../manifests/index.ts';
@@ -43,6 +43,7 @@ export function reasonsOf(stage: Stage, stages: Stages, tracer: Tracer): Reason[
   ];
   return [
     ...(isAttempt ? [] : before),
+    ...unstartedReasons(stage),
     ...stoppingReasons(stage, last, stages),
     ...containerReasons(last, spanOfContainer),
     ...(shown ? failedChildren(shown) : []),
@@ -126,25 +127,21 @@ function loopReasons(stage: Stage, stages: Stages, tracer: Tracer): Reason[] {
 
 function whenReasons(stage: Stage, tracer: Tracer): Reason[] {
   const { node, call, supply } = stage;
-  const end = endOf(node);
-  const [, refused] = (end?.phase === 'skipped' && /^when '(.*)' evaluated false$/s.exec(end.message ?? '')) || [];
+  const { phase, message = '' } = endOf(node) ?? {};
   const when = call?.when;
-  if (refused === undefined && (!when || !hasStarted(node) || isLoop(node) || end?.phase === 'skipped')) return [];
-  const values = tracer.tags(when, callSpot(stage), refused);
+  const reason = (verdict: string, condition: string, values: Trace[]): Reason[] => {
+    const text = `its "when" ${verdict}: ${condition.replace(/\s+/g, ' ').trim().slice(0, 300)}`;
+    return [{ kind: 'when', text, decisive: phase === 'skipped', place: when && placeAt(when.span), values }];
+  };
+  if (phase === 'skipped') {
+    const [, refused] = /^when '(.*)' evaluated false$/s.exec(message) ?? [];
+    return refused === undefined ? [] : reason('was false', refused, tracer.tags(when, callSpot(stage), refused));
+  }
+  if (!when || !hasStarted(node) || isLoop(node)) return [];
+  const values = tracer.tags(when, callSpot(stage));
   const isKnown = values.every(({ value }) => value !== undefined);
-  const text = refused ?? (when && isKnown ? ifKnown(() => resolveString(when, supply.bindings)) : undefined);
-  const wasDecided = end?.phase !== 'error' || node.facts?.has('when') === true;
-  const verdict = refused === undefined ? (wasDecided ? 'held' : 'reads') : 'was false';
-  const condition = (text ?? when?.value ?? '').replace(/\s+/g, ' ').trim().slice(0, 300);
-  return [
-    {
-      kind: 'when',
-      text: `its "when" ${verdict}: ${condition}`,
-      decisive: refused !== undefined,
-      place: when && placeAt(when.span),
-      values,
-    },
-  ];
+  const condition = isKnown ? ifKnown(() => resolveString(when, supply.bindings)) : undefined;
+  return reason(phase !== 'error' || node.facts?.has('when') ? 'held' : 'reads', condition ?? when.value, values);
 }
 
 function lockReasons({ node, callee }: Stage, { workflow }: Stages): Reason[] {
@@ -180,22 +177,16 @@ function cacheReasons(stage: Stage, tracer: Tracer): Reason[] {
   return [{ kind: 'cache', text, decisive: memo.hit, place: key && placeAt(key.span), values }];
 }
 
-/** What ended the node, or kept it from starting, from outside. */
-function stoppingReasons({ node, callee, owner }: Stage, last: NodeRecord, { workflow }: Stages): Reason[] {
-  if (!hasStarted(node)) {
-    const around = node.parent;
-    if (!around?.parent || !owner) return [];
-    const why = around.outcome?.message ? `: ${around.outcome.message}` : '';
-    const text = `"${around.name}", which holds it, ${hasStarted(around) ? fateOf(around) : 'never started'}${why}`;
-    return [
-      {
-        kind: 'interrupted',
-        text,
-        decisive: around.outcome !== undefined || !hasStarted(around),
-        node: linkTo(around),
-      },
-    ];
-  }
+function unstartedReasons({ node }: Stage): Reason[] {
+  const around = node.parent;
+  if (hasStarted(node) || !around?.parent) return [];
+  const why = around.outcome?.message ? `: ${around.outcome.message}` : '';
+  const text = `"${around.name}", which holds it, ${hasStarted(around) ? fateOf(around) : 'never started'}${why}`;
+  return [{ kind: 'interrupted', text, decisive: around.outcome !== undefined || !hasStarted(around), node: linkTo(around) }];
+}
+
+/** What ended the node from outside. */
+function stoppingReasons({ callee }: Stage, last: NodeRecord, { workflow }: Stages): Reason[] {
   const message = (hasGoneWrong(last) && last.outcome?.message) || '';
   if (/^Stopped with strategy|workflow shutdown with strategy/.test(message))
     return [{ kind: 'interrupted', text: message, decisive: true }];

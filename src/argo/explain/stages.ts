@@ -93,7 +93,7 @@ export class Stages {
   unstartedIn(node: NodeRecord): NodeRecord[] {
     if (!node.parent)
       return node.children.length > 0 ? [] : [{ ...unstartedNode(node, node.name, 'Steps'), transparent: true }];
-    if (node.kind === 'Retry' || node.kind === 'Pod' || node.kind === 'Skipped') return [];
+    if (node.kind === 'Retry' || node.kind === 'Pod') return [];
     const { callee } = this.of(node);
     if (isLoop(node)) {
       const items = this.itemsOf(node);

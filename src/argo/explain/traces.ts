@@ -2,7 +2,7 @@
 import { linkTo, placeAt, TraceLimit, valued } from '../../dialect/explaining.ts';
 import type { Trace } from '../../dialect/explanation.ts';
 import type { NodeRecord } from '../../kernel/index.ts';
-import { spanOf, Text, textsIn, type Span } from '../../manifests/index.ts';
+import { spanOf, Text, textsIn } from '../../manifests/index.ts';
 import { describeLocation } from '../../pod/index.ts';
 import { recorded, type NodeOutcome } from '../model/journal.ts';
 import { isContent, shown, type Bindings } from '../references/bindings.ts';
@@ -14,6 +14,7 @@ import { inputDefinition } from '../run/inputs.ts';
 import { definitionOf } from '../run/parameters.ts';
 import { Code } from '../schema/texts.ts';
 import { named, type Parameter } from '../schema/values.ts';
+import { makingOf } from './outputs.ts';
 import { itemIndexOf } from './recall.ts';
 import { ifKnown, isLoop, type Stage, type Stages } from './stages.ts';
 
@@ -85,7 +86,7 @@ export class Tracer {
       ...valued(value),
       ...this.#output(node, name, value),
     }));
-    return result === undefined ? traces : [...traces, { name: 'result', ...valued(result), ...this.#output(node) }];
+    return !result ? traces : [...traces, { name: 'result', ...valued(result), ...this.#output(node) }];
   }
 
   #tag(tag: Tag, spot: Spot, whole: string | undefined): Trace[] {
@@ -237,34 +238,9 @@ export class Tracer {
 
   /** Without a name, its `result`. */
   #output(producer: NodeRecord, name?: string, value?: string): Source {
-    const last = (producer.kind === 'Retry' && producer.children.at(-1)) || producer;
-    const stage = this.#stages.of(last);
-    const node = linkTo(producer);
-    const template = stage.callee?.template;
-    const spec = name === undefined ? undefined : named(template?.outputs?.parameters, name);
-    const source = (how: string, span: Span = stage.supply.span, from: Trace[] = []): Source => {
-      return { origin: 'output', how, place: placeAt(span), node, from };
-    };
-    const { outputs, gathered } = (producer.outcome as NodeOutcome | undefined)?.result ?? {};
-    if (gathered) return source(`gathered from the items of "${node.path}"`);
-    const memo = recorded(producer, 'memo');
-    if (memo?.hit)
-      return source(`taken by "${node.path}" from the cache "${memo.cacheName}"`, template?.memoize?.key.span);
-    const wasMade =
-      name === undefined ? outputs?.result !== undefined : outputs?.parameters?.some((each) => each.name === name);
-    const { path, parameter, expression, supplied, default: fallback } = spec?.valueFrom ?? {};
-    if (!wasMade) {
-      const why = `"${node.path}" ${producer.outcome?.phase === 'skipped' ? 'was skipped' : 'did not give it'}`;
-      return fallback
-        ? { ...source(`the default, since ${why}`, fallback.span), origin: 'default' }
-        : { ...source(why), origin: 'unknown' };
-    }
-    if (!spec) return source(`${name === undefined ? 'printed' : 'given'} by "${node.path}"`, template?.name?.span);
-    if (supplied) return source(`supplied when "${node.path}" was resumed`, spec.name.span);
-    const alike = fallback && fallback.value === value ? ', or else the default, which is the same' : '';
-    if (path) return source(`written to ${path.value} by "${node.path}"${alike}`, path.span);
-    const text = expression ?? parameter ?? spec.value;
-    const from = this.tags(text, { stage, bindings: this.#stages.inside(stage) }, alike ? undefined : value);
-    return source(`an output of "${node.path}"${alike}`, (text ?? spec.name).span, from);
+    const stage = this.#stages.of((producer.kind === 'Retry' && producer.children.at(-1)) || producer);
+    const { how, span = stage.supply.span, origin = 'output', text } = makingOf(producer, stage, name, value);
+    const from = text ? this.tags(text, { stage, bindings: this.#stages.inside(stage) }, value) : [];
+    return { origin, how, place: placeAt(span), node: linkTo(producer), from };
   }
 }

@@ -23,6 +23,15 @@ export function lookUp(frames: Frames, name: string): Value | undefined {
   return undefined;
 }
 
+/** The row of the table that a name is an instance of, with the call and the member that it names. */
+export function variableOf(name: string) {
+  for (const { variable, matcher } of BY_ROOT.get(rootOf(name)) ?? []) {
+    const match = matcher.exec(name);
+    if (match) return { variable, call: match.groups?.call, member: match.groups?.name };
+  }
+  return undefined;
+}
+
 /** The frame that a variable of this name is in, if that frame is out of scope here. */
 export function missingFrame(frames: Frames, name: string): Frame | undefined {
   const frame = BY_ROOT.get(rootOf(name))?.find(({ matcher }) => matcher.test(name))?.variable.frame;

@@ -1,5 +1,6 @@
 import type { Scope } from '../../kernel/index.ts';
 import { DiagnosticError, type Span } from '../../manifests/index.ts';
+import type { ConfigSource } from '../../pod/index.ts';
 import type { Artifact } from '../model/journal.ts';
 import { NOTHING, over, type Bindings, type Named } from '../references/bindings.ts';
 import { receivedBy } from '../references/lookup.ts';
@@ -30,8 +31,7 @@ export async function bindParameters(
   const inputs = { parameters: over(parameters, own.inputs?.parameters), artifacts: own.inputs?.artifacts ?? NOTHING };
   const bindings = { ...own, inputs };
   for (const input of template.inputs?.parameters ?? []) {
-    const fallback = definitionOf(input, bindings, run.config);
-    const definition = supplied(input, supply, run, fallback !== undefined) ?? fallback;
+    const definition = inputDefinition(input, supply, bindings, run.config);
     if (!definition) throw notSupplied('parameter', input.name.value, supply);
     parameters.define(input.name.value, definition);
   }
@@ -39,10 +39,16 @@ export async function bindParameters(
   return bindings;
 }
 
+/** What the caller supplies, or else what the input says of itself. `own` is what the template sees. */
+export function inputDefinition(input: Parameter, supply: Supply, own: Bindings, config: ConfigSource) {
+  const fallback = definitionOf(input, own, config);
+  return supplied(input, supply, config, fallback !== undefined) ?? fallback;
+}
+
 function supplied(
   { name }: Parameter,
   { values, bindings }: Supply,
-  run: Run,
+  config: ConfigSource,
   hasFallback: boolean,
 ): Definition | undefined {
   if (!values) {
@@ -51,7 +57,7 @@ function supplied(
   }
   const argument = named(values.parameters, name.value);
   if (!argument || (hasFallback && pointsAtAbsent(argument.value, bindings))) return undefined;
-  return definitionOf(argument, bindings, run.config);
+  return definitionOf(argument, bindings, config);
 }
 
 /** For each attempt, since a location may name the pod. An optional one that is missing is null. */

@@ -25,29 +25,43 @@ export async function itemsOf(scope: Scope, call: Call, bindings: Bindings): Pro
   // Anything but an expression gives the same again from what the journal holds already.
   const isRepeatable = !textsIn([withItems, withParam, withSequence]).some(hasExpression);
   const basis = () => basisOf([withItems, withParam, withSequence], bindings);
-  const pinned = async <T>(value: T) =>
-    isRepeatable ? value : scope.decide('items', () => scope.steady('items', value, basis));
-  if (withSequence) {
-    const { start, count } = await pinned(boundsOf(withSequence, (text) => resolveSetting(text, integer, bindings)));
-    const format = resolveSetting(withSequence.format, numberFormat, bindings) ?? String;
-    return {
-      count: Math.abs(count),
-      at: (index) => JSON.stringify(format(start + Math.sign(count) * index)),
-      produced: false,
-    };
-  }
+  const { listing, isProduced } = listingOf(call, bindings);
+  const pinned = isRepeatable ? listing : await scope.decide('items', () => scope.steady('items', listing, basis));
+  return itemsIn(pinned, isProduced, call, bindings);
+}
+
+/** For looking back at a loop, whose fact `items` is `pinned`. */
+export function itemsAgain(call: Call, bindings: Bindings, pinned: unknown): Items {
+  return itemsIn((pinned as Listing | undefined) ?? listingOf(call, bindings).listing, false, call, bindings);
+}
+
+/** Each item as JSON, or the bounds of a sequence. */
+type Listing = readonly string[] | { readonly start: number; readonly count: number };
+
+function listingOf({ withItems = [], withParam, withSequence }: Call, bindings: Bindings) {
   let isProduced = false;
   const string = (text: Text) => {
     const content = resolveFinal(text, bindings);
     isProduced ||= wasProduced(content);
     return shown(content);
   };
-  const list = await pinned(
-    withParam
-      ? parseItemList(string(withParam), withParam.span)
-      : (withItems ?? []).map((item) => jsonOf(item, string)),
-  );
-  return { count: list.length, at: (index) => list[index] ?? '', produced: isProduced };
+  let listing: Listing;
+  if (withSequence) listing = boundsOf(withSequence, (text) => resolveSetting(text, integer, bindings));
+  else if (withParam) listing = parseItemList(string(withParam), withParam.span);
+  else listing = withItems.map((item) => jsonOf(item, string));
+  return { listing, isProduced };
+}
+
+function itemsIn(listing: Listing, isProduced: boolean, { withSequence }: Call, bindings: Bindings): Items {
+  if (!('start' in listing))
+    return { count: listing.length, at: (index) => listing[index] ?? '', produced: isProduced };
+  const { start, count } = listing;
+  const format = resolveSetting(withSequence?.format, numberFormat, bindings) ?? String;
+  return {
+    count: Math.abs(count),
+    at: (index) => JSON.stringify(format(start + Math.sign(count) * index)),
+    produced: false,
+  };
 }
 
 function jsonOf(item: ItemSpec, string: (text: Text) => string): string {

@@ -64,16 +64,20 @@ export async function runLoop(scope: Scope, outer: Boundary, loop: Loop): Promis
   return outcome;
 }
 
-function outcomeOf(ends: readonly (Ended | undefined)[], loop: Loop, cause: string | undefined): NodeOutcome {
-  const { call } = loop;
-  const ran = ends.filter((ended) => ended !== undefined);
-  const succeeded = ran.filter(({ phase }) => phase === 'succeeded').map(({ result }) => result.outputs);
-  const gathered: Gathered = {
+export function gather(ends: readonly (NodeOutcome | undefined)[]): Gathered {
+  const succeeded = ends.flatMap((ended) => (ended?.phase === 'succeeded' ? [ended.result.outputs] : []));
+  return {
     results: succeeded.flatMap((outputs) => outputs?.result ?? []),
     parameters: succeeded.flatMap((outputs) => (outputs?.parameters?.length ? [outputs.parameters] : [])),
     anySucceeded: succeeded.length > 0,
     allFailed: ends.every((ended) => ended?.phase === 'failed'),
   };
+}
+
+function outcomeOf(ends: readonly (Ended | undefined)[], loop: Loop, cause: string | undefined): NodeOutcome {
+  const { call } = loop;
+  const ran = ends.filter((ended) => ended !== undefined);
+  const gathered = gather(ends);
   const wrong = ran.filter(wentWrong);
   const blamed = wrong.findLast((ended) => !isTolerated(call, ended)) ?? wrong.at(-1);
   if (blamed)

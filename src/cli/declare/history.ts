@@ -18,6 +18,19 @@ export function addHistoryCommands(program: Command): void {
     .action(lazily(async () => (await import('../commands/get.ts')).get));
 
   program
+    .command('explain')
+    .summary('say why a task ran, failed or was skipped, and where its values came from')
+    .description(
+      'Says why a task or step ran, failed or was skipped, and traces each of its values to the lines that made it. ' +
+        'In place of a run, give the files of a PipelineRun, TaskRun or Workflow that was exported from a cluster.',
+    )
+    .usage('[options] <run|files...> [node]')
+    .argument('<run|files...>', `${RUN}, or an export; then the task or step (default: where the run went wrong)`)
+    .option('--name <name>', 'which of the exported runs, if there are several')
+    .addOption(outputOption('print the explanation as data'))
+    .action(lazily(async () => (await import('../commands/explain.ts')).explain));
+
+  program
     .command('logs')
     .description("print what a run's steps printed")
     .argument('<run>', RUN)

@@ -32,15 +32,18 @@ function reasonLines({ text, decisive, place, values = [] }: Reason, paint: Pain
   return [`${mark} ${printable(text)}${at(place, paint)}`, ...branches(values, paint).map((line) => `  ${line}`)];
 }
 
-function traceLines({ name, value, length = value?.length ?? 0, how, place, from }: Trace, paint: Paint): string[] {
-  const cut = length > LONGEST_VALUE ? `… (${length.toLocaleString('en')} characters)` : '';
-  const start = value?.slice(0, LONGEST_VALUE);
-  const shown =
-    start === undefined
-      ? ''
-      : ` = ${paint('green', printable(/^[[{]/.test(start) && !start.includes('\n') ? start : JSON.stringify(start)))}${cut}`;
+function traceLines(trace: Trace, paint: Paint): string[] {
+  const { name, how, place, from } = trace;
   const label = paint('cyan', printable(name.replace(/\s+/g, ' ').slice(0, LONGEST_VALUE)));
-  return [`${label}${shown}: ${printable(how)}${at(place, paint)}`, ...branches(from, paint)];
+  return [`${label} = ${valueOf(trace, paint)}: ${printable(how)}${at(place, paint)}`, ...branches(from, paint)];
+}
+
+function valueOf({ value, length = value?.length ?? 0 }: Trace, paint: Paint): string {
+  if (value === undefined) return '?';
+  const start = value.slice(0, LONGEST_VALUE);
+  const isJson = /^[[{]/.test(start) && !start.includes('\n');
+  const rest = length > LONGEST_VALUE ? `… (${length.toLocaleString('en')} characters)` : '';
+  return paint('green', printable(isJson ? start : JSON.stringify(start))) + rest;
 }
 
 function branches(traces: readonly Trace[], paint: Paint): string[] {

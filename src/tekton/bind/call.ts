@@ -4,6 +4,7 @@ import type { Report, Resource, Span } from '../../manifests/index.ts';
 import type { ConfigSource } from '../../pod/index.ts';
 import type { Definition, Definitions } from '../definitions.ts';
 import type { Identity } from '../names.ts';
+import type { WrittenValue } from '../schema/params.ts';
 import type { Bindings } from '../variables/bindings.ts';
 import type { Value } from '../variables/value.ts';
 
@@ -25,6 +26,8 @@ export interface Caller {
 
 export interface GivenParam {
   readonly span: Span;
+  /** For tracing where the value came from. */
+  readonly written?: WrittenValue;
   /** A run's params are evaluated where they arrive; a pipeline task's, in the pipeline. */
   value(callee: Bindings): Value;
 }

@@ -9,6 +9,9 @@ import { lookUpRemote } from './remote.ts';
 
 /** The one place where a `taskRef`, a `pipelineRef` or a step's `ref` becomes a definition. */
 export function lookUpRef<K extends Kind>(kind: K, ref: Ref, asker: Resource, at: Bindings, setup: Setup) {
+  const pinned = setup.definitions.pinned.get(ref);
+  // A Task and a ClusterTask have one spec.
+  if (pinned) return setup.definitions.read(pinned, pinned.kind.value as K);
   if (ref.resolver ?? ref.bundle) return lookUpRemote(kind, ref, asker, at, setup);
   return ref.name && lookUp(kind, ref.name, asker, setup, (name) => resolveString(name, at));
 }

@@ -31,7 +31,7 @@ export function paramsOfRun(
       chosen?.type === 'object' && own?.type === 'object'
         ? { type: 'object', entries: new Map([...own.entries, ...chosen.entries]) }
         : chosen;
-    params.set(name, { span: text.span, value: (at) => (value ? expandValue(value, at) : ANYTHING) });
+    params.set(name, { span: text.span, written: value, value: (at) => (value ? expandValue(value, at) : ANYTHING) });
   }
   return params;
 }

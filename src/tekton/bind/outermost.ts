@@ -1,4 +1,5 @@
-import type { Resource } from '../../manifests/index.ts';
+import type { Program } from '../../dialect/index.ts';
+import type { JsonObject, Resource, Text } from '../../manifests/index.ts';
 import type { Definition } from '../definitions.ts';
 import type { Identity } from '../names.ts';
 import type { PipelineSpec } from '../schema/pipeline.ts';
@@ -13,11 +14,36 @@ import { bindingsOfRef } from './run-ref.ts';
 import type { TaskCall } from './task.ts';
 
 export type OutermostCall =
-  | { readonly kind: 'TaskRun'; readonly call: TaskCall; readonly run?: TaskRunSpec }
-  | { readonly kind: 'PipelineRun'; readonly call: PipelineCall; readonly run?: PipelineRunSpec };
+  | { readonly kind: 'TaskRun'; readonly call: TaskCall; readonly run?: TaskRunSpec; readonly alone?: LoneTask }
+  | {
+      readonly kind: 'PipelineRun';
+      readonly call: PipelineCall;
+      readonly run?: PipelineRunSpec;
+      readonly alone?: undefined;
+    };
+
+/** A pipeline's task that runs without the others. */
+interface LoneTask {
+  readonly name: string;
+  readonly takes: Program['takes'];
+  /** Of the TaskRun that it makes. */
+  readonly spec: JsonObject;
+}
+
+export interface OutermostSetup extends Setup {
+  /** Takes the task that `only` names out of its pipeline. */
+  readonly isolate?: (resource: Resource, only: Text, setup: Setup, identity?: Identity) => OutermostCall | undefined;
+}
 
 /** What a TaskRun or PipelineRun asks for, or a Task or Pipeline that is started by itself, with the user's options. */
-export function outermostCall(resource: Resource, setup: Setup, identity?: Identity): OutermostCall | undefined {
+export function outermostCall(
+  resource: Resource,
+  setup: OutermostSetup,
+  identity?: Identity,
+): OutermostCall | undefined {
+  const { isolate, ...whole } = setup;
+  const only = setup.run?.options.only;
+  if (isolate && only) return isolate(resource, only, whole, identity);
   return (resource.kind.value.startsWith('Pipeline') ? pipelineCall : taskCall)(resource, setup, identity);
 }
 

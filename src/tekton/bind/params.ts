@@ -15,7 +15,7 @@ export function givenParams(params: readonly Param[] = [], at?: Bindings): Map<s
   return new Map(
     params.map((param) => [
       param.name.value,
-      { span: spanOf(param, 'value'), value: (callee) => expandValue(param.value, at ?? callee) },
+      { span: spanOf(param, 'value'), written: param.value, value: (callee) => expandValue(param.value, at ?? callee) },
     ]),
   );
 }

@@ -97,7 +97,7 @@ export function conditionCallsOf(child: TaskSite): TaskCall[] {
 export function paramsOf({ task, at, combination }: Child): Map<string, GivenParam> {
   const params = givenParams(task.params, at);
   for (const [name, { param, text }] of combination) {
-    params.set(name, { span: spanOf(param, 'value'), value: () => ({ type: 'string', text }) });
+    params.set(name, { span: spanOf(param, 'value'), written: param.value, value: () => ({ type: 'string', text }) });
   }
   return params;
 }

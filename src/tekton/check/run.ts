@@ -17,7 +17,7 @@ export function checkRun(resource: Resource, setup: Setup): OutermostCall | unde
   }
   const run = pipelineRun ?? taskRun;
   if (run) checkBindings(run, report);
-  if (run && setup.run) checkRunnable(run, resource, report);
+  if (run && setup.run && !setup.run.options.only) checkRunnable(run, resource, report);
 
   const outermost = outermostCall(resource, setup);
   if (outermost?.kind === 'PipelineRun') checkPipeline(outermost.call, setup);

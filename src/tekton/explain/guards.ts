@@ -1,5 +1,6 @@
 import { placeAt, quoted, valued } from '../../dialect/explaining.ts';
 import type { Reason, Trace } from '../../dialect/explanation.ts';
+import type { NodeRecord } from '../../kernel/index.ts';
 import { spanOf } from '../../manifests/index.ts';
 import { guardsHold, type PlainGuard } from '../../pod/index.ts';
 import { CHILD_NOTE, type ChildNote, type TaskEnding } from '../run/records.ts';
@@ -13,8 +14,7 @@ import type { Tracer } from './traces.ts';
 /** Each `when` of a pipeline task, with the values that the run recorded for it. */
 export async function guardReasons({ node, site }: Stage, tracer: Tracer): Promise<Reason[]> {
   const ending = endingOf<TaskEnding>(node);
-  const noted = [node, ...node.children].map(({ notes }) => notes?.get(CHILD_NOTE) as ChildNote | undefined);
-  const guards = ending?.guards ?? (node.kind === 'Matrix' ? noted[1] : noted[0])?.guards ?? [];
+  const guards = ending?.guards ?? notedGuardsOf(node);
   // Tekton's first releases gave no reason, and skipped a task that has guards only by them.
   const decided = node.outcome?.phase === 'skipped' && (ending?.skipReason ?? SKIPPED.guard) === SKIPPED.guard;
   const reasons: Reason[] = [];
@@ -31,6 +31,11 @@ export async function guardReasons({ node, site }: Stage, tracer: Tracer): Promi
     });
   }
   return reasons;
+}
+
+function notedGuardsOf(node: NodeRecord): readonly PlainGuard[] {
+  const noted = node.kind === 'Matrix' ? node.children[0] : node;
+  return (noted?.notes?.get(CHILD_NOTE) as ChildNote | undefined)?.guards ?? [];
 }
 
 function spanOfGuard(guard: Guard) {

@@ -10,7 +10,8 @@ import { outermostCall, type OutermostCall } from '../bind/outermost.ts';
 import { propagatedWorkspaces, taskCallOf, taskOf, type Child } from '../bind/pipeline-task.ts';
 import { bindingsOfTask, bindPipeline, type PipelineCall } from '../bind/pipeline.ts';
 import type { Identity } from '../names.ts';
-import { isChildPipeline, isMatrixed, type PipelineTask } from '../schema/pipeline.ts';
+import { byName } from '../schema/fields.ts';
+import { allTasksOf, isChildPipeline, isMatrixed, type PipelineTask } from '../schema/pipeline.ts';
 import { matchesIn } from '../variables/match.ts';
 import { recall } from './recall.ts';
 import { pinDefinitions } from './recorded-definitions.ts';
@@ -40,10 +41,7 @@ export function isolate(resource: Resource, only: Text, setup: Setup, identity?:
   }
   if (outermost.kind === 'TaskRun')
     return { ...outermost, run: outermost.run && { ...outermost.run, status: undefined } };
-  const taskNode = found.parent?.kind === 'Matrix' ? found.parent : found;
-  const { tasks = [], finally: final = [] } = outermost.call.definition.spec;
-  const task =
-    taskNode.parent === root ? [...tasks, ...final].find(({ name }) => name.value === taskNode.name) : undefined;
+  const task = taskAt(found, outermost.call);
   if (!task || isChildPipeline(task)) {
     const hint = 'name one of its tasks; for those of a child pipeline, run that Pipeline with --only';
     report.error('invalid-value', only.span, `"${only.value}" is no task of this pipeline that runs a Task`, hint);
@@ -53,13 +51,18 @@ export function isolate(resource: Resource, only: Text, setup: Setup, identity?:
   return callAlone({ ...outermost.call, identity: recorded }, task, { node: found, root, evidence }, setup, identity);
 }
 
+function taskAt(node: NodeRecord, { definition }: PipelineCall): PipelineTask | undefined {
+  const { name, parent } = node.parent?.kind === 'Matrix' ? node.parent : node;
+  return parent && !parent.parent ? byName(allTasksOf(definition.spec)).get(name) : undefined;
+}
+
 function search(root: NodeRecord, stages: Stages, only: Text) {
   return searchNodes(root, (node) => stages.unstartedIn(node), only.value);
 }
 
 /** A matrix's size may rest on a value that is yet to be asked for, so any cell can be named. */
 function searchPlain({ definition: { spec } }: PipelineCall, root: NodeRecord, only: Text) {
-  const tasks = [...(spec.tasks ?? []), ...(spec.finally ?? [])];
+  const tasks = allTasksOf(spec);
   const unstartedIn = (node: NodeRecord) => {
     if (node === root)
       return tasks.map((task) => unstartedNode(root, task.name.value, isMatrixed(task) ? 'Matrix' : 'TaskRun'));

@@ -1,6 +1,6 @@
 import { containerReasons, failedChildren, fateOf, hasGoneWrong, linkTo, placeAt } from '../../dialect/explaining.ts';
 import type { Reason } from '../../dialect/explanation.ts';
-import { itemsAt } from '../../dialect/exported.ts';
+import { itemsAt, textAt } from '../../dialect/exported.ts';
 import { formatDuration } from '../../dialect/index.ts';
 import { hasStarted, UNRECORDED_NOTE } from '../../dialect/inquiry.ts';
 import type { NodeRecord } from '../../kernel/index.ts';
@@ -9,6 +9,7 @@ import { needsOf } from '../bind/dependencies.ts';
 import { TIMEOUTS } from '../run/limits.ts';
 import type { TaskEnding } from '../run/records.ts';
 import { isMissing, SKIPPED } from '../run/skipping.ts';
+import type { PipelineTask } from '../schema/pipeline.ts';
 import { endingOf } from '../status/condition.ts';
 import { guardReasons } from './guards.ts';
 import { progressOf, type Stage } from './stages.ts';
@@ -24,11 +25,12 @@ export async function reasonsOf(stage: Stage, run: Resource, tracer: Tracer): Pr
     const spec = containers.find(({ container }) => container === name)?.spec;
     return spec && (spec.name?.span ?? spanOf(spec));
   };
+  const timeouts = timeoutReasons(stage, run);
   return [
     ...dependencyReasons(stage),
     ...(await guardReasons(stage, tracer)),
     ...matrixReasons(stage, tracer),
-    ...stoppingReasons(stage, run),
+    ...(timeouts.length > 0 ? timeouts : stoppingReasons(stage)),
     ...retryReasons(stage),
     ...containerReasons(node.children.findLast(({ kind }) => kind === 'Attempt') ?? node, spanOfContainer),
     ...stepGuardReasons(stage, tracer),
@@ -40,34 +42,34 @@ export async function reasonsOf(stage: Stage, run: Resource, tracer: Tracer): Pr
 
 function dependencyReasons({ node, site }: Stage): Reason[] {
   if (!site || node.parent !== site.stage.node) return [];
-  const { skipReason, verdict } = endingOf<TaskEnding>(node) ?? {};
   const siblings = new Map(site.stage.node.children.map((child) => [child.name, child]));
   const { ended } = progressOf(site.pipeline.call, site.stage.node);
   const reasons = new Map<string, Reason>();
   for (const need of needsOf(site.pipeline, site.task)) {
     const other = siblings.get(need.task);
-    const ending = ended.get(need.task);
     const lacking = isMissing(need, ended);
-    const spreads = ending?.skipReason !== undefined && ending.skipReason !== SKIPPED.guard;
-    const decisive =
-      (lacking && (skipReason === SKIPPED.results || verdict === 'invalid')) ||
-      (spreads && skipReason === SKIPPED.parent) ||
-      (ending?.verdict === 'failed' && skipReason === SKIPPED.stopping);
-    const fate = !other ? 'never started' : other.notes?.has(UNRECORDED_NOTE) ? 'ran' : fateOf(other);
-    const why = other?.outcome?.phase === 'succeeded' || !other?.outcome?.message ? '' : ` (${other.outcome.message})`;
+    const decisive = holdsBack(ended.get(need.task), lacking, endingOf<TaskEnding>(node));
     const text = lacking
-      ? `it needs result "${need.result}" of "${need.task}", which ${fate}${why} and did not write it`
-      : `it waits for "${need.task}", which ${fate}${why}`;
-    const reason = {
-      kind: 'dependency',
-      text,
-      decisive,
-      place: placeAt(need.span()),
-      node: other && linkTo(other),
-    } as const;
-    if (!reasons.has(need.task) || (decisive && !reasons.get(need.task)?.decisive)) reasons.set(need.task, reason);
+      ? `it needs result "${need.result}" of "${need.task}", which ${storyOf(other)} and did not write it`
+      : `it waits for "${need.task}", which ${storyOf(other)}`;
+    if (reasons.has(need.task) && (!decisive || reasons.get(need.task)?.decisive)) continue;
+    reasons.set(need.task, { kind: 'dependency', text, decisive, place: placeAt(need.span()), node: other && linkTo(other) });
   }
   return [...reasons.values()];
+}
+
+/** Whether the task that was waited for is the one that the recorded reason speaks of. */
+function holdsBack(awaited: TaskEnding | undefined, lacking: boolean, own: TaskEnding | undefined): boolean {
+  if (own?.skipReason === SKIPPED.parent) return (awaited?.skipReason ?? SKIPPED.guard) !== SKIPPED.guard;
+  if (own?.skipReason === SKIPPED.stopping) return awaited?.verdict === 'failed';
+  return lacking && (own?.skipReason === SKIPPED.results || own?.verdict === 'invalid');
+}
+
+function storyOf(node: NodeRecord | undefined): string {
+  if (!node) return 'never started';
+  if (node.notes?.has(UNRECORDED_NOTE)) return 'ran';
+  const { phase, message } = node.outcome ?? {};
+  return message && phase !== 'succeeded' ? `${fateOf(node)} (${message})` : fateOf(node);
 }
 
 function matrixReasons({ node, site }: Stage, tracer: Tracer): Reason[] {
@@ -84,37 +86,36 @@ function matrixReasons({ node, site }: Stage, tracer: Tracer): Reason[] {
   ];
 }
 
-/** What ended the node, or kept it from starting, from outside. */
-function stoppingReasons({ node, site, task }: Stage, run: Resource): Reason[] {
-  const { skipReason, reason, interruptedBy } = endingOf<TaskEnding>(node) ?? {};
-  const message = node.outcome?.message ?? '';
-  const timeouts = nodeAt(run.node, 'spec', 'timeouts') ?? nodeAt(run.node, 'spec', 'timeout');
-  const timeout = (span: Span | undefined, text: string): Reason[] => [
-    { kind: 'timeout', text: span ? text : `${text}, the default limit`, decisive: true, place: span && placeAt(span) },
-  ];
-  if (reason === 'TaskRunTimeout') {
-    const own = itemsAt(run.node, 'spec', 'taskRunSpecs').find((each) => {
-      const name = nodeAt(each, 'pipelineTaskName');
-      return name?.kind === 'string' && name.text === site?.task.name.value;
-    });
-    const span = nodeAt(own, 'timeout') ?? nodeAt(site?.task[ORIGIN], 'timeout') ?? timeouts;
-    const limit = task?.call.settings.timeout;
-    return timeout(span, limit ? `it ran past its timeout of ${formatDuration(limit)}` : message);
-  }
-  const isLate =
-    Object.values<string>(TIMEOUTS).includes(interruptedBy ?? '') || /timeout has been/.test(skipReason ?? '');
-  if (reason === 'PipelineRunTimeout' || isLate) return timeout(timeouts, message);
-  const failed = site?.stage.node.children.filter(
-    (other) => other !== node && endingOf<TaskEnding>(other)?.verdict !== 'ignored',
-  );
-  const [first] = failed?.filter(hasGoneWrong).sort((a, b) => (a.finishedAt ?? 0) - (b.finishedAt ?? 0)) ?? [];
+function timeoutReasons({ node, site, task }: Stage, run: Resource): Reason[] {
+  const { skipReason = '', reason, interruptedBy = '' } = endingOf<TaskEnding>(node) ?? {};
+  const isOwn = reason === 'TaskRunTimeout';
+  const isLate = Object.values<string>(TIMEOUTS).includes(interruptedBy) || skipReason.includes('timeout has been');
+  if (!isOwn && !isLate && reason !== 'PipelineRunTimeout') return [];
+  const span = limitOf(run, isOwn ? site?.task : undefined);
+  const limit = isOwn && task?.call.settings.timeout;
+  const text = limit ? `it ran past its timeout of ${formatDuration(limit)}` : (node.outcome?.message ?? '');
+  return [{ kind: 'timeout', text: span ? text : `${text}, the default limit`, decisive: true, place: span && placeAt(span) }];
+}
+
+/** Where the task's own timeout is written or, given no task, the run's. */
+function limitOf({ node }: Resource, task: PipelineTask | undefined): Span | undefined {
+  if (!task) return nodeAt(node, 'spec', 'timeouts') ?? nodeAt(node, 'spec', 'timeout');
+  const settings = itemsAt(node, 'spec', 'taskRunSpecs').find((each) => textAt(each, 'pipelineTaskName') === task.name.value);
+  return nodeAt(settings, 'timeout') ?? nodeAt(task[ORIGIN], 'timeout');
+}
+
+/** What else ended the node, or kept it from starting, from outside. */
+function stoppingReasons({ node, site }: Stage): Reason[] {
+  const { skipReason = '', reason = '', interruptedBy } = endingOf<TaskEnding>(node) ?? {};
+  const [first] = (site?.stage.node.children ?? [])
+    .filter((other) => other !== node && hasGoneWrong(other) && endingOf<TaskEnding>(other)?.verdict !== 'ignored')
+    .sort((a, b) => (a.finishedAt ?? 0) - (b.finishedAt ?? 0));
   if (first && (skipReason === SKIPPED.stopping || !hasStarted(node))) {
     const text = `"${first.name}" ${fateOf(first)}, and after a failure no other task starts`;
     return [{ kind: 'interrupted', text, decisive: true, node: linkTo(first) }];
   }
-  const wasAsked =
-    interruptedBy !== undefined || /Cancelled/.test(reason ?? '') || /^PipelineRun was/.test(skipReason ?? '');
-  return wasAsked ? [{ kind: 'interrupted', text: message, decisive: true }] : [];
+  const wasAsked = interruptedBy !== undefined || reason.includes('Cancelled') || skipReason.startsWith('PipelineRun was');
+  return wasAsked ? [{ kind: 'interrupted', text: node.outcome?.message ?? '', decisive: true }] : [];
 }
 
 function retryReasons({ node, site, task, evidence }: Stage): Reason[] {

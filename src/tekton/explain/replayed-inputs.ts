@@ -79,14 +79,18 @@ export function replayedParams(
       refuseUnrecorded(given?.written, child, isOwn || ofPipeline.has(name) ? undefined : name);
     if (given) params.set(name, { span: given.span, value: given.value });
   }
-  for (const [name, { span }] of options) {
-    const isIdle = (filled: Definition<unknown>) =>
-      isFromStatus(filled) && !matchesIn(filled.spec).some((match) => isParam(match) && match.names[0] === name);
-    const kind = params.has(name)
-      ? isIdle(definition) && 'Task'
-      : ofPipeline.has(name) && isIdle(whole.definition) && 'Pipeline';
-    const message = `the export holds the ${kind} with its params filled in, so this would change nothing`;
-    if (kind) setup.report.error('unknown-option', span, message, `pass the ${kind}'s file too`);
-  }
+  refuseIdleOptions(child, (name) => (params.has(name) ? definition : ofPipeline.has(name) ? whole.definition : undefined));
   return params;
+}
+
+/** `takerOf` gives the definition whose param an option sets. */
+function refuseIdleOptions({ pipeline: { setup } }: Child, takerOf: (name: string) => Definition<unknown> | undefined): void {
+  for (const [name, { span }] of setup.run?.options.params ?? []) {
+    const taker = takerOf(name);
+    if (!taker || !isFromStatus(taker)) continue;
+    if (matchesIn(taker.spec).some((match) => isParam(match) && match.names[0] === name)) continue;
+    const kind = taker.resource.kind.value;
+    const message = `the export holds the ${kind} with its params filled in, so this would change nothing`;
+    setup.report.error('unknown-option', span, message, `pass the ${kind}'s file too`);
+  }
 }

@@ -83,7 +83,10 @@ export class Stages {
       return site ? this.#child(node, { ...site, combination: this.#combinationsOf(site)[indexOf(node)] }) : {};
     const written = pipeline?.facts.tasks.get(node.name) ?? pipeline?.facts.finally.get(node.name);
     if (!pipeline || !written) return {};
-    const own = { pipeline, task: written, at: bindingsOfTask(pipeline, written), stage: above };
+    const at = bindingsOfTask(pipeline, written);
+    // A result that an export lacks is unknown, and not the text of its reference.
+    const keepUnresolved = at.keepUnresolved && !this.#evidence;
+    const own = { pipeline, task: written, at: { ...at, keepUnresolved }, stage: above };
     return node.kind === 'Matrix' ? { site: own } : this.#child(node, own);
   }
 

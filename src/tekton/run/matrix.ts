@@ -29,7 +29,7 @@ function shortened(text = ''): string {
 }
 
 /** Each result becomes an array, in the order of the combinations. */
-function gathered(outcomes: readonly Outcome<RunEnding>[]): Outcome<RunEnding> {
+export function gathered(outcomes: readonly Outcome<RunEnding>[]): Outcome<RunEnding> {
   const arrays = new Map<string, string[]>();
   for (const { name, value } of outcomes.flatMap(({ result }) => result.results ?? [])) {
     if (typeof value !== 'string') continue;

@@ -25,11 +25,12 @@ export function prepare(resource: Resource, options: StartOptions, checking: Set
   if (!outermost || report.errorCount > errorsBefore) return undefined;
 
   const { name, generateName } = resource;
-  const prefix = outermost.run ? (generateName?.value ?? 'run-') : `${(name ?? generateName)?.value}-run-`;
+  const stem = outermost.alone?.name ?? (name ?? generateName)?.value;
+  const prefix = outermost.run ? (generateName?.value ?? 'run-') : `${stem}-run-`;
   return {
     kind: outermost.kind,
     name: outermost.run && name ? { exact: name.value } : { prefix },
-    takes: namesTaken(outermost, definitions),
+    takes: outermost.alone?.takes ?? namesTaken(outermost, definitions),
     hasDaemons: false,
     root: (run) => rootOf(resource, run, { ...setup, report: new HaltingReport() }),
   };

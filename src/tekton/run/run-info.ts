@@ -17,7 +17,7 @@ export function runInfo(resource: Resource, outermost: OutermostCall, setup: Set
     generateName: resource.generateName?.value,
     labels: Object.fromEntries(metadata.labels),
     annotations: Object.fromEntries(metadata.annotations),
-    spec: specOf(resource, outermost, bindings, setup),
+    spec: outermost.alone?.spec ?? specOf(resource, outermost, bindings, setup),
     definition: toJson(outermost.call.definition.spec[ORIGIN]),
     origin: outermost.call.definition.origin,
     ...members,
