@@ -65,7 +65,12 @@ spec:
 test('Argo: values are traced through arguments, items, expressions, outputs and the cache', async () => {
   const user = project({ 'rollout.yaml': ROLLOUT });
   expect((await user.run('rollout.yaml')).code).toBe(0);
-  const regions = ['{{tasks.plan.outputs.parameters.regions}}', '["eu","us"]', 'output', lineOf(ROLLOUT, '/tmp/regions')];
+  const regions = [
+    '{{tasks.plan.outputs.parameters.regions}}',
+    '["eu","us"]',
+    'output',
+    lineOf(ROLLOUT, '/tmp/regions'),
+  ];
 
   const deploy = await explained(user, '@latest', 'deploy');
   expect(deploy.summary).toBe('ship/deploy was skipped: its "when" was false: staging == production');
@@ -115,19 +120,21 @@ spec:
     - name: wait
       inputs: { parameters: [{ name: id }] }
       synchronization: { mutexes: [{ name: gate }] }
-      activeDeadlineSeconds: 1
+      activeDeadlineSeconds: 2
       container: { image: busybox, command: [sh, -c, "echo {{inputs.parameters.id}}; sleep 60"] }
 `;
   const user = project({ 'slow.yaml': file });
-  const { resource } = await user.run('slow.yaml');
-  const [{ value }] = Object.values<any>(resource.status.nodes).find(({ type }) => type === 'Pod').inputs.parameters;
+  const { logs } = await user.run('slow.yaml');
+  const [value] = logs;
   const wait = await explained(user, '@latest', 'wait');
   expect(wait.reasons).toMatchObject([
     { kind: 'lock', text: 'it took the lock default/Mutex/gate' },
     { kind: 'timeout', decisive: true, place: { line: lineOf(file, 'activeDeadlineSeconds') } },
   ]);
   expect(chainOf(wait.inputs[0]).map(([, each]) => each)).toEqual([value, undefined]);
-  expect((await explained(user, '@latest', 'later')).summary).toBe('later never started: the earlier step "wait" failed');
+  expect((await explained(user, '@latest', 'later')).summary).toBe(
+    'later never started: the earlier step "wait" failed',
+  );
 });
 
 test('values that are each made of the one before, twice, give a bounded answer', async () => {
@@ -136,7 +143,9 @@ test('values that are each made of the one before, twice, give a bounded answer'
     default: index < 2 ? '' : `$(params.p${index - 1})$(params.p${index - 2})`,
   }));
   const spec = { params, steps: [{ image: 'busybox', script: 'true' }] };
-  const user = project({ 'task.json': { apiVersion: 'tekton.dev/v1', kind: 'Task', metadata: { name: 'deep' }, spec } });
+  const user = project({
+    'task.json': { apiVersion: 'tekton.dev/v1', kind: 'Task', metadata: { name: 'deep' }, spec },
+  });
   expect((await user.run('task.json')).code).toBe(0);
   const { inputs, unknown } = await explained(user, '@latest');
   expect(inputs.flatMap(chainOf).length).toBeLessThan(2100);

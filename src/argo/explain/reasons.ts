@@ -182,7 +182,9 @@ function unstartedReasons({ node }: Stage): Reason[] {
   if (hasStarted(node) || !around?.parent) return [];
   const why = around.outcome?.message ? `: ${around.outcome.message}` : '';
   const text = `"${around.name}", which holds it, ${hasStarted(around) ? fateOf(around) : 'never started'}${why}`;
-  return [{ kind: 'interrupted', text, decisive: around.outcome !== undefined || !hasStarted(around), node: linkTo(around) }];
+  return [
+    { kind: 'interrupted', text, decisive: around.outcome !== undefined || !hasStarted(around), node: linkTo(around) },
+  ];
 }
 
 /** What ended the node from outside. */

@@ -53,7 +53,13 @@ function dependencyReasons({ node, site }: Stage): Reason[] {
       ? `it needs result "${need.result}" of "${need.task}", which ${storyOf(other)} and did not write it`
       : `it waits for "${need.task}", which ${storyOf(other)}`;
     if (reasons.has(need.task) && (!decisive || reasons.get(need.task)?.decisive)) continue;
-    reasons.set(need.task, { kind: 'dependency', text, decisive, place: placeAt(need.span()), node: other && linkTo(other) });
+    reasons.set(need.task, {
+      kind: 'dependency',
+      text,
+      decisive,
+      place: placeAt(need.span()),
+      node: other && linkTo(other),
+    });
   }
   return [...reasons.values()];
 }
@@ -94,13 +100,17 @@ function timeoutReasons({ node, site, task }: Stage, run: Resource): Reason[] {
   const span = limitOf(run, isOwn ? site?.task : undefined);
   const limit = isOwn && task?.call.settings.timeout;
   const text = limit ? `it ran past its timeout of ${formatDuration(limit)}` : (node.outcome?.message ?? '');
-  return [{ kind: 'timeout', text: span ? text : `${text}, the default limit`, decisive: true, place: span && placeAt(span) }];
+  return [
+    { kind: 'timeout', text: span ? text : `${text}, the default limit`, decisive: true, place: span && placeAt(span) },
+  ];
 }
 
 /** Where the task's own timeout is written or, given no task, the run's. */
 function limitOf({ node }: Resource, task: PipelineTask | undefined): Span | undefined {
   if (!task) return nodeAt(node, 'spec', 'timeouts') ?? nodeAt(node, 'spec', 'timeout');
-  const settings = itemsAt(node, 'spec', 'taskRunSpecs').find((each) => textAt(each, 'pipelineTaskName') === task.name.value);
+  const settings = itemsAt(node, 'spec', 'taskRunSpecs').find(
+    (each) => textAt(each, 'pipelineTaskName') === task.name.value,
+  );
   return nodeAt(settings, 'timeout') ?? nodeAt(task[ORIGIN], 'timeout');
 }
 
@@ -114,7 +124,8 @@ function stoppingReasons({ node, site }: Stage): Reason[] {
     const text = `"${first.name}" ${fateOf(first)}, and after a failure no other task starts`;
     return [{ kind: 'interrupted', text, decisive: true, node: linkTo(first) }];
   }
-  const wasAsked = interruptedBy !== undefined || reason.includes('Cancelled') || skipReason.startsWith('PipelineRun was');
+  const wasAsked =
+    interruptedBy !== undefined || reason.includes('Cancelled') || skipReason.startsWith('PipelineRun was');
   return wasAsked ? [{ kind: 'interrupted', text: node.outcome?.message ?? '', decisive: true }] : [];
 }
 

@@ -79,12 +79,17 @@ export function replayedParams(
       refuseUnrecorded(given?.written, child, isOwn || ofPipeline.has(name) ? undefined : name);
     if (given) params.set(name, { span: given.span, value: given.value });
   }
-  refuseIdleOptions(child, (name) => (params.has(name) ? definition : ofPipeline.has(name) ? whole.definition : undefined));
+  refuseIdleOptions(child, (name) =>
+    params.has(name) ? definition : ofPipeline.has(name) ? whole.definition : undefined,
+  );
   return params;
 }
 
 /** `takerOf` gives the definition whose param an option sets. */
-function refuseIdleOptions({ pipeline: { setup } }: Child, takerOf: (name: string) => Definition<unknown> | undefined): void {
+function refuseIdleOptions(
+  { pipeline: { setup } }: Child,
+  takerOf: (name: string) => Definition<unknown> | undefined,
+): void {
   for (const [name, { span }] of setup.run?.options.params ?? []) {
     const taker = takerOf(name);
     if (!taker || !isFromStatus(taker)) continue;
