@@ -28,6 +28,9 @@ export interface NodeRecord extends NodeLabel {
   waiting?: { readonly reason: string; readonly wants?: readonly WantedValue[] };
   /** Set once `resume` has released it, which may be before a replay reaches it. */
   released?: readonly NamedValue[];
+  refusal?: (Signal & { kind: 'resume' })['refusal'];
+  /** Values that came before the release, the latest first. */
+  supplied?: readonly NamedValue[];
   /** The containers that have started, until `pod` tells the whole story. */
   containers?: Map<string, { readonly label: string; readonly startedAt: number; result?: ContainerResult }>;
   /** Set once a daemon was ready. */
@@ -43,6 +46,8 @@ const REOPENED: Partial<NodeRecord> = {
   notes: undefined,
   waiting: undefined,
   released: undefined,
+  refusal: undefined,
+  supplied: undefined,
   containers: undefined,
   ip: undefined,
   pod: undefined,
@@ -94,12 +99,19 @@ export class History {
     this.signals.push(signal);
     this.lastSignalId = id ?? this.lastSignalId;
     if (signal.kind === 'suspend') this.suspended = true;
+    if (signal.kind === 'supply') this.#supply(this.nodes.get(signal.node), signal.values);
     if (signal.kind !== 'resume') return;
     if (signal.node === undefined) this.suspended = false;
     if (signal.runOnly) return;
     for (const node of signal.node === undefined ? this.nodes.values() : [this.nodes.get(signal.node)]) {
-      if (node?.waiting?.wants) node.released ??= signal.values ?? [];
+      if (!node?.waiting?.wants || node.released) continue;
+      node.released = signal.values ?? [];
+      node.refusal = signal.refusal;
     }
+  }
+
+  #supply(node: NodeRecord | undefined, values: readonly NamedValue[]): void {
+    if (node?.waiting?.wants && !node.released) node.supplied = [...values, ...(node.supplied ?? [])];
   }
 
   #start(event: NodeEvent & { type: 'start' }): void {

@@ -27,7 +27,11 @@ export type Signal =
       readonly node?: string;
       readonly values?: readonly NamedValue[];
       readonly runOnly?: true;
-    };
+      /** The node is to end this way, and not succeed. */
+      readonly refusal?: { readonly phase: 'failed' | 'error'; readonly message?: string };
+    }
+  /** Gives a waiting node values for when it is released, and leaves it waiting. */
+  | { readonly kind: 'supply'; readonly node: string; readonly values: readonly NamedValue[] };
 
 export interface NamedValue {
   readonly name: string;

@@ -1,8 +1,8 @@
 // What can be done to a run, by the last word of the route. Each gives the run to answer with.
 import type { NodeRecord, Signal } from '../../kernel/index.ts';
-import type { JsonObject } from '../../manifests/index.ts';
+import type { Json, JsonObject } from '../../manifests/index.ts';
 import type { Backend, OpenRun, RunSummary } from '../backend.ts';
-import { flagAt, listAt, pairsOf, textAt } from '../json.ts';
+import { flagAt, isObject, listAt, pairsOf, textAt } from '../json.ts';
 import { Refusal } from '../refusal.ts';
 import { selectNodes } from './nodes.ts';
 
@@ -12,7 +12,11 @@ export const VERBS = {
   suspend: signalling(() => [{ kind: 'suspend' }]),
   terminate: signalling(() => [{ kind: 'terminate' }]),
 
-  stop: signalling(() => [{ kind: 'stop' }]),
+  stop: signalling((run, body) =>
+    textAt(body, 'nodeFieldSelector') === ''
+      ? [{ kind: 'stop' }]
+      : suspendedNodes(run, body).map((node) => failing(node, 'failed', body)),
+  ),
 
   resume: signalling((run, body) => {
     if (textAt(body, 'nodeFieldSelector') !== '') return suspendedNodes(run, body).map((node) => releasing(node, []));
@@ -21,6 +25,23 @@ export const VERBS = {
       ...waiting.map((node) => releasing(node, [])),
       ...(run.history.suspended ? [{ kind: 'resume' } as const] : []),
     ];
+  }),
+
+  set: signalling((run, body) => {
+    const phase = textAt(body, 'phase');
+    if (!['', 'Succeeded', 'Failed', 'Error'].includes(phase))
+      throw new Refusal('invalid', 'phase must be Succeeded, Failed or Error');
+    if (textAt(body, 'nodeFieldSelector') === '')
+      throw new Refusal('invalid', 'name suspended nodes with nodeFieldSelector');
+    const values = outputsIn(body);
+    if (phase === '' && values.length === 0) throw new Refusal('invalid', 'give a phase or outputParameters to set');
+    return suspendedNodes(run, body).map((node): Signal => {
+      checkValues(node, values);
+      if (phase === '') return { kind: 'supply', node: node.key, values };
+      return phase === 'Succeeded'
+        ? releasing(node, values)
+        : failing(node, phase === 'Error' ? 'error' : 'failed', body);
+    });
   }),
 
   retry: ({ runs }, run, body) =>
@@ -59,9 +80,38 @@ function suspendedNodes(run: OpenRun, body: JsonObject): NodeRecord[] {
 type Values = readonly { readonly name: string; readonly value: string }[];
 
 function releasing(node: NodeRecord, values: Values): Signal {
-  const given = new Set([...values].map(({ name }) => name));
+  const given = new Set([...values, ...(node.supplied ?? [])].map(({ name }) => name));
   const missing = node.waiting?.wants?.find(({ name, required }) => required && !given.has(name));
   if (missing)
     throw new Refusal('wrong-state', `"${node.name}" needs its output parameter "${missing.name}"; set it first`);
   return { kind: 'resume', node: node.key, values };
+}
+
+function failing({ key }: NodeRecord, phase: 'failed' | 'error', body: JsonObject): Signal {
+  return { kind: 'resume', node: key, refusal: { phase, message: textAt(body, 'message') || undefined } };
+}
+
+function checkValues({ name: node, waiting }: NodeRecord, values: Values): void {
+  for (const { name, value } of values) {
+    const wanted = waiting?.wants?.find((want) => want.name === name);
+    if (!wanted) throw new Refusal('invalid', `"${node}" takes no output parameter "${name}"`);
+    if (wanted.choices?.includes(value) === false)
+      throw new Refusal('invalid', `"${name}" can't be "${value}"; choose from ${wanted.choices.join(', ')}`);
+  }
+}
+
+/** They come as JSON inside a string. */
+function outputsIn(body: JsonObject): Values {
+  const malformed = new Refusal('invalid', 'outputParameters must be the text of a JSON object of strings');
+  let parsed: Json;
+  try {
+    parsed = JSON.parse(textAt(body, 'outputParameters') || '{}') as Json;
+  } catch {
+    throw malformed;
+  }
+  if (!isObject(parsed)) throw malformed;
+  return Object.entries(parsed).map(([name, value]) => {
+    if (typeof value !== 'string') throw malformed;
+    return { name, value };
+  });
 }

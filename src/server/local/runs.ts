@@ -16,7 +16,7 @@ import { resubmissionOf } from './resubmission.ts';
 import { search } from './search.ts';
 import type { LocalSetup } from './setup.ts';
 import { Summaries } from './states.ts';
-import { secretsFor } from './takeover.ts';
+import { claimToRetry, secretsFor } from './takeover.ts';
 import { watchRuns } from './watch.ts';
 
 const HEARING_MS = 5000;
@@ -91,8 +91,14 @@ export class LocalRuns implements contract.RunBackend {
       if (!(await view.advance(patience))) return;
   }
 
-  async retry(_summary: RunSummary, _options: contract.RetryOptions = {}): Promise<RunSummary> {
-    throw new Refusal('unsupported', 'retry is not built yet');
+  async retry(summary: RunSummary, options: contract.RetryOptions = {}): Promise<RunSummary> {
+    const run = this.#stored(summary);
+    // Its journal ends a moment before its engine lets go.
+    if (run.phase !== null) await this.#untilLeft(run, AbortSignal.timeout(HEARING_MS));
+    if (this.#summaries.isLive(run)) throw new Refusal('wrong-state', `${run.name} is still running; stop it first`);
+    return this.get(
+      await this.#fleet.drive(() => claimToRetry(this.#store, run, options, this.#setup)).catch(asRefusal),
+    );
   }
 
   async resubmit(summary: RunSummary, options: contract.ResubmitOptions = {}): Promise<RunSummary> {
@@ -105,7 +111,7 @@ export class LocalRuns implements contract.RunBackend {
     const run = this.#stored(summary);
     if (run.phase === null && this.#summaries.isLive(run)) this.#send(run, { kind: 'terminate' });
     const patience = AbortSignal.timeout(ENDING_MS);
-    while (this.#summaries.isLive(run) && !patience.aborted) await newsOf(this.#store, run.id, patience, 100);
+    await this.#untilLeft(run, patience);
     const last = this.#stored(run);
     const options = { secrets: secretsFor(run, this.#setup), force, signal: patience };
     const outcome = await deleteRun(this.#store, run, options).catch(asRefusal);
@@ -126,6 +132,10 @@ export class LocalRuns implements contract.RunBackend {
   async artifact(summary: RunSummary, location: ArtifactLocation, path: readonly string[] = []) {
     const run = this.#stored(summary);
     return contentOf(this.#store, run, location, { path, secrets: secretsFor(run, this.#setup) }).catch(asRefusal);
+  }
+
+  async #untilLeft(run: ListedRun, patience: AbortSignal): Promise<void> {
+    while (this.#summaries.isLive(run) && !patience.aborted) await newsOf(this.#store, run.id, patience, 100);
   }
 
   #send(run: ListedRun, signal: Signal): void {

@@ -2,8 +2,10 @@
 import { refusalOf } from '../../engine/confinement.ts';
 import { claimStoredRun, settingsFrom, settingsOf, type ClaimedRun, type MachineSettings } from '../../engine/index.ts';
 import { reopen } from '../../engine/launch.ts';
+import { claimRetry } from '../../engine/retry.ts';
 import { Report, spanNamed } from '../../manifests/index.ts';
 import type { ListedRun, Store } from '../../store/index.ts';
+import type { RetryOptions } from '../backend.ts';
 import { Refusal, refuseErrors } from '../refusal.ts';
 import { refuseWithheld } from './powers.ts';
 import type { LocalSetup } from './setup.ts';
@@ -21,12 +23,39 @@ export async function claimToResume(store: Store, run: ListedRun, setup: LocalSe
     { secrets: secretsFor(run, setup), settings: () => settings },
     report,
   );
-  if (claimed) return own(store, run, claimed);
-  refuseErrors(report.diagnostics);
-  throw new Refusal('wrong-state', `${run.name} can't be rebuilt from its stored files`);
+  return own(store, run, claimed ?? refuseToRebuild(run, report));
 }
 
-export function own(store: Store, run: ListedRun, claimed: ClaimedRun): ClaimedRun {
+/** As upstream does, it keeps what succeeded even if new parameters would change it. */
+export async function claimToRetry(
+  store: Store,
+  run: ListedRun,
+  { restart, ...choices }: RetryOptions,
+  setup: LocalSetup,
+): Promise<ClaimedRun> {
+  const settings = await settingsToGoOn(store, run, setup);
+  const report = new Report();
+  const input = {
+    sources: 'stored',
+    secrets: secretsFor(run, setup),
+    remotes: setup.request,
+    settings: () => settings,
+  } as const;
+  const retry = await claimRetry(
+    store,
+    run,
+    { ...choices, ...input, from: restart && (() => restart), keepsChanged: true },
+    report,
+  );
+  return own(store, run, await (retry ?? refuseToRebuild(run, report)).begin());
+}
+
+function refuseToRebuild({ name }: ListedRun, report: Report): never {
+  refuseErrors(report.diagnostics);
+  throw new Refusal('wrong-state', `${name} can't be rebuilt from its stored files`);
+}
+
+function own(store: Store, run: ListedRun, claimed: ClaimedRun): ClaimedRun {
   if (run.owner === null) store.runs.setOwner(run, ADOPTED);
   return claimed;
 }
@@ -36,7 +65,7 @@ export function secretsFor({ owner }: ListedRun, { secrets }: LocalSetup): Local
   return owner === SUBMITTED ? secrets : { files: [], envFiles: new Map() };
 }
 
-export async function settingsToGoOn(store: Store, run: ListedRun, { settings }: LocalSetup): Promise<MachineSettings> {
+async function settingsToGoOn(store: Store, run: ListedRun, { settings }: LocalSetup): Promise<MachineSettings> {
   if (run.owner === SUBMITTED) return settings;
   const input = store.runs.inputOf(run);
   const { runtimes, images } = settingsOf(input);

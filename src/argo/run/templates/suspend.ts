@@ -41,9 +41,12 @@ export async function runSuspend(
   const values = await unlessEnding(scope, activation, (waiting) => withDeadline(waiting, deadline, answer));
   const ending = values === null && whyEnding(scope, activation);
   if (ending) return failed(ending);
+  const { refusal, supplied = [] } = scope.record;
+  if (refusal) return { ...failed(refusal.message ?? 'it was refused'), phase: refusal.phase };
+  const given = [...(values ?? []), ...supplied];
   if (values && reply?.failure) return { ...reply.failure, result: {} };
   const parameters = outputs.map((spec) => {
-    const parameter = outputParameter(spec, values?.find(({ name }) => name === spec.name.value)?.value, bindings);
+    const parameter = outputParameter(spec, given.find(({ name }) => name === spec.name.value)?.value, bindings);
     if (parameter) return parameter;
     const hint = 'give it with "windlass resume -p", or set valueFrom.default';
     throw new DiagnosticError('absent-value', spec.name.span, `nobody supplied "${spec.name.value}"`, hint);
