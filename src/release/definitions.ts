@@ -3,7 +3,9 @@ import { metadata, WEBHOOK_PATHS, webhookAt } from './names.ts';
 
 /** The API server prunes nothing, so that the checker can name a misspelt field and no field is ever dropped. */
 const ANYTHING = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };
-const SEGMENT = { type: 'object', properties: { data: { type: 'string' }, more: { type: 'boolean' } } };
+/** Atomic, or the API server would record the owner of every field in a large status. */
+const RESOURCE = { ...ANYTHING, properties: { status: { ...ANYTHING, 'x-kubernetes-map-type': 'atomic' } } };
+const SEGMENT = { type: 'object', properties: { data: { type: 'string' } } };
 
 /** The CustomResourceDefinitions. With no namespace for a webhook, old versions are stored with their fields as written. */
 export function customResourceDefinitions(systemNamespace?: string, chosen = (_: Kind) => true): object[] {
@@ -25,7 +27,7 @@ export function customResourceDefinitions(systemNamespace?: string, chosen = (_:
         name,
         served: true,
         storage: index === 0,
-        schema: { openAPIV3Schema: kind.role === 'internal' ? SEGMENT : ANYTHING },
+        schema: { openAPIV3Schema: kind.role === 'internal' ? SEGMENT : RESOURCE },
         subresources: kind.hasStatusSubresource ? { status: {} } : undefined,
         additionalPrinterColumns: kind.columns,
       })),

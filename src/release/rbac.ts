@@ -31,7 +31,8 @@ const FOR_RUNS: readonly Rule[] = [
   allow('get create', '', ['pods/exec']),
   allow('get list create patch delete deletecollection', '', ['persistentvolumeclaims']),
   allow('get create update', '', ['configmaps']),
-  allow('create', '', ['events', 'serviceaccounts/token']),
+  allow('create list', '', ['events']),
+  allow('create', '', ['serviceaccounts/token']),
   allow('create delete', 'policy', ['poddisruptionbudgets']),
 ];
 
@@ -46,7 +47,6 @@ function forCluster(name: string, ownsDefinitions: boolean): Rule[] {
   const converted = KINDS.filter(needsConversion).map(definitionNameOf);
   return [
     ...allowKinds('get', ({ clusterWide }) => clusterWide),
-    allow('create', 'authorization.k8s.io', ['subjectaccessreviews']),
     allow('get patch', 'admissionregistration.k8s.io', configurations, [name]),
     ...(ownsDefinitions ? [allow('get patch', 'apiextensions.k8s.io', ['customresourcedefinitions'], converted)] : []),
   ];

@@ -8,6 +8,7 @@ import type { Template } from '../schema/template.ts';
 import { Literal } from '../schema/texts.ts';
 import { named } from '../schema/values.ts';
 import { checkSetting } from './references.ts';
+import { checkResourceReady } from './resource.ts';
 
 const RESERVED = /^(?:wait|supervisor)$|^artifact-plugin-/;
 
@@ -29,6 +30,7 @@ export function checkPod(template: Template, report: Report): void {
   checkPatch(template.podSpecPatch, report);
   if (containerSet) checkContainerSet(template, containerSet, report);
   if (template.resource) checkResource(template, template.resource, report);
+  if (report.target !== 'machine') checkResourceReady(template, report);
 }
 
 function checkMounts({ container, script, containerSet, inputs }: Template, report: Report): void {

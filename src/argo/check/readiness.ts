@@ -41,7 +41,8 @@ export function checkReadiness(survey: Survey, options: StartOptions, config: Co
   refuseUnsupported([spec.synchronization, spec.arguments, spec.hooks, spec.volumeClaimTemplates], report);
   for (const { template } of survey.reached) {
     const mayBeMocked = options.mocks && (template.resource ?? template.plugin);
-    for (const { span, message } of mayBeMocked ? [] : refusalsOf(template)) report.error('unsupported', span, message);
+    const refusals = mayBeMocked ? [] : refusalsOf(template, workflow.shelf.onCluster);
+    for (const { span, message } of refusals) report.error('unsupported', span, message);
     refuseUnsupported(
       callsOf(template).map((call) => [call.arguments, hooksOf(call)]),
       report,

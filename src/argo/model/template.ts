@@ -85,13 +85,13 @@ export function withDefaults(template: Template, { templateDefaults, retryStrate
 const refusalsByTemplate = new WeakMap<Template, readonly Unsupported[]>();
 
 /** Why the template itself can't run on this machine. Its volumes matter only once they are mounted. */
-export function refusalsOf(template: Template): readonly Unsupported[] {
+export function refusalsOf(template: Template, onCluster = false): readonly Unsupported[] {
   const known = refusalsByTemplate.get(template);
   if (known) return known;
   const refusals = instancesIn({ ...template, volumes: undefined, steps: undefined, dag: undefined }, Unsupported);
   const refuse = (body: BodyKind, why: string) =>
     refusals.push(new Unsupported(spanOf(template, body), `a "${body}" template can't run here: ${why}`));
-  if (template.resource) refuse('resource', 'it needs the Kubernetes API');
+  if (template.resource && !onCluster) refuse('resource', 'it needs the Kubernetes API; use --runtime kubernetes');
   if (template.plugin) refuse('plugin', "it needs one of Argo's executor plugins");
   refusalsByTemplate.set(template, refusals);
   return refusals;

@@ -37,7 +37,7 @@ export function taskOf({ pipeline, task, at }: TaskSite): Definition<TaskSpec> |
   const { resource } = call.definition;
   if (isCustomTask(task)) {
     const message = `task "${task.name.value}" can't run here: a custom task needs its controller, on a cluster`;
-    if (setup.run && !setup.run.options.mocks)
+    if (setup.run && !setup.run.options.mocks && !setup.options.onCluster)
       setup.report.error('unsupported', spanOf(task.taskRef ?? task.taskSpec ?? task, 'kind'), message);
     return undefined;
   }

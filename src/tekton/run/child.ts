@@ -5,12 +5,13 @@ import type { PlainGuard } from '../../pod/index.ts';
 import type { Setup } from '../bind/call.ts';
 import { displayNameOf } from '../bind/display-name.ts';
 import { pipelineCallOf, pipelineOf, settingsOf, taskCallOf, taskOf, type Child } from '../bind/pipeline-task.ts';
-import type { PipelineCall } from '../bind/pipeline.ts';
+import { isCustomTask, type PipelineCall } from '../bind/pipeline.ts';
 import { checkPipeline } from '../check/pipeline.ts';
 import { checkTask } from '../check/task.ts';
 import { MAX_NESTING } from '../schema/pipeline.ts';
 import { matchesIn } from '../variables/match.ts';
 import { noteChildInfo } from './child-info.ts';
+import { runCustomTask } from './custom-run.ts';
 import { noteGivenParams, runMocked } from './mocked.ts';
 import { CHILD_NOTE, type ChildNote, type RunEnding } from './records.ts';
 import { runTask, type Running } from './task-run.ts';
@@ -38,8 +39,9 @@ export async function runChild(scope: Scope, child: Running<Child>, given: Circu
     // What is chosen by a reference may not have been known before the run.
     const unchecked = matchesIn((task.taskRef ?? task.pipelineRef)?.name).length > 0;
     const [definition, nested] = [taskOf(child), pipelineOf(child)];
+    const isCustom = setup.options.onCluster === true && isCustomTask(task);
     const note: ChildNote = {
-      kind: nested ? 'PipelineRun' : 'TaskRun',
+      kind: nested ? 'PipelineRun' : isCustom ? 'CustomRun' : 'TaskRun',
       name: identity.name,
       displayName: displayNameOf(child),
       guards,
@@ -48,6 +50,7 @@ export async function runChild(scope: Scope, child: Running<Child>, given: Circu
     if (!definition && scope.mocks) noteGivenParams(scope, child, nested);
     const reply = definition ? undefined : scope.mocks?.replyTo(scope.record);
     if (reply) return await runMocked(scope, child, reply);
+    if (isCustom) return await runCustomTask(scope, child);
     if (definition) {
       const call = { ...taskCallOf(child, definition), identity };
       if (unchecked) checkTask(call, setup);

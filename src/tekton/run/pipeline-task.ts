@@ -134,7 +134,7 @@ function judged(
   if (outcome.phase === 'succeeded')
     return { ...outcome, result: { ...ending, verdict: 'succeeded', status: 'Succeeded' } };
   // On a cluster one child can be cancelled by itself.
-  const wasCancelled = [CANCELLED, 'Cancelled'].includes(ending.reason);
+  const wasCancelled = [CANCELLED, 'Cancelled', 'CustomRunCancelled'].includes(ending.reason);
   const interruptedBy =
     wasCancelled || ending.reason === 'PipelineRunTimeout'
       ? (scope.interruption?.cause ?? (wasCancelled ? 'stop' : undefined))

@@ -50,7 +50,7 @@ export interface TaskEnding extends RunEnding, EndedTask {
 
 /** The note `child`, on the node of each run that a pipeline starts. */
 export interface ChildNote {
-  readonly kind: 'TaskRun' | 'PipelineRun';
+  readonly kind: 'TaskRun' | 'PipelineRun' | 'CustomRun';
   readonly name: string;
   readonly displayName?: string;
   readonly guards?: readonly PlainGuard[];

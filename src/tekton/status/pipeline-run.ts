@@ -21,7 +21,8 @@ export function pipelineRunStatus(root: NodeRecord, info: RunInfo, version: stri
     }),
   );
   const references = children.map(({ kind, name, displayName, pipelineTaskName, guards }) => {
-    return { apiVersion: info.apiVersion, kind, name, displayName, pipelineTaskName, whenExpressions: guards };
+    const apiVersion = kind === 'CustomRun' ? 'tekton.dev/v1beta1' : info.apiVersion;
+    return { apiVersion, kind, name, displayName, pipelineTaskName, whenExpressions: guards };
   });
   const embedded = () =>
     children.map(

@@ -12,6 +12,7 @@ import { runData } from './data.ts';
 import { runHttp } from './http.ts';
 import { runMocked } from './mocked.ts';
 import { runPodTemplate } from './pod.ts';
+import { runResource } from './resource.ts';
 import { runSteps } from './steps.ts';
 import { runSuspend } from './suspend.ts';
 
@@ -20,14 +21,15 @@ export function runBody(scope: Scope, activation: Activation): Promise<NodeOutco
   const reply = template.suspend || template.http ? undefined : scope.mocks?.replyTo(scope.record);
   if (reply) return runMocked(scope, activation, reply);
   // The checker can't see a template whose name is computed.
-  const [refusal] = refusalsOf(template);
+  const [refusal] = refusalsOf(template, activation.run.workflow.shelf.onCluster);
   if (refusal) throw new DiagnosticError('unsupported', refusal.span, refusal.message);
-  const { steps, dag, suspend, http, data } = template;
+  const { steps, dag, suspend, http, data, resource } = template;
   if (steps) return nested(activation, (boundary) => runSteps(scope, boundary, activation, steps));
   if (dag) return nested(activation, (boundary) => runDag(scope, boundary, activation, dag));
   if (suspend) return runSuspend(scope, activation, suspend.duration);
   if (http) return runHttp(scope, activation, http);
   if (data) return runData(scope, activation, data);
+  if (resource) return runResource(scope, activation, resource);
   return runPodTemplate(scope, activation);
 }
 
