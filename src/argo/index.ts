@@ -10,6 +10,7 @@ import { Shelf, type Document } from './model/shelf.ts';
 import { callsOf, hooksOf } from './model/template.ts';
 import { prepare } from './program.ts';
 import { loadExpressionsFor } from './references/expressions.ts';
+import { retryRules } from './retry.ts';
 import { outline } from './status/outline.ts';
 import { nodesById } from './status/nodes.ts';
 import { workflowStatus } from './status/workflow.ts';
@@ -67,6 +68,7 @@ export const argo: Dialect = {
   },
   status: workflowStatus,
   nodesById,
+  retryRules,
   outline,
 };
 

@@ -1,11 +1,11 @@
 // What a retry must know of an Argo workflow, beyond what the kernel does.
-import type { RunIdentity } from '../dialect/index.ts';
+import type { RetryRules, RunIdentity } from '../dialect/index.ts';
 import type { History } from '../kernel/index.ts';
 import { addressOf, recorded, type NodeResult } from './model/journal.ts';
 import type { GraphNode } from './status/graph.ts';
 import { projectNodes } from './status/nodes.ts';
 
-export const retryRules = { lostWork, select };
+export const retryRules: RetryRules = { lostWork, select };
 
 /** The pods whose artifacts `artifactGC` deleted when the run ended. */
 function lostWork({ root, nodes }: History): Map<string, string> {

@@ -15,6 +15,14 @@ export interface Dialect {
   childOf?(node: NodeRecord, history: History): JsonObject | undefined;
   /** By the ids that `status` gives them. */
   nodesById?(run: RunIdentity, history: History): ReadonlyMap<string, NodeRecord>;
+  readonly retryRules?: RetryRules;
+}
+
+export interface RetryRules {
+  /** By key: the nodes whose products went when the run ended, each with the reason. */
+  lostWork(history: History): ReadonlyMap<string, string>;
+  /** The keys of the nodes that upstream's selector matches, or undefined if it is malformed. */
+  select(run: RunIdentity, history: History, selector: string): string[] | undefined;
 }
 
 export interface CheckOptions {

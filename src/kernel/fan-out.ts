@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { NodeRecord } from './history.ts';
 import type { Limiter } from './limiter.ts';
 import { EXECUTION, type Scope } from './scope.ts';
 
@@ -9,6 +10,14 @@ export interface FanOut<Result> {
   readonly visit: (index: number) => Promise<Result>;
   /** Limiters that the items queue for, besides the one on pods. */
   readonly limiters?: readonly Limiter[];
+}
+
+const WIDE = 50;
+const COUNT_NOTE = 'itemCount';
+
+/** How many items a node fans out to, if they are too many to list. Most have no node until their turn comes. */
+export function itemsOfWide({ notes }: Readonly<NodeRecord>): number | undefined {
+  return notes?.get(COUNT_NOTE) as number | undefined;
 }
 
 /**
@@ -35,6 +44,7 @@ export async function fanOut<Result>(scope: Scope, fan: FanOut<Result>): Promise
     wake();
   };
 
+  if (fan.count > WIDE && itemsOfWide(scope.record) === undefined) scope.note(COUNT_NOTE, fan.count);
   scope.expect(() => Array.from({ length: fan.count }, (_, index) => fan.segmentOf(index)));
   const fresh: number[] = [];
   for (let index = 0; index < fan.count; index++) {

@@ -3,7 +3,7 @@
 export { systemClock, type Clock } from './clock.ts';
 export { shielded, untilDrained, untilStopped, withDeadline } from './deadline.ts';
 export { execute, type RootNode } from './execute.ts';
-export { fanOut } from './fan-out.ts';
+export { fanOut, itemsOfWide } from './fan-out.ts';
 export type { RetryPlan, RetryRequest } from './generation/contract.ts';
 export { planRetry } from './generation/plan.ts';
 export { recallPlan } from './generation/recall.ts';

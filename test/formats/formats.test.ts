@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Database } from '../../src/store/database.ts';
 import { MIGRATIONS } from '../../src/store/format.ts';
-import { project } from '../support/windlass.ts';
+import { project, runtime } from '../support/windlass.ts';
 
 const formats = readdirSync(import.meta.dirname).filter((name) => /^\d+$/.test(name));
 
@@ -31,6 +31,14 @@ describe.each(formats)('a home in format %s', (format) => {
     expect((await windlass('logs', 'tekton-done')).lines).toEqual(['[first/say] one', '[second/say] two after 1']);
     const copied = (await windlass('cp', 'argo-done', 'out')).stdout.trim();
     expect(readFileSync(join(folder, copied), 'utf8')).toBe('kept\n');
+  });
+
+  test('retries its runs, finished or killed, and shows only the new work where there is any', async () => {
+    const { windlass } = restored(format);
+    const again = { code: 0, lines: ['[second/say] two after 1'] };
+    expect(await windlass('retry', 'tekton-done', '--from', 'second', '--runtime', runtime)).toMatchObject(again);
+    expect((await windlass('logs', 'tekton-done')).lines).toEqual(['[first/say] one', ...again.lines]);
+    expect(await windlass('retry', 'tekton-killed')).toMatchObject(again);
   });
 
   test('resumes its killed runs without repeating a step', async () => {

@@ -1,4 +1,4 @@
-import type { NodeRecord } from '../../kernel/index.ts';
+import { itemsOfWide, type NodeRecord } from '../../kernel/index.ts';
 import { printable } from '../../manifests/index.ts';
 import { formatElapsed } from './elapsed.ts';
 import { hasFailed, MARKS, remarkOn, stateOf } from './node-state.ts';
@@ -40,7 +40,7 @@ export function renderTree(root: NodeRecord, { now, paint, columns, rows: room }
     const time = state === 'skipped' ? '' : formatElapsed((node.finishedAt ?? now) - node.startedAt);
     const name = clipped(text.padEnd(width - indent.length), columns - indent.length - 11);
     const rest = clipped(
-      ` ${time.padStart(7)}  ${printable(remarkOn(node) ?? currentStep(node))}`,
+      ` ${time.padStart(7)}  ${printable(progressOf(node) ?? remarkOn(node) ?? currentStep(node))}`,
       columns - indent.length - 2 - name.length,
     );
     return `${indent}${paint(...MARKS[state])} ${name}${paint('dim', rest.trimEnd())}`.trimEnd();
@@ -66,7 +66,12 @@ function rowsOf(root: NodeRecord, mostSiblings: number, mostRows: number): Row[]
   for (let row = pending.pop(); row && rows.length < mostRows; row = pending.pop()) {
     rows.push(row);
     const { node, depth } = row;
-    if (!node || (mostSiblings < Infinity && depth > 0 && stateOf(node) === 'succeeded')) continue;
+    if (
+      !node ||
+      itemsOfWide(node) !== undefined ||
+      (mostSiblings < Infinity && depth > 0 && stateOf(node) === 'succeeded')
+    )
+      continue;
     const children = shownChildren(node);
     const kept = mostTelling(children, mostSiblings);
     for (const child of children.toReversed()) if (kept.has(child)) pending.push(rowOf(child, depth + 1));
@@ -98,6 +103,16 @@ function tally(nodes: readonly NodeRecord[]): string {
   const counts = new Map<string, number>();
   for (const state of nodes.map(stateOf)) counts.set(state, (counts.get(state) ?? 0) + 1);
   return [...counts].map(([state, count]) => `${count} ${state}`).join(', ');
+}
+
+/** A wide fan-out takes one line, in place of one for each item. */
+function progressOf(node: NodeRecord): string | undefined {
+  const count = itemsOfWide(node);
+  if (count === undefined) return undefined;
+  const unended = node.children.filter(({ outcome }) => !outcome);
+  const done = Math.min(count, node.children.length - unended.length);
+  const others = tally([...unended.filter((item) => stateOf(item) === 'running'), ...node.children.filter(hasFailed)]);
+  return `${done} of ${count} done${others && `, ${others}`}`;
 }
 
 function currentStep({ containers, name }: NodeRecord): string {
