@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { closeSync, mkdtempSync, openSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
 
@@ -52,6 +52,7 @@ export async function importSource(path) {
     format: 'esm',
     platform: 'node',
     banner,
+    define: { 'import.meta.dirname': JSON.stringify(dirname(join(repository, path))) },
   });
   return import(pathToFileURL(outfile).href);
 }

@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { addControlCommands } from './declare/control.ts';
+import { addControllerCommand } from './declare/controller.ts';
 import { addEditorCommands } from './declare/editors.ts';
 import { addFileCommands } from './declare/files.ts';
 import { addHistoryCommands } from './declare/history.ts';
@@ -20,6 +21,7 @@ export function createProgram(): Command {
   addInnerLoopCommands(program.commandsGroup('Act on a run:'));
   addControlCommands(program);
   addMachineCommands(program.commandsGroup('Look after this machine:'));
+  addControllerCommand(program.commandsGroup('On Kubernetes:'));
   addEditorCommands(program.commandsGroup('Set up your tools:'));
   return program;
 }

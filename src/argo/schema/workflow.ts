@@ -78,7 +78,7 @@ export const workflowSpecSchema = s.object({
   archiveLogs: s.boolean,
   artifactGC: s.object({
     ...artifactGcFields,
-    forceFinalizerRemoval: inert(s.boolean, NO_GC_PODS),
+    forceFinalizerRemoval: controllerOnly(s.boolean),
     podSpecPatch: inert(s.text, NO_GC_PODS),
   }),
   podMetadata: podMetadataSchema,

@@ -1,0 +1,75 @@
+import { mkdtemp } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pino } from 'pino';
+import { createFence, runController } from '../../controller/index.ts';
+import { UsageError } from '../../engine/errors.ts';
+import { inClusterConfig, readKubeconfig } from '../../kubernetes/index.ts';
+import { errorMessage, removeTree } from '../../system/index.ts';
+import { EXIT } from '../exit-status.ts';
+
+interface ControllerOptions {
+  readonly image: string;
+  readonly kubeconfig?: string;
+  readonly context?: string;
+  readonly namespace?: readonly string[];
+  readonly systemNamespace?: string;
+  readonly instanceId?: string;
+  readonly port: number;
+  readonly host?: string;
+  readonly webhookPort?: number;
+  readonly jobs: number;
+  readonly gitImage: string;
+  readonly registryMirror?: readonly string[];
+  readonly plainHttp?: readonly string[];
+  readonly allowNetwork?: readonly string[];
+  readonly denyNetwork?: readonly string[];
+  readonly leaseSeconds: number;
+  readonly logLevel: string;
+}
+
+export async function controller(options: ControllerOptions): Promise<number> {
+  const { kubeconfig: path, context, image, gitImage, jobs, instanceId, port, host, leaseSeconds } = options;
+  const fence = fenceFrom(options);
+  const cluster = path === undefined ? await inClusterConfig() : await readKubeconfig({ path, context });
+  if (!cluster) throw new UsageError('this is not a pod in a cluster, so name one with --kubeconfig FILE');
+  const log = pino({
+    level: options.logLevel,
+    base: undefined,
+    timestamp: pino.stdTimeFunctions.isoTime,
+    formatters: { level: (level) => ({ level }) },
+  });
+  // A slip in what one run does in the background must not end all the others.
+  process.on('unhandledRejection', (error) => log.error({ err: error }, 'a fault went unhandled'));
+  const stop = new AbortController();
+  for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => stop.abort());
+
+  const scratchFolder = await mkdtemp(join(tmpdir(), 'windlass-controller-'));
+  const settings = {
+    namespaces: [...new Set(options.namespace)],
+    systemNamespace: options.systemNamespace ?? process.env.POD_NAMESPACE ?? cluster.namespace,
+    registries: { registryMirrors: options.registryMirror, plainHttp: options.plainHttp },
+    instanceId,
+    image,
+    gitImage,
+    jobs,
+    fence,
+    scratchFolder,
+  };
+  const podName = process.env.POD_NAME;
+  try {
+    await runController({ cluster, settings, probes: { port, host }, podName, leaseSeconds, log, signal: stop.signal });
+  } finally {
+    stop.abort();
+    await removeTree(scratchFolder);
+  }
+  return EXIT.succeeded;
+}
+
+function fenceFrom({ allowNetwork = [], denyNetwork = [] }: ControllerOptions) {
+  try {
+    return createFence(allowNetwork, denyNetwork);
+  } catch (error) {
+    throw error instanceof RangeError ? new UsageError(errorMessage(error)) : error;
+  }
+}

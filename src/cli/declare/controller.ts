@@ -1,0 +1,40 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { collect, positiveInteger } from '../options.ts';
+import { lazily } from './parts.ts';
+
+function port(written: string): number {
+  if (!/^\d{1,5}$/.test(written) || Number(written) > 65_535)
+    throw new InvalidArgumentError('Give a port, up to 65535.');
+  return Number(written);
+}
+
+export function addControllerCommand(program: Command): void {
+  program
+    .command('controller')
+    .summary("run a cluster's Tekton and Argo resources")
+    .description(
+      'Runs the Workflows, CronWorkflows, PipelineRuns and TaskRuns of a cluster. "windlass release" writes the manifest that starts it.',
+    )
+    .requiredOption('--image <reference>', "windlass's own image, for what it adds to pods")
+    .option('--kubeconfig <file>', 'outside a pod, the cluster to serve')
+    .option('--context <name>', "the kubeconfig's context (default: its current one)")
+    .option('-n, --namespace <name>', 'serve this namespace; repeatable (default: all)', collect)
+    .option('--system-namespace <name>', "holds the Lease and the resolvers' ConfigMaps (default: the pod's own)")
+    .option('--instance-id <id>', 'serve only the runs that are marked with this id')
+    .option('--port <port>', 'for /healthz, /readyz and /metrics', port, 8080)
+    .option('--host <address>', 'the address for that port (default: all)')
+    .option('--webhook-port <port>', 'serve the admission and conversion webhooks here', port)
+    .option('-j, --jobs <count>', 'the most pods that one run may have at once', positiveInteger, 500)
+    .option('--git-image <reference>', 'the image that clones git PipelineResources', 'alpine/git')
+    .option('--registry-mirror <[registry=]url>', "try this server before the registry (default: docker.io's)", collect)
+    .option('--plain-http <host>', 'speak to this registry without TLS', collect)
+    .option('--deny-network <cidr>', 'keep http templates and resolvers from these addresses too', collect)
+    .option('--allow-network <cidr>', 'let them reach these, whatever else denies it', collect)
+    .option('--lease-seconds <seconds>', 'how long a leader that has gone silent is waited for', positiveInteger, 15)
+    .addOption(
+      new Option('--log-level <level>', 'the least that is logged')
+        .choices(['debug', 'info', 'warn', 'error'])
+        .default('info'),
+    )
+    .action(lazily(async () => (await import('../commands/controller.ts')).controller));
+}

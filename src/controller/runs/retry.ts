@@ -1,0 +1,45 @@
+// `argo retry` asks for a retry by writing a finished Workflow's status back to `Running`.
+import { isDeepStrictEqual } from 'node:util';
+import type { RunIdentity } from '../../dialect/index.ts';
+import type { Loaded } from '../input/load.ts';
+import type { Pins } from '../input/pins.ts';
+import { historyOf } from '../journal/history.ts';
+import type { Commit, StoredJournal } from '../journal/segments.ts';
+import { valueAt, type RunObject } from '../kinds/kind.ts';
+import type { Summary } from './summary.ts';
+
+/** The controller itself never leaves a run so: it shows the end before it takes the mark off. */
+export function asksForRetry(summary: Summary, stored: StoredJournal): boolean {
+  if (summary.kind !== 'Workflow' || !summary.hasBegun || summary.end || summary.isUnsettled) return false;
+  return !summary.metadata.deletionTimestamp && historyOf(stored).root?.outcome !== undefined;
+}
+
+interface Retried {
+  readonly identity: RunIdentity;
+  readonly object: RunObject;
+  readonly stored: StoredJournal;
+  readonly pinned: Pins;
+  readonly before: Loaded;
+  load(pinned: Pins): Promise<Loaded>;
+}
+
+/** The commit that opens the next generation, with the spec as it is now. There is none if nothing is to run again. */
+export async function retryOf({
+  identity,
+  object,
+  stored,
+  pinned,
+  before,
+  load,
+}: Retried): Promise<{ commit?: Commit; invalid?: Loaded }> {
+  const run = { ...pinned.run, spec: object.spec };
+  const isEdited = !isDeepStrictEqual(valueAt(pinned.run, 'spec'), object.spec);
+  const after = isEdited ? await load({ ...pinned, run }) : undefined;
+  if (!before.prepared || (after && !after.prepared)) return { invalid: after ?? before };
+  const { decideRetry } = await import('../../engine/retry-decision.ts');
+  const plan = await decideRetry(
+    { identity, history: historyOf(stored), before: before.prepared, after: after?.prepared },
+    {},
+  );
+  return { commit: plan && { events: plan.events, pins: after && { run, objects: after.pins.objects } } };
+}

@@ -1,0 +1,78 @@
+// What a run may do from the controller's own process. It is confined to the run's namespace, and fenced in.
+import { join } from 'node:path';
+import { createArtifactStore } from '../../artifacts/index.ts';
+import { connectDirectly, withinFence, type Connect } from '../../http/index.ts';
+import type { World } from '../../kernel/index.ts';
+import { actAsServiceAccount, clusterAccess, type KubeClient } from '../../kubernetes/index.ts';
+import type { ArtifactLocation, ArtifactStore, ConfigSource } from '../../pod/index.ts';
+import { openMemoCache, type ConfigMap } from '../memo.ts';
+import { CONFIG_MAPS, ownerReferenceTo, SECRETS } from '../names.ts';
+import type { Term } from '../settings.ts';
+import type { ObjectWriter } from '../status/writer.ts';
+
+/** `toPods` reaches the run's own daemons. Realtime gauges are let go when the signal is aborted. */
+export function worldFor(term: Term, writer: ObjectWriter, toPods: Connect, signal: AbortSignal): World {
+  const { client, metrics } = term;
+  const { namespace = '' } = writer.object.metadata;
+  const direct = fencedConnect(term);
+  const connect: Connect = (host, port, signal) => (toPods.isPodAddress?.(host) ? toPods : direct)(host, port, signal);
+  return {
+    connect: Object.assign(connect, { isPodAddress: toPods.isPodAddress }),
+    artifacts: artifactsFor(term, writer, connect),
+    config: () => undefined,
+    secretsAs: (account, names, signal) =>
+      readSecrets(actAsServiceAccount(client, namespace, account), namespace, names, signal),
+    cluster: clusterAccess(client, namespace, ownerReferenceTo(writer.object)),
+    memo: openMemoCache(client.resources<ConfigMap>(CONFIG_MAPS, namespace), (why) => writer.warn('CacheUnused', why)),
+    metrics: metrics.ofWorkflows.sinkFor((why) => writer.warn('MetricsError', why), signal),
+  };
+}
+
+function fencedConnect({ settings }: Term): Connect {
+  return (host, port, signal) => withinFence(settings.fence, () => connectDirectly(host, port, signal));
+}
+
+/** For listing and removing. Upstream does those in a pod that mounts the Secrets, which takes no right to read them. */
+export function artifactsFor(term: Term, writer: ObjectWriter, connect = fencedConnect(term)): ArtifactStore {
+  const { namespace = '', uid } = writer.object.metadata;
+  const storeFor = async (locations: readonly ArtifactLocation[], signal: AbortSignal) => {
+    const config = await readSecrets(term.client, namespace, [...new Set(secretsIn(locations))], signal);
+    return createArtifactStore({ repositoryFolder: join(term.settings.scratchFolder, '_none', uid), config, connect });
+  };
+  const refuse = () => Promise.reject(new Error("on a cluster, only pods move artifacts' contents"));
+  return {
+    load: refuse,
+    save: refuse,
+    list: async (location, signal) => (await storeFor([location], signal)).list(location, signal),
+    remove: async (location, signal) => (await storeFor([location], signal)).remove(location, signal),
+    async removeAll(locations, signal) {
+      const left = await (await storeFor(locations, signal)).removeAll(locations, signal);
+      const [why] = left.values();
+      if (why !== undefined) writer.warn('ArtifactGCFailed', why);
+      return left;
+    },
+  };
+}
+
+function secretsIn(value: unknown): string[] {
+  if (!value || typeof value !== 'object') return [];
+  const { kind, name } = value as { kind?: unknown; name?: unknown };
+  return kind === 'Secret' && typeof name === 'string' ? [name] : Object.values(value).flatMap(secretsIn);
+}
+
+async function readSecrets(
+  client: KubeClient,
+  namespace: string,
+  names: readonly string[],
+  signal: AbortSignal,
+): Promise<ConfigSource> {
+  const found = new Map<string, ReadonlyMap<string, Buffer>>();
+  for (const name of names.filter((each) => /^[a-z\d]/.test(each))) {
+    const secret = await client.resources<ConfigMap>(SECRETS, namespace).find(name, { signal });
+    const entries = Object.entries(secret?.data ?? {}).map(
+      ([key, text]) => [key, Buffer.from(text, 'base64')] as const,
+    );
+    if (secret) found.set(name, new Map(entries));
+  }
+  return ({ kind, name }) => (kind === 'Secret' ? found.get(name) : undefined);
+}

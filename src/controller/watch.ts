@@ -1,0 +1,69 @@
+import { inform, isNotFound, type KubeObject } from '../kubernetes/index.ts';
+import { Scheduler, type CronWorkflow } from '../schedule/index.ts';
+import { errorMessage, onAbort } from '../system/index.ts';
+import { CRON_WORKFLOWS, scheduleHost } from './cron.ts';
+import { isOfInstance, WORKFLOW } from './kinds/argo.ts';
+import type { RunKind } from './kinds/kind.ts';
+import { PIPELINE_RUN, TASK_RUN } from './kinds/tekton.ts';
+import { summaryOf, type Summary } from './runs/summary.ts';
+import { RunTable } from './runs/table.ts';
+import type { Term } from './settings.ts';
+
+/** All that the leader does. It resolves once the term is over and nothing of it is still going. */
+export async function watchAndRun(term: Term): Promise<void> {
+  const { client, settings, signal, log, metrics } = term;
+  const places = settings.namespaces.length > 0 ? settings.namespaces : [undefined];
+  const runs = new RunTable(term);
+  const scheduler = new Scheduler(scheduleHost(term));
+  const onErrorIn = (plural: string, namespace: string | undefined) => {
+    let wasMissing = false;
+    return (error: unknown) => {
+      // A cluster may have only one project's definitions.
+      if (wasMissing && isNotFound(error)) return;
+      wasMissing = isNotFound(error);
+      metrics.watchErrors.inc();
+      log.warn({ resource: plural, namespace, error: errorMessage(error) }, 'a watch failed, and will be tried again');
+    };
+  };
+
+  const watchRuns = (kind: RunKind, namespace: string | undefined) => {
+    const tellCron = ({ cron, metadata }: Summary) =>
+      cron && scheduler.refresh({ namespace: metadata.namespace ?? '', name: cron });
+    const summarize = (object: KubeObject) => summaryOf(kind, object, settings.instanceId);
+    const informer = inform(client.resources(kind.type, namespace), {
+      signal,
+      trim: summarize,
+      onChange({ metadata }, before) {
+        const [now, earlier] = [
+          informer.get(metadata.namespace, metadata.name) as Summary,
+          before as Summary | undefined,
+        ];
+        runs.onChange(kind, now, earlier);
+        if (!earlier || earlier.end?.at !== now.end?.at) tellCron(now);
+      },
+      onDelete(last) {
+        runs.onDelete(last as Summary);
+        tellCron(last as Summary);
+      },
+      onError: onErrorIn(kind.type.plural, namespace),
+    });
+    return informer.synced;
+  };
+
+  for (const namespace of places) {
+    for (const kind of [PIPELINE_RUN, TASK_RUN]) void watchRuns(kind, namespace);
+    inform(client.resources<KubeObject & CronWorkflow>(CRON_WORKFLOWS, namespace), {
+      signal,
+      onChange(cron) {
+        if (isOfInstance(cron, settings.instanceId) && !cron.metadata.deletionTimestamp) scheduler.set(cron);
+        else scheduler.remove(cron.metadata);
+      },
+      onDelete: ({ metadata }) => scheduler.remove(metadata),
+      onError: onErrorIn(CRON_WORKFLOWS.plural, namespace),
+    });
+  }
+  await Promise.all(places.map((namespace) => watchRuns(WORKFLOW, namespace)));
+  await runs.openLocks();
+  await new Promise<void>((resolve) => onAbort(signal, resolve));
+  await Promise.all([scheduler.stop(), runs.close()]);
+}
