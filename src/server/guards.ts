@@ -1,7 +1,6 @@
 // What keeps other sites' pages, in the browser of someone who is signed in, from using the server.
 import { isIP } from 'node:net';
 import type { MiddlewareHandler } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
 import { Refusal } from './refusal.ts';
 
 const HEADERS = Object.entries({
@@ -34,12 +33,21 @@ export function checkHostAndOrigin(hostnames: readonly string[]): MiddlewareHand
   };
 }
 
+/** A body of unknown length is gathered here. What is past the limit is read a while, so the client gets to hear why. */
 export function limitBodies(bytes: number): MiddlewareHandler {
-  const limit = bodyLimit({
-    maxSize: bytes,
-    onError() {
-      throw new Refusal('too-large', `the request's body is larger than the limit of ${bytes / 1024} KiB`);
-    },
-  });
-  return (c, next) => (c.req.method === 'GET' || c.req.method === 'HEAD' ? next() : limit(c, next));
+  const tooLarge = () => new Refusal('too-large', `the request's body is larger than the limit of ${bytes / 1024} KiB`);
+  return async (c, next) => {
+    if (Number(c.req.header('content-length')) > bytes) throw tooLarge();
+    if (c.req.header('transfer-encoding') === undefined) return next();
+    const { url, method, headers, signal, body } = c.req.raw;
+    const chunks: Uint8Array[] = [];
+    let size = 0;
+    for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
+      if ((size += chunk.length) <= bytes) chunks.push(chunk);
+      else if (size > 16 * bytes) break;
+    }
+    if (size > bytes) throw tooLarge();
+    if (body) c.req.raw = new Request(url, { method, headers, signal, body: Buffer.concat(chunks) });
+    return next();
+  };
 }
