@@ -15,11 +15,12 @@ p { color: light-dark(#6b707b, #8a8e98) }
 p[role] { color: light-dark(#d02f35, #f7706f) }
 code { color: var(--text); font: 12px ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace }`;
 
+/** Rope wound on a drum. */
 export const LOGO =
   '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32" width="36" height="36">' +
   '<rect width="32" height="32" rx="8" fill="#2457d6"/>' +
-  '<g fill="none" stroke="#fff" stroke-width="2.4" stroke-linecap="round"><circle cx="16" cy="16" r="5.6"/>' +
-  '<path d="M16 6v4.4M16 21.6V26M7.34 11l3.8 2.2M20.86 18.8l3.8 2.2M7.34 21l3.8-2.2M20.86 13.2l3.8-2.2"/></g></svg>';
+  '<g fill="none" stroke="#fff" stroke-width="2.4" stroke-linecap="round">' +
+  '<path d="M5.5 14h2M24.5 14h2M11 9.5l1.5 9M15.5 9.5l1.5 9M20 9.5l1.2 7.2V25"/></g></svg>';
 
 /** `next` is the address to go on to. */
 export function signInPage({ next, refused }: { readonly next: string; readonly refused: boolean }): string {

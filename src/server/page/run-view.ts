@@ -1,0 +1,74 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Outline } from '../../dialect/index.ts';
+import { DIALECTS } from '../../engine/dialects.ts';
+import type { History } from '../../kernel/index.ts';
+import type { OpenRun, RunBackend, RunSummary } from '../backend.ts';
+import { Refusal } from '../refusal.ts';
+import { RowFeed } from './rows.ts';
+import { headOf } from './run-head.ts';
+import type { RunUpdate } from './wire.ts';
+
+const LEAST_PAUSE_MS = 100;
+/** So that one reader of a huge run takes at most a tenth of the server's time. */
+const PAUSE_PER_MS_OF_WORK = 10;
+
+export async function outlineOf({ dialect, name }: RunSummary): Promise<Outline> {
+  const found = await DIALECTS.get(dialect)?.();
+  if (!found) throw new Refusal('unsupported', `${name} is a run of ${dialect}, which this windlass doesn't know`);
+  return found.outline;
+}
+
+/** The runs that pages are watching. A click on a node then costs no second reading of the journal. */
+export class RunViews {
+  readonly #open = new Map<string, OpenRun>();
+
+  /** `run` must come from the caller's own backend, which is what entitles them to it. */
+  async open(runs: RunBackend, run: RunSummary, view: string | undefined): Promise<OpenRun> {
+    const watched = this.#open.get(view ?? '');
+    return watched?.summary.uid === run.uid ? watched : runs.open(run);
+  }
+
+  async *follow(open: OpenRun, outline: Outline, signal: AbortSignal): AsyncGenerator<RunUpdate> {
+    const view = randomUUID();
+    const feed = new RowFeed(outline, open.summary.createdAt);
+    const update = (reset: boolean): RunUpdate => {
+      if (reset) feed.forget();
+      const { summary, history } = open;
+      const { generation, lastEventAt = summary.createdAt } = history;
+      const rows = feed.changes(history, summary.state === 'suspended');
+      return {
+        run: headOf(summary),
+        now: Date.now(),
+        view,
+        reset,
+        rows,
+        request: requestOf(history),
+        generation,
+        lastEventAt,
+      };
+    };
+    this.#open.set(view, open);
+    try {
+      for (let reset = true; ;) {
+        const start = performance.now();
+        const next = update(reset);
+        const pauseMs = Math.max(LEAST_PAUSE_MS, reset ? 0 : (performance.now() - start) * PAUSE_PER_MS_OF_WORK);
+        yield next;
+        await delay(pauseMs);
+        if (!(await open.advance(signal))) break;
+        reset = open.history.generation !== next.generation;
+      }
+      if (!signal.aborted) yield { ...update(false), deleted: true };
+    } finally {
+      this.#open.delete(view);
+    }
+  }
+}
+
+function requestOf({ root, signals, suspended }: History): RunUpdate['request'] {
+  if (root?.outcome) return undefined;
+  if (signals.some(({ kind }) => kind === 'terminate')) return 'terminate';
+  if (signals.some(({ kind }) => kind === 'stop' || kind === 'drain')) return 'stop';
+  return suspended ? 'suspend' : undefined;
+}

@@ -1,0 +1,72 @@
+import { Hono } from 'hono';
+import type { Backend, Definition } from '../backend.ts';
+import type { Env } from '../context.ts';
+import { flagAt, objectAt, textAt } from '../json.ts';
+import { isDefinitionKind, type DefinitionKind } from '../kinds.ts';
+import { Refusal } from '../refusal.ts';
+import { bodyOf } from './body.ts';
+import { scheduleOf, templateOf } from './template.ts';
+
+const TEMPLATE_KINDS = ['WorkflowTemplate', 'ClusterWorkflowTemplate', 'Pipeline', 'Task'] as const;
+
+export function templateRoutes(): Hono<Env> {
+  return new Hono<Env>()
+    .get('/templates', async (c) => {
+      const all = await definitionsOf(c.var.backend, TEMPLATE_KINDS);
+      return c.json(all.map((definition) => templateOf(definition)));
+    })
+    .get('/schedules', async (c) => {
+      const all = await definitionsOf(c.var.backend, ['CronWorkflow']);
+      return c.json(
+        await Promise.all(all.map(async (cron) => ({ ...templateOf(cron), schedule: await scheduleOf(cron) }))),
+      );
+    })
+    .get('/template', async (c) => {
+      const { kind = '', namespace = '', name = '' } = c.req.query();
+      const definition = await definitionNamed(c.var.backend, kind, namespace, name);
+      return c.json(templateOf(definition, await baseOf(c.var.backend, definition)));
+    })
+    .post('/schedules/:namespace/:name', async (c) => {
+      const { definitions } = c.var.backend;
+      const { namespace, name } = c.req.param();
+      const suspend = flagAt(await bodyOf(c), 'suspended');
+      const { resource } = await definitions.get('CronWorkflow', namespace, name);
+      await definitions.update('CronWorkflow', namespace, name, {
+        ...resource,
+        spec: { ...objectAt(resource, 'spec'), suspend },
+      });
+      return c.json({});
+    });
+}
+
+export function definitionNamed(
+  { definitions }: Backend,
+  kind: string,
+  namespace: string,
+  name: string,
+): Promise<Definition> {
+  if (!isDefinitionKind(kind)) throw new Refusal('not-found', `"${kind}" is not a kind of template`);
+  return definitions.get(kind, namespace, name);
+}
+
+/** A caller may be allowed some kinds and not others, and a cluster may lack some. */
+async function definitionsOf({ definitions }: Backend, kinds: readonly DefinitionKind[]): Promise<Definition[]> {
+  const lists = await Promise.allSettled(kinds.map((kind) => definitions.list(kind, {})));
+  const failures = lists.filter((list) => list.status === 'rejected');
+  const failure =
+    failures.length === lists.length ? failures[0] : failures.find(({ reason }) => !(reason instanceof Refusal));
+  if (failure) throw failure.reason;
+  const all = lists.flatMap((list) => (list.status === 'fulfilled' ? list.value.items : []));
+  return all.sort((a, b) => a.name.localeCompare(b.name));
+}
+
+/** The template whose parameters a schedule passes on. If it is missing, the check will say so. */
+async function baseOf({ definitions }: Backend, { resource, namespace }: Definition): Promise<Definition | undefined> {
+  const reference = objectAt(objectAt(objectAt(resource, 'spec'), 'workflowSpec'), 'workflowTemplateRef');
+  if (!reference.name) return undefined;
+  const kind = flagAt(reference, 'clusterScope') ? 'ClusterWorkflowTemplate' : 'WorkflowTemplate';
+  return definitions.get(kind, namespace, textAt(reference, 'name')).catch((error: unknown) => {
+    if (error instanceof Refusal) return undefined;
+    throw error;
+  });
+}
