@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
-    include: ['src/**/*.test.ts', 'test/**/*.test.ts'],
+    include: ['src/**/*.test.ts', 'web/**/*.test.ts', 'test/**/*.test.ts'],
     setupFiles: ['test/support/seed.ts', 'test/docker/engine.ts'],
     reporters: ['./test/support/skip-reporter.ts', 'default'],
     // Most tests wait for processes, so even a small machine has room for several files at once.

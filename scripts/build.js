@@ -3,9 +3,11 @@ import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { buildAgent } from './build-agent.js';
 import { buildEngine } from './build-engine.js';
+import { buildPage } from './build-page.js';
 
 rmSync('dist', { recursive: true, force: true });
 await buildEngine();
+await buildPage();
 await buildAgent();
 
 // The library's public types stand in these files alone, so nothing else need be read.

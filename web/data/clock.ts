@@ -1,4 +1,4 @@
-import { useEffect, useReducer } from 'react';
+import { useEffect, useState } from 'react';
 
 let skewMs = 0;
 
@@ -7,13 +7,14 @@ export function setServerTime(now: number): void {
   skewMs = now - Date.now();
 }
 
-/** The server's time. The caller is drawn again at this interval, if one is given. */
-export function useNow(everyMs: number | undefined): number {
-  const [, tick] = useReducer((count: number) => count + 1, 0);
+const serverTime = () => Date.now() + skewMs;
+
+/** The server's time, read at this interval, but never earlier than the last that it was `heard` to be. */
+export function useNow(everyMs: number, heard = 0): number {
+  const [now, setNow] = useState(() => heard || serverTime());
   useEffect(() => {
-    if (everyMs === undefined) return undefined;
-    const timer = setInterval(tick, everyMs);
+    const timer = setInterval(() => setNow(serverTime()), everyMs);
     return () => clearInterval(timer);
   }, [everyMs]);
-  return Date.now() + skewMs;
+  return Math.max(now, heard);
 }

@@ -83,8 +83,8 @@ export function RunsPage({ namespaces }: { readonly namespaces: readonly string[
   );
 }
 
-function Runs({ list: { runs, next }, query }: { readonly list: RunList; readonly query: Query }) {
-  const now = useNow(1000);
+function Runs({ list: { runs, next, now: heard }, query }: { readonly list: RunList; readonly query: Query }) {
+  const now = useNow(1000, heard);
   if (runs.length === 0 && Object.keys(query).length > 0) {
     return (
       <Blank icon="search" title="No run matches">

@@ -42,7 +42,7 @@ function Watching({ run }: { readonly run: Run }) {
   const { query } = useRoute();
   const split = useRef<HTMLDivElement>(null);
   const isLive = head.finishedAt === undefined && head.state !== 'interrupted';
-  const ticking = useNow(isLive ? 500 : 30_000);
+  const ticking = useNow(isLive ? 500 : 30_000, run.now);
   // Nothing runs while a run has no engine, so its clocks stop at the last thing that happened.
   const now = head.state === 'interrupted' ? run.lastEventAt : ticking;
   const [firstChoice] = useState(() => needingAttention(run)?.key);
