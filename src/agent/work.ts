@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { LineBuffer } from '../engine/line-buffer.ts';
-import { Masker } from '../engine/masking.ts';
+import { Masker } from '../engine/masker.ts';
 import { createDriver } from '../pod/index.ts';
 import type {
   ConfigSource,

@@ -83,12 +83,27 @@ export function withRuntimeOptions(command: Command): Command {
   return command
     .option(
       '--runtime <names>',
-      'the first of these that works here: docker, sandbox, host; or mock, for a dry run (default: docker,sandbox)',
+      'the first of these that works here: docker, sandbox, host; or kubernetes; or mock, for a dry run (default: docker,sandbox)',
     )
     .option('--image <pattern=target>', 'run matching images on another: a reference, oci:FOLDER:TAG or host', collect)
     .option('--host-tools', "use this machine's tools in place of every image (--image '*=host')")
     .option('--no-host-tools', 'use the images, though windlass.yaml says not to')
     .option('-j, --jobs <count>', 'the most pods to run at once (default: 16, or twice the cores)', positiveInteger);
+}
+
+/** Which cluster, and where in it. */
+export function withKubeconfigOptions(command: Command): Command {
+  return command
+    .option('--kubeconfig <file>', 'the kubeconfig to read (default: as kubectl)')
+    .option('--context <name>', "the kubeconfig's context to use (default: its current one)")
+    .option('--namespace <name>', "where pods go (default: the resource's namespace, or else the context's)");
+}
+
+export function withClusterOptions(command: Command): Command {
+  return withKubeconfigOptions(command.optionsGroup('With --runtime kubernetes:')).option(
+    '--agent-image <image>',
+    "windlass's own image, for the containers that it adds to a pod (default: stock node and busybox)",
+  );
 }
 
 export function withMachineOptions(command: Command): Command {

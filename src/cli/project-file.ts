@@ -30,6 +30,9 @@ const PATHS = new Map<string, Rebase>([
   ['image', (rule, folder) => absoluteImageOptions([rule], folder).join()],
 ]);
 
+/** A file may come with a cloned repository, and must not choose a cluster for its reader. */
+const ONLY_TYPED = ['config', 'mock', 'kubeconfig', 'context', 'namespace', 'agentImage'];
+
 /** The engine reads these from the file itself, so that their faults have places. */
 const MOCKS = 'mocks';
 
@@ -39,7 +42,7 @@ export async function applyProjectFile(path: string, command: Command, readers: 
   const source = await readSource(relative('.', path), report);
   const options = readers
     .flatMap((reader) => reader.options)
-    .filter((option) => !['config', 'mock'].includes(option.attributeName()) && !option.negate);
+    .filter((option) => !ONLY_TYPED.includes(option.attributeName()) && !option.negate);
   const known = new Map(options.map((option) => [option.name(), option]));
   let hasMocks = false;
   const defaults = new Map<Option, unknown>();
@@ -71,6 +74,8 @@ function valueFor(option: Option, node: Node, folder: string, report: Report): u
   const each = argumentsIn(node);
   for (const [at, written] of name === 'runtime' ? [[node, each.map(([, text]) => text).join()] as const] : each) {
     try {
+      if (name === 'runtime' && written.includes('kubernetes'))
+        throw new InvalidArgumentError('Only --runtime itself sends a run to a cluster.');
       const text = PATHS.get(name)?.(written, folder) ?? written;
       const parsed = option.parseArg ? option.parseArg<unknown>(text, value) : text;
       if (value !== undefined && typeof parsed !== 'object') throw new InvalidArgumentError('It takes one value.');

@@ -4,7 +4,14 @@ import type { Program } from '../dialect/index.ts';
 import { spanNamed, type Report } from '../manifests/index.ts';
 import type { Store, StoredRun } from '../store/index.ts';
 import { UsageError } from './errors.ts';
-import { inputToStore, restoreRun, withSettings, type MachineSettings, type SecretSources } from './launch.ts';
+import {
+  inputToStore,
+  restoreRun,
+  settingsOf,
+  withSettings,
+  type MachineSettings,
+  type SecretSources,
+} from './launch.ts';
 import type { PreparedRun } from './selection.ts';
 import { chooseSite, type SiteName } from './sites/index.ts';
 
@@ -26,14 +33,21 @@ const LONGEST_PREFIX = 58;
 export async function claimNewRun(
   store: Store,
   prepared: PreparedRun,
-  settings: MachineSettings,
+  given: MachineSettings,
   envFiles: SecretSources['envFiles'],
   owner?: string,
 ): Promise<ClaimedRun> {
+  const cluster =
+    given.cluster && (await (await import('./cluster/index.ts')).pinned(given.cluster, prepared.resource));
+  const settings = { ...given, cluster };
   const runtime = await chooseSite(store, settings);
   const run = runtime === 'mock' ? await asDryRun(prepared) : prepared;
   const { program, resource } = run;
-  const identity = { uid: randomUUID(), name: nameFor(program), namespace: resource.namespace ?? 'default' };
+  const identity = {
+    uid: randomUUID(),
+    name: nameFor(program),
+    namespace: cluster?.namespace ?? resource.namespace ?? 'default',
+  };
   const release = claim(store, identity);
   try {
     const entry = { ...identity, dialect: resource.group, kind: program.kind, createdAt: Date.now() };
@@ -60,10 +74,10 @@ export async function claimStoredRun(
   report: Report,
 ): Promise<ClaimedRun | undefined> {
   const input = store.runs.inputOf(stored);
-  const restored = await restoreRun(input, changes.secrets, report);
+  const settings = changes.settings(settingsOf(input));
+  const restored = await restoreRun(input, changes.secrets, report, settings.cluster);
   if (restored) requireWorkspaces(restored.run, report);
   if (!restored || report.errorCount > 0) return undefined;
-  const settings = changes.settings(restored.settings);
   const runtime = await chooseSite(store, settings);
   const release = claim(store, stored);
   store.runs.replaceLaunch(stored, withSettings(input, { ...settings, runtimes: [runtime] }));

@@ -8,7 +8,8 @@ import { confined } from './confinement.ts';
 import { Halted } from './errors.ts';
 import { trimKept } from './kept.ts';
 import { LineBuffer } from './line-buffer.ts';
-import { Masker } from './masking.ts';
+import type { Masker } from './masker.ts';
+import { maskerOf } from './masking.ts';
 import { offeringShells, type OpenShell } from './shell.ts';
 import { openSite } from './sites/index.ts';
 
@@ -53,7 +54,7 @@ export function drive(
     const paths = store.pathsOf(stored.uid);
     const locks = store.locksOf(stored, fail);
     const log = new LogWriter(paths.log);
-    const masker = Masker.of(run.project.library);
+    const masker = maskerOf(run.project.library);
     const site = await openSite({
       store,
       run,

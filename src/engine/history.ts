@@ -1,13 +1,13 @@
 import { discardedWithRun } from '../dialect/index.ts';
 import type { History } from '../kernel/index.ts';
 import { didYouMean, printable, type JsonObject } from '../manifests/index.ts';
-import { removeRemains } from '../runtimes/index.ts';
 import { homeFolder, Store, type StoredRun } from '../store/index.ts';
 import { errorMessage, MachineError, removeTree } from '../system/index.ts';
 import { artifactsOf } from './artifacts.ts';
 import { DIALECTS } from './dialects.ts';
 import { UsageError } from './errors.ts';
 import type { SecretSources } from './launch.ts';
+import { removeSiteRemains } from './sites/index.ts';
 
 const NAMES_SUGGESTED = 200;
 const EXPIRY_LIMIT_MS = 30_000;
@@ -63,7 +63,7 @@ export function findRunToRepeat(store: Store, reference: string): StoredRun {
 /** Removes the containers that outlived a run's engine. Does nothing if an engine is working on the run. */
 export async function endRemains(store: Store, run: StoredRun): Promise<void> {
   const release = store.claim(run.uid);
-  if (release) await removeRemains(store.pathsOf(run.uid).work).finally(release);
+  if (release) await removeSiteRemains(store, run, { keepsClaims: true }).finally(release);
 }
 
 interface DeleteOptions {
@@ -90,11 +90,14 @@ export async function deleteRun(
   const release = store.claim(run.uid);
   if (!release) return undefined;
   try {
-    await removeRemains(store.pathsOf(run.uid).work);
-    const left = await deleteArtifacts(store, run, secrets, signal).catch((error: unknown) => {
+    const unlessForced = (error: unknown) => {
       if (force && error instanceof MachineError) return [error.message];
       throw error;
-    });
+    };
+    const left = [
+      ...(await removeSiteRemains(store, run, { keepsClaims: false }).then(() => [], unlessForced)),
+      ...(await deleteArtifacts(store, run, secrets, signal).catch(unlessForced)),
+    ];
     if (left.length > 0 && !force) return { deleted: false, left };
     // Files go first, so that a kill half way leaves a run that can be deleted again.
     await removeTree(store.pathsOf(run.uid).kept);

@@ -6,7 +6,8 @@ import { readInputs, readResources, readSource, Report, Source, spanNamed, Text 
 import type { Resource } from '../manifests/index.ts';
 import type { RunInput } from '../store/index.ts';
 import type { Power } from './confinement.ts';
-import { openProject } from './project.ts';
+import type { ClusterSettings } from './options.ts';
+import { libraryOf, ON_CLUSTER, openProject } from './project.ts';
 import type { RemoteSettings } from './remotes.ts';
 import { withEnvFileSecrets } from './secrets.ts';
 import { prepareEach, textsOf, type PreparedRun } from './selection.ts';
@@ -26,6 +27,8 @@ export interface MachineSettings {
   readonly plainHttp?: readonly string[];
   /** What a server keeps from the run, whoever resumes it. */
   readonly withheld?: readonly Power[];
+  /** Set for the `kubernetes` runtime. */
+  readonly cluster?: ClusterSettings;
 }
 
 /** Where Secrets come from besides the run's own files. */
@@ -102,16 +105,22 @@ export async function restoreRun(
   input: RunInput,
   supplied: SecretSources,
   report: Report,
+  cluster = settingsOf(input).cluster,
 ): Promise<{ run: PreparedRun; settings: MachineSettings } | undefined> {
   const launch = input.launch as Launch;
   const secrets = await readSecretsAgain(launch.secrets, supplied, report);
-  const { project, resource, options } = await reopen(input, secrets, report);
+  const { project, resource, options } = await reopen(input, secrets, report, { cluster });
   const [run] = resource ? await prepareEach(project, [resource], options) : [];
   return run && { run, settings: launch.settings };
 }
 
-/** Reads a run's input as it was when the run started. Nothing is fetched, unless `remotes` says how. */
-export async function reopen(input: RunInput, secrets: readonly Resource[], report: Report, remotes?: RemoteSettings) {
+/** Reads a run's input as it was when the run started. Nothing is fetched, unless `remotes` or `cluster` says how. */
+export async function reopen(
+  input: RunInput,
+  secrets: readonly Resource[],
+  report: Report,
+  { remotes, cluster }: { readonly remotes?: RemoteSettings; readonly cluster?: ClusterSettings } = {},
+) {
   const launch = input.launch as Launch;
   const stored = input.sources.flatMap(({ name, text }) =>
     readResources({ source: new Source(name, text), discovered: true }, report).filter(
@@ -128,8 +137,9 @@ export async function reopen(input: RunInput, secrets: readonly Resource[], repo
     gitImage: launch.gitImage,
     mocks: launch.mocks,
   };
-  const checks = { keepUnresolved: launch.keepUnresolved, start: options };
-  const project = await openProject([...stored, ...secrets], checks, report, remotes ?? { pins: launch.pins ?? [] });
+  const checks = { keepUnresolved: launch.keepUnresolved, start: options, ...(launch.settings.cluster && ON_CLUSTER) };
+  const library = await libraryOf([...stored, ...secrets], cluster, options.params);
+  const project = await openProject(library, checks, report, remotes ?? { pins: launch.pins ?? [] });
   return { project, resource: stored[launch.resourceIndex], options };
 }
 

@@ -1,4 +1,4 @@
-import type { Masker } from './masking.ts';
+import type { Masker } from './masker.ts';
 
 /** A longer line is broken, so that a step which never ends one can't fill the memory. */
 const LONGEST_LINE = 2 ** 20;

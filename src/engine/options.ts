@@ -35,7 +35,23 @@ export interface InputOptions extends NetworkOptions {
   readonly typed?: this;
 }
 
-export interface StartRequest extends InputOptions {
+/** For the `kubernetes` runtime. */
+export interface ClusterOptions {
+  /** Left out, it is the one that kubectl would read. */
+  readonly kubeconfig?: string;
+  readonly context?: string;
+  /** Left out, it is the resource's, or else the context's. */
+  readonly namespace?: string;
+  /** An image made by windlass's Containerfile, for the containers that it adds to each pod, in place of stock ones. */
+  readonly agentImage?: string;
+}
+
+/** @internal In a stored run's, all is spelt out, and `kubeconfig` is absolute paths as in `KUBECONFIG`. */
+export interface ClusterSettings extends ClusterOptions {
+  readonly server?: string;
+}
+
+export interface StartRequest extends InputOptions, ClusterOptions {
   /** Start only this resource: `NAME` or `KIND/NAME`. */
   readonly name?: string;
   /** Arrays and objects are JSON. */
@@ -57,7 +73,7 @@ export interface StartRequest extends InputOptions {
   readonly runtime?: string;
 }
 
-export interface MachineOptions extends NetworkOptions {
+export interface MachineOptions extends NetworkOptions, ClusterOptions {
   /** Names with commas between; the first that works here is used. */
   readonly runtime?: string;
   /** `PATTERN=TARGET`s, of which the first match wins. */

@@ -1,7 +1,8 @@
 import { readConfig, type Catalog, type CheckOptions } from '../dialect/index.ts';
-import { Library, nearest, type Report, type Resource } from '../manifests/index.ts';
+import { Library, nearest, type Report, type Resource, type Text } from '../manifests/index.ts';
 import { cacheFolder } from '../store/folders.ts';
 import { DIALECTS } from './dialects.ts';
+import type { ClusterSettings } from './options.ts';
 import { Remotes, type RemoteSettings } from './remotes.ts';
 
 /** The user's resources, as each dialect understands them. */
@@ -13,18 +14,31 @@ export interface Project {
   readonly remotes: Remotes;
 }
 
-export async function openProject(
+export const ON_CLUSTER = { onCluster: true, withoutController: true } satisfies Partial<CheckOptions>;
+
+/** The resources and, for a run on a cluster, those of the cluster's objects that they or `params` name. */
+export async function libraryOf(
   resources: readonly Resource[],
+  cluster: ClusterSettings | undefined,
+  params: ReadonlyMap<string, Text> = new Map(),
+): Promise<Library> {
+  if (!cluster) return new Library(resources);
+  const values = [...params.values()].map(({ value }) => value);
+  return (await import('./cluster/index.ts')).libraryOn(cluster, resources, values);
+}
+
+export async function openProject(
+  given: Library | readonly Resource[],
   options: CheckOptions,
   report: Report,
   remoteSettings: RemoteSettings = {},
 ): Promise<Project> {
   if (options.onCluster) report.target = options.withoutController ? 'cluster' : 'controller';
-  const library = new Library(resources);
+  const library = given instanceof Library ? given : new Library(given);
   const remotes = new Remotes(library, { cacheFolder: cacheFolder(), ...remoteSettings }, report);
   const catalogs = new Map<string, Catalog>();
   for (const [group, load] of DIALECTS) {
-    if (!resources.some((resource) => resource.group === group)) continue;
+    if (!library.resources.some((resource) => resource.group === group)) continue;
     catalogs.set(group, await (await load()).open(library, { ...options, remotes }, report));
   }
   return { library, options, catalogs, remotes };

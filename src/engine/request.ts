@@ -1,11 +1,11 @@
 // From files and options to runs that can start, in three steps that each add to one report.
 import { resolve } from 'node:path';
-import type { CheckOptions } from '../dialect/index.ts';
 import { decodeSource, readInputs, readResources, spanNamed, Text } from '../manifests/index.ts';
 import type { Report, Resource } from '../manifests/index.ts';
-import { mapOf, type InputOptions, type LoadOptions, type StartRequest } from './options.ts';
+import { clusterFrom } from './cluster-settings.ts';
+import { mapOf, type ClusterSettings, type InputOptions, type LoadOptions, type StartRequest } from './options.ts';
 import { readParameterFile, requireFolder } from './parameters.ts';
-import { checkProject, openProject, type Project } from './project.ts';
+import { checkProject, libraryOf, ON_CLUSTER, openProject, type Project } from './project.ts';
 import type { RemoteSettings } from './remotes.ts';
 import { withEnvFileSecrets } from './secrets.ts';
 import { prepareRuns, textsOf, type PreparedRun, type Selection } from './selection.ts';
@@ -33,10 +33,12 @@ export async function inspect(
   resources: readonly Resource[],
   options: InputOptions,
   report: Report,
-  start?: CheckOptions['start'],
+  start?: Selection,
+  cluster?: ClusterSettings,
 ): Promise<Project> {
-  const checks = { keepUnresolved: options.keepUnresolved ?? false, start };
-  const project = await openProject(resources, checks, report, remoteSettingsFrom(options));
+  const checks = { keepUnresolved: options.keepUnresolved ?? false, start, ...(cluster && ON_CLUSTER) };
+  const library = await libraryOf(resources, cluster, start?.params);
+  const project = await openProject(library, checks, report, remoteSettingsFrom(options));
   await checkProject(project, report);
   return project;
 }
@@ -48,7 +50,7 @@ export async function prepareRequest(
   report: Report,
 ): Promise<PreparedRun[]> {
   const selection = await selectionFrom(request, report);
-  const project = await inspect(resources, request, report, selection);
+  const project = await inspect(resources, request, report, selection, clusterFrom(request));
   const runs = await prepareRuns(project, selection, report);
   for (const [name, folder] of mapOf(request.workspace)) {
     const wasTyped = selection.required?.workspaces?.has(name) ?? false;

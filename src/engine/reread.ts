@@ -42,8 +42,9 @@ export async function reread(stored: RunInput, edits: Edits, report: Report): Pr
   if (report.errorCount > 0) return undefined;
 
   // The old files' faults are either the new ones' too, or mended.
+  const { cluster } = launch.settings;
   const oldReport = new Report();
-  const old = await reopen(stored, secrets, oldReport);
+  const old = await reopen(stored, secrets, oldReport, { cluster });
   const [before] = old.resource ? await prepareEach(old.project, [old.resource], old.options) : [];
   if (!before) {
     for (const { code, span, message, hint } of oldReport.diagnostics.filter(({ severity }) => severity === 'error'))
@@ -63,7 +64,10 @@ export async function reread(stored: RunInput, edits: Edits, report: Report): Pr
   const { offline, registryMirrors: registryMirror, plainHttp, withheld } = launch.settings;
   const network = remoteSettingsFrom({ offline, registryMirror, plainHttp, ...edits.remotes, withheld });
   const remotes = { ...network, fetched: hasStandIns ? [] : launch.pins };
-  const { project, resource, options } = await reopen({ sources, launch: edited }, secrets, report, remotes);
+  const { project, resource, options } = await reopen({ sources, launch: edited }, secrets, report, {
+    remotes,
+    cluster,
+  });
   await checkProject(project, report);
   const [after] = resource ? await prepareEach(project, [resource], options) : [];
   if (after) refuseUntaken(after, edits.params?.keys() ?? [], report);

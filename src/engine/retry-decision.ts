@@ -3,7 +3,7 @@ import { configSourceFor, type RunIdentity } from '../dialect/index.ts';
 import { planRetry, type History, type RetryPlan, type RetryRequest } from '../kernel/index.ts';
 import { DIALECTS } from './dialects.ts';
 import { UsageError } from './errors.ts';
-import { Masker } from './masking.ts';
+import { maskerOf } from './masking.ts';
 import type { PreparedRun } from './selection.ts';
 
 export interface RetryChoices extends Pick<RetryRequest, 'allFailures' | 'keepsChanged'> {
@@ -33,7 +33,7 @@ export async function decideRetry(run: RetriedRun, choices: RetryChoices): Promi
     if (!keys) throw new UsageError(`"${nodeFieldSelector}" is no selector of a Workflow's nodes; write FIELD=VALUE`);
     for (const key of keys) forced.set(key, 'the selector matches it');
   }
-  const masker = Masker.of((after ?? before).project.library);
+  const masker = maskerOf((after ?? before).project.library);
   return planRetry({
     history,
     before: versionOf(before, identity),

@@ -3,6 +3,7 @@ import { isRegistryHost, parseMirror } from '../images/index.ts';
 import { didYouMean } from '../manifests/index.ts';
 import { absoluteImageOptions, hasLocalTarget } from '../pod/index.ts';
 import { RUNTIME_NAMES } from '../runtimes/index.ts';
+import { clusterFrom } from './cluster-settings.ts';
 import { UsageError } from './errors.ts';
 import type { MachineSettings } from './launch.ts';
 import type { MachineOptions } from './options.ts';
@@ -35,6 +36,14 @@ function checkDryness(runtimes: readonly string[], base: MachineSettings): void 
   );
 }
 
+/** A run's volumes and unfinished pods are where it started. */
+function checkPlace(isOnCluster: boolean, images: readonly string[], base: MachineSettings): void {
+  if (isOnCluster && hasLocalTarget(images))
+    throw new UsageError("a cluster can't run a host or oci: image; name a registry's");
+  if (base === DEFAULTS || isOnCluster === (base.cluster !== undefined)) return;
+  throw new UsageError("a run can't move between this machine and a cluster; start a new one");
+}
+
 /** The options laid over the defaults, or over what a resumed run had. */
 export function settingsFrom(options: MachineOptions, base = DEFAULTS): MachineSettings {
   const runtimes = options.runtime?.split(',').map((name) => name.trim()) ?? base.runtimes;
@@ -44,11 +53,14 @@ export function settingsFrom(options: MachineOptions, base = DEFAULTS): MachineS
   checkDryness(runtimes, base);
   const given = [...(options.image ?? []), ...(options.hostTools ? ['*=host'] : [])];
   const images = [...absoluteImageOptions(given, process.cwd()), ...base.images];
+  const cluster = clusterFrom(options, base.cluster);
+  checkPlace(cluster !== undefined, images, base);
   return {
     runtimes: hasLocalTarget(images) ? forLocalImages(runtimes) : runtimes,
     images,
     jobs: options.jobs ?? base.jobs,
     withheld: base.withheld,
+    cluster,
     ...pullSettingsFrom(options, base),
   };
 }

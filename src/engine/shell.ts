@@ -9,7 +9,8 @@ import type { RunListener } from './drive.ts';
 import { UsageError } from './errors.ts';
 import { restoreRun, type MachineSettings, type SecretSources } from './launch.ts';
 import { LineBuffer } from './line-buffer.ts';
-import { Masker } from './masking.ts';
+import type { Masker } from './masker.ts';
+import { maskerOf } from './masking.ts';
 import { versionOf } from './retry-decision.ts';
 import { chooseSite, openSite } from './sites/index.ts';
 
@@ -64,7 +65,7 @@ export async function shellInto(
     const { work } = store.pathsOf(stored.uid);
     await removeRemains(work);
     await removeTree(work);
-    const masker = Masker.of(restored.run.project.library);
+    const masker = maskerOf(restored.run.project.library);
     const site = await openSite({
       store,
       run: { ...restored.run, stored, settings, runtime, release },

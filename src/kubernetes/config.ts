@@ -4,6 +4,8 @@ import { errorMessage, MachineError } from '../system/index.ts';
 /** Where a cluster is, and who we are to it. */
 export interface ClusterConfig {
   readonly server: string;
+  /** The kubeconfig's context that this is. */
+  readonly context?: string;
   /** In PEM. */
   readonly ca?: string;
   readonly serverName?: string;

@@ -69,7 +69,12 @@ export async function readKubeconfig(
   };
   const user = context.settings.user ? find('user', context.settings.user) : { settings: {}, folder };
   const login = await loginOf(user.settings, user.folder, place);
-  return { ...place, namespace: context.settings.namespace || 'default', login: impersonating(user.settings, login) };
+  return {
+    ...place,
+    context: context.name,
+    namespace: context.settings.namespace || 'default',
+    login: impersonating(user.settings, login),
+  };
 }
 
 async function parse(path: string): Promise<Kubeconfig> {

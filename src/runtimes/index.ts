@@ -44,10 +44,8 @@ const LOADERS: Readonly<Record<RuntimeName, () => Promise<RuntimeModule>>> = {
   },
 };
 
-const NOT_BUILT = ['kubernetes'];
-
 /** Every name that `--runtime` knows. */
-export const RUNTIME_NAMES: readonly string[] = [...Object.keys(LOADERS), 'mock', ...NOT_BUILT];
+export const RUNTIME_NAMES: readonly string[] = [...Object.keys(LOADERS), 'kubernetes', 'mock'];
 
 /** Every runtime that is built, with why it can't work here if it can't. */
 export function surveyRuntimes(
@@ -70,7 +68,9 @@ export async function chooseRuntime(
       reasons.push(`${name}: ${problem}`);
     } else {
       const others = Object.keys(LOADERS).join(', ');
-      reasons.push(`${name}: ${NOT_BUILT.includes(name) ? 'not built yet' : `no such runtime; there are ${others}`}`);
+      reasons.push(
+        `${name}: ${RUNTIME_NAMES.includes(name) ? 'it starts no containers on this machine' : `no such runtime; there are ${others}`}`,
+      );
     }
   }
   const wayOut = names.includes('host')

@@ -1,6 +1,8 @@
 import { accessSync, constants, mkdirSync, mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
+import { clusterFrom } from '../../engine/cluster-settings.ts';
 import { withStore } from '../../engine/index.ts';
+import type { ClusterOptions } from '../../engine/options.ts';
 import { printable } from '../../manifests/index.ts';
 import { createRuntime, surveyRuntimes } from '../../runtimes/index.ts';
 import { cacheFolder, homeFolder, runsFolder } from '../../store/index.ts';
@@ -16,7 +18,7 @@ interface Finding {
 
 const MARKS = { good: ['green', '✓'], limited: ['yellow', '!'], broken: ['red', '✗'] } as const;
 
-export async function doctor(): Promise<number> {
+export async function doctor(options: ClusterOptions & { readonly kubernetes?: boolean }): Promise<number> {
   const folders = [
     await checkFolder('home', homeFolder(), openHome),
     await checkFolder('cache', cacheFolder(), openCache),
@@ -30,6 +32,8 @@ export async function doctor(): Promise<number> {
     if (name === 'sandbox' && !problem && foldersWork)
       findings.push(await checkNetwork(scratchFolder), ...(await checkIds()));
   }
+  const cluster = await checkCluster(options);
+  findings.push(...cluster);
   if (!findTool('git')) {
     findings.push({
       subject: 'git',
@@ -44,8 +48,22 @@ export async function doctor(): Promise<number> {
     const [style, mark] = MARKS[health];
     process.stdout.write(`${paint(style, mark)} ${subject.padEnd(width)}  ${printable(text)}\n`);
   }
-  const canRun = foldersWork && runtimes.some(({ problem }) => !problem);
+  const canRun = foldersWork && (cluster[0] ? cluster[0].health === 'good' : runtimes.some(({ problem }) => !problem));
   return canRun ? EXIT.succeeded : EXIT.machine;
+}
+
+/** No kubeconfig is read unless the user asks. */
+async function checkCluster({
+  kubernetes,
+  kubeconfig,
+  context,
+  namespace,
+}: Parameters<typeof doctor>[0]): Promise<Finding[]> {
+  const isAsked = (kubernetes ?? kubeconfig ?? context ?? namespace) !== undefined;
+  const settings = isAsked && clusterFrom({ runtime: 'kubernetes', kubeconfig, context, namespace });
+  if (!settings) return [];
+  const { works, text } = await (await import('../../engine/cluster/index.ts')).surveyCluster(settings);
+  return [{ subject: 'kubernetes', health: works ? 'good' : 'broken', text }];
 }
 
 async function checkFolder(subject: string, folder: string, open: (folder: string) => unknown): Promise<Finding> {

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { AFTER_HELP } from '../help.ts';
-import { pairOption, withMachineOptions, withSecretOptions } from '../options.ts';
+import { pairOption, withClusterOptions, withMachineOptions, withSecretOptions } from '../options.ts';
 import { lazily, RUN } from './parts.ts';
 
 export function addControlCommands(program: Command): void {
@@ -14,7 +14,7 @@ export function addControlCommands(program: Command): void {
     .argument('<run>', RUN)
     .argument('[node]', 'a suspended node to release')
     .addOption(pairOption('-p, --param <name=value>', "supply a value for a suspended node's output"));
-  withMachineOptions(withSecretOptions(resume))
+  withClusterOptions(withMachineOptions(withSecretOptions(resume)))
     .addHelpText('after', AFTER_HELP.resume)
     .action(lazily(async () => (await import('../commands/resume.ts')).resume));
 

@@ -6,6 +6,7 @@ import {
   pairOption,
   secretOption,
   shellOnFailureOption,
+  withClusterOptions,
   withMachineOptions,
   withPullOptions,
   withRemoteOptions,
@@ -40,7 +41,7 @@ export function addFileCommands(program: Command): void {
     .option('--no-mock', 'mock nothing, though windlass.yaml says to')
     .addOption(keepUnresolvedOption())
     .addOption(shellOnFailureOption());
-  withMachineOptions(withRemoteOptions(run))
+  withClusterOptions(withMachineOptions(withRemoteOptions(run)))
     .addHelpText('after', AFTER_HELP.run)
     .action(lazily(async () => (await import('../commands/run.ts')).run));
 

@@ -3,6 +3,7 @@ import {
   collect,
   pairOption,
   shellOnFailureOption,
+  withClusterOptions,
   withMachineOptions,
   withRemoteOptions,
   withSecretOptions,
@@ -35,7 +36,7 @@ export function addInnerLoopCommands(program: Command): void {
     .option('--as-stored', "don't read the files again")
     .option('--dry-run', 'say what would run and why, and change nothing')
     .addOption(shellOnFailureOption());
-  withMachineOptions(withRemoteOptions(withSecretOptions(retry)))
+  withClusterOptions(withMachineOptions(withRemoteOptions(withSecretOptions(retry))))
     .addHelpText('after', RETRY_EXAMPLES)
     .action(lazily(async () => (await import('../commands/retry.ts')).retry));
 

@@ -1,13 +1,15 @@
 import type { Command } from 'commander';
+import { withKubeconfigOptions } from '../options.ts';
 import { lazily } from './parts.ts';
 import { addServerCommands } from './server.ts';
 
 export function addMachineCommands(program: Command): void {
   addServerCommands(program);
-  program
+  const doctor = program
     .command('doctor')
     .description("say which runtimes work here, and how to mend those that don't")
-    .action(lazily(async () => (await import('../commands/doctor.ts')).doctor));
+    .option('--kubernetes', 'also ask a cluster whether runs could go there');
+  withKubeconfigOptions(doctor).action(lazily(async () => (await import('../commands/doctor.ts')).doctor));
 
   program
     .command('prune')

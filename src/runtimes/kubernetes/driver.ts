@@ -46,6 +46,8 @@ export function createClusterDriver(setup: ClusterSetup): ClusterDriver {
   };
 
   const open = async (plan: PodPlan, attempt: PodAttempt): Promise<Session> => {
+    if (attempt.script)
+      throw new PlanError('config', "a single step can't be mocked on kubernetes; mock its whole task");
     const watch = await unlessAborted(watched(), attempt.signal);
     const earlier = watch.pods(nodeLabel(attempt.id));
     const survivor = earlier.find((pod) => hasLabels(pod, identityOf(attempt, run.uid)) && !isForsaken(pod));

@@ -84,8 +84,7 @@ export class RunObjects {
         return claims.find(({ metadata }) => !metadata.deletionTimestamp)?.metadata.name;
       };
       const own = { ...template?.metadata, labels: { ...template?.metadata.labels, [CLAIM_LABEL]: dnsLabel(claim) } };
-      // Tekton's names end in a hash of the run already.
-      const usual = objectName(/-[0-9a-f]{10}$/.test(claim) ? claim : `${run.name}-${claim}`);
+      const usual = objectName(template?.metadata.name ?? suffixed(claim, run.uid));
       for (const name of [usual, suffixed(usual, run.uid), suffixed(usual, String(Date.now()))]) {
         const earlier = await made();
         if (earlier !== undefined) return earlier;

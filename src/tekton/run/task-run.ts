@@ -65,9 +65,9 @@ function judge(
     case 'succeeded':
       return fault ? { phase: 'failed', reason: INVALID, message: fault } : { phase: 'succeeded', reason: 'Succeeded' };
     case 'failed':
-      return { phase: 'failed', reason: 'StepFailed', message: pod.message };
+      return { phase: 'failed', reason: reasonFor(pod) ?? 'StepFailed', message: pod.message };
     case 'timedOut': {
-      const message = `${run} failed to finish within "${formatDuration(call.settings.timeout ?? 0)}"`;
+      const message = `${run} failed to finish within "${formatDuration(call.settings.timeout ?? 0)}"${pod.errorCause ? `: ${pod.message}` : ''}`;
       return { phase: 'failed', reason: 'TaskRunTimeout', message };
     }
     case 'stopped':
@@ -76,14 +76,21 @@ function judge(
         reason: CANCELLED,
         message: `${run} was cancelled: ${scope.interruption?.message ?? 'stopped'}`,
       };
-    case 'error': {
-      const reasons = {
-        image: 'TaskRunImagePullFailed',
-        config: 'CreateContainerConfigError',
-        sidecar: 'SidecarFailed',
-      };
-      const reason = new Map(Object.entries(reasons)).get(pod.errorCause ?? '') ?? 'Failed';
-      return { phase: 'error', reason, message: pod.message };
-    }
+    case 'error':
+      return { phase: 'error', reason: reasonFor(pod) ?? 'Failed', message: pod.message };
   }
+}
+
+const REASONS: Partial<Record<NonNullable<PodResult['errorCause']>, string>> = {
+  image: 'TaskRunImagePullFailed',
+  config: 'CreateContainerConfigError',
+  sidecar: 'SidecarFailed',
+  pod: 'PodCreationFailed',
+  unschedulable: 'ExceededNodeResources',
+  evicted: 'PodEvicted',
+};
+
+function reasonFor({ errorCause, containers }: PodResult): string | undefined {
+  if (errorCause !== 'memory') return errorCause && REASONS[errorCause];
+  return containers.find(({ blamed }) => blamed)?.role === 'sidecar' ? 'SidecarOOM' : 'StepOOM';
 }

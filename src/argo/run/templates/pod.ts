@@ -43,6 +43,8 @@ export async function runPodTemplate(scope: Scope, bound: Activation): Promise<N
 
 // What a sidecar exits with when it is told to stop.
 const KILLED = new Set([137, 143]);
+/** These say more than the exit code of a container that they killed. */
+const CLUSTERS_DOING = new Set(['memory', 'evicted', 'deleted', 'unschedulable', 'pod']);
 
 function verdictOn(
   pod: PodResult,
@@ -58,6 +60,9 @@ function verdictOn(
     return scope.interruption === DAEMON_RETIRED
       ? { phase: 'succeeded' }
       : { phase: 'failed', message: whyEnding(scope, activation) };
+  }
+  if (pod.errorCause && CLUSTERS_DOING.has(pod.errorCause)) {
+    return { phase: pod.outcome === 'error' ? 'error' : 'failed', message: pod.message };
   }
   if (pod.outcome === 'timedOut') {
     return {

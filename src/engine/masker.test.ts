@@ -3,7 +3,7 @@ import { withoutSecrets } from '../dialect/index.ts';
 import { expect, test } from 'vitest';
 import { Source } from '../manifests/index.ts';
 import { LineBuffer } from './line-buffer.ts';
-import { Masker } from './masking.ts';
+import { Masker } from './masker.ts';
 
 function logged(secrets, chunks) {
   const buffer = new LineBuffer(new Masker(secrets.map((secret) => Buffer.from(secret))));
