@@ -1,6 +1,6 @@
 // The project's image, built by its Containerfile from the last build, for tests on a cluster.
 import { execFile } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -17,10 +17,12 @@ export async function pushAgentImage(): Promise<string> {
   const podman = (...args: string[]) => promisify(execFile)('podman', args);
   try {
     const bases = ['NODE_IMAGE', 'BUSYBOX_IMAGE'].flatMap((base) => ['--build-arg', `${base}=${STAND_IN}`]);
-    const local = ['--tls-verify=false', '--isolation=chroot', '--layers=false'];
+    writeFileSync(`${folder}/logins`, '{}');
+    const registry = ['--tls-verify=false', '--authfile', `${folder}/logins`];
+    const local = [...registry, '--isolation=chroot', '--layers=false'];
     await podman('build', ...local, ...bases, '--iidfile', `${folder}/id`, ROOT);
     const id = readFileSync(`${folder}/id`, 'utf8').replace('sha256:', '');
-    await podman('push', '--tls-verify=false', '--digestfile', `${folder}/digest`, id, `docker://${name}:${id}`);
+    await podman('push', ...registry, '--digestfile', `${folder}/digest`, id, `docker://${name}:${id}`);
     await podman('rmi', id);
     return `${name}@${readFileSync(`${folder}/digest`, 'utf8')}`;
   } finally {

@@ -3,6 +3,8 @@ import { containersOf } from './layout.ts';
 import { dnsLabel } from './names.ts';
 import type { RunObjects } from './objects.ts';
 
+type Names = Pick<RunObjects, 'nameOf' | 'existingClaim' | 'runClaim'>;
+
 export interface PodVolumes {
   readonly specs: readonly KubernetesFields[];
   /** What the pod calls one of the plan's volumes. */
@@ -17,7 +19,7 @@ export interface PodVolumes {
 }
 
 /** The volumes that something uses, with the claims and copies that they need made. */
-export async function podVolumes(plan: PodPlan, objects: RunObjects): Promise<PodVolumes> {
+export async function podVolumes(plan: PodPlan, objects: Names): Promise<PodVolumes> {
   const containers = containersOf(plan);
   const declared = new Map(plan.volumes.map((volume) => [volume.name, volume]));
   const copying = containers.filter(({ stdoutPath, stderrPath }) => stdoutPath ?? stderrPath);
@@ -85,7 +87,7 @@ function isExclusive({ cluster }: Volume): boolean {
   return Array.isArray(modes) && modes.includes('ReadWriteOnce') && modes.length === 1;
 }
 
-async function sourceOf(volume: Volume, objects: RunObjects): Promise<KubernetesFields> {
+async function sourceOf(volume: Volume, objects: Names): Promise<KubernetesFields> {
   const { cluster } = volume;
   if (cluster && 'source' in cluster) return withActualNames(cluster.source, objects);
   if (volume.kind === 'empty') return { emptyDir: {} };
@@ -109,7 +111,7 @@ interface Source {
 }
 
 /** Points a volume, or one source of a projected volume, at the copies of supplied objects. */
-async function withActualNames(source: Source, objects: RunObjects): Promise<KubernetesFields> {
+async function withActualNames(source: Source, objects: Names): Promise<KubernetesFields> {
   const { secret, configMap, persistentVolumeClaim: claim, projected } = source;
   const renamed = async (kind: 'Secret' | 'ConfigMap', ref: Named): Promise<Named> => {
     const field = ref.secretName === undefined ? 'name' : 'secretName';
