@@ -1,9 +1,7 @@
 """Drives a server with Hera, Argo's Python client, which parses every answer into its own models."""
 import sys
 import time
-from unittest import mock
 
-import requests
 from hera.exceptions import AlreadyExists, BadRequest, NotFound, Unauthorized
 from hera.shared import global_config
 from hera.workflows import (
@@ -30,9 +28,9 @@ def say(text):
 
 def log_of(name):
     """Hera doesn't unwrap a streamed message, from any server, so the answer to its request is read here."""
-    answers, get = [], requests.get
-    with mock.patch("requests.get", lambda **call: answers.append(get(**call)) or answers[0]):
-        service.workflow_logs(name, container="main")
+    answers = []
+    service.session.hooks["response"].append(lambda answer, **_: answers.append(answer))
+    service.workflow_logs(name, container="main")
     return answers[0].json()["result"]["content"]
 
 
