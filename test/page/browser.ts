@@ -1,5 +1,4 @@
 // Headless Chromium, for the tests of the page and its benchmark.
-import { chromium } from 'playwright-core';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 
@@ -14,9 +13,9 @@ const FLAGS = [
   '--disable-sync',
 ];
 
-export const executablePath = (process.env.PATH ?? '')
+const executablePath = (process.env.PATH ?? '')
   .split(delimiter)
   .flatMap((folder) => NAMES.map((name) => join(folder, name)))
   .find((path) => existsSync(path));
 
-export const launch = () => chromium.launch({ executablePath, args: FLAGS });
+export const browserOptions = { executablePath, args: FLAGS };

@@ -19,13 +19,16 @@ interface Props {
 }
 
 const MOST_CRUMBS = 3;
+const REFRESH_MS = 3000;
 
 export function NodePanel({ run, node, now, onSelect }: Props) {
   const { nodes, view } = run;
   const [container, setContainer] = useState<string>();
   /** A task that is retried does its work in its last attempt. */
   const worker = (node.role === 'retry' && isTask(nodes, node) && nodes[node.children.at(-1) ?? -1]) || node;
-  const version = [node.state, node.remark, worker.state, worker.remark, view].join();
+  // A step can end with no sign in the node's row.
+  const round = worker.state === 'running' && Math.floor(now / REFRESH_MS);
+  const version = [node.state, node.remark, worker.state, worker.remark, view, round].join();
   const urlOf = (some: RunNode) => (some.startedAt === undefined ? undefined : apiUrl(pathOf(run, some), { view }));
   const own = useAnswer<NodeDetail>(urlOf(node), version);
   const last = useAnswer<NodeDetail>(worker === node ? undefined : urlOf(worker), version);
