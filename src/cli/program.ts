@@ -7,6 +7,7 @@ import { addFileCommands } from './declare/files.ts';
 import { addHistoryCommands } from './declare/history.ts';
 import { addInnerLoopCommands } from './declare/inner-loop.ts';
 import { addMachineCommands } from './declare/machine.ts';
+import { addReleaseCommand } from './declare/release.ts';
 import { AFTER_HELP } from './help.ts';
 
 export function createProgram(): Command {
@@ -22,6 +23,7 @@ export function createProgram(): Command {
   addControlCommands(program);
   addMachineCommands(program.commandsGroup('Look after this machine:'));
   addControllerCommand(program.commandsGroup('On Kubernetes:'));
+  addReleaseCommand(program);
   addEditorCommands(program.commandsGroup('Set up your tools:'));
   return program;
 }

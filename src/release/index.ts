@@ -1,4 +1,2 @@
-// The manifests that install windlass on a cluster, and the names in them that the controller relies on.
-export { definitionNameOf, KINDS, needsConversion, storedTypeOf } from './kinds.ts';
-export { releaseFiles } from './manifest.ts';
-export { CERTIFICATE_SECRET, installationName, WEBHOOK_PATHS, WEBHOOK_SERVICE } from './names.ts';
+// The manifests that install windlass on a cluster, and the kinds and names in them that the controller relies on.
+export { KINDS, storedTypeOf } from './kinds.ts';

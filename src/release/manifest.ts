@@ -26,8 +26,9 @@ function manifest(options: ReleaseOptions, image: string): string {
     systemNamespaceOf(options),
     ...customResourceDefinitions(options.systemNamespace, ({ role }) => options.crds || role === 'internal'),
     ...accessRules(options, options.crds),
-    ...controllerObjects(options, image),
+    // Before the controller, so that it finds them when it comes to say whom they should trust.
     ...webhookConfigurations(options),
+    ...controllerObjects(options, image),
   ];
   return objects.map((object) => dump(object, { noRefs: true, skipInvalid: true, lineWidth: -1 })).join('---\n');
 }

@@ -3,7 +3,7 @@ import { installationName, metadata, WEBHOOK_PATHS, webhookAt, type Installation
 
 /** Another controller gives a CustomRun its meaning. */
 const isChecked = ({ role, kind }: Kind) => role !== 'internal' && kind !== 'CustomRun';
-const hasDefaults = ({ group, role }: Kind) => group === 'tekton.dev' && role === 'definition';
+const hasDefaults = ({ kind }: Kind) => ['Task', 'ClusterTask', 'Pipeline', 'TaskRun'].includes(kind);
 
 /**
  * Creating needs the controller's word. Changing doesn't wait for a controller that is away, so a run can always be

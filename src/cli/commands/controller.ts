@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { pino } from 'pino';
 import { createFence, runController } from '../../controller/index.ts';
 import { UsageError } from '../../engine/errors.ts';
-import { inClusterConfig, readKubeconfig } from '../../kubernetes/index.ts';
+import { connect, inClusterConfig, readKubeconfig } from '../../kubernetes/index.ts';
 import { errorMessage, removeTree } from '../../system/index.ts';
 import { EXIT } from '../exit-status.ts';
 
@@ -58,6 +58,12 @@ export async function controller(options: ControllerOptions): Promise<number> {
   };
   const podName = process.env.POD_NAME;
   try {
+    if (options.webhookPort !== undefined) {
+      // First, so that a replica that is ready can answer the API server.
+      const { serveAdmission } = await import('../../controller/admission/index.ts');
+      const address = { namespace: settings.systemNamespace, port: options.webhookPort, host };
+      await serveAdmission({ client: connect(cluster), ...address, log, signal: stop.signal });
+    }
     await runController({ cluster, settings, probes: { port, host }, podName, leaseSeconds, log, signal: stop.signal });
   } finally {
     stop.abort();

@@ -5,7 +5,7 @@ const OF_TASK = /\$\{((?:inputs\.params|(?:in|out)puts\.resources)\.[\w.-]+)\}/g
 const OF_PIPELINE = /\$\{(params\.[\w.-]+)\}/g;
 
 /** What finds the resource's variables in braces, if its version had any. The first group is the variable. */
-export function bracedVariables({ version, kind }: Resource): RegExp | undefined {
+export function bracedVariables({ version, kind }: { version: string; kind: { value: string } }): RegExp | undefined {
   if (version !== 'v1alpha1') return undefined;
   // In a Task's script, `${params.x}` was never Tekton's, and may be JavaScript's.
   return kind.value === 'Pipeline' ? OF_PIPELINE : OF_TASK;

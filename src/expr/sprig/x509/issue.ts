@@ -11,6 +11,8 @@ export interface Request {
   /** Each one encoded already. */
   readonly alternativeNames: Buffer[];
   readonly days: bigint;
+  /** When the days begin. Left out, now. */
+  readonly from?: Date;
   readonly isAuthority: boolean;
 }
 
@@ -62,7 +64,7 @@ export function issue(request: Request, key: KeyObject, issuer?: Issuer): string
     der.element(der.TAG.integer, Buffer.of(1), nodeCrypto().randomBytes(16)),
     algorithm,
     signer.name,
-    validity(request.days),
+    validity(request),
     subject,
     publicKeyInfo(key),
     der.element(der.TAG.explicit + 3, der.sequence(...extensions(request, key, signer.keyId))),
@@ -71,8 +73,7 @@ export function issue(request: Request, key: KeyObject, issuer?: Issuer): string
   return der.toPem('CERTIFICATE', der.sequence(signed, algorithm, der.bitString(signature)));
 }
 
-function validity(days: bigint): Buffer {
-  const start = new Date();
+function validity({ days, from: start = new Date() }: Request): Buffer {
   const end = new Date(start.getTime() + Number(days) * 86_400_000);
   const year = end.getUTCFullYear();
   if (!(year >= 0 && year <= 9999)) throw new ValueError(`a certificate cannot be valid for ${days} days`);

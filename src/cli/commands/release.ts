@@ -1,0 +1,54 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { UsageError } from '../../engine/errors.ts';
+import { parseImageReference } from '../../pod/index.ts';
+import { releaseFiles } from '../../release/manifest.ts';
+import { cacheFolder } from '../../store/folders.ts';
+import { errorMessage } from '../../system/index.ts';
+import { EXIT } from '../exit-status.ts';
+
+interface ReleaseOptions {
+  readonly image: string;
+  readonly out: string;
+  readonly systemNamespace: string;
+  readonly namespace?: readonly string[];
+  readonly crds: boolean;
+  readonly plainHttp?: readonly string[];
+}
+
+const NAMESPACE = /^[a-z\d](?:[a-z\d-]{0,61}[a-z\d])?$/;
+
+export async function release(options: ReleaseOptions): Promise<number> {
+  const { systemNamespace, crds, out } = options;
+  const namespaces = [...new Set(options.namespace)];
+  const invalid = [systemNamespace, ...namespaces].find((name) => !NAMESPACE.test(name));
+  if (invalid !== undefined) {
+    throw new UsageError(`"${invalid}" can't name a namespace; use up to 63 lower-case letters, digits and "-"`);
+  }
+  const parsed = parseImageReference(options.image);
+  if ('problem' in parsed) throw new UsageError(`--image "${options.image}" is no image reference: ${parsed.problem}`);
+  const image = { ...parsed, digest: parsed.digest ?? (await digestOf(options, parsed.name)) };
+  mkdirSync(out, { recursive: true });
+  for (const [name, text] of releaseFiles({ image, systemNamespace, namespaces, crds })) {
+    writeFileSync(join(out, name), text);
+    process.stdout.write(`${join(out, name)}\n`);
+  }
+  return EXIT.succeeded;
+}
+
+async function digestOf({ image, plainHttp }: ReleaseOptions, name: string): Promise<string> {
+  const { Repository } = await import('../../images/index.ts');
+  const warn = (message: string) => void process.stderr.write(`windlass: ${message}\n`);
+  try {
+    const repository = new Repository(image, {
+      cacheFolder: cacheFolder(),
+      settings: { plainHttp },
+      policy: 'Always',
+      warn,
+    });
+    return (await repository.resolve(AbortSignal.timeout(60_000))).digest;
+  } catch (error) {
+    const way = `push it first, or give it as ${name}@sha256:…`;
+    throw new UsageError(`release.notags.yaml needs the digest of ${image}, and ${errorMessage(error)}; ${way}`);
+  }
+}

@@ -1,0 +1,18 @@
+import type { Command } from 'commander';
+import { DEFAULT_SYSTEM_NAMESPACE } from '../../release/names.ts';
+import { collect } from '../options.ts';
+import { lazily } from './parts.ts';
+
+export function addReleaseCommand(program: Command): void {
+  program
+    .command('release')
+    .summary('write the manifests that install the controller')
+    .description('Writes release.yaml, and release.notags.yaml in which no image has a tag.')
+    .requiredOption('--image <reference>', "windlass's own image; without a digest, its registry is asked for one")
+    .option('--out <folder>', 'where to write them', '.')
+    .option('--system-namespace <name>', 'where the controller runs', DEFAULT_SYSTEM_NAMESPACE)
+    .option('-n, --namespace <name>', 'serve this namespace; repeatable (default: all)', collect)
+    .option('--no-crds', "leave Tekton's and Argo's CustomResourceDefinitions as they are")
+    .option('--plain-http <host>', 'speak to this registry without TLS', collect)
+    .action(lazily(async () => (await import('../commands/release.ts')).release));
+}

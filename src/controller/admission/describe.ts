@@ -1,0 +1,33 @@
+import { printable, type Diagnostic, type Node, type Resource } from '../../manifests/index.ts';
+
+/** Ways out that only the command line has. */
+const LOCAL_HINT = /(?:^|\s)(?:--[a-z]|-[pw]\s|windlass upgrade)|\bits (?:file|YAML)\b/;
+
+/** One line. The API server never saw the user's file, so the place is the field's path, and the line within its text. */
+export function describeDiagnostic({ span, message, hint }: Diagnostic, subject: Resource): string {
+  const isOwn = span.source.name === subject.node.source.name;
+  const place = isOwn ? pathTo(subject.node, span.start, '') : `in ${span.source.name}`;
+  const way = hint === undefined || LOCAL_HINT.test(hint) ? '' : `; ${hint}`;
+  const text = `${place && `${place}: `}${message.replace("wasn't supplied", "isn't in the cluster yet")}${way}`;
+  return printable(text.replace(/\s*\n\s*/g, ' '));
+}
+
+function pathTo(node: Node, offset: number, path: string): string {
+  const holds = (first: Node, last = first) => first.start <= offset && offset < last.end;
+  if (node.kind === 'sequence') {
+    const index = node.items.findIndex((item) => holds(item));
+    const item = node.items[index];
+    return item ? pathTo(item, offset, `${path}[${index}]`) : path;
+  }
+  if (node.kind === 'mapping') {
+    const [name, entry] = [...node.entries].find(([, { key, value }]) => holds(key, value)) ?? [];
+    return entry ? pathTo(entry.value, offset, path === '' ? `${name}` : `${path}.${name}`) : path;
+  }
+  if (!node.text.trimEnd().includes('\n') || !holds(node)) return path;
+  const breaks =
+    node.source.text
+      .slice(node.start, offset)
+      .match(/\\./g)
+      ?.filter((escape) => escape === '\\n') ?? [];
+  return `${path}, line ${breaks.length + 1}`;
+}

@@ -1,0 +1,63 @@
+// The webhooks: refusing broken resources, the defaults that tkn needs, converting old versions, and their certificates.
+import { once } from 'node:events';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { createServer } from 'node:https';
+import { readBody } from '../../http/index.ts';
+import type { KubeClient } from '../../kubernetes/index.ts';
+import { WEBHOOK_PATHS } from '../../release/names.ts';
+import { errorMessage, onAbort } from '../../system/index.ts';
+import { keepCertificate } from './certificates.ts';
+import { defaultsFor } from './defaults.ts';
+import type { AdmissionRequest, ConversionRequest, Log, Review } from './review.ts';
+
+interface AdmissionSetup {
+  readonly client: KubeClient;
+  /** The controller's own, which holds the Service and the certificate's Secret. */
+  readonly namespace: string;
+  readonly port: number;
+  readonly host?: string;
+  readonly log: Log;
+  readonly signal: AbortSignal;
+}
+
+/** A conversion brings a whole list at once. */
+const MAX_REVIEW_BYTES = 128 * 1024 * 1024;
+const MAX_ADMISSION_BYTES = 8 * 1024 * 1024;
+
+/** Resolves once the API server can call the webhooks, which go on until the signal is aborted. Every replica serves them. */
+export async function serveAdmission({ client, namespace, port, host, log, signal }: AdmissionSetup): Promise<void> {
+  const answers = new Map<string, (request: AdmissionRequest & ConversionRequest) => Promise<object> | object>([
+    [WEBHOOK_PATHS.validate, async (request) => (await import('./validate.ts')).validate(request, client, log)],
+    [WEBHOOK_PATHS.setDefaults, defaultsFor],
+    [WEBHOOK_PATHS.convert, convert],
+  ]);
+  const respond = async (incoming: IncomingMessage, outgoing: ServerResponse): Promise<void> => {
+    const path = incoming.url?.split('?')[0] ?? '';
+    const answer = incoming.method === 'POST' ? answers.get(path) : undefined;
+    if (!answer) return void outgoing.writeHead(404).end();
+    try {
+      const body = await readBody(incoming, path === WEBHOOK_PATHS.convert ? MAX_REVIEW_BYTES : MAX_ADMISSION_BYTES);
+      const { apiVersion, kind, request } = JSON.parse(body.toString()) as Review;
+      const response = { uid: request.uid, ...(await answer(request)) };
+      outgoing
+        .writeHead(200, { 'content-type': 'application/json' })
+        .end(JSON.stringify({ apiVersion, kind, response }));
+    } catch (error) {
+      log.warn({ path, error: errorMessage(error) }, 'a review could not be answered');
+      outgoing.writeHead(400).end(errorMessage(error));
+    }
+  };
+
+  const server = createServer({ minVersion: 'TLSv1.2' }, (incoming, outgoing) => void respond(incoming, outgoing));
+  // Longer than the API server keeps an idle connection, so that none is closed under a request.
+  server.keepAliveTimeout = 120_000;
+  await once(server.listen(port, host), 'listening');
+  onAbort(signal, () => server.close().closeIdleConnections());
+  await keepCertificate({ client, namespace, log, signal }, (pair) => server.setSecureContext(pair));
+}
+
+async function convert({ objects, desiredAPIVersion }: ConversionRequest): Promise<object> {
+  const { convertObject } = await import('../../tekton/conversion/index.ts');
+  const convertedObjects = objects.map((object) => convertObject(object, desiredAPIVersion));
+  return { result: { status: 'Success' }, convertedObjects };
+}
