@@ -12,8 +12,8 @@ import { ensureDefinitions } from './definitions.ts';
 const cluster = useCluster('kubeapi-admission');
 const { namespace, kubectl } = cluster;
 const stop = new AbortController();
-/** Stands in for tekton.dev, whose definitions the whole cluster shares. */
-const GROUP = `${namespace}.test`;
+/** Stands in for tekton.dev, whose definitions the whole cluster shares. It sorts later, so `kubectl get task` never means it. */
+const GROUP = `zz.${namespace}.test`;
 const list = (items: object[]) => JSON.stringify({ apiVersion: 'v1', kind: 'List', items });
 const configurations = list(webhookConfigurations({ systemNamespace: namespace, namespaces: [namespace] }));
 const apply = (content: string | object) =>
