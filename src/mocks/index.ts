@@ -2,7 +2,7 @@
 export { bindMocks, refuseUnmocked, type BoundMock } from './bind.ts';
 export { Positions, pathOf } from './positions.ts';
 export { duration, entriesOf, mocksSchema, type Keyed, type Mock } from './schema.ts';
-export { ScriptedMocks } from './scripted.ts';
+export { ScriptedMocks, type MockSetup } from './scripted.ts';
 export { Directory, fits, selectorOf, type Selection, type Selector } from './selector.ts';
 export { mockSourcesFrom, readMocks } from './sources.ts';
 export { isSameValue } from './values.ts';

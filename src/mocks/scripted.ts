@@ -18,6 +18,8 @@ export interface MockSetup {
   /** What no mock names is done in a `real` run, and otherwise succeeds at once. A `test` waits for timed suspends. */
   readonly mode: 'real' | 'dry' | 'test';
   readonly clock: ActClock;
+  /** Sees each plan before it is run or acted. */
+  readonly onPod?: (plan: PodPlan) => void;
   readonly paramsOf: (node: NodeRecord) => readonly NamedValue[];
 }
 
@@ -43,7 +45,8 @@ export class ScriptedMocks implements Mocks {
   }
 
   runPod(node: NodeRecord, plan: PodPlan, attempt: PodAttempt, driver: PodDriver): Promise<PodResult> {
-    const { mode, clock } = this.#setup;
+    const { mode, clock, onPod } = this.#setup;
+    onPod?.(plan);
     const position = this.#positions.of(node);
     const whole = position && this.#answerFor(node, position);
     const steps = position && this.#setup.mocks.length > 0 ? this.#stepAnswers(node, position) : NO_STEPS;

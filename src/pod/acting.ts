@@ -39,7 +39,8 @@ export interface Script {
   readonly acts: ReadonlyMap<string, Act>;
 }
 
-const [KILLED, TERMINATED] = [137, 143];
+/** Of SIGTERM and SIGKILL. */
+const EXIT_CODES = { stopped: 143, timedOut: 137 };
 
 export async function actOut(
   container: ContainerPlan,
@@ -59,10 +60,22 @@ export async function actOut(
   const lastsMs = Math.min(durationMs, timeoutMs);
   if (lastsMs > 0) await waitUntil(startedAt + lastsMs, clock, stop);
 
-  const ended = { name, label, role, startedAt, finishedAt: clock.now(), mocked: true };
-  if (stop.aborted) return { ...ended, state: 'stopped', exitCode: TERMINATED };
-  if (durationMs > timeoutMs) return { ...ended, state: 'timedOut', exitCode: KILLED };
-  return { ...ended, state: 'exited', exitCode: act.exitCode ?? 0, ...productsOf(act, container) };
+  const state = stop.aborted ? 'stopped' : durationMs > timeoutMs ? 'timedOut' : 'exited';
+  const exitCode = state === 'exited' ? (act.exitCode ?? 0) : EXIT_CODES[state];
+  const { stdout, outputs, artifacts } = state === 'exited' ? productsOf(act, container) : {};
+  return {
+    name,
+    label,
+    role,
+    state,
+    exitCode,
+    mocked: true,
+    startedAt,
+    finishedAt: clock.now(),
+    stdout,
+    outputs,
+    artifacts,
+  };
 }
 
 /** Every try of a container goes the same way. */

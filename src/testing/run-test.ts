@@ -19,9 +19,19 @@ export interface TestResult {
 /** Only one test may run at a time in a process, since expressions read its clock. */
 export async function runTest(test: Test, options: TestOptions, coverage: Coverage): Promise<TestResult> {
   const began = performance.now();
-  const { name, spec, directory } = test;
+  const { name, spec, directory, run: prepared, startsAt } = test;
   const { span } = spec.name;
-  const { trace, mocks, endless } = await simulate(test, options);
+  const { trace, mocks, endless } = await simulate(
+    {
+      run: prepared,
+      blueprint: directory.blueprint,
+      mocks: [...test.mocks.own, ...test.mocks.shared],
+      startsAt,
+      stopAfterMs: spec.stopAfter,
+      suffix: 'test',
+    },
+    options,
+  );
   const failures = endless
     ? [{ span, ...endless }]
     : [...mocks.idleAmong(test.mocks.own), ...judge(spec.expect, span, trace, directory)];

@@ -1,12 +1,13 @@
 // Takes one test's run to its end: the real interpreter and kernel, with mocks for pods and a virtual clock.
 import { configSourceFor } from '../dialect/index.ts';
 import { valueReaderFor } from '../engine/mocking.ts';
+import type { PreparedRun } from '../engine/selection.ts';
 import { withTimeFrom } from '../expr/go/clock.ts';
 import { execute, Limiter, type History, type JournalEvent, type NodeRecord, type RunSetup } from '../kernel/index.ts';
-import { pathOf, Positions, ScriptedMocks } from '../mocks/index.ts';
+import { pathOf, Positions, ScriptedMocks, type MockSetup } from '../mocks/index.ts';
 import { createMockDriver, MOCK_ARTIFACTS, refuseConnection, VirtualClock } from '../runtimes/mock/index.ts';
 import { MemoryLocks, memoryCache } from './memory.ts';
-import type { Test, TestOptions } from './suite.ts';
+import type { TestOptions } from './suite.ts';
 import { Trace } from './trace.ts';
 
 /** More than tests use, so that only the pipeline's own limits make one task wait for another. */
@@ -16,6 +17,14 @@ const MOST_ATTEMPTS = 1000;
 const MOST_IDLE_TIMERS = 100_000;
 const UID = '00000000-0000-4000-8000-000000000000';
 
+export interface Scene extends Pick<MockSetup, 'blueprint' | 'mocks' | 'onPod'> {
+  readonly run: PreparedRun;
+  readonly startsAt: number;
+  readonly stopAfterMs?: number;
+  /** Ends a generated name. */
+  readonly suffix: string;
+}
+
 export interface Simulation {
   readonly trace: Trace;
   readonly mocks: ScriptedMocks;
@@ -23,16 +32,15 @@ export interface Simulation {
   readonly endless?: { readonly message: string; readonly hint: string };
 }
 
-export async function simulate(test: Test, options: TestOptions): Promise<Simulation> {
-  const { run, directory, startsAt, spec } = test;
-  const { blueprint } = directory;
+export async function simulate(scene: Scene, options: TestOptions): Promise<Simulation> {
+  const { run, blueprint, mocks: bound, startsAt, stopAfterMs, onPod } = scene;
   const clock = new VirtualClock(startsAt);
   const valuesOf = await valueReaderFor(run.resource);
-  const bound = [...test.mocks.own, ...test.mocks.shared];
   const mocks = new ScriptedMocks({
     blueprint,
     mocks: bound,
     mode: 'test',
+    onPod,
     clock,
     paramsOf: (node) => valuesOf(node).inputs,
   });
@@ -70,16 +78,16 @@ export async function simulate(test: Test, options: TestOptions): Promise<Simula
     world: { artifacts: MOCK_ARTIFACTS, config, connect: refuseConnection, memo: memoryCache(() => clock.now()) },
     halt: halt.signal,
     subscribe: (_, deliver) =>
-      spec.stopAfter === undefined
+      stopAfterMs === undefined
         ? () => undefined
-        : clock.at(startsAt + spec.stopAfter, () => deliver({ kind: 'stop' }, 1)),
+        : clock.at(startsAt + stopAfterMs, () => deliver({ kind: 'stop' }, 1)),
     openLog: (key, container) => trace.openLog(key, container.name),
     observe,
   };
 
   const { name } = run.program;
   const identity = {
-    name: 'exact' in name ? name.exact : `${name.prefix}test`,
+    name: 'exact' in name ? name.exact : `${name.prefix}${scene.suffix}`,
     namespace: run.resource.namespace ?? 'default',
     uid: UID,
     createdAt: startsAt,

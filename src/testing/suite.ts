@@ -9,6 +9,7 @@ import { choose, prepareEach, type PreparedRun } from '../engine/selection.ts';
 import { didYouMean, parseDocuments, readSource, Report, spanOf, TEST_FILE, type Text } from '../manifests/index.ts';
 import { bindMocks, Directory, type BoundMock } from '../mocks/index.ts';
 import { checkNames } from './expectations.ts';
+import { inspectForCluster } from './project.ts';
 import { suiteSchema, type SuiteSpec, type TestSpec } from './schema.ts';
 
 export interface TestOptions extends Omit<InputOptions, 'typed'>, LoadOptions, MachineOptions {
@@ -49,7 +50,8 @@ export async function loadSuite(file: string, options: TestOptions, report: Repo
     .map((ending) => file.replace(TEST_FILE, `.${ending}`))
     .find((path) => path !== file && existsSync(path));
   const paths = suite.files?.map(({ value }) => beside(value)) ?? [namesake ?? dirname(file)];
-  const project = await inspect(
+  const mocks = [suite, ...suite.tests].flatMap((each) => each.mocks ?? []);
+  const project = await (mocks.some(({ answers }) => answers.some(({ real }) => real)) ? inspect : inspectForCluster)(
     await readFiles(paths, options, report),
     options,
     report,

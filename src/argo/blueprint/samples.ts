@@ -5,6 +5,7 @@ export type Sample = string | number | boolean | undefined | readonly Sample[] |
 
 const ANYTHING = 'mock';
 const LONGEST_LIST = 100;
+const FAR = 1_000_000;
 
 const isList = (sample: Sample): sample is readonly Sample[] => Array.isArray(sample);
 
@@ -82,7 +83,7 @@ export function sampleFor(around: Surroundings): Sample {
 
 function compared({ after, toHold }: Surroundings): Sample {
   const [, operator, double, single, bare] = COMPARISON.exec(after) ?? [];
-  if (operator === undefined) return undefined;
+  if (operator === undefined) return toHold ? undefined : beyondAnyLimit(after);
   const literal = double ?? single ?? bare;
   const number = bare === undefined ? NaN : Number(bare);
   const isEqual = toHold === ['==', '<=', '>='].includes(operator);
@@ -90,6 +91,12 @@ function compared({ after, toHold }: Surroundings): Sample {
   if (operator !== '==' && operator !== '!=') return undefined;
   if (bare === 'true' || bare === 'false') return isEqual === (bare === 'true');
   return isEqual ? literal : ANYTHING;
+}
+
+/** Ends a recursion that counts towards a limit which only the run knows. */
+function beyondAnyLimit(after: string): Sample {
+  const [, direction] = /^\s*([<>])/.exec(after) ?? [];
+  return direction && (direction === '<' ? FAR : -FAR);
 }
 
 function operand({ before, after, toHold }: Surroundings): Sample {

@@ -1,5 +1,6 @@
 import { Option, type Command } from 'commander';
 import {
+  collect,
   keepUnresolvedOption,
   pairOption,
   secretOption,
@@ -53,5 +54,21 @@ export function addTestingCommands(program: Command): Command[] {
     .addOption(pairOption('-p, --param <name=value>', 'set a parameter that chooses a Task or a template'))
     .addOption(keepUnresolvedOption());
   withPullOptions(withRemoteOptions(graph)).action(lazily(async () => (await import('../commands/graph.ts')).graph));
-  return [test, graph];
+
+  const render = program
+    .command('render')
+    .summary('print the pods that a run would create, and run nothing')
+    .description(
+      'Plays a dry run, and prints each of its pods as a Kubernetes Pod. Outputs of other tasks are placeholders.',
+    )
+    .argument('<files...>', FILES)
+    .addOption(new Option('-o, --output <format>', 'how to print them').choices(['yaml', 'json']).default('yaml'))
+    .option('--name <name>', 'render only this resource (NAME or KIND/NAME)')
+    .option('--entrypoint <template>', 'start an Argo workflow at this template')
+    .addOption(pairOption('-p, --param <name=value>', 'set a parameter; JSON for arrays and objects'))
+    .option('--parameter-file <file>', 'read parameters from a YAML or JSON mapping')
+    .option('--mock <mock>', "choose a task's outcome: NAME=fail, NAME:OUTPUT=VALUE, or a file of mocks", collect)
+    .addOption(keepUnresolvedOption());
+  withPullOptions(withRemoteOptions(render)).action(lazily(async () => (await import('../commands/render.ts')).render));
+  return [test, graph, render];
 }

@@ -24,8 +24,8 @@ export function runBody(scope: Scope, activation: Activation): Promise<NodeOutco
   const [refusal] = refusalsOf(template, activation.run.workflow.shelf.onCluster);
   if (refusal) throw new DiagnosticError('unsupported', refusal.span, refusal.message);
   const { steps, dag, suspend, http, data, resource } = template;
-  if (steps) return nested(activation, (boundary) => runSteps(scope, boundary, activation, steps));
-  if (dag) return nested(activation, (boundary) => runDag(scope, boundary, activation, dag));
+  if (steps) return nested(scope, activation, (boundary) => runSteps(scope, boundary, activation, steps));
+  if (dag) return nested(scope, activation, (boundary) => runDag(scope, boundary, activation, dag));
   if (suspend) return runSuspend(scope, activation, suspend.duration);
   if (http) return runHttp(scope, activation, http);
   if (data) return runData(scope, activation, data);
@@ -34,6 +34,7 @@ export function runBody(scope: Scope, activation: Activation): Promise<NodeOutco
 }
 
 async function nested(
+  { mocks }: Scope,
   { run, home, depth, inHook, template, bindings }: Activation,
   body: (boundary: Boundary) => Promise<NodeOutcome>,
 ): Promise<NodeOutcome> {
@@ -46,7 +47,7 @@ async function nested(
       'too-deep',
       spanOf(template, 'name'),
       message,
-      'check the "when" that should end the recursion',
+      `check the "when" that should end the recursion${mocks ? ', and mock the output that it waits for' : ''}`,
     );
   }
   recursion.open++;

@@ -1,0 +1,40 @@
+import type { LoadOptions, StartRequest } from '../../engine/options.ts';
+import { readFiles, selectionFrom } from '../../engine/request.ts';
+import { prepareRuns } from '../../engine/selection.ts';
+import { printable, Report } from '../../manifests/index.ts';
+import { plainPod } from '../../runtimes/kubernetes/plain-pod.ts';
+import { inspectForCluster, podsOf } from '../../testing/index.ts';
+import { EXIT } from '../exit-status.ts';
+import { whileFetching } from '../fetching.ts';
+import type { OutputFormat } from '../options.ts';
+import { printData } from '../terminal/data.ts';
+import { mayProceed } from '../terminal/diagnostics.ts';
+
+interface RenderOptions extends StartRequest, LoadOptions {
+  readonly output: OutputFormat;
+}
+
+export async function render(files: string[], options: RenderOptions): Promise<number> {
+  const report = new Report();
+  const resources = await readFiles(files, options, report);
+  // What a project file sets up for this machine would hide the pods that a cluster gets.
+  const { output, workspace } = options.typed ?? options;
+  const selection = await selectionFrom({ ...options, workspace, projectMocks: undefined, runtime: 'mock' }, report);
+  const project = await inspectForCluster(resources, { ...options, whileFetching }, report, selection);
+  const runs = await prepareRuns(project, selection, report);
+  if (!mayProceed(report, { onlyErrors: true })) return EXIT.invalid;
+
+  let status: number = EXIT.succeeded;
+  for (const run of runs) {
+    const { plans, skipped, fault } = await podsOf(run);
+    for (const plan of plans) await printData(await plainPod(plan, run.resource.namespace ?? 'default'), output);
+    if (skipped.length > 0)
+      process.stderr.write(
+        `No pod for what was skipped: ${printable(skipped.join(', '))}. -p and --mock choose other branches.\n`,
+      );
+    if (fault === undefined) continue;
+    process.stderr.write(`${fault}\nThe run would not succeed, so there may be more pods than these.\n`);
+    status = EXIT.failed;
+  }
+  return status;
+}
