@@ -10,4 +10,4 @@ export { settingsFrom } from './settings.ts';
 export { checkProject, openProject } from './project.ts';
 export { prepareRuns } from './selection.ts';
 export { claimRetry } from './retry.ts';
-export { culpritOf, requireShells, shellInto, type EndedStep, type OpenShell } from './shell.ts';
+export { culpritOf, shellInto, type EndedStep, type OpenShell } from './shell.ts';

@@ -35,7 +35,7 @@ interface ShellOptions extends Pick<RunListener, 'onPull' | 'onWarning'> {
 
 const HAVE_SHELLS = ['sandbox', 'docker', 'host'];
 
-export function requireShells(runtime: string): void {
+function requireShells(runtime: string): void {
   if (HAVE_SHELLS.includes(runtime)) return;
   throw new UsageError(`the ${runtime} runtime has no shell to offer; these do: ${HAVE_SHELLS.join(', ')}`);
 }

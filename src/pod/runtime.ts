@@ -74,6 +74,8 @@ export interface Attachment {
   readonly changes?: string;
   /** This process's input and output are a terminal, and the container's are to be one. */
   readonly hasTerminal: boolean;
+  /** The command is a shell, which looks after its children and signals as an init would. */
+  readonly isShell: boolean;
   /** Aborting it kills the container. */
   readonly signal: AbortSignal;
 }

@@ -51,7 +51,9 @@ export async function runShell(
     request.onOpen({ argv: step.argv, hasVolumes, hasChanges: changes !== undefined });
     const env = new Map([...(hasTerminal ? [['TERM', process.env.TERM ?? 'xterm'] as const] : []), ...step.env]);
     const takeBack = lendCredentials(container, step, live);
-    return await pod.attach({ ...step, argv, env }, { changes, hasTerminal, signal }).finally(takeBack);
+    return await pod
+      .attach({ ...step, argv, env }, { changes, hasTerminal, isShell: !request.command, signal })
+      .finally(takeBack);
   } finally {
     await pod.remove();
     await setup.runtime.discardPod?.(spec.folder);

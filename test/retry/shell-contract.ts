@@ -58,7 +58,7 @@ export function testShells(flags: string[], image: string) {
     terminal.resize(33, 101);
     terminal.type('until [ "$(stty size)" = "33 101" ]; do sleep 0.05; done; echo "size-$((1 + 1))"\n');
     await terminal.shows('size-2');
-    const nap = `sh -c 'trap "echo back-\\$((2 + 2))" CONT; echo nap-$((1 + 2)); while :; do sleep 0.1; done'\n`;
+    const nap = `sh -c 'trap "echo back-\\$((2 + 2))" CONT; echo nap-$((1 + 2)); while :; do read -r line; done'\n`;
     terminal.type(nap);
     await terminal.shows('nap-3');
     terminal.type('\x1a');

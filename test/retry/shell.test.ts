@@ -81,11 +81,12 @@ test('where there is no step to open, it says why', async () => {
     [['off'], 'no step of "off" ran'],
     [['of'], 'no task or step "of"'],
     [['ok', 'ls'], 'windlass shell RUN [NODE] [-- COMMAND...]'],
-    [['ok', '--runtime', 'mock'], 'the mock runtime has no shell'],
   ]) {
     expect(await here.windlass('shell', 'demo', ...words)).toMatchObject({
       code: 2,
       stderr: expect.stringContaining(why),
     });
   }
+  await here.windlass('run', 'a.json', '--runtime', 'mock');
+  expect((await here.windlass('shell', '@latest', 'ok')).stderr).toContain('the mock runtime has no shell');
 });

@@ -126,7 +126,7 @@ export class Stage {
     if (hangs) await new Promise((resolve) => onAbort(attempt.signal, resolve));
     this.#running--;
     const written = (outputs = []) =>
-      exitCode ? [] : outputs.filter(({ path }) => /\/r$/.test(path)).map(({ name }) => ({ name, value: text }));
+      exitCode ? [] : outputs.filter(({ path }) => path.endsWith('/r')).map(({ name }) => ({ name, value: text }));
     const container = {
       name: main.name,
       label: main.label,

@@ -108,3 +108,12 @@ test('a lone TaskRun is retried whole', async () => {
   expect(await stage.retry()).toMatchObject({ phase: 'succeeded', ran: ['a'] });
   expect(await stage.retry()).toBeUndefined();
 });
+
+test('higher resource limits change no task that succeeded', async () => {
+  const content = (memory) => {
+    const limited = sayTask('a');
+    limited.taskSpec.steps[0].computeResources = { limits: { memory } };
+    return pipelineRun({ tasks: [limited, sayTask('z', 'z', after('a'))] });
+  };
+  expect((await (await failed(content('1Gi'), { broken: ['z'] })).retry(content('2Gi'))).ran).toEqual(['z']);
+});

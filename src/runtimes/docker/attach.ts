@@ -1,10 +1,13 @@
 import type { Socket } from 'node:net';
-import { finished } from 'node:stream/promises';
-import type { Attachment } from '../../pod/index.ts';
+import type { Attachment, ContainerSpec, Stream } from '../../pod/index.ts';
 import { errorCode, onAbort } from '../../system/index.ts';
 
 import type { ContainerConfig, Fleet } from './fleet.ts';
 import { readFrames } from './frames.ts';
+import { failedExec } from './start-failures.ts';
+
+/** The usual sequence starts with Ctrl-P, which the engine would hold back from the shell. */
+const DETACH_KEYS = 'ctrl-^,ctrl-^,ctrl-^,ctrl-^';
 
 export function withInput(config: ContainerConfig, { hasTerminal }: Attachment): ContainerConfig {
   // What the user types and reads is no log, and the engine is not to keep it.
@@ -13,10 +16,15 @@ export function withInput(config: ContainerConfig, { hasTerminal }: Attachment):
 }
 
 /** Starts a container that was made `withInput` on this process's input and output, and gives its exit code. */
-export async function startAttached(fleet: Fleet, id: string, { hasTerminal, signal }: Attachment): Promise<number> {
+export async function startAttached(
+  fleet: Fleet,
+  id: string,
+  spec: ContainerSpec,
+  { hasTerminal, signal }: Attachment,
+): Promise<number> {
   const { api } = fleet;
   const { stdin, stdout } = process;
-  const query = { stream: '1', stdin: '1', stdout: '1', stderr: '1' };
+  const query = { stream: '1', stdin: '1', stdout: '1', stderr: '1', detachKeys: DETACH_KEYS };
   const socket = await api.hijack(`POST /containers/${id}/attach`, { query });
   // A call that fails here has met the container's end, or a lost engine that the wait will report.
   const inPassing = (call: Promise<unknown>) => void call.catch(() => undefined);
@@ -35,8 +43,9 @@ export async function startAttached(fleet: Fleet, id: string, { hasTerminal, sig
       resize();
     }
     stdin.pipe(socket);
-    await (hasTerminal ? passTerminal(socket) : passFrames(socket));
-    return (await api.json<{ StatusCode: number }>(`POST /containers/${id}/wait`)).StatusCode;
+    const unrunCode = await passOutput(hasTerminal ? asOneStream(socket) : readFrames(socket), spec);
+    const { StatusCode: code } = await api.json<{ StatusCode: number }>(`POST /containers/${id}/wait`);
+    return code === 1 ? (unrunCode ?? code) : code;
   } finally {
     stopListening();
     process.off('SIGINT', interrupt);
@@ -47,22 +56,24 @@ export async function startAttached(fleet: Fleet, id: string, { hasTerminal, sig
   }
 }
 
-async function passTerminal(socket: Socket): Promise<void> {
-  socket.pipe(process.stdout, { end: false });
-  await finished(socket, { writable: false }).catch(ifHungUp);
+async function* asOneStream(socket: Socket): AsyncGenerator<[Stream, Buffer]> {
+  for await (const chunk of socket as AsyncIterable<Buffer>) yield ['stdout', chunk];
 }
 
-async function passFrames(socket: Socket): Promise<void> {
+/** Gives an exit code if the output is only an init's word that the command could not be run. */
+async function passOutput(output: AsyncIterable<[Stream, Buffer]>, spec: ContainerSpec): Promise<number | undefined> {
+  let unrunCode: number | undefined;
+  let isFirst = true;
   try {
-    for await (const [stream, chunk] of readFrames(socket)) {
-      await new Promise((resolve) => process[stream].write(chunk, resolve));
+    for await (const [stream, chunk] of output) {
+      const failure = isFirst ? failedExec(Buffer.from(chunk.toString().replace(/\r\n$/, '\n')), spec) : undefined;
+      unrunCode = failure?.exitCode;
+      isFirst = false;
+      await new Promise((resolve) => process[stream].write(failure?.line ?? chunk, resolve));
     }
   } catch (error) {
-    ifHungUp(error);
+    // The engine closes the connection when the container ends, though input may still be on its way.
+    if (!['EPIPE', 'ECONNRESET'].includes(errorCode(error) ?? '')) throw error;
   }
-}
-
-/** The engine closes the connection when the container ends, though input may still be on its way. */
-function ifHungUp(error: unknown): void {
-  if (!['EPIPE', 'ECONNRESET'].includes(errorCode(error) ?? '')) throw error;
+  return unrunCode;
 }

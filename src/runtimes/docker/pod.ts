@@ -126,7 +126,8 @@ export class DockerPod implements Pod {
     const { fleet, loans, folder, hostname, init, noteMounts } = this.#place;
     noteMounts(spec.mounts);
     makeWorkingFolder(spec);
-    const hasInit = !init.isMissing;
+    // Podman's init leaves the signals of job control blocked.
+    const hasInit = !init.isMissing && !(attachment.isShell && attachment.hasTerminal);
     const config = withInput(containerConfig(spec, this.#place, hasInit), attachment);
     let id: string | undefined;
     try {
@@ -136,7 +137,7 @@ export class DockerPod implements Pod {
       await lendHomeFiles(fleet.api, { id, spec, folder }, (home, paths) =>
         loans.add(created, spec.mounts, home, paths),
       );
-      return await startAttached(fleet, id, attachment);
+      return await startAttached(fleet, id, spec, attachment);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       if (hasInit && lacksInit(error)) {
