@@ -2,6 +2,7 @@ import { randomInt, randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import type { Program } from '../dialect/index.ts';
 import { spanNamed, type Report } from '../manifests/index.ts';
+import type { Sharing } from '../runtimes/sharing.ts';
 import type { Store, StoredRun } from '../store/index.ts';
 import { UsageError } from './errors.ts';
 import {
@@ -22,7 +23,7 @@ export interface ClaimedRun extends PreparedRun {
   readonly runtime: SiteName;
   readonly release: () => void;
   /** Set by a process that drives many runs with the same settings, so that they share a runtime's set-up. */
-  readonly sharedFolder?: string;
+  readonly sharing?: Sharing;
 }
 
 /** Kubernetes' alphabet for generated names: no vowels, so no words. */

@@ -4,13 +4,13 @@ import type { PullProgress, PullSettings } from '../images/index.ts';
 import { takeBackHomeLoans, type Runtime } from '../pod/index.ts';
 import { MachineError } from '../system/index.ts';
 import { notePath } from './docker/run-note.ts';
+import type { Sharing } from './sharing.ts';
 
 export interface RuntimeOptions {
   /** Keeps unpacked images between runs. */
   readonly cacheFolder: string;
   readonly scratchFolder: string;
-  /** Runs of this process that name the same scratch folder here may share what is costly to set up. */
-  readonly sharedFolder?: string;
+  readonly sharing?: Sharing;
   /** Some of the run's pods must be reachable from its others. */
   readonly hasDaemons: boolean;
   readonly pull?: PullSettings;

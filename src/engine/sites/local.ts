@@ -14,7 +14,7 @@ export async function openLocalSite(name: RuntimeName, request: SiteRequest): Pr
   const runtime = await createRuntime(name, {
     cacheFolder: cacheFolder(),
     scratchFolder: paths.work,
-    sharedFolder: run.sharedFolder,
+    sharing: run.sharing,
     hasDaemons: run.program.hasDaemons,
     pull: run.settings,
     onPull,

@@ -1,5 +1,6 @@
 import { HomeLoans, type Image, type Pod, type Runtime } from '../../pod/index.ts';
 import { idRangeProblem, MachineError, unlessAborted } from '../../system/index.ts';
+import type { Sharing } from '../sharing.ts';
 import { giveBack } from './give-back.ts';
 import type { ImageOptions } from './images.ts';
 import { createNetwork } from './network/index.ts';
@@ -9,14 +10,15 @@ import { Workshop } from './workshop.ts';
 interface SandboxOptions extends ImageOptions {
   /** On the same file system as the pods' folders. */
   readonly scratchFolder: string;
-  readonly sharedFolder?: string;
+  readonly sharing?: Sharing;
   /** Every pod gets an address of its own, so that it can reach the run's daemons. */
   readonly hasDaemons: boolean;
 }
 
 export function createSandbox(options: SandboxOptions): Runtime {
-  const { warn } = options;
-  const workshop = Workshop.enter(options.sharedFolder ?? options.scratchFolder, options);
+  const { warn, sharing } = options;
+  const workshop =
+    sharing?.enter(() => new Workshop(sharing.folder, options)) ?? new Workshop(options.scratchFolder, options);
   const { storage, inits, images, hostMounts } = workshop;
   const network = createNetwork(warn);
   const loans = new HomeLoans(options.scratchFolder);
@@ -54,7 +56,8 @@ export function createSandbox(options: SandboxOptions): Runtime {
         await giveBack(usersFolders, options.scratchFolder, warn);
         await network.close();
       } finally {
-        await workshop.leave();
+        if (sharing) sharing.leave();
+        else await workshop.close();
       }
     },
   };

@@ -4,30 +4,15 @@ import { InitPool } from './init-pool.ts';
 import { readHostMounts } from './machine.ts';
 import { Storage } from './storage.ts';
 
-const OPEN = new Map<string, Workshop>();
-
-/**
- * The parts of a sandbox that cost more to set up than a step does to run, and that hold nothing of one run. Runs that
- * name the same folder share them for as long as they overlap; the first one's options apply.
- */
+/** The parts of a sandbox that cost more to set up than a step does to run, and that hold nothing of one run. */
 export class Workshop {
   readonly storage: Storage;
   readonly inits: InitPool;
   readonly images: SandboxImages;
   readonly hostMounts = readHostMounts();
-  readonly #folder: string;
   #devFolder: Promise<string> | undefined;
-  #users = 0;
 
-  static enter(folder: string, options: ImageOptions): Workshop {
-    const workshop = OPEN.get(folder) ?? new Workshop(folder, options);
-    OPEN.set(folder, workshop);
-    workshop.#users++;
-    return workshop;
-  }
-
-  private constructor(folder: string, options: ImageOptions) {
-    this.#folder = folder;
+  constructor(folder: string, options: ImageOptions) {
     this.storage = new Storage(options.cacheFolder, folder);
     this.inits = new InitPool(this.storage);
     this.images = new SandboxImages(this.storage, options);
@@ -40,10 +25,8 @@ export class Workshop {
     }));
   }
 
-  /** Call once the run's pods are gone. */
-  async leave(): Promise<void> {
-    if (--this.#users > 0) return;
-    OPEN.delete(this.#folder);
+  /** Call once all pods are gone. */
+  async close(): Promise<void> {
     await this.images.stop();
     this.images.release();
     await this.inits.close();

@@ -11,6 +11,7 @@ import {
 import type { PreparedRun } from '../../engine/selection.ts';
 import { chooseSite } from '../../engine/sites/index.ts';
 import { Limiter } from '../../kernel/index.ts';
+import { Sharing } from '../../runtimes/sharing.ts';
 import type { ListedRun, Store, StoredRun } from '../../store/index.ts';
 import { errorMessage, removeTree } from '../../system/index.ts';
 import { isRunKind } from '../kinds.ts';
@@ -24,6 +25,7 @@ export class Fleet {
   readonly #store: Store;
   readonly #setup: LocalSetup;
   readonly #jobs: Limiter;
+  readonly #sharing: Sharing;
   readonly #driven = new Map<number, { readonly handle: RunHandle; readonly ended: Promise<void> }>();
   readonly #claiming = new Set<Promise<unknown>>();
   readonly #reserved = new Set<string>();
@@ -40,6 +42,7 @@ export class Fleet {
     this.#store = store;
     this.#setup = setup;
     this.#jobs = new Limiter(setup.settings.jobs);
+    this.#sharing = new Sharing(sharedFolderOf(store), (error) => setup.log.warn({}, errorMessage(error)));
   }
 
   handleOf({ id }: Pick<StoredRun, 'id'>): RunHandle | undefined {
@@ -96,13 +99,14 @@ export class Fleet {
     await Promise.allSettled(this.#claiming);
     for (const { handle } of this.#driven.values()) handle.halt();
     await Promise.all([...this.#driven.values()].map(({ ended }) => ended));
+    await this.#sharing.close();
   }
 
   #drive(run: ClaimedRun): Promise<void> {
     const { stored } = run;
     const { log } = this.#setup;
     const label = labelOf(stored);
-    const sharedFolder = run.settings === this.settings ? sharedFolderOf(this.#store) : undefined;
+    const sharing = run.settings === this.settings ? this.#sharing : undefined;
     return new Promise((begun) => {
       let isFirst = true;
       const onEvent = () => {
@@ -111,7 +115,7 @@ export class Fleet {
         isFirst = false;
       };
       const onWarning = (message: string) => log.warn(label, message);
-      const handle = drive(this.#store, { ...run, sharedFolder }, { onEvent, onWarning }, this.#jobs);
+      const handle = drive(this.#store, { ...run, sharing }, { onEvent, onWarning }, this.#jobs);
       const ended = handle.finished
         .then(
           ({ root }) => log.info({ ...label, phase: root?.outcome?.phase }, 'run finished'),
