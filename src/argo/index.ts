@@ -60,6 +60,7 @@ export const argo: Dialect = {
         const document = shelf.documents.get(resource);
         return document && (await import('./explain/index.ts')).inquire(shelf, document, start, run);
       },
+      portability: async () => (await import('./portable/index.ts')).portabilityOf(shelf),
       async blueprints() {
         const { blueprintOf } = await import('./blueprint/index.ts');
         return (resource, start) => blueprintOf(shelf, resource, start);

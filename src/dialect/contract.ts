@@ -57,8 +57,16 @@ export interface Catalog {
   prepare(resource: Resource, options: StartOptions): Program | undefined;
   /** Looks back at a run of the resource or, given none, at the one that its status records. It reports nothing. */
   inquire(resource: Resource, options: StartOptions, run?: RecordedRun): Promise<Inquiry | undefined>;
+  portability(): Promise<Portability>;
   /** Loads what makes blueprints. That reports nothing, and does without the params and definitions that are missing. */
   blueprints(): Promise<(resource: Resource, options: StartOptions) => Blueprint | undefined>;
+}
+
+/** Warns of what works here, but not on upstream. */
+export interface Portability {
+  checkFiles(report: Report): void;
+  /** What was too large, in a run that has ended. */
+  checkRun(resource: Resource, options: StartOptions, run: RecordedRun, report: Report): Promise<void> | void;
 }
 
 /** One set of options serves all the runs of a command; each takes the names that it knows. */

@@ -16,6 +16,8 @@ import { prepareEach } from './selection.ts';
 
 export type { Explanation, NodeLink, Place, Reason, Trace } from '../dialect/explanation.ts';
 
+const MOST_UNFINISHED = 10;
+
 /**
  * Why a node is as it is, and where its values came from. It needs no store, no Secrets and no network. Gives
  * undefined if the history has no node with that key.
@@ -93,7 +95,7 @@ async function explanationOf(node: NodeRecord, inquiry: Inquiry): Promise<Explan
   const wantsReason =
     outcome?.message !== undefined && outcome.phase !== 'succeeded' && (!isExplained || outcome.detail);
   const own: Reason[] = wantsReason ? [{ kind: 'fault', text: outcome.message ?? '', decisive: true }] : [];
-  const reasons = [...account.reasons, ...own];
+  const reasons = [...account.reasons, ...own, ...unfinishedIn(node)];
   const why = reasons.find(({ decisive }) => decisive)?.text;
   const phase = phaseOf(node);
   const fate = { unstarted: 'never started', unrecorded: 'ran, but the export does not say how it ended' };
@@ -104,6 +106,19 @@ async function explanationOf(node: NodeRecord, inquiry: Inquiry): Promise<Explan
     ...account,
     reasons,
   };
+}
+
+/** What a node that hasn't ended is busy with. */
+function unfinishedIn({ outcome, children }: NodeRecord): Reason[] {
+  return (outcome ? [] : children)
+    .flatMap((child) => (child.transparent ? child.children : child))
+    .filter((child) => !child.outcome)
+    .slice(0, MOST_UNFINISHED)
+    .map((child) => ({
+      kind: 'child',
+      text: `"${child.name}" is ${child.waiting?.reason ?? 'not over'}`,
+      node: linkTo(child),
+    }));
 }
 
 function phaseOf(node: NodeRecord): Explanation['phase'] {

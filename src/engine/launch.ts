@@ -7,6 +7,8 @@ import type { Resource } from '../manifests/index.ts';
 import type { RunInput } from '../store/index.ts';
 import type { Power } from './confinement.ts';
 import type { ClusterSettings } from './options.ts';
+import { nameOf } from './as-code/choice.ts';
+import { fillingOf } from './as-code/filled.ts';
 import { libraryOf, ON_CLUSTER, openProject } from './project.ts';
 import type { RemoteSettings } from './remotes.ts';
 import { withEnvFileSecrets } from './secrets.ts';
@@ -51,6 +53,9 @@ export interface Launch {
   readonly workspaces: Pairs;
   readonly resources: Pairs;
   readonly entrypoint?: string;
+  readonly only?: string;
+  /** The stored sources have Pipelines-as-Code's placeholders filled in. This is for reading the files again. */
+  readonly placeholders?: { readonly run: string; readonly values: Pairs };
   readonly gitImage: string;
   readonly keepUnresolved: boolean;
   readonly mocks?: MockRequest;
@@ -70,6 +75,7 @@ export function inputToStore(
   const others = project.library.resources.filter((resource) => !isSecret(resource));
   const sourcesOf = (resources: readonly Resource[]) => [...new Set(resources.map(({ node }) => node.source))];
   const values = (texts: ReadonlyMap<string, Text>) => [...texts].map(([name, text]) => [name, text.value] as const);
+  const filling = fillingOf(others);
   const launch: Launch = {
     folder: process.cwd(),
     resourceIndex: others.indexOf(run.resource),
@@ -78,6 +84,8 @@ export function inputToStore(
     workspaces: [...options.workspaces],
     resources: values(options.resources),
     entrypoint: options.entrypoint?.value,
+    only: options.only?.value,
+    placeholders: filling && { run: nameOf(run.resource), values: [...filling.values] },
     gitImage: options.gitImage,
     mocks: options.mocks,
     keepUnresolved: project.options.keepUnresolved,
@@ -134,6 +142,7 @@ export async function reopen(
     workspaces: new Map(launch.workspaces),
     resources: textsOf(launch.resources, '--resource'),
     entrypoint: launch.entrypoint === undefined ? undefined : new Text(launch.entrypoint, spanNamed('--entrypoint')),
+    only: launch.only === undefined ? undefined : new Text(launch.only, spanNamed('--only')),
     gitImage: launch.gitImage,
     mocks: launch.mocks,
   };

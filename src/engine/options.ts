@@ -16,11 +16,19 @@ export interface NetworkOptions {
 export interface LoadOptions {
   /** Files of `KEY=value` lines, by the name of the Secret that each supplies. */
   readonly secret?: Pairs;
+  /** What a Pipelines-as-Code folder is read for, such as `push`. Left out, a pull request. */
+  readonly event?: string;
+  /** These three are as for a run. They fill in Pipelines-as-Code's placeholders, which is done as files are read. */
+  readonly param?: Pairs;
+  readonly parameterFile?: string;
+  readonly name?: string;
 }
 
 export interface InputOptions extends NetworkOptions {
   /** A reference that can't be resolved is a warning, and stays as text. */
   readonly keepUnresolved?: boolean;
+  /** Also warn of what works here, but not on Tekton or Argo itself. */
+  readonly portable?: boolean;
   /** Fetch every remote definition, and not only those that a run needs. */
   readonly fetch?: boolean;
   /** `PATTERN=PATH`s: local files to use in place of remote definitions. */
@@ -54,6 +62,8 @@ export interface ClusterSettings extends ClusterOptions {
 export interface StartRequest extends InputOptions, ClusterOptions {
   /** Start only this resource: `NAME` or `KIND/NAME`. */
   readonly name?: string;
+  /** Run only this task or step, with the inputs that an exported run recorded for it. */
+  readonly only?: string;
   /** Arrays and objects are JSON. */
   readonly param?: Pairs;
   readonly parameterFile?: string;

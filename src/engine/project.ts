@@ -58,6 +58,11 @@ export async function checkProject(project: Project, report: Report): Promise<vo
   for (const catalog of catalogs.values()) await withRemotes(project, () => catalog.check());
 }
 
+/** Warns of what works here but not on upstream, also in the remote definitions that have been fetched. */
+export async function checkPortable({ catalogs }: Project, report: Report): Promise<void> {
+  for (const catalog of catalogs.values()) (await catalog.portability()).checkFiles(report);
+}
+
 const RUN_KINDS = new Map([
   ['Workflow', 'argoproj.io/v1alpha1'],
   ['WorkflowTemplate', 'argoproj.io/v1alpha1'],

@@ -1,11 +1,14 @@
 // From files and options to runs that can start, in three steps that each add to one report.
 import { resolve } from 'node:path';
-import { decodeSource, readInputs, readResources, spanNamed, Text } from '../manifests/index.ts';
-import type { Report, Resource } from '../manifests/index.ts';
+import { decodeSource, readInputs, readResources, Report, spanNamed, Text } from '../manifests/index.ts';
+import type { Resource } from '../manifests/index.ts';
+import { refuseUnfilled } from './as-code/choice.ts';
+import { fillingOf, isAsCodeFile } from './as-code/filled.ts';
+import { isPlainFile } from './launch.ts';
 import { clusterFrom } from './cluster-settings.ts';
 import { mapOf, type ClusterSettings, type InputOptions, type LoadOptions, type StartRequest } from './options.ts';
 import { readParameterFile, requireFolder } from './parameters.ts';
-import { checkProject, libraryOf, ON_CLUSTER, openProject, type Project } from './project.ts';
+import { checkPortable, checkProject, libraryOf, ON_CLUSTER, openProject, type Project } from './project.ts';
 import type { RemoteSettings } from './remotes.ts';
 import { withEnvFileSecrets } from './secrets.ts';
 import { prepareRuns, textsOf, type PreparedRun, type Selection } from './selection.ts';
@@ -24,8 +27,25 @@ export async function readFiles(
     const source = typeof input === 'string' ? undefined : decodeSource(input.name, Buffer.from(input.text), report);
     if (source) read.push({ source, discovered: false });
   }
-  const found = read.flatMap((input) => readResources(input, report));
+  const found = read.some(({ source }) => isAsCodeFile(source))
+    ? await (await import('./as-code/index.ts')).readAsCode(read, await occasionOf(options), report)
+    : read.flatMap((input) => readResources(input, report));
+  if (options.event !== undefined && !fillingOf(found))
+    report.error('unknown-option', spanNamed('--event'), 'only a Pipelines-as-Code folder has events');
   return withEnvFileSecrets(found, mapOf(options.secret), report);
+}
+
+/** The faults of a parameter file are told when it is read for the run. */
+async function occasionOf({ event, name, param, parameterFile }: LoadOptions) {
+  const fromFile =
+    parameterFile !== undefined && isPlainFile(parameterFile)
+      ? await readParameterFile(parameterFile, new Report())
+      : [];
+  return {
+    event,
+    name,
+    given: new Map([...[...fromFile].map(([key, text]) => [key, text.value] as const), ...mapOf(param)]),
+  };
 }
 
 /** Judges every resource's validity. */
@@ -52,6 +72,15 @@ export async function prepareRequest(
   const selection = await selectionFrom(request, report);
   const project = await inspect(resources, request, report, selection, clusterFrom(request));
   const runs = await prepareRuns(project, selection, report);
+  const filling = fillingOf(resources);
+  if (filling)
+    refuseUnfilled(
+      filling,
+      runs.map(({ resource }) => resource),
+      resources,
+      report,
+    );
+  if (request.portable) await checkPortable(project, report);
   for (const [name, folder] of mapOf(request.workspace)) {
     const wasTyped = selection.required?.workspaces?.has(name) ?? false;
     if (!wasTyped && !runs.some(({ program }) => program.takes.workspaces.includes(name))) continue;
@@ -75,6 +104,7 @@ export async function selectionFrom(request: StartRequest, report: Report): Prom
     workspaces: new Map([...mapOf(request.workspace)].map(([name, folder]) => [name, resolve(folder)])),
     resources: textsOf(mapOf(request.resource), '--resource'),
     entrypoint: entrypoint === undefined ? undefined : new Text(entrypoint, spanNamed('--entrypoint')),
+    only: request.only === undefined ? undefined : new Text(request.only, spanNamed('--only')),
     gitImage: request.gitImage ?? GIT_IMAGE,
     mocks: await mocksFrom(request, report),
   };

@@ -4,6 +4,8 @@ import { isSecret, withoutSecrets } from '../dialect/index.ts';
 import { didYouMean, readResources, readSource, Report, Source, spanNamed } from '../manifests/index.ts';
 import { STANDARD_INPUT, type Resource } from '../manifests/index.ts';
 import type { RunInput } from '../store/index.ts';
+import { nameOf as runNameOf, refuseUnfilled } from './as-code/choice.ts';
+import { fillingOf } from './as-code/filled.ts';
 import { isPlainFile, readSecretsAgain, reopen, type Launch, type SecretSources } from './launch.ts';
 import type { InputOptions } from './options.ts';
 import { checkProject } from './project.ts';
@@ -76,17 +78,21 @@ export async function reread(stored: RunInput, edits: Edits, report: Report): Pr
 
 /** The sources are named from this process's folder, and hold no Secrets. */
 async function readCurrent(stored: RunInput, { sources, onNotice }: Edits, report: Report) {
-  const { folder, settings } = stored.launch as Launch;
+  const { folder, settings, placeholders } = stored.launch as Launch;
+  const values = new Map(placeholders?.values);
   const asStored = (source: Source) => ({ name: source.name, text: withoutSecrets(source) });
   if (typeof sources !== 'string') {
-    const resources = await readFiles(sources, {}, report);
+    const resources = await readFiles(sources, { param: values }, report);
+    const filling = fillingOf(resources);
+    const runs = resources.filter((each) => runNameOf(each) === placeholders?.run);
+    if (filling) refuseUnfilled(filling, runs, resources, report);
     const files = new Set(resources.filter((resource) => !isSecret(resource)).map(({ node }) => node.source));
     return { sources: [...files].map(asStored), secrets: resources.filter(isSecret) };
   }
   // The names of what a server was sent are a client's word, and mean nothing on this machine.
   const readsFiles = sources === 'files' && settings.withheld === undefined;
-  const current: RunInput['sources'][number][] = [];
-  const secrets: Resource[] = [];
+  const read: Source[] = [];
+  const fresh = new Set<string>();
   for (const { name: written, text } of stored.sources) {
     const isFile = written !== STANDARD_INPUT;
     const name = isFile && folder !== process.cwd() ? resolve(folder, written) : written;
@@ -95,10 +101,21 @@ async function readCurrent(stored: RunInput, { sources, onNotice }: Edits, repor
       const why = isFile ? `${name} is no longer there to read` : "standard input can't be read again";
       onNotice?.(`${why}, so its text is as the run stored it`);
     }
-    if (file) secrets.push(...readResources({ source: file, discovered: true }, report).filter(isSecret));
-    current.push(file ? asStored(file) : { name, text });
+    read.push(file ?? new Source(name, text));
+    if (file) fresh.add(name);
   }
-  return { sources: current, secrets };
+  const filled = placeholders
+    ? (await import('./as-code/index.ts')).fillAgain(read, placeholders.run, values, report)
+    : read;
+  const secrets = filled
+    .filter(({ name }) => fresh.has(name))
+    .flatMap((source) => readResources({ source, discovered: true }, report).filter(isSecret));
+  return {
+    sources: filled.map((source) =>
+      fresh.has(source.name) ? asStored(source) : { name: source.name, text: source.text },
+    ),
+    secrets,
+  };
 }
 
 /** Those in the files just read take the place of those in the run's old files, but not of any that a flag gives. */

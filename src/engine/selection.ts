@@ -1,5 +1,7 @@
 import type { Blueprint, Program, StartOptions } from '../dialect/index.ts';
 import { didYouMean, spanNamed, Text, type Report, type Resource } from '../manifests/index.ts';
+import { nameOf, startedBy } from './as-code/choice.ts';
+import { fillingOf } from './as-code/filled.ts';
 import { withRemotes, type Project } from './project.ts';
 
 export interface Selection extends StartOptions {
@@ -66,7 +68,8 @@ export function choose({ library, catalogs }: Project, name: string | undefined,
     return library.resources.filter((resource) => members.has(resource));
   };
   const runs = among('runs');
-  if (name === undefined && runs.length > 0) return runs;
+  const filling = fillingOf(library.resources);
+  if (name === undefined && runs.length > 0) return filling ? startedBy(filling, runs, report) : runs;
 
   const startable = [...runs, ...among('definitions')];
   const outermost = among('outermost');
@@ -100,10 +103,6 @@ export function choose({ library, catalogs }: Project, name: string | undefined,
   return [];
 }
 
-function nameOf({ name, generateName }: Resource): string {
-  return name?.value ?? generateName?.value.replace(/-$/, '') ?? '';
-}
-
 function answersTo(resource: Resource, wanted: string): boolean {
   const slash = wanted.indexOf('/');
   if (slash >= 0 && wanted.slice(0, slash).toLowerCase() !== resource.kind.value.toLowerCase()) return false;
@@ -118,6 +117,8 @@ function refuseUntakenOptions(runs: readonly PreparedRun[], options: Selection, 
   ] as const;
   for (const [kind, flag, noun] of kinds) {
     const taken = new Set(runs.flatMap(({ program }) => program.takes[kind]));
+    if (kind === 'params')
+      for (const name of fillingOf(runs[0]?.project.library.resources ?? [])?.names ?? []) taken.add(name);
     for (const [name, value] of options[kind]) {
       if (taken.has(name) || (options.required && !options.required[kind]?.has(name))) continue;
       const span = typeof value === 'string' ? spanNamed(`${flag} ${name}`) : value.span;

@@ -1,4 +1,5 @@
 import type { InputOptions } from '../engine/options.ts';
+import { checkPortable } from '../engine/project.ts';
 import { inspect, warnOfIdleStandIns } from '../engine/request.ts';
 import { Finding } from './findings.ts';
 import { reportOn, type Project } from './load.ts';
@@ -12,7 +13,9 @@ export interface CheckOptions extends InputOptions {
 /** Finds every fault at once, by file and then by line. It judges validity, not whether this machine could run them. */
 export async function check(project: Project, options: CheckOptions = {}): Promise<Finding[]> {
   const report = reportOn(project);
-  warnOfIdleStandIns(await inspect(project.read.resources, options, report), options, report);
+  const inspected = await inspect(project.read.resources, options, report);
+  warnOfIdleStandIns(inspected, options, report);
+  if (options.portable) await checkPortable(inspected, report);
   return (await diagnosticsToTell(project, report)).map(
     (found) => new Finding(options.strict && found.severity === 'warning' ? { ...found, severity: 'error' } : found),
   );

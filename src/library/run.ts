@@ -1,6 +1,7 @@
 import { claimNewRun, drive, resourceOf, settingsFrom, withStore, type ClaimedRun } from '../engine/index.ts';
 import type { MachineOptions, StartRequest } from '../engine/options.ts';
 import { prepareRequest } from '../engine/request.ts';
+import { Report } from '../manifests/index.ts';
 import type { Store } from '../store/index.ts';
 import { onAbort } from '../system/index.ts';
 import { Finding, InvalidInput } from './findings.ts';
@@ -12,7 +13,7 @@ export interface RunOptions extends StartRequest, MachineOptions {
   readonly home?: string;
   /** Aborting it stops the run as Ctrl-C does, clean-up and all, and starts no later one. */
   readonly signal?: AbortSignal;
-  /** Called once before anything runs, with the warnings and notices. */
+  /** Called before anything runs, with the warnings and notices; with `portable`, also after each run. */
   readonly onFindings?: (findings: readonly Finding[]) => void;
   /** Called with each line that a step prints, with Secrets masked. */
   readonly onLog?: (log: LogLine) => void;
@@ -61,11 +62,21 @@ export async function run(project: Project, options: RunOptions = {}): Promise<R
         options.onWarning?.(`${left} later run${left === 1 ? '' : 's'} never started; --name starts one alone`);
         break;
       }
-      const result = await attend(store, await claimNewRun(store, prepared, settings, project.read.envFiles));
+      const claimed = await claimNewRun(store, prepared, settings, project.read.envFiles);
+      const result = await attend(store, claimed);
+      if (options.portable) options.onFindings?.(await oversizeIn(claimed, store, project));
       if (result) results.push(result);
     }
     return results;
   }, options.home);
+}
+
+async function oversizeIn({ project, resource, options, stored }: ClaimedRun, store: Store, files: Project) {
+  const report = new Report();
+  const portability = await project.catalogs.get(resource.group)?.portability();
+  await portability?.checkRun(resource, options, { identity: stored, history: store.historyOf(stored) }, report);
+  const told = await diagnosticsToTell(files, report);
+  return told.filter(({ code }) => code.startsWith('portable-')).map((diagnostic) => new Finding(diagnostic));
 }
 
 async function attendWith({ signal, onLog, onWarning }: RunOptions, store: Store, run: ClaimedRun): Promise<RunResult> {

@@ -40,6 +40,7 @@ export async function openCatalog(library: Library, options: CheckOptions, repor
     },
     prepare: (resource, startOptions) => prepare(resource, startOptions, setup),
     inquire: async (resource, start, run) => (await import('./explain/index.ts')).inquire(resource, start, setup, run),
+    portability: async () => (await import('./portable/index.ts')).portabilityOf(setup),
     async blueprints() {
       const { blueprintOf } = await import('./blueprint/index.ts');
       return (resource, start) => blueprintOf(resource, start, setup);

@@ -17,6 +17,15 @@ import { Tracer } from './traces.ts';
 export { isolate } from './isolate.ts';
 export { withStoredTemplates } from './stored-templates.ts';
 
+export async function stagesOf(shelf: Shelf, document: Document, options: StartOptions, run: RecordedRun) {
+  const alone = options.only && (await isolation(shelf, options.only))(document, options, new Report());
+  return new Stages(
+    new Workflow(shelf, alone?.document ?? document, alone?.options ?? options),
+    run,
+    configSourceFor(document.resource, shelf.library, new Report()),
+  );
+}
+
 /** Throws a fault if the export's nodes or its `workflowTemplateRef` can't be had. */
 export async function inquire(
   shelf: Shelf,
@@ -27,12 +36,7 @@ export async function inquire(
   const { resource } = document;
   if (!recorded && !hasStatus(resource)) return undefined;
   const run = recorded ?? { identity: identityOf(resource), ...recall(resource, await exportedNodes(resource)) };
-  const alone = options.only && (await isolation(shelf, options.only))(document, options, new Report());
-  const stages = new Stages(
-    new Workflow(shelf, alone?.document ?? document, alone?.options ?? options),
-    run,
-    configSourceFor(resource, shelf.library),
-  );
+  const stages = await stagesOf(shelf, document, options, run);
   return {
     identity: run.identity,
     history: run.history,

@@ -26,6 +26,8 @@ export function addFileCommands(program: Command): void {
     .argument('<files...>', FILES)
     .optionsGroup('What to run:')
     .option('--name <name>', 'start only this resource (NAME or KIND/NAME)')
+    .option('--only <node>', "run just this task or step, with an exported run's inputs or those of -p")
+    .option('--event <event>', 'in a .tekton folder, start the runs for this event (default: pull_request)')
     .addOption(pairOption('-p, --param <name=value>', 'set a parameter; JSON for arrays and objects'))
     .option('--parameter-file <file>', 'read parameters from a YAML or JSON mapping')
     .addOption(pairOption('-w, --workspace <name=folder>', 'bind a workspace or volume to a folder'))
@@ -40,6 +42,7 @@ export function addFileCommands(program: Command): void {
     )
     .option('--no-mock', 'mock nothing, though windlass.yaml says to')
     .addOption(keepUnresolvedOption())
+    .option('--portable', 'warn of what Tekton or Argo itself would refuse, or find too large')
     .addOption(shellOnFailureOption());
   withClusterOptions(withMachineOptions(withRemoteOptions(run)))
     .addHelpText('after', AFTER_HELP.run)
@@ -51,6 +54,7 @@ export function addFileCommands(program: Command): void {
     .description('Reports every fault in the files. It judges whether they are valid, not whether they can run here.')
     .argument('<files...>', FILES)
     .option('--strict', 'treat warnings as errors')
+    .option('--portable', 'warn of what works here, but not on Tekton or Argo itself')
     .addOption(
       new Option('-o, --output <format>', 'how to print the findings').choices(['text', 'json', 'sarif', 'github']),
     )

@@ -1,5 +1,6 @@
 import { placeOf, Report, s, type Library, type Resource } from '../../manifests/index.ts';
 import { PlanError, type ConfigRef, type ConfigSource } from '../../pod/index.ts';
+import { GIT_AUTH_KEYS, GIT_AUTH_SECRET } from '../as-code.ts';
 
 // A Secret's value must not reach a message, so these schemas quote nothing.
 const utf8 = s.convert(s.scalarText, ({ value }) => Buffer.from(value));
@@ -39,7 +40,10 @@ export function configSourceFor(asker: Resource, library: Library, report?: Repo
       const found = library.find({ group: '', kind, name }, asker, faults);
       const [fault] = report ? [] : faults.diagnostics;
       if (fault) throw new PlanError('config', `${placeOf(fault.span)}: ${fault.message}; ${fault.hint}`);
-      known.set(key, found && readConfig(found, faults));
+      const values = found && readConfig(found, faults);
+      const blanks =
+        kind === 'Secret' && name === GIT_AUTH_SECRET && GIT_AUTH_KEYS.map((each) => [each, Buffer.alloc(0)] as const);
+      known.set(key, blanks ? new Map([...blanks, ...(values ?? [])]) : values);
     }
     return known.get(key);
   };

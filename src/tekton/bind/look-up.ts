@@ -4,6 +4,7 @@ import type { Ref } from '../schema/ref.ts';
 import type { TaskSpec } from '../schema/task.ts';
 import type { Bindings } from '../variables/bindings.ts';
 import { resolveString } from '../variables/resolver.ts';
+import { asWrittenIn, lookUpAnnotated } from './as-code.ts';
 import type { Setup } from './call.ts';
 import { lookUpRemote } from './remote.ts';
 
@@ -31,15 +32,19 @@ export function lookUp<K extends Kind>(
   kind: K,
   written: Text,
   asker: Resource,
-  { definitions, report, run }: Setup,
+  setup: Setup,
   resolve: (name: Text) => string | undefined = String,
 ): Definition<SpecOf<K>> | undefined {
   const name = resolve(written);
   if (name === undefined) return undefined;
+  const { definitions, report, run } = setup;
   const { library } = definitions;
   const namespace = asker.namespace ?? run?.resource.namespace;
+  const annotated = lookUpAnnotated(kind, name, asker, setup);
+  if (annotated?.found ?? (annotated?.isAwaited && run)) return annotated?.found;
   const found = library.find({ group: GROUP, kind, name, namespace }, asker, report);
-  if (found) return definitions.read(found, kind);
+  const definition = found && definitions.read(found, kind);
+  if (found ?? annotated?.isAwaited) return annotated && definition ? asWrittenIn(definition, setup) : definition;
   const near = didYouMean(name, library.names(GROUP, kind));
   report.add({
     severity: run ? 'error' : 'warning',

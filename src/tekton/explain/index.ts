@@ -24,6 +24,12 @@ export function outermostRuns(runs: readonly Resource[], { definitions }: Setup)
   return runs.filter((run) => !started.has(run));
 }
 
+/** The setup of a run, in which nobody hears of faults. */
+export function lookingBack(resource: Resource, options: StartOptions, checking: Setup): Setup {
+  const config = configSourceFor(resource, checking.definitions.library, new Report());
+  return { ...checking, report: new Report(), run: { resource, options, config } };
+}
+
 export function inquire(
   resource: Resource,
   options: StartOptions,
@@ -32,11 +38,7 @@ export function inquire(
 ): Inquiry | undefined {
   if (!run && !hasStatus(resource)) return undefined;
   const { library } = checking.definitions;
-  const setup = {
-    ...checking,
-    report: new Report(),
-    run: { resource, options, config: configSourceFor(resource, library) },
-  };
+  const setup = lookingBack(resource, options, checking);
   if (!run) pinDefinitions(resource, setup);
   const { history, evidence } = run ? { ...run, evidence: undefined } : recall(resource, library);
   const identity = run?.identity ?? identityOf(resource);
