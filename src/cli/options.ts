@@ -106,9 +106,14 @@ export function withClusterOptions(command: Command): Command {
   );
 }
 
-export function withMachineOptions(command: Command): Command {
+/** Where steps run, and where their images come from. */
+export function withSiteOptions(command: Command): Command {
   withRuntimeOptions(command.optionsGroup('Where steps run:')).optionsGroup('Pulling images:');
-  return withPullOptions(command)
+  return withPullOptions(command);
+}
+
+export function withMachineOptions(command: Command): Command {
+  return withSiteOptions(command)
     .optionsGroup('Output:')
     .addOption(outputOption("print each finished resource; steps' output goes to standard error"));
 }

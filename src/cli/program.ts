@@ -8,6 +8,7 @@ import { addHistoryCommands } from './declare/history.ts';
 import { addInnerLoopCommands } from './declare/inner-loop.ts';
 import { addMachineCommands } from './declare/machine.ts';
 import { addReleaseCommand } from './declare/release.ts';
+import { addServerCommands } from './declare/server.ts';
 import { AFTER_HELP } from './help.ts';
 
 export function createProgram(): Command {
@@ -21,6 +22,7 @@ export function createProgram(): Command {
   addHistoryCommands(program.commandsGroup('Look at runs:'));
   addInnerLoopCommands(program.commandsGroup('Act on a run:'));
   addControlCommands(program);
+  addServerCommands(program.commandsGroup('Run a service:'));
   addMachineCommands(program.commandsGroup('Look after this machine:'));
   addControllerCommand(program.commandsGroup('On Kubernetes:'));
   addReleaseCommand(program);

@@ -1,10 +1,8 @@
 import type { Command } from 'commander';
 import { withKubeconfigOptions } from '../options.ts';
 import { lazily } from './parts.ts';
-import { addServerCommands } from './server.ts';
 
 export function addMachineCommands(program: Command): void {
-  addServerCommands(program);
   const doctor = program
     .command('doctor')
     .description("say which runtimes work here, and how to mend those that don't")

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { POWERS } from '../../engine/confinement.ts';
-import { collect, keepUnresolvedOption, secretOption, withMachineOptions, withRemoteOptions } from '../options.ts';
+import { collect, keepUnresolvedOption, secretOption, withSiteOptions, withRemoteOptions } from '../options.ts';
 import { lazily } from './parts.ts';
 
 const AFTER_HELP = `
@@ -33,7 +33,7 @@ export function addServerCommands(program: Command): void {
     .addOption(secretOption())
     .option('--git-image <reference>', 'the image that clones git PipelineResources', 'alpine/git')
     .addOption(keepUnresolvedOption());
-  withMachineOptions(withRemoteOptions(serve))
+  withSiteOptions(withRemoteOptions(serve))
     .addHelpText('after', AFTER_HELP)
     .action(lazily(async () => (await import('../commands/serve.ts')).serve));
 }
