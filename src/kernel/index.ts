@@ -15,6 +15,7 @@ export { Limiter } from './limiter.ts';
 export type * from './metrics.ts';
 export type * from './mocks.ts';
 export { keyOf, ROOT_KEY, type Finished, type NodeSpec } from './nodes.ts';
+export { realPodOf } from './pods.ts';
 export { retry } from './retry.ts';
 export type { Basis, Scope } from './scope.ts';
 export type * from './setup.ts';

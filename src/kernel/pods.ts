@@ -52,6 +52,13 @@ export async function runPod(
   return result && !execution.halted.aborted ? result : frozen();
 }
 
+const POD_NAME = 'podName';
+
+/** The name of a node's pod in a cluster, once there is one. */
+export function realPodOf({ notes }: NodeRecord): string | undefined {
+  return notes?.get(POD_NAME) as string | undefined;
+}
+
 const hasStarted = (node: NodeRecord) => node.containers !== undefined || node.ip !== undefined;
 
 /** Pods that were running before a resume queue ahead of those that weren't, and go on in a suspended run. */
@@ -92,6 +99,9 @@ function attemptOf(
       if (endsWithItsPod) return;
       execution.record({ type: 'containerEnd', key, result });
       await execution.committed();
+    },
+    onPlaced(name) {
+      if (realPodOf(node) !== name) execution.record({ type: 'note', key, name: POD_NAME, value: name });
     },
     onWaiting: (reason) => execution.record({ type: 'wait', key, reason }),
     onReady(ip) {

@@ -77,6 +77,8 @@ export interface PodAttempt {
   onContainerEnd(result: ContainerResult): Promise<void>;
   /** Says why the pod is held up, once that has lasted a while; and with no reason, that it no longer is. */
   readonly onWaiting?: (reason?: string) => void;
+  /** A real pod now exists under this name, which differs from the plan's if that was taken. */
+  readonly onPlaced?: (name: string) => void;
   /** A daemon has passed its probes. */
   onReady(ip: string): void;
 }

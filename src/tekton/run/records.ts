@@ -9,6 +9,8 @@ import type { Artifacts, EndedTask, NamedData } from '../variables/bindings.ts';
 export interface RunInfo {
   readonly apiVersion: string;
   readonly generateName?: string;
+  /** Its pods are real ones. */
+  readonly onCluster?: boolean;
   readonly labels: JsonObject;
   readonly annotations: JsonObject;
   readonly spec: JsonObject;

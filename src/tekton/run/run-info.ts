@@ -15,6 +15,7 @@ export function runInfo(resource: Resource, outermost: OutermostCall, setup: Set
   return {
     apiVersion: resource.apiVersion.value,
     generateName: resource.generateName?.value,
+    onCluster: setup.options.onCluster,
     labels: Object.fromEntries(metadata.labels),
     annotations: Object.fromEntries(metadata.annotations),
     spec: outermost.alone?.spec ?? specOf(resource, outermost, bindings, setup),

@@ -19,7 +19,7 @@ export function childResourceOf(node: NodeRecord, history: History): JsonObject 
     spec: isInline ? { ...spec, [kind === 'TaskRun' ? 'taskSpec' : 'pipelineSpec']: definition } : spec,
     status:
       kind === 'TaskRun'
-        ? taskRunStatus(node, { name, version: 'v1', info })
+        ? taskRunStatus(node, { name, version: 'v1', info: { ...info, onCluster: true } })
         : pipelineRunStatus(node, info, 'v1', history),
   };
 }

@@ -1,4 +1,4 @@
-import type { NodeRecord } from '../../kernel/index.ts';
+import { realPodOf, type NodeRecord } from '../../kernel/index.ts';
 import type { Json, JsonObject } from '../../manifests/index.ts';
 import type { ContainerResult } from '../../pod/index.ts';
 import { ARTIFACTS_OUTPUT } from '../layout.ts';
@@ -35,7 +35,8 @@ function attemptStatus(judged: NodeRecord, attempt: NodeRecord, index: number, s
   const of = (role: string) => unlessNone(containers.filter(({ container }) => container.startsWith(`${role}-`)));
   return {
     ...progressOf(judged, reason, judged.outcome ? 'All Steps have completed executing' : message),
-    podName: subject.pending ? '' : podName(subject.name, index),
+    // tkn gives up on a run's logs if it is told of a pod that isn't there yet.
+    podName: realPodOf(attempt) ?? (subject.pending || subject.info?.onCluster ? '' : podName(subject.name, index)),
     steps: of('step'),
     sidecars: of('sidecar'),
     [subject.version === 'v1' ? 'results' : 'taskResults']: unlessNone(results?.map(typed)),
