@@ -7,6 +7,12 @@ import { build, transform } from 'esbuild';
 
 const settings = { platform: 'node', target: 'node20.19', minifyWhitespace: true, logLevel: 'warning' };
 
+/**
+ * In Node 20, `{...a, b}` gives every object that it makes a hidden class of its own, which is ten times slower than
+ * the same literal with any other start, and slows all that reads the object. `{...null, ...a, b}` means the same.
+ */
+const PADDED_SPREAD = '{...__nothing,...';
+
 export async function buildEngine() {
   const { outputFiles } = await build({
     ...settings,
@@ -25,12 +31,14 @@ export async function buildEngine() {
 
 /** esbuild splits only ES modules, so each chunk is then made into the function that bin/load.js calls. */
 async function writeChunk({ path, text }) {
-  const { code } = await transform(text, {
+  const transformed = await transform(text.replaceAll('{...', PADDED_SPREAD), {
     ...settings,
     format: 'cjs',
     supported: { 'dynamic-import': false },
-    define: { 'import.meta.url': '__url' },
+    define: { 'import.meta.url': '__url', __nothing: 'null' },
   });
+  // Whatever still holds the padding is a string, and no code.
+  const code = transformed.code.replaceAll(PADDED_SPREAD, '{...');
   const url = code.includes('__url') ? "const __url=require('node:url').pathToFileURL(__filename).href;" : '';
   const source = `(function(module,require,__filename){'use strict';${url}${code}})`;
   writeFileSync(path, source);

@@ -10,7 +10,8 @@ import { CHILD_INFO_NOTE, type RunInfo } from './records.ts';
 import { membersOf, shownValue } from './run-info.ts';
 
 export function noteChildInfo(scope: Scope, child: OutermostCall, task: PipelineTask, setup: Setup): void {
-  if (!setup.options.onCluster || scope.record.notes?.has(CHILD_INFO_NOTE)) return;
+  const { onCluster, withoutController } = setup.options;
+  if (!onCluster || withoutController || scope.record.notes?.has(CHILD_INFO_NOTE)) return;
   const { definition } = child.call;
   const { metadata, bindings, ...members } = membersOf(child, setup);
   const written = task.taskRef ?? task.pipelineRef;
