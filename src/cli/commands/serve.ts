@@ -10,6 +10,7 @@ import { isLoopback } from '../../http/index.ts';
 import { Report } from '../../manifests/index.ts';
 import { byToken, startServer } from '../../server/index.ts';
 import { checkOperatorsFiles, openLocalServer, type Log } from '../../server/local/index.ts';
+import { Refusal } from '../../server/refusal.ts';
 import { errorMessage } from '../../system/index.ts';
 import { EXIT } from '../exit-status.ts';
 import type { MachineOptions, Pairs } from '../options.ts';
@@ -35,8 +36,10 @@ export async function serve(files: string[], options: ServeOptions): Promise<num
   const tls = tlsFrom(options);
   const withheld = (Object.keys(POWERS) as Power[]).filter((power) => !allow.includes(power));
   const settings = { ...settingsFrom(options), withheld };
+  const stopping = new AbortController();
+  const whileFetching: StartRequest['whileFetching'] = (_, work) => work(stopping.signal);
   // With nothing `typed`, a stand-in that one run has no use for is no cause for a warning.
-  const request: StartRequest = { ...options, withheld, typed: {} };
+  const request: StartRequest = { ...options, withheld, whileFetching, typed: {} };
 
   const report = new Report();
   const resources = await readFiles(files, options, report);
@@ -72,6 +75,7 @@ export async function serve(files: string[], options: ServeOptions): Promise<num
         process.stdout.write(`Serving on ${server.url}/${isNew ? `?token=${token}` : ''}\n`);
         await stopped;
       } finally {
+        stopping.abort(new Refusal('unavailable', 'the server is stopping'));
         await server.close();
       }
     } finally {

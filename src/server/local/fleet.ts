@@ -106,7 +106,6 @@ export class Fleet {
     const { stored } = run;
     const { log } = this.#setup;
     const label = labelOf(stored);
-    const sharing = run.settings === this.settings ? this.#sharing : undefined;
     return new Promise((begun) => {
       let isFirst = true;
       const onEvent = () => {
@@ -115,7 +114,7 @@ export class Fleet {
         isFirst = false;
       };
       const onWarning = (message: string) => log.warn(label, message);
-      const handle = drive(this.#store, { ...run, sharing }, { onEvent, onWarning }, this.#jobs);
+      const handle = drive(this.#store, { ...run, sharing: this.#sharing }, { onEvent, onWarning }, this.#jobs);
       const ended = handle.finished
         .then(
           ({ root }) => log.info({ ...label, phase: root?.outcome?.phase }, 'run finished'),

@@ -23,10 +23,15 @@ export async function followSchedules(
 ): Promise<() => Promise<void>> {
   const host = hostOf(store, runs, log);
   const scheduler = new Scheduler(host);
+  let hasSchedules = false;
+  const follow = (cron: CronWorkflow) => {
+    hasSchedules = true;
+    scheduler.set(cron);
+  };
   definitions.onChange = async (definition, isDeleted) => {
     if (definition.kind !== 'CronWorkflow') return;
     const cron = cronOf(definition);
-    if (!isDeleted) return scheduler.set(cron);
+    if (!isDeleted) return follow(cron);
     scheduler.remove(cron.metadata);
     // On a cluster its workflows go with it, by their owner references.
     await scheduler.settled();
@@ -34,6 +39,7 @@ export async function followSchedules(
   };
   const stopListening = store.changes.listen(
     (id, removed) => {
+      if (!hasSchedules) return;
       const run = removed ?? store.listing.withId(id);
       const name = run?.labels[CRON_LABEL];
       if (run && name !== undefined && (removed || run.phase !== null))
@@ -41,7 +47,7 @@ export async function followSchedules(
     },
     (error) => log.error({ reason: errorMessage(error) }, "changes to runs can't be read"),
   );
-  for (const definition of (await definitions.list('CronWorkflow', {})).items) scheduler.set(cronOf(definition));
+  for (const definition of (await definitions.list('CronWorkflow', {})).items) follow(cronOf(definition));
   return () => {
     stopListening();
     return scheduler.stop();
