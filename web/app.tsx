@@ -1,5 +1,5 @@
 import { Component, useEffect, type ReactNode } from 'react';
-import { apiUrl } from './data/api.ts';
+import { apiUrl, withQuery } from './data/api.ts';
 import { useAnswer } from './data/hooks.ts';
 import { useRoute } from './data/route.ts';
 import type { Session } from './data/wire.ts';
@@ -21,7 +21,8 @@ const SECTIONS = [
 ] as const;
 
 export function App() {
-  const { parts } = useRoute();
+  const { parts, query } = useRoute();
+  const within = (path: string) => withQuery(path, { namespace: query.namespace });
   const [section = 'runs'] = parts;
   const { value: session } = useAnswer<Session>(apiUrl(['session']), section);
   useEffect(() => {
@@ -36,12 +37,12 @@ export function App() {
         </Link>
         <nav aria-label="Sections">
           {SECTIONS.map(([id, name, href]) => (
-            <Link key={id} href={href} aria-current={id === section}>
+            <Link key={id} href={within(href)} aria-current={id === section}>
               {name}
             </Link>
           ))}
         </nav>
-        <Link className="button" href="/submit" aria-label="New run">
+        <Link className="button" href={within('/submit')} aria-label="New run">
           <Icon name="plus" /> <span className="optional">New run</span>
         </Link>
         <IconButton icon="moon" label="Switch between light and dark" onClick={toggleTheme} />
@@ -70,7 +71,8 @@ function Content({ namespaces }: { readonly namespaces: readonly string[] }) {
     query,
   } = useRoute();
   if (section === 'runs') return uid ? <RunPage uid={uid} /> : <RunsPage namespaces={namespaces} />;
-  if (section === 'templates' || section === 'schedules') return <TemplatesPage sort={section} />;
+  if (section === 'templates' || section === 'schedules')
+    return <TemplatesPage sort={section} namespaces={namespaces} />;
   if (section !== 'submit') return <Failure error={{ status: 404, message: 'There is no page at this address.' }} />;
   return query.name ? (
     <FormPage key={JSON.stringify(query)} query={query} namespaces={namespaces} />

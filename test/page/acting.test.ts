@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
-import { sh, visit, workflow } from './visit.ts';
-
-const inTurn = (...names: string[]) => ({ name: 'main', steps: names.map((name) => [{ name, template: name }]) });
+import { inTurn, shell } from '../support/server.ts';
+import { visit, workflow } from './visit.ts';
 
 const GATE = {
   name: 'gate',
@@ -17,7 +16,7 @@ const GATE = {
 
 test('an approval is answered with its form, and a stopped run is retried', async (context) => {
   const { page, open, post, node, button, shows, reaches } = await visit(context);
-  const uid = await open(workflow('ship', [inTurn('gate'), GATE, sh('tidy', 'true')], { onExit: 'tidy' }));
+  const uid = await open(workflow('ship', [inTurn('gate'), GATE, shell('tidy', 'true')], { onExit: 'tidy' }));
   await reaches('Suspended');
   await button('Stop').click();
   await page.getByRole('dialog').getByRole('button', { name: 'Stop' }).click();
@@ -42,7 +41,7 @@ test('an approval is answered with its form, and a stopped run is retried', asyn
 
 test('a run is paused, resumed, terminated and deleted', async (context) => {
   const { page, open, node, button, reaches } = await visit(context);
-  await open(workflow('slow', [inTurn('nap'), sh('nap', 'sleep 600'), sh('tidy', 'true')], { onExit: 'tidy' }));
+  await open(workflow('slow', [inTurn('nap'), shell('nap', 'sleep 600'), shell('tidy', 'true')], { onExit: 'tidy' }));
   const confirm = async (verb: string) => {
     await button(verb).click();
     await page.getByRole('dialog').getByRole('button', { name: verb }).click();
@@ -109,7 +108,7 @@ test('pasted YAML has its faults marked, and is started, or saved if it holds no
   await shows('Logs', 'Hello, Lagos');
 
   await page.goto('/submit');
-  const { spec, ...head } = workflow('yearly', [sh('main', 'true')]);
+  const { spec, ...head } = workflow('yearly', [shell('main', 'true')]);
   await editor.fill(
     JSON.stringify({ ...head, kind: 'CronWorkflow', spec: { schedules: ['@yearly'], workflowSpec: spec } }),
   );

@@ -1,10 +1,9 @@
 // A real server and a browser tab on it, both ended with the test.
 import { chromium } from 'playwright-core';
 import { afterAll, expect, onTestFinished } from 'vitest';
-import { project, runtime, until } from '../support/windlass.ts';
+import { serving, TOKEN } from '../support/server.ts';
+import { project, until } from '../support/windlass.ts';
 import { browserOptions } from './browser.ts';
-
-export const TOKEN = 'a-token-for-tests';
 
 let browser;
 afterAll(() => browser?.close(), 60_000);
@@ -13,26 +12,19 @@ afterAll(() => browser?.close(), 60_000);
 export async function visit(context, files = {}, { signedIn = true } = {}) {
   context.skip(!browserOptions.executablePath, 'Chromium is not on PATH');
   const here = project(files);
-  const serve = async (port: string) => {
-    const args = ['serve', ...Object.keys(files), '--port', port, '--runtime', runtime, '--host-tools'];
-    const server = here.start(args, { environment: { WINDLASS_TOKEN: TOKEN } });
-    let printed = '';
-    server.child.stdout.on('data', (text) => (printed += text));
-    await server.printed('Serving on');
-    return { ...server, url: new URL(/http\S+/.exec(printed)![0]) };
-  };
+  const serve = (port: string) => serving(here, [...Object.keys(files), '--port', port]);
   const [server] = await Promise.all([
     serve('0'),
     browser ?? chromium.launch(browserOptions).then((launched) => (browser = launched)),
   ]);
 
-  const session = await browser.newContext({ baseURL: server.url.origin, reducedMotion: 'reduce' });
+  const session = await browser.newContext({ baseURL: server.url, reducedMotion: 'reduce' });
   const page = await session.newPage();
   page.setDefaultTimeout(60_000);
   const faults: string[] = [];
   page.on('pageerror', (error) => faults.push(error.message));
   page.on('console', (message) => /Content Security|Trusted/i.test(message.text()) && faults.push(message.text()));
-  page.on('request', (request) => request.url().startsWith(server.url.origin) || faults.push(request.url()));
+  page.on('request', (request) => request.url().startsWith(server.url) || faults.push(request.url()));
   onTestFinished(async () => {
     await session.close();
     expect(faults).toEqual([]);
@@ -45,7 +37,7 @@ export async function visit(context, files = {}, { signedIn = true } = {}) {
     page,
     server,
     post,
-    restart: () => serve(server.url.port),
+    restart: () => serve(new URL(server.url).port),
     /** Starts a run, and opens it. */
     async open(resource) {
       const text = typeof resource === 'string' ? resource : JSON.stringify(resource, null, 1);
@@ -68,12 +60,6 @@ export async function visit(context, files = {}, { signedIn = true } = {}) {
       ),
   };
 }
-
-export const sh = (name: string, source: string, more = {}) => ({
-  name,
-  script: { image: 'busybox', command: ['sh'], source },
-  ...more,
-});
 
 /** The first template is the entrypoint. */
 export const workflow = (name: string, templates, more = {}) => ({

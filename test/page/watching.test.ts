@@ -2,7 +2,8 @@ import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { needsSandbox, until } from '../support/windlass.ts';
-import { sh, TOKEN, visit, workflow } from './visit.ts';
+import { shell, TOKEN } from '../support/server.ts';
+import { visit, workflow } from './visit.ts';
 
 const HTML = '<img src=x onerror=alert(1)>';
 
@@ -50,6 +51,12 @@ test('a link to a node of a failed run leads, through signing in, to all that is
   await shows('Steps', 'exit code 3');
   await shows('Waits for', 'version');
   await shows('Logs', 'broken');
+  await page
+    .getByRole('button', { name: /^release.yaml:/ })
+    .first()
+    .click();
+  await page.locator('.source [data-marked=true]', { hasText: /name: (test|check)/ }).waitFor();
+  await button('Graph').click();
   await page.getByRole('button', { name: /prepare/ }).click();
   expect(await page.getByRole('log').innerText()).not.toContain('broken');
 
@@ -79,7 +86,7 @@ test('a log is live, coloured, searchable and never HTML, and only what is in vi
     { name: 'print', template: 'print' },
     { name: 'later', template: 'print', depends: 'print' },
   ];
-  await open(workflow('logs', [{ name: 'main', dag: { tasks } }, sh('print', source)]));
+  await open(workflow('logs', [{ name: 'main', dag: { tasks } }, shell('print', source)]));
   await node('later: Not started').waitFor();
   await node('print: Running').click();
   await shows('Logs', 'line 20000');
@@ -109,7 +116,9 @@ test('a big fan-out is folded until it is opened or searched, and artifacts can 
     [{ name: 'each', template: 'make', withItems: items, when: 'false' }],
   ];
   const outputs = { artifacts: [{ name: 'report', path: '/tmp/report.html' }] };
-  await open(workflow('fan', [{ name: 'main', steps }, sh('make', `echo '${HTML}' > /tmp/report.html`, { outputs })]));
+  await open(
+    workflow('fan', [{ name: 'main', steps }, shell('make', `echo '${HTML}' > /tmp/report.html`, { outputs })]),
+  );
   await reaches('Succeeded');
   await page.getByText('300 items').waitFor();
   expect(await page.getByRole('treeitem').count()).toBe(2);

@@ -64,7 +64,7 @@ function noteOn(node: RunNode, now: number): string {
   if (state === 'unstarted' || state === 'skipped') return STATE_NAMES[state];
   if (state === 'suspended') return 'Needs approval';
   const tries = role === 'retry' && children.length > 1 && `${children.length} tries`;
-  const more = tries || (state === 'waiting' ? 'waiting' : state === 'running' && remark);
+  const more = tries || (state === 'waiting' ? 'waiting' : (state === 'running' || state === 'succeeded') && remark);
   return [formatDuration(elapsedOf(node, now)), more].filter(Boolean).join(' · ');
 }
 

@@ -36,11 +36,16 @@ interface Slot extends Size {
   y: number;
 }
 
-export function layOut(sizes: readonly Size[], links: readonly Link[]): Layers {
+/** `junctions` get columns of their own between the others, and so push no box along. */
+export function layOut(
+  sizes: readonly Size[],
+  links: readonly Link[],
+  junctions: ReadonlySet<number> = new Set(),
+): Layers {
   const slotOf = ({ width, height }: Size, column: number, isLane = false): Slot => {
     return { width, height, isLane, before: [], next: [], column, y: 0 };
   };
-  const ranks = ranksOf(sizes.length, links);
+  const ranks = ranksOf(sizes.length, links, junctions);
   const boxes = sizes.map((size, index) => slotOf(size, ranks[index] ?? 0));
   const columns: Slot[][] = [];
   for (const box of boxes) (columns[box.column] ??= []).push(box);
@@ -101,13 +106,17 @@ export function inOrder(count: number, links: readonly Link[]): { order: number[
   return { order, next };
 }
 
-function ranksOf(count: number, links: readonly Link[]): Int32Array {
+function ranksOf(count: number, links: readonly Link[], junctions: ReadonlySet<number>): Int32Array {
   const { order, next } = inOrder(count, links);
   const ranks = new Int32Array(count);
   for (const index of order) {
-    for (const to of next[index] ?? []) ranks[to] = Math.max(ranks[to] ?? 0, (ranks[index] ?? 0) + 1);
+    for (const to of next[index] ?? []) {
+      const step = junctions.has(index) || junctions.has(to) ? 1 : 2;
+      ranks[to] = Math.max(ranks[to] ?? 0, (ranks[index] ?? 0) + step);
+    }
   }
-  return ranks;
+  const columns = new Map([...new Set(ranks.toSorted())].map((rank, column) => [rank, column]));
+  return ranks.map((rank) => columns.get(rank) ?? 0);
 }
 
 function arrange(columns: readonly Slot[][]): void {

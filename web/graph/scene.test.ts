@@ -69,6 +69,14 @@ test.each([
   expect(linesOf(drawn(nodesOf(...tasks)))).toEqual(expected.split(' '));
 });
 
+test('a junction pushes no task into a later column', () => {
+  const after = ['a', 'b'];
+  const { boxes } = drawn(
+    nodesOf({ name: 'a' }, { name: 'b' }, { name: 'c', after }, { name: 'd', after }, { name: 'e', after: ['a'] }),
+  );
+  expect(new Set(boxes.filter(({ kind }) => kind === 'task').map(({ x }) => x)).size).toBe(2);
+});
+
 test('a big fan is folded, and opens to a grid inside its frame', () => {
   const nodes = nodesOf({ name: 'fan', role: 'fan', inside: many(100, (index) => ({ name: `i${index}` })) });
   expect(drawn(nodes).boxes).toMatchObject([{ kind: 'folded', members: { length: 100 } }]);

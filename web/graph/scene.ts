@@ -94,7 +94,7 @@ function draft(nodes: Nodes, part: Part, depth: number, folds: Folds, totals: re
 const bundleKey = ({ key }: RunNode) => `${key}+`;
 
 function widthFor({ label, kind }: Draft): number {
-  const width = CARD.padding + { frame: 64, folded: 28, task: 0, junction: 0 }[kind] + label.length * CARD.perCharacter;
+  const width = CARD.padding + { frame: 70, folded: 28, task: 0, junction: 0 }[kind] + label.length * CARD.perCharacter;
   return Math.min(CARD.mostWidth, Math.max(CARD.leastWidth + (kind === 'folded' ? 34 : 0), width));
 }
 
@@ -105,7 +105,8 @@ function measure(frame: Draft): void {
     if (inner.kind === 'task' || inner.kind === 'folded') inner.size = { width: widthFor(inner), height: CARD.height };
   }
   const sizes = inside.map(({ size }) => size);
-  const layers = links.length === 0 && sizes.length > MOST_STACKED ? inGrid(sizes) : layOut(sizes, links);
+  const junctions = new Set(inside.flatMap(({ kind }, index) => (kind === 'junction' ? index : [])));
+  const layers = links.length === 0 && sizes.length > MOST_STACKED ? inGrid(sizes) : layOut(sizes, links, junctions);
   frame.layers = layers;
   frame.size = {
     width: Math.max(layers.width + 2 * FRAME_PADDING, widthFor(frame)),

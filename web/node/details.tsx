@@ -1,4 +1,4 @@
-import { useMemo, type ReactNode } from 'react';
+import { useMemo, useState, type ReactNode } from 'react';
 import { apiUrl } from '../data/api.ts';
 import { useAnswer } from '../data/hooks.ts';
 import type { Explanation, Named, NodeDetail } from '../data/wire.ts';
@@ -20,6 +20,9 @@ interface Props {
   readonly children: ReactNode;
 }
 
+/** An explanation has the server read the run's files again, which for the largest takes a second or so. */
+const MOST_NODES_EXPLAINED_UNASKED = 1000;
+
 export function pathOf({ run }: Run, { key }: RunNode): string[] {
   return ['runs', run.uid, 'nodes', key];
 }
@@ -27,7 +30,9 @@ export function pathOf({ run }: Run, { key }: RunNode): string[] {
 export function Details({ run, node, detail, now, onSelect, children }: Props) {
   const { nodes, shape, view } = run;
   const { message, facts = [], inputs = [], outputs = [], artifacts = [] } = detail ?? {};
-  const url = node.startedAt === undefined ? undefined : apiUrl([...pathOf(run, node), 'explanation'], { view });
+  const [isWanted, setWanted] = useState(nodes.length <= MOST_NODES_EXPLAINED_UNASKED);
+  const hasStarted = node.startedAt !== undefined;
+  const url = isWanted && hasStarted ? apiUrl([...pathOf(run, node), 'explanation'], { view }) : undefined;
   const explanation = useAnswer<Explanation | null>(url, node.state).value ?? undefined;
   const awaited = useMemo(() => {
     const parent = shape[node.parent];
@@ -38,6 +43,11 @@ export function Details({ run, node, detail, now, onSelect, children }: Props) {
   return (
     <>
       <Why {...{ explanation, message, onSelect }} isFailure={hasFailed(node)} />
+      {!isWanted && hasStarted && (
+        <button className="text-link" onClick={() => setWanted(true)}>
+          Explain, with the YAML line
+        </button>
+      )}
       <Values values={[...timesOf(node, now), ...facts]} />
       {isRetried && <NodeList title="Attempts" nodes={inside} nameOf={(index) => `Attempt ${index + 1}`} {...list} />}
       {children}

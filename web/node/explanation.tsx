@@ -1,6 +1,8 @@
 import { Yaml } from '../code/yaml.tsx';
 import { amendQuery } from '../data/route.ts';
-import type { Explanation, NodeLink, Place, Trace } from '../data/wire.ts';
+import type { Explanation, NodeLink, Place, Reason, Trace } from '../data/wire.ts';
+
+const MOST_REASONS = 20;
 
 type Select = (key: string) => void;
 
@@ -12,36 +14,54 @@ interface WhyProps {
   readonly onSelect: Select;
 }
 
+/** What decided the node's fate comes first. What merely held is folded away. */
 export function Why({ explanation, message, isFailure, onSelect }: WhyProps) {
   const { reasons = [], place, unknown = [] } = explanation ?? {};
-  const showsMessage = message && !reasons.some(({ decisive }) => decisive);
-  if (!showsMessage && reasons.length === 0 && !place) return null;
+  const found = reasons.filter(({ decisive }) => decisive);
+  const decisive: readonly Reason[] = found.length === 0 && message ? [{ kind: 'fault', text: message }] : found;
+  const others = reasons.filter((reason) => !reason.decisive);
+  if (decisive.length + others.length === 0 && !place) return null;
   return (
     <section className="why" aria-label="Explanation">
-      {showsMessage && (
-        <p className="reason" data-failure={isFailure} data-decisive>
-          {message}
-        </p>
-      )}
-      {reasons.map((reason, index) => (
-        <div key={index} className="reason" data-failure={isFailure} data-decisive={reason.decisive}>
-          <p>
-            {reason.text} <Jump node={reason.node} onSelect={onSelect} />
-          </p>
-          <SourceLine place={reason.place} />
-          {reason.values?.map((trace, at) => (
-            <Step key={at} trace={trace} onSelect={onSelect} />
-          ))}
+      {decisive.length > 0 && (
+        <div className="decisive" data-failure={isFailure}>
+          <Reasons reasons={decisive} onSelect={onSelect} />
         </div>
-      ))}
-      {!reasons.some((reason) => reason.decisive && reason.place) && <SourceLine place={place} />}
-      {isFailure &&
-        unknown.map((text) => (
-          <p key={text} className="quiet">
-            {text}
-          </p>
-        ))}
+      )}
+      {!decisive.some((reason) => reason.place) && <SourceLine place={place} />}
+      {others.length + unknown.length > 0 && (
+        <details className="origin">
+          <summary>{decisive.length > 0 ? 'What else led here' : 'What led here'}</summary>
+          <Reasons reasons={others} onSelect={onSelect} />
+          {unknown.map((text) => (
+            <p key={text} className="reason">
+              {text}
+            </p>
+          ))}
+        </details>
+      )}
     </section>
+  );
+}
+
+function Reasons({ reasons, onSelect }: { readonly reasons: readonly Reason[]; readonly onSelect: Select }) {
+  const shown = reasons.slice(0, MOST_REASONS).map(({ text, node, place, values = [] }, index) => (
+    <div key={index} className="reason">
+      <p>
+        {text.replace(/^(?:its?|the|an?|no) /, (word) => word.charAt(0).toUpperCase() + word.slice(1))}{' '}
+        <Jump node={node} onSelect={onSelect} />
+      </p>
+      <SourceLine place={place} />
+      {values.map((trace, at) => (
+        <Step key={at} trace={trace} onSelect={onSelect} />
+      ))}
+    </div>
+  ));
+  return (
+    <>
+      {shown}
+      {reasons.length > MOST_REASONS && <p className="reason">and {reasons.length - MOST_REASONS} more</p>}
+    </>
   );
 }
 

@@ -1,3 +1,6 @@
+import { amendQuery, useRoute } from '../data/route.ts';
+import { Choice } from '../ui/choice.tsx';
+
 interface Props {
   readonly namespaces: readonly string[];
   readonly value: string;
@@ -21,5 +24,19 @@ export function NamespaceField({ namespaces, value, onChange }: Props) {
         ))}
       </datalist>
     </label>
+  );
+}
+
+export function NamespaceFilter({ namespaces }: Pick<Props, 'namespaces'>) {
+  const { query } = useRoute();
+  if (namespaces.length <= 1 && !query.namespace) return null;
+  return (
+    <Choice
+      label="Namespace"
+      any="All namespaces"
+      options={namespaces}
+      value={query.namespace}
+      onChange={(namespace) => amendQuery({ namespace, after: undefined })}
+    />
   );
 }

@@ -1,5 +1,6 @@
 import { useMemo, useRef, useState } from 'react';
 import { Editor, moveCursor } from '../code/editor.tsx';
+import { useRoute } from '../data/route.ts';
 import { counted } from '../model/format.ts';
 import { Icon } from '../ui/icon.tsx';
 import { Link } from '../ui/link.tsx';
@@ -11,7 +12,7 @@ import { Findings, useSubmitting } from './submitting.tsx';
 export function PastePage({ namespaces }: { readonly namespaces: readonly string[] }) {
   const area = useRef<HTMLTextAreaElement>(null);
   const [text, setText] = useState('');
-  const [namespace, setNamespace] = useState('default');
+  const [namespace, setNamespace] = useState(useRoute().query.namespace ?? 'default');
   const submission = useMemo(() => (text.trim() ? { namespace, text } : undefined), [namespace, text]);
   const { verdict, isCurrent, busy, error, onSubmit } = useSubmitting(submission);
   const { findings = [], action = 'start' } = verdict ?? {};

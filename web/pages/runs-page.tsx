@@ -9,10 +9,12 @@ import { Choice } from '../ui/choice.tsx';
 import { Icon } from '../ui/icon.tsx';
 import { Link } from '../ui/link.tsx';
 import { Moment } from '../ui/moment.tsx';
-import { Blank, ConnectionNotice, Failure, Loading } from '../ui/notices.tsx';
+import { Blank, ConnectionNotice, Loading } from '../ui/notices.tsx';
 import { SearchBox } from '../ui/search-box.tsx';
 import { STATE_NAMES, StateMark } from '../ui/state-mark.tsx';
 import { Table } from '../ui/table.tsx';
+import { ListFailure } from './list-failure.tsx';
+import { NamespaceFilter } from './namespace-field.tsx';
 
 const STATES = [
   ['', 'All'],
@@ -67,17 +69,15 @@ export function RunsPage({ namespaces }: { readonly namespaces: readonly string[
           onChange={(text) => narrow({ search: text })}
         />
         <Choice label="Kind" any="All kinds" options={KINDS} value={kind} onChange={(text) => narrow({ kind: text })} />
-        {(namespaces.length > 1 || namespace) && (
-          <Choice
-            label="Namespace"
-            any="All namespaces"
-            options={namespaces}
-            value={namespace}
-            onChange={(text) => narrow({ namespace: text })}
-          />
-        )}
+        <NamespaceFilter namespaces={namespaces} />
       </header>
-      {failure ? <Failure error={failure} /> : list ? <Runs list={list} query={query} /> : <Loading />}
+      {failure ? (
+        <ListFailure error={failure} namespaces={namespaces} />
+      ) : list ? (
+        <Runs list={list} query={query} />
+      ) : (
+        <Loading />
+      )}
       {list && <ConnectionNotice connection={connection} />}
     </div>
   );

@@ -2,13 +2,16 @@ import { useState } from 'react';
 import { apiUrl, post, withQuery } from '../data/api.ts';
 import { useNow } from '../data/clock.ts';
 import { useAction, useAnswer } from '../data/hooks.ts';
+import { useRoute } from '../data/route.ts';
 import type { Template } from '../data/wire.ts';
 import { Icon } from '../ui/icon.tsx';
 import { Link } from '../ui/link.tsx';
 import { Moment } from '../ui/moment.tsx';
-import { Blank, Failure, Loading, Problem } from '../ui/notices.tsx';
+import { Blank, Loading, Problem } from '../ui/notices.tsx';
 import { SearchBox } from '../ui/search-box.tsx';
 import { Table } from '../ui/table.tsx';
+import { ListFailure } from './list-failure.tsx';
+import { NamespaceFilter } from './namespace-field.tsx';
 
 const TEMPLATE_COLUMNS = [
   ['Name'],
@@ -40,11 +43,21 @@ const WORDS = {
   },
 } as const;
 
-export function TemplatesPage({ sort }: { readonly sort: keyof typeof WORDS }) {
+export function TemplatesPage({
+  sort,
+  namespaces,
+}: {
+  readonly sort: keyof typeof WORDS;
+  readonly namespaces: readonly string[];
+}) {
+  const { query } = useRoute();
   const now = useNow(1000);
   const [search, setSearch] = useState('');
   const [changes, setChanges] = useState(0);
-  const { value, error } = useAnswer<Template[]>(apiUrl([sort]), `${Math.floor(now / REFRESH_MS)} ${changes}`);
+  const { value, error } = useAnswer<Template[]>(
+    apiUrl([sort], { namespace: query.namespace }),
+    `${Math.floor(now / REFRESH_MS)} ${changes}`,
+  );
   const { error: refusal, perform } = useAction();
   const { title, icon, hint } = WORDS[sort];
   const shown = value?.filter(({ name }) => name.includes(search.trim().toLowerCase())) ?? [];
@@ -60,9 +73,10 @@ export function TemplatesPage({ sort }: { readonly sort: keyof typeof WORDS }) {
       <header className="page-head">
         <h1>{title}</h1>
         <SearchBox label="Name" shortcut="/" value={search} onChange={setSearch} />
+        <NamespaceFilter namespaces={namespaces} />
       </header>
       <Problem>{refusal ?? (value && error?.message)}</Problem>
-      {!value && (error ? <Failure error={error} /> : <Loading />)}
+      {!value && (error ? <ListFailure error={error} namespaces={namespaces} /> : <Loading />)}
       {value?.length === 0 && (
         <Blank icon={icon} title={`No ${sort} yet`}>
           <p>{hint}</p>

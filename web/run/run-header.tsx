@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import { apiUrl, post } from '../data/api.ts';
+import { apiUrl, post, withQuery } from '../data/api.ts';
 import { useAction } from '../data/hooks.ts';
 import { navigate, runAddress } from '../data/route.ts';
 import type { RunHead } from '../data/wire.ts';
@@ -7,6 +7,7 @@ import { formatDuration } from '../model/format.ts';
 import { hasFailed, needingAttention, type Run } from '../model/run.ts';
 import { Confirm, type Question } from '../ui/confirm.tsx';
 import { Icon, IconButton, type IconName } from '../ui/icon.tsx';
+import { Link } from '../ui/link.tsx';
 import { Moment } from '../ui/moment.tsx';
 import { STATE_NAMES, StateMark } from '../ui/state-mark.tsx';
 
@@ -79,7 +80,9 @@ export function RunHeader({ run, now, today, onSelect }: Props) {
         </div>
         <p className="run-facts">
           <span>{origin ? `${kind} of ${origin}` : kind}</span>
-          <span>{namespace}</span>
+          <Link href={withQuery('/', { namespace })} title="The runs of this namespace">
+            {namespace}
+          </Link>
           <Moment time={createdAt} now={today} />
           <span>{formatDuration((finishedAt ?? now) - createdAt)}</span>
         </p>

@@ -11,10 +11,10 @@ export function detailOf(node: NodeRecord, { facts, inputs, outputs, artifacts }
     name,
     value: value.length > LONGEST_VALUE ? `${value.slice(0, LONGEST_VALUE)}…` : value,
   });
+  const mocked = (node.pod?.containers ?? []).flatMap(({ name, mocked }) => (mocked ? name : []));
   return {
-    kind: node.kind,
     message: node.outcome?.detail ?? node.outcome?.message ?? (node.waiting?.wants ? undefined : node.waiting?.reason),
-    facts,
+    facts: mocked.length > 0 ? [...facts, { name: 'Mocked', value: mocked.join(', ') }] : facts,
     inputs: inputs.map(clipped),
     outputs: outputs.map(clipped),
     artifacts: artifacts.map(({ location, ...artifact }) => ({ ...artifact, place: describeLocation(location) })),

@@ -119,8 +119,9 @@ export function stateOf({ outcome, waiting, released, children, containers, pod 
 }
 
 /** Why it ended, what it waits for, or the step that it is on. */
-function remarkOn({ outcome, waiting, notes, containers, name }: NodeRecord): string {
-  if (outcome?.phase === 'succeeded') return (notes?.get('remark') as string | undefined) ?? '';
+function remarkOn({ outcome, waiting, notes, containers, pod, name }: NodeRecord): string {
+  const isMocked = pod?.containers.some(({ mocked }) => mocked);
+  if (outcome?.phase === 'succeeded') return (notes?.get('remark') as string | undefined) ?? (isMocked ? 'mocked' : '');
   if (outcome || waiting) return outcome?.message ?? waiting?.reason ?? '';
   const label = containers && [...containers.values()].findLast(({ result }) => !result)?.label;
   return label?.includes('/') && label !== name ? label.slice(label.lastIndexOf('/') + 1) : '';

@@ -12,11 +12,11 @@ const TEMPLATE_KINDS = ['WorkflowTemplate', 'ClusterWorkflowTemplate', 'Pipeline
 export function templateRoutes(): Hono<Env> {
   return new Hono<Env>()
     .get('/templates', async (c) => {
-      const all = await definitionsOf(c.var.backend, TEMPLATE_KINDS);
+      const all = await definitionsOf(c.var.backend, TEMPLATE_KINDS, c.req.query('namespace'));
       return c.json(all.map((definition) => templateOf(definition)));
     })
     .get('/schedules', async (c) => {
-      const all = await definitionsOf(c.var.backend, ['CronWorkflow']);
+      const all = await definitionsOf(c.var.backend, ['CronWorkflow'], c.req.query('namespace'));
       return c.json(
         await Promise.all(all.map(async (cron) => ({ ...templateOf(cron), schedule: await scheduleOf(cron) }))),
       );
@@ -50,8 +50,12 @@ export function definitionNamed(
 }
 
 /** A caller may be allowed some kinds and not others, and a cluster may lack some. */
-async function definitionsOf({ definitions }: Backend, kinds: readonly DefinitionKind[]): Promise<Definition[]> {
-  const lists = await Promise.allSettled(kinds.map((kind) => definitions.list(kind, {})));
+async function definitionsOf(
+  { definitions }: Backend,
+  kinds: readonly DefinitionKind[],
+  namespace: string | undefined,
+): Promise<Definition[]> {
+  const lists = await Promise.allSettled(kinds.map((kind) => definitions.list(kind, { namespace })));
   const failures = lists.filter((list) => list.status === 'rejected');
   const failure =
     failures.length === lists.length ? failures[0] : failures.find(({ reason }) => !(reason instanceof Refusal));

@@ -70,7 +70,6 @@ export interface Named {
 }
 
 export interface NodeDetail {
-  readonly kind: string;
   readonly message?: string;
   readonly facts: readonly Named[];
   readonly inputs: readonly Named[];
