@@ -15,8 +15,19 @@ function load(name) {
     const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData: readFileSync(`${filename}.v8`) });
     loaded.set(name, (chunk = { exports: {} }));
     script.runInThisContext()(chunk, load, filename);
+    chunk.exports = withPlainFunctions(chunk.exports);
   }
   return chunk.exports;
+}
+
+/** esbuild reaches each export through two getters, in case it is reassigned. No function is, and calls are many. */
+function withPlainFunctions(exports) {
+  const plain = {};
+  for (const [name, described] of Object.entries(Object.getOwnPropertyDescriptors(exports))) {
+    const value = exports[name];
+    Object.defineProperty(plain, name, typeof value === 'function' ? { value, enumerable: true } : described);
+  }
+  return plain;
 }
 
 module.exports = { load };
