@@ -1,5 +1,6 @@
 // The shim is busybox's shell, reading its script from a pipe as the agent writes it. This is what the agent writes.
 import type { ContainerSpec, PrivateFile } from '../pod/index.ts';
+import { COPY } from '../runtimes/kubernetes/scripts.ts';
 
 /** Paths as the shim's container has them. */
 export interface ShimPlace {
@@ -19,14 +20,14 @@ export function quoted(text: string): string {
 }
 
 /**
- * Reports go to descriptor 4. Two `cat`s copy what the agent has masked to the container's log. A second shell takes
+ * Reports go to descriptor 4. Two processes copy what the agent has masked to the container's log. A second shell takes
  * orders while this one waits for the command, which must run in the foreground or it would ignore SIGINT.
  */
 export function opening({ busybox, folder }: ShimPlace): string {
   return `trap : TERM INT
 exec 4>${folder}/reports 5<${folder}/log-stdout 6<${folder}/log-stderr 7<${folder}/asides
-${busybox} cat <&5 4>&- & _wl_out=$!
-${busybox} cat <&6 >&2 4>&- & _wl_err=$!
+${busybox} ${COPY} <&5 2>/dev/null 4>&- & _wl_out=$!
+${busybox} ${COPY} <&6 >&2 2>/dev/null 4>&- & _wl_err=$!
 ${busybox} sh <&7 >/dev/null 2>&1 &
 exec >/dev/null 2>&1 5<&- 6<&- 7<&-
 echo hello >&4

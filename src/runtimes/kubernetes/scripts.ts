@@ -7,6 +7,9 @@ export interface Folders {
   readonly agent: string;
 }
 
+/** Copies a stream. Busybox's `cat` splices, which locks a pipe for as long as a socket at its other side is idle. */
+export const COPY = 'dd bs=65536';
+
 /** Puts `busybox` where every container finds it, and makes the pipes, which Node can't. */
 export function installScript(busybox: string, { bin, steps, agent }: Folders): string {
   return [
@@ -40,7 +43,7 @@ export function relayScript(name: string, { bin, agent }: Folders): string {
   return [
     `cd ${agent} && [ -p ${DOOR} ] && ${busybox} mkfifo ${name}.in ${name}.out && echo ${name} >${DOOR} || exit`,
     'exec 3<&0',
-    `${busybox} cat <&3 >${name}.in 2>/dev/null &`,
-    `exec ${busybox} cat ${name}.out`,
+    `${busybox} ${COPY} <&3 >${name}.in 2>/dev/null &`,
+    `exec ${busybox} ${COPY} <${name}.out 2>/dev/null`,
   ].join('\n');
 }
