@@ -12,32 +12,61 @@ export function isSame(one: unknown, other: unknown): boolean {
   return one === other || JSON.stringify(one) === JSON.stringify(other);
 }
 
-/** Limits can't have changed what a pod did that kept within them, and the rest only serve messages. */
-const IMMATERIAL = new Set(['timeoutMs', 'gracePeriodMs', 'limits', 'pullPolicy', 'pullSecrets', 'label', 'origin']);
-
 type Facet = (plan: PodPlan, containers: readonly ContainerPlan[]) => unknown;
 
-/** The first that differs names the change, and the last covers the whole plan. */
+/** These only name a change: the first that differs does. */
 const FACETS: readonly (readonly [string, Facet])[] = [
   ['image', (_, containers) => containers.map(({ image }) => image)],
   ['script', ({ files }) => files.flatMap(({ content }) => content ?? [])],
   ['command', (_, containers) => containers.map(({ command, args }) => [command, args])],
   ['environment', (_, containers) => containers.map(({ env, envFrom }) => [env, envFrom])],
-  ['definition', (plan) => plan],
 ];
 
-/** A digest for each facet of a pod, in a row. */
+/** A late part's place in its file, which an edit above it moves. Inside a string, the quotes would be escaped. */
+const ORIGIN = /"origin":"(?:[^"\\]|\\.)*"/g;
+
+const digestOfPlanned = (value: unknown) =>
+  hash('sha256', JSON.stringify(value).replace(ORIGIN, ''), 'base64').slice(0, DIGEST_LENGTH);
+
+const containersOf = (plan: PodPlan) => [...plan.initContainers, ...plan.sidecars, ...plan.containers];
+
+/** Digests in a row: of the plan, of the ConfigMaps that it reads, and of each facet. */
 export function fingerprintOf(plan: PodPlan, config: ConfigSource): string {
-  const containers = [...plan.initContainers, ...plan.sidecars, ...plan.containers];
-  const material = (key: string, value: unknown) => (IMMATERIAL.has(key) ? undefined : value);
-  const digests = FACETS.map(([, facet]) => digestOf(JSON.stringify(facet(plan, containers), material)));
-  return digests.join('') + digestOf(configRead(plan, containers, config));
+  const containers = containersOf(plan);
+  return essenceOf(plan, config) + FACETS.map(([, facet]) => digestOfPlanned(facet(plan, containers))).join('');
 }
 
-export function whatChanged(before: string, after: string): string {
+/** Says how a pod differs from the one that had this fingerprint, if it does. */
+export function changeSince(before: string, plan: PodPlan, config: ConfigSource): string | undefined {
+  if (before.startsWith(essenceOf(plan, config))) return undefined;
+  const after = fingerprintOf(plan, config);
   const at = (print: string, index: number) => print.slice(index * DIGEST_LENGTH, (index + 1) * DIGEST_LENGTH);
-  const [facet] = FACETS.find((_, index) => at(before, index) !== at(after, index)) ?? [];
-  return facet ? `its ${facet} changed` : 'a ConfigMap that it reads changed';
+  const differs = (index: number) => at(before, index) !== at(after, index);
+  if (!differs(0)) return 'a ConfigMap that it reads changed';
+  const [facet = 'definition'] = FACETS.find((_, index) => differs(index + 2)) ?? [];
+  return `its ${facet} changed`;
+}
+
+/** Limits can't have changed what a pod did that kept within them, nor can how its image was fetched. */
+function essenceOf(plan: PodPlan, config: ConfigSource): string {
+  const material = (containers: readonly ContainerPlan[]) =>
+    containers.map(({ label: _label, limits: _limits, timeoutMs: _timeout, pullPolicy: _policy, cluster, ...rest }) => [
+      rest,
+      cluster && { ...cluster, resources: undefined },
+    ]);
+  const {
+    initContainers,
+    sidecars,
+    containers,
+    timeoutMs: _timeout,
+    gracePeriodMs: _grace,
+    pullSecrets: _secrets,
+    ...pod
+  } = plan;
+  return (
+    digestOfPlanned([pod, [initContainers, sidecars, containers].map(material)]) +
+    digestOf(configRead(plan, containersOf(plan), config))
+  );
 }
 
 function configRead({ volumes }: PodPlan, containers: readonly ContainerPlan[], config: ConfigSource): unknown[] {

@@ -13,7 +13,7 @@ export async function planRetry(request: RetryRequest): Promise<RetryPlan | unde
   const { history, before, after = before, now } = request;
   const baseline = new Baseline(request);
   await new Rehearsal(request, baseline).run(before.root);
-  if (history.root?.outcome?.phase === 'succeeded') {
+  if (history.root?.outcome?.phase === 'succeeded' && !request.forced?.size) {
     const probe = new Trial({ ...request, lost: undefined }, baseline, { repeatsCleanUp: false });
     await new Rehearsal(request, probe).run(after.root);
     if (probe.reruns.length + probe.removed.length === 0) return undefined;

@@ -6,7 +6,7 @@ import { retryFact } from '../retry.ts';
 import type { Basis } from '../scope.ts';
 import { dependenciesOf, type Baseline } from './baseline.ts';
 import type { Rerun, RetryRequest } from './contract.ts';
-import { digestOf, fingerprintOf, whatChanged } from './fingerprint.ts';
+import { changeSince, digestOf } from './fingerprint.ts';
 import { wasServing, type Prompter } from './rehearsal.ts';
 import { sharedVolumesOf } from './volumes.ts';
 
@@ -61,8 +61,7 @@ export class Trial implements Prompter {
   reusesPod(past: NodeRecord, plan: PodPlan): boolean {
     const { after, forced, lost } = this.#request;
     const before = this.#baseline.pods.get(past.key);
-    const now = after && !this.#staysAsItIs(past) ? fingerprintOf(plan, after.config) : undefined;
-    const change = now !== undefined && before !== now ? whatChanged(before ?? '', now) : undefined;
+    const change = after && !this.#staysAsItIs(past) ? changeSince(before ?? '', plan, after.config) : undefined;
     const flaw = wasServing(past) ? undefined : this.#flawOfPod(past);
     const volume = lost?.claims ? sharedVolumesOf(plan).find(({ endsWithRun }) => endsWithRun) : undefined;
     return this.#passes(
