@@ -1,5 +1,5 @@
 import type { Outcome } from '../kernel/index.ts';
-import { DiagnosticError, formatDiagnostic, placeOf, type Resource } from '../manifests/index.ts';
+import { DiagnosticError, formatDiagnostic, placeOf, Report, type Resource } from '../manifests/index.ts';
 import type { CheckOptions } from './contract.ts';
 
 /** Whether references that can't be resolved in this resource stay as text, with a warning. */
@@ -13,4 +13,18 @@ export function outcomeOfFault<Result>(caught: unknown, result: Result): Outcome
   const { span, message, hint } = caught.diagnostic;
   const line = `${placeOf(span)}: ${message}${hint ? `; ${hint}` : ''}`.replace(/\s*\n\s*/g, ' ');
   return { phase: 'error', message: line, detail: formatDiagnostic(caught.diagnostic), result };
+}
+
+/** Runs `work`, and tells its faults of one code as warnings, with `remark` after their message. */
+export function excusing<T>(excused: string, remark: string, report: Report, work: (strict: Report) => T): T {
+  const strict = new Report();
+  strict.target = report.target;
+  const result = work(strict);
+  for (const found of strict.diagnostics) {
+    const { severity, code, span, message, hint } = found;
+    if (code === excused) report.warning(code, span, `${message}, ${remark}`, hint);
+    else if (severity === 'notice') report.notice(code, span, message, hint);
+    else report.add(found);
+  }
+  return result;
 }

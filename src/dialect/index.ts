@@ -2,7 +2,7 @@
 export * from './blueprint.ts';
 export type * from './contract.ts';
 export { formatDuration, formatTime, parseDuration } from './duration.ts';
-export { keepsUnresolved, outcomeOfFault } from './faults.ts';
+export { excusing, keepsUnresolved, outcomeOfFault } from './faults.ts';
 export { warnOfMissingConfig } from './kubernetes/check-config.ts';
 export { clusterClaim, clusterPod, kubernetesFields } from './kubernetes/cluster-fields.ts';
 export { configSourceFor, readConfig } from './kubernetes/config.ts';

@@ -1,4 +1,5 @@
-import type { Origin } from '../dialect/index.ts';
+import { isAsCode } from '../dialect/as-code.ts';
+import { excusing, type Origin } from '../dialect/index.ts';
 import { decodeSpec, didYouMean, type Library, type Report, type Resource, type s } from '../manifests/index.ts';
 import { SCHEMAS } from './schema/kinds.ts';
 import { withoutBraces } from './versions/braces.ts';
@@ -12,6 +13,7 @@ export type SpecOf<K extends Kind> = s.Infer<(typeof SCHEMAS)[K]>;
 const VERSIONS = ['v1', 'v1beta1', 'v1alpha1'];
 /** Kinds of the same group that say nothing of how a pipeline runs here. */
 const OTHER_KINDS = ['Run', 'CustomRun', 'VerificationPolicy', 'EventListener', 'TriggerBinding', 'TriggerTemplate'];
+const READ_AS_CODE = ['PipelineRun', 'Pipeline', 'Task'];
 const RESOURCE_NAME = /^[a-z\d](?:[a-z\d.-]{0,61}[a-z\d])?$/;
 
 /** A spec, and the resource in which it is written. */
@@ -40,7 +42,11 @@ export class Definitions {
     this.resources = library.resources.filter(({ group }) => group === GROUP);
     const sources = new Set(this.resources.map(({ node }) => node.source));
     this.hasResolvers = [...sources].some(({ text }) => /\b(?:resolver|bundle)\b/i.test(text));
-    for (const resource of this.resources) this.#specs.set(resource, decode(resource, report));
+    const hasAsCode = this.resources.some((resource) => resource.kind.value === 'PipelineRun' && isAsCode(resource));
+    for (const resource of this.resources) {
+      const isLenient = hasAsCode && READ_AS_CODE.includes(resource.kind.value);
+      this.#specs.set(resource, (isLenient ? decodeAsCode : decode)(resource, report));
+    }
   }
 
   /** Takes in a remote definition, which no name leads to. */
@@ -66,6 +72,11 @@ export class Definitions {
   readTask(resource: Resource): Definition<SpecOf<'Task'>> | undefined {
     return this.read(resource, 'Task') ?? this.read(resource, 'ClusterTask');
   }
+}
+
+/** Pipelines-as-Code drops an unknown field before Tekton could refuse it, so working files do hold them. */
+function decodeAsCode(resource: Resource, report: Report): unknown {
+  return excusing('unknown-field', 'which Pipelines-as-Code drops', report, (strict) => decode(resource, strict));
 }
 
 function decode(resource: Resource, report: Report): unknown {

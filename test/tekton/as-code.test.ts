@@ -71,6 +71,12 @@ test("one that can't be filled stops only a run that reaches it, at its line, an
   expect((await user.windlass('graph', '.tekton')).stdout).toContain('say');
 });
 
+test('an unknown field is only a warning, since Pipelines-as-Code drops it', async () => {
+  const file = runFile('ci', PULL_REQUEST, `description: Checks\n  ${saying('echo ran')}`);
+  const { logs, stderr } = await project({ '.tekton/ci.yaml': file }).run('.tekton');
+  expect([logs, stderr]).toEqual([['ran'], expect.stringContaining('5:3: warning: unknown field "description"')]);
+});
+
 test("a branch's name is never read as syntax", async () => {
   const user = project({ '.tekton/ci.yaml': runFile('ci', PULL_REQUEST, saying('echo {{ source_branch }}')) });
   checkOut(user.folder)('checkout', '-qb', 'a;echo"$HOME"');

@@ -4,12 +4,13 @@ import { hasStatus, identityOf } from '../../dialect/exported.ts';
 import { configSourceFor, type StartOptions } from '../../dialect/index.ts';
 import { searchNodes, shortName } from '../../dialect/node-search.ts';
 import { History, type NodeRecord } from '../../kernel/index.ts';
-import { DiagnosticError, ORIGIN, Text, type Report } from '../../manifests/index.ts';
+import { DiagnosticError, ORIGIN, Text, textsIn, type Report } from '../../manifests/index.ts';
 import type { Document, Shelf } from '../model/shelf.ts';
 import { Workflow, type Callee } from '../model/workflow.ts';
 import { prepare } from '../program.ts';
 import { UNKNOWN } from '../references/explain.ts';
 import { mayRead } from '../references/mentions.ts';
+import { spanOfTag, tagsOf, writtenTag } from '../references/tags.ts';
 import { orFault } from '../run/outcomes.ts';
 import type { Call, Template } from '../schema/template.ts';
 import { Literal } from '../schema/texts.ts';
@@ -69,6 +70,7 @@ export async function isolation(shelf: Shelf, only: Text) {
     const { stage, callee } = targetOf(only, history.root ?? history.node('root'), stages);
     const { call } = stage;
     if (call?.when) report.notice('replay', call.when.span, '--only runs the step whatever its "when" says');
+    if (exported) warnOfOwnFacts(callee, report);
     const name =
       shortName(stage.node)
         .replace(/[^a-z\d]+/gi, '-')
@@ -107,6 +109,14 @@ function targetOf(only: Text, root: NodeRecord, stages: Stages) {
   if (!count) return { stage, callee };
   const hint = `give --only one of "${node.name}(0)" to "${node.name}(${count - 1})"`;
   throw new DiagnosticError('invalid-value', supply.span, `"${node.name}" is a loop`, hint);
+}
+
+function warnOfOwnFacts({ template }: Callee, report: Report): void {
+  for (const tag of textsIn(template).flatMap(tagsOf)) {
+    if (tag.kind !== 'reference' || !/^workflow\.(?:name|uid|status|duration|creationTimestamp)\b/.test(tag.name))
+      continue;
+    report.notice('replay', spanOfTag(tag), `${writtenTag(tag)} is that of this new run, and not of the exported one`);
+  }
 }
 
 function callerOf({ written, home }: Callee, workflow: Workflow, { span }: Text): Partial<Call> {

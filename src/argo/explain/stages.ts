@@ -13,7 +13,7 @@ import { inputDefinition, type Supply } from '../run/inputs.ts';
 import { itemFrame, itemsAgain, itemSuffix, type Items } from '../run/items.ts';
 import { orFault } from '../run/outcomes.ts';
 import { viewOf } from '../run/views.ts';
-import type { Call } from '../schema/template.ts';
+import type { Call, Template } from '../schema/template.ts';
 import { globalsSeenBy, recordedOrElse, workflowBindings } from './frames.ts';
 import { itemIndexOf } from './recall.ts';
 
@@ -38,6 +38,14 @@ export const isLoop = ({ kind }: NodeRecord): boolean => kind === 'StepLoop' || 
 export function ifKnown<T>(compute: () => T): T | undefined {
   const value = orFault(compute);
   return value instanceof DiagnosticError ? undefined : value;
+}
+
+const callsByTemplate = new WeakMap<Template, ReadonlyMap<string, Call>>();
+
+function callsByName(template: Template): ReadonlyMap<string, Call> {
+  const calls = callsByTemplate.get(template) ?? new Map(callsOf(template).map((call) => [call.name.value, call]));
+  callsByTemplate.set(template, calls);
+  return calls;
 }
 
 export class Stages {
@@ -81,13 +89,13 @@ export class Stages {
   /** What the calls and the outputs of a steps or dag template see. */
   inside({ node, callee, bindings }: Stage): Bindings {
     if (!callee || !(callee.template.steps ?? callee.template.dag)) return bindings;
-    const names = new Set(callsOf(callee.template).map(({ name }) => name.value));
+    const names = callsByName(callee.template);
     const get = (name: string) => {
       const child = this.childNamed(node, name);
       return child && this.#viewOf(child);
     };
     const frame = callee.template.dag ? 'tasks' : 'steps';
-    return { ...bindings, [frame]: over({ get, keys: () => names }, bindings[frame]) };
+    return { ...bindings, [frame]: over({ get, keys: () => names.keys() }, bindings[frame]) };
   }
 
   unstartedIn(node: NodeRecord): NodeRecord[] {
@@ -155,10 +163,10 @@ export class Stages {
       return this.#enter({ node, owner: above.owner, call: above.call }, above.call ?? {}, supply);
     }
     const bindings = this.inside(above);
-    const calls = above.callee ? callsOf(above.callee.template) : [];
+    const calls = above.callee ? callsByName(above.callee.template) : new Map<string, Call>();
     const call =
-      calls.find(({ name }) => name.value === node.name) ??
-      calls.find(({ name }) => ifKnown(() => resolveString(name, bindings)) === node.name);
+      calls.get(node.name) ??
+      [...calls.values()].find(({ name }) => ifKnown(() => resolveString(name, bindings)) === node.name);
     const supply = { values: call?.arguments ?? {}, bindings, span: call?.name.span ?? above.supply.span };
     return this.#enter({ node, owner: above, call }, call ?? {}, supply);
   }

@@ -1,11 +1,11 @@
-import { keepsUnresolved, type CheckOptions } from '../../dialect/index.ts';
+import { excusing, keepsUnresolved, type CheckOptions } from '../../dialect/index.ts';
 import {
   decodeSpec,
   DiagnosticError,
   didYouMean,
   nearest,
   type Library,
-  Report,
+  type Report,
   type Resource,
   type s,
   type Span,
@@ -104,14 +104,7 @@ export function scopeNameOf({ kind, resource }: Document): string {
 
 /** Until v3, Argo's command read a number or a boolean as text where text was wanted, and its tests still do. */
 function decode<T>(resource: Resource, schema: s.Schema<T>, report: Report): T | undefined {
-  const strict = new Report();
-  strict.target = report.target;
-  const decoded = decodeSpec(resource, schema, strict);
-  for (const found of strict.diagnostics) {
-    const { severity, code, span, message, hint } = found;
-    if (code === 'unquoted-text') report.warning(code, span, `${message}, which Argo refuses since v3`, hint);
-    else if (severity === 'notice') report.notice(code, span, message, hint);
-    else report.add(found);
-  }
-  return decoded;
+  return excusing('unquoted-text', 'which Argo refuses since v3', report, (strict) =>
+    decodeSpec(resource, schema, strict),
+  );
 }

@@ -29,7 +29,7 @@ export function startedBy(
   return started;
 }
 
-/** Reports each placeholder without a value in these runs, or in what they refer to by name. */
+/** Reports the first use of each placeholder without a value in these runs, or in what they refer to by name. */
 export function refuseUnfilled(
   { unfilled }: Filling,
   runs: readonly Resource[],
@@ -41,11 +41,13 @@ export function refuseUnfilled(
     const names = new Set(namesReferredToIn(node));
     for (const other of all) if (!other.kind.value.endsWith('Run') && names.has(nameOf(other))) reached.add(other);
   }
+  const told = new Set<string>();
   for (const { name, why, span, at } of unfilled) {
     const holdsIt = ({ node }: Resource) => node.source === at.source && node.start <= at.start && at.start < node.end;
-    const option = /^[\w.-]+$/.test(name) ? `${name}=VALUE` : `'${name}=VALUE'`;
-    if ([...reached].some(holdsIt))
-      report.error('unfilled-placeholder', span, `{{ ${name} }} has no value: ${why}`, `pass -p ${option}`);
+    if (told.has(name) || ![...reached].some(holdsIt)) continue;
+    told.add(name);
+    const option = /^[\w.-]+$/.test(name) ? `${name}=VALUE` : `'${name.replaceAll("'", String.raw`'\''`)}=VALUE'`;
+    report.error('unfilled-placeholder', span, `{{ ${name} }} has no value: ${why}`, `pass -p ${option}`);
   }
 }
 
