@@ -17,7 +17,7 @@ const GROUP = `zz.${namespace}.test`;
 const list = (items: object[]) => JSON.stringify({ apiVersion: 'v1', kind: 'List', items });
 const configurations = list(webhookConfigurations({ systemNamespace: namespace, namespaces: [namespace] }));
 const apply = (content: string | object) =>
-  kubectl(['apply', '-f', '-'], typeof content === 'string' ? content : JSON.stringify(content));
+  kubectl(['apply', '--validate=false', '-f', '-'], typeof content === 'string' ? content : JSON.stringify(content));
 const get = async (name: string) => JSON.parse((await kubectl(['get', name, '-o', 'json'])).stdout);
 
 beforeAll(async () => {
@@ -116,6 +116,7 @@ describe('validation', () => {
       kubectl(['patch', 'taskrun', 'old', '--type=merge', '-p', JSON.stringify(body), ...flags]);
     expect((await patch({ metadata: { labels: null } })).code).toBe(0);
     expect((await patch({ spec: { timeout: '1m' } })).stderr).toContain('stepz');
+    expect((await patch({ spec: { status: 'TaskRunCanceled' } })).stderr).toContain('did you mean "TaskRunCancelled"');
     expect((await patch({ spec: { status: 'TaskRunCancelled' } })).code).toBe(0);
     expect((await patch({ status: { podName: 'p' } }, '--subresource=status')).code).toBe(0);
     expect((await kubectl(['delete', 'taskrun', 'old'])).code).toBe(0);

@@ -84,7 +84,7 @@ const http = s.object(
 );
 
 export const NO_HDFS = 'there is no HDFS client; WebHDFS works through "http"';
-export const NO_PLUGINS = 'artifact plugins need a cluster';
+export const NO_PLUGINS = 'windlass runs no artifact plugins';
 
 const locationFields = {
   archiveLogs: s.boolean,

@@ -1,18 +1,20 @@
 import { printable, type Diagnostic, type Node, type Resource } from '../../manifests/index.ts';
+import { isAboutMissing } from '../input/faults.ts';
 
 /** Ways out that only the command line has. */
 const LOCAL_HINT = /(?:^|\s)(?:--[a-z]|-[pw]\s|windlass upgrade)|\bits (?:file|YAML)\b/;
 
 /** One line. The API server never saw the user's file, so the place is the field's path, and the line within its text. */
-export function describeDiagnostic({ span, message, hint }: Diagnostic, subject: Resource): string {
+export function describeDiagnostic(diagnostic: Diagnostic, subject: Resource): string {
+  const { span, message, hint } = diagnostic;
   const isOwn = span.source.name === subject.node.source.name;
-  const place = isOwn ? pathTo(subject.node, span.start, '') : `in ${span.source.name}`;
-  const way = hint === undefined || LOCAL_HINT.test(hint) ? '' : `; ${hint}`;
+  const place = isOwn ? pathTo(subject.node, span.start) : `in ${span.source.name}`;
+  const way = hint === undefined || LOCAL_HINT.test(hint) || isAboutMissing(diagnostic) ? '' : `; ${hint}`;
   const text = `${place && `${place}: `}${message.replace("wasn't supplied", "isn't in the cluster yet")}${way}`;
   return printable(text.replace(/\s*\n\s*/g, ' '));
 }
 
-function pathTo(node: Node, offset: number, path: string): string {
+export function pathTo(node: Node, offset: number, path = ''): string {
   const holds = (first: Node, last = first) => first.start <= offset && offset < last.end;
   if (node.kind === 'sequence') {
     const index = node.items.findIndex((item) => holds(item));

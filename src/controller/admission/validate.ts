@@ -6,7 +6,7 @@ import { errorMessage } from '../../system/index.ts';
 import { isObject, valueAt } from '../../tekton/conversion/json.ts';
 import { isAboutMissing } from '../input/faults.ts';
 import { inputOf, Lookups, resourceOf } from '../input/lookups.ts';
-import { describeDiagnostic } from './describe.ts';
+import { describeDiagnostic, pathTo } from './describe.ts';
 import type { AdmissionRequest, Log, Verdict } from './review.ts';
 
 const RUNS = new Set(['TaskRun', 'PipelineRun', 'Workflow']);
@@ -20,45 +20,53 @@ const LOOKUP_MS = 5000;
  * them at once; of a definition it is a warning, since those may be the next to be applied.
  */
 export async function validate(request: AdmissionRequest, client: KubeClient, log: Log): Promise<Verdict> {
-  const { object, oldObject } = request;
-  if (oldObject && isDeepStrictEqual(uncontrolled(object), uncontrolled(oldObject))) return { allowed: true };
-  const kind = object.kind as string;
-  if (oldObject && RUNS.has(kind) && hasStarted(oldObject)) {
-    return { allowed: true, warnings: [`this ${kind} has started, and goes on with the spec that it started with`] };
-  }
+  const { object, oldObject, namespace = '' } = request;
+  if (oldObject && isDeepStrictEqual(object.spec, oldObject.spec)) return { allowed: true };
   const reading = new Report();
   const input = inputOf(object as unknown as KubeObject);
   const resource = resourceOf(input, reading);
-  const alone = [...reading.diagnostics, ...(resource ? await check(new Library([resource]), resource) : [])];
-  const say = (found: readonly Diagnostic[]) => {
-    const lines = found
-      .slice(0, MOST_SHOWN)
-      .map((each) => (resource ? describeDiagnostic(each, resource) : each.message));
-    return found.length > MOST_SHOWN ? [...lines, `and ${found.length - MOST_SHOWN} more`] : lines;
-  };
-  const isError = ({ severity }: Diagnostic) => severity === 'error';
+  if (!resource) return { allowed: true };
+  const isRun = RUNS.has(resource.kind.value);
+  const alone = [...reading.diagnostics, ...(await check(new Library([resource]), resource))];
+
+  const isEdit = !oldObject || !isDeepStrictEqual(uncontrolled(object), uncontrolled(oldObject));
+  if (!isEdit || (oldObject && isRun && isUnderWay(oldObject))) {
+    // A misspelt request would otherwise pass for one that was made.
+    const isInControl = ({ span }: Diagnostic) => CONTROLS.has(pathTo(resource.node, span.start).replace('spec.', ''));
+    const warnings = isEdit ? [`this ${resource.kind.value} goes on with the spec that it started with`] : [];
+    return refusal(alone.filter(isInControl), resource) ?? { allowed: true, warnings };
+  }
 
   let found = alone;
-  if (resource && !alone.some(isError) && alone.some(isAboutMissing)) {
-    found = await checkInCluster(input, resource, request.namespace ?? '', client).catch((error: unknown) => {
+  if (!alone.some(isError) && alone.some(isAboutMissing)) {
+    found = await checkInCluster(input, resource, namespace, client).catch((error: unknown) => {
       log.warn({ error: errorMessage(error) }, 'what a resource refers to could not be read');
       return alone.filter((each) => !isAboutMissing(each));
     });
   }
-  const refusals = found === alone || RUNS.has(kind) ? say(found.filter(isError)) : [];
-  if (refusals.length === 0) return { allowed: true, warnings: say(found) };
-  return {
-    allowed: false,
-    status: { code: 400, message: (refusals.length > 1 ? ['', ...refusals] : refusals).join('\n') },
-  };
+  return refusal(isRun ? found : alone, resource) ?? { allowed: true, warnings: linesOf(found, resource) };
+}
+
+const isError = ({ severity }: Diagnostic) => severity === 'error';
+
+function refusal(found: readonly Diagnostic[], resource: Resource): Verdict | undefined {
+  const lines = linesOf(found.filter(isError), resource);
+  const message = (lines.length > 1 ? ['', ...lines] : lines).join('\n');
+  return lines.length > 0 ? { allowed: false, status: { code: 400, message } } : undefined;
+}
+
+function linesOf(found: readonly Diagnostic[], resource: Resource): string[] {
+  const lines = found.slice(0, MOST_SHOWN).map((each) => describeDiagnostic(each, resource));
+  return found.length > MOST_SHOWN ? [...lines, `and ${found.length - MOST_SHOWN} more`] : lines;
 }
 
 function uncontrolled({ spec }: JsonObject): unknown {
   return isObject(spec) ? Object.fromEntries(Object.entries(spec).filter(([field]) => !CONTROLS.has(field))) : spec;
 }
 
-function hasStarted(run: JsonObject): boolean {
-  return Boolean(valueAt(run, ['status', 'startTime']) ?? valueAt(run, ['status', 'startedAt']));
+function isUnderWay({ status }: JsonObject): boolean {
+  const has = (...fields: string[]) => fields.some((field) => valueAt(status, [field]));
+  return has('startTime', 'startedAt') && !has('completionTime', 'finishedAt');
 }
 
 /** As `windlass lint` does. Nothing remote is fetched. */
