@@ -17,6 +17,7 @@ const LIST = 'workflows/default?listOptions.limit=50';
 /** Each finds a full page in either store. The runs that the rare ones find are the oldest. */
 const PAGES = {
   'no filter': LIST,
+  'a label left out': `${LIST}&listOptions.labelSelector=age!%3Dnone`,
   'a rare label': `${LIST}&listOptions.labelSelector=age%3Dold`,
   'a rare phase': `${LIST}&listOptions.labelSelector=workflows.argoproj.io/phase%3DFailed`,
   'a rare part of the name': `${LIST}&listOptions.fieldSelector=metadata.name%3Dearly&nameFilter=Contains`,

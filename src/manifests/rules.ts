@@ -38,6 +38,7 @@ export const RULES = {
   'no-local-meaning': 'A field matters only on a cluster',
   'no-v1-form': '`upgrade` met something that Tekton v1 does not have',
   'not-a-resource': 'A document is not a Kubernetes resource',
+  'not-allowed': 'A workflow asks a server for something that its operator has not allowed',
   'not-in-enum': "A parameter's value is not among its choices",
   'nothing-to-run': 'The files hold nothing to start, or several things and no way to choose',
   'old-defaults': 'An old API version has other defaults than v1',

@@ -43,7 +43,7 @@ export function matches(requirements: readonly Requirement[], values: Readonly<R
   });
 }
 
-export function meets({ operator, values }: Requirement, value: string | undefined): boolean {
+function meets({ operator, values }: Requirement, value: string | undefined): boolean {
   if (value === undefined) return operator === 'absent' || operator === 'notin';
   if (operator === 'in' || operator === 'notin') return values.includes(value) === (operator === 'in');
   if (operator === 'above') return Number(value) > Number(values[0]);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { inTurn, serving, shell, workflow } from '../support/server.ts';
+import { inTurn, nodeOf, serving, shell, workflow } from '../support/server.ts';
 import { project, until } from '../support/windlass.ts';
 
 const secret = (namespace: string) =>
@@ -12,7 +12,6 @@ const secret = (namespace: string) =>
 const env = [{ name: 'KEY', valueFrom: { secretKeyRef: { name: 'key', key: 'value' } } }];
 const last = { name: 'last', container: { image: 'alpine', command: ['sh', '-c', 'echo $KEY ${KEY#secret-}'], env } };
 const templates = [inTurn('first', 'gate', 'last'), shell('first', 'echo once'), { name: 'gate', suspend: {} }, last];
-const isWaiting = ({ status }) => Object.values(status.nodes).some(({ type }: any) => type === 'Suspend');
 
 test.each([
   ['SIGTERM', 0],
@@ -22,7 +21,7 @@ test.each([
   const before = await serving(here, ['secrets.yaml']);
   await before.api('POST', 'workflows/b', workflow('job', templates));
   await before.api('POST', 'workflows/b', workflow('busy', [shell('main', 'echo begun; sleep 600')]));
-  await before.when('workflows/b/job', isWaiting);
+  await before.when('workflows/b/job', (run) => nodeOf(run, 'gate'));
   const following = before.stream('workflows/b/busy/log?logOptions.follow=true');
   expect((await following.next()).value.content).toBe('begun');
   expect(await here.start(['serve', '--port', '0']).ended).toMatchObject({

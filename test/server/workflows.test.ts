@@ -1,12 +1,11 @@
 // The requests here are those that Argo's own command-line client makes in its HTTP mode.
 import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { inTurn, serving, shell, workflow } from '../support/server.ts';
+import { inTurn, nodeOf, serving, shell, workflow } from '../support/server.ts';
 import { needsSandbox, project, until } from '../support/windlass.ts';
 
 const SSE = { accept: 'text/event-stream' };
 const gate = { name: 'gate', suspend: {} };
-const nodeOf = ({ status }, name): any => Object.values(status.nodes).find((node: any) => node.displayName === name);
 const namesIn = ({ items }) => items.map(({ metadata }) => metadata.name);
 
 test('a workflow as Go writes it is created, waited for, read and deleted', async () => {

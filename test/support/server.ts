@@ -23,10 +23,10 @@ export async function serving(here = project(), args: string[] = [], environment
     });
   const attempt = async (method: string, path: string, body?: unknown) => {
     const response = await request(method, path, body);
-    return { status: response.status, ...((await response.json()) as object) } as any;
+    return { status: response.status, ...JSON.parse(await response.text()) };
   };
   /** Gives the body of an answer that must be a success. */
-  const api = async (method: string, path: string, body?: unknown): Promise<any> => {
+  const api = async (method: string, path: string, body?: unknown) => {
     const response = await request(method, path, body);
     const text = await response.text();
     expect(response.status, text).toBe(200);
@@ -57,6 +57,12 @@ export async function serving(here = project(), args: string[] = [], environment
   };
   return { ...process, here, link, url, request, attempt, api, when, finished, stream, logs };
 }
+
+/** A Workflow's node, by its display name. */
+export const nodeOf = ({ status }, name: string) =>
+  Object.keys(status.nodes)
+    .map((id) => status.nodes[id])
+    .find((node) => node.displayName === name);
 
 export const shell = (name: string, source: string, rest = {}) => ({
   name,

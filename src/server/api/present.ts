@@ -8,7 +8,7 @@ import { Refusal } from '../refusal.ts';
 import { namespaceOf, type Call } from './request.ts';
 
 /** The run as upstream's resource. */
-export async function resourceOf({ summary, history, version }: OpenRun): Promise<JsonObject> {
+async function resourceOf({ summary, history, version }: OpenRun): Promise<JsonObject> {
   const dialect = await DIALECTS.get(summary.dialect)?.();
   if (!dialect) throw new Refusal('unsupported', `this windlass doesn't know runs of ${summary.dialect}`);
   const resource = dialect.status(summary, history);
