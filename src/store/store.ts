@@ -16,6 +16,7 @@ import { Signals, type SignalWatch } from './signals.ts';
 import { isLocked, takeLock } from './writer-lock.ts';
 
 const BUSY_TIMEOUT_MS = 60_000;
+const SERVER_CHECKPOINT_PAGES = 8000;
 const DAY_MS = 86_400_000;
 
 /** One home folder. Any number of processes may have it open. */
@@ -64,6 +65,8 @@ export class Store {
 
   /** Makes this process the home's one server, as `claim` does for a run. */
   claimServer(): (() => void) | undefined {
+    // A checkpoint waits for the disk, and every run of a server would wait with it.
+    this.#database.exec(`PRAGMA wal_autocheckpoint = ${SERVER_CHECKPOINT_PAGES}`);
     return takeLock(join(this.home, 'server.lock'));
   }
 
