@@ -78,6 +78,7 @@ export function createClusterDriver(setup: ClusterSetup): ClusterDriver {
     try {
       session = await open(plan, { ...attempt, onReady });
       sessions.set(attempt.id, session);
+      attempt.onPlaced?.(session.pod.metadata.name);
       return await session.attend();
     } catch (error) {
       if (error instanceof PlanError)
