@@ -92,6 +92,8 @@ export interface MockRequest {
   readonly sources: readonly { readonly name: string; readonly text: string; readonly isDefault?: boolean }[];
   /** What no mock names succeeds at once. */
   readonly isDry: boolean;
+  /** The names that matched something when the run started. */
+  readonly matched?: readonly string[];
 }
 
 export interface Program {

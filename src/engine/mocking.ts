@@ -4,6 +4,7 @@ import { History, systemClock, type NodeRecord } from '../kernel/index.ts';
 import { Report, type Resource } from '../manifests/index.ts';
 import { bindMocks, Directory, readMocks, refuseUnmocked, ScriptedMocks } from '../mocks/index.ts';
 import { DIALECTS } from './dialects.ts';
+import { UsageError } from './errors.ts';
 import { withRemotes, type Project } from './project.ts';
 import type { PreparedRun } from './selection.ts';
 
@@ -24,13 +25,21 @@ export async function valueReaderFor({ group }: Resource) {
 }
 
 /** Gives the run a program that the mocks answer in. Those that are meant for other runs are passed over. */
-export async function withMocks(run: PreparedRun, { sources, isDry }: MockRequest): Promise<PreparedRun> {
+export async function withMocks(run: PreparedRun, request: MockRequest): Promise<PreparedRun> {
+  const { sources, isDry } = request;
   const { project, resource, options, program } = run;
   const blueprint = await blueprintOf(project, resource, options);
   if (!blueprint) throw new Error(`a ${resource.kind.value} was checked, and yet has no blueprint`);
   const unheard = new Report();
   const [bound = []] =
     sources.length > 0 ? bindMocks(readMocks(sources, unheard), [new Directory(blueprint)], unheard) : [];
+  const matched = bound.map(({ selector }) => selector.written.value);
+  // An edit that renames a task would otherwise have a retry run it for real.
+  const lost = isDry ? undefined : request.matched?.find((name) => !matched.includes(name));
+  if (lost !== undefined)
+    throw new UsageError(
+      `the run mocks "${lost}", which the files no longer have; bring that name back, or start a new run`,
+    );
   if (bound.length === 0 && !isDry) return { ...run, blueprint };
   const valuesOf = await valueReaderFor(resource);
   const mocks = new ScriptedMocks({
@@ -40,7 +49,8 @@ export async function withMocks(run: PreparedRun, { sources, isDry }: MockReques
     clock: systemClock,
     paramsOf: (node) => valuesOf(node).inputs,
   });
-  return { ...run, blueprint, program: { ...program, root: (identity) => ({ ...program.root(identity), mocks }) } };
+  const root: typeof program.root = (identity) => ({ ...program.root(identity), mocks });
+  return { ...run, blueprint, options: { ...options, mocks: { ...request, matched } }, program: { ...program, root } };
 }
 
 /** Reports the mocks that fit none of a command's runs, and what can't run here and has no mock. */

@@ -160,7 +160,7 @@ function judgeDetails(wanted: Omit<TaskExpectation, 'phase'>, subject: Subject):
   return [
     ...named('params', wanted.params),
     ...named('outputs', [...(wanted.outputs ?? []), ...(wanted.results ?? [])]),
-    ...compare('the attempts', wanted.attempts, items, ({ attempts }) => String(attempts)),
+    ...compare('the number of attempts', wanted.attempts, items, ({ attempts }) => String(attempts)),
     ...compare('the exit code', wanted.exitCode, items, ({ exitCode }) => exitCode?.toString()),
     ...compare('the message', wanted.message, ran.length > 0 ? ran : skipped, ({ message }) => message),
     ...compare('the log', wanted.logs, logged, (each) => each.logs()),

@@ -1,6 +1,6 @@
 import type { CheckOptions } from '../dialect/index.ts';
 import type { InputOptions } from '../engine/options.ts';
-import { checkProject, openProject, type Project } from '../engine/project.ts';
+import { checkProject, ON_CLUSTER, openProject, type Project } from '../engine/project.ts';
 import { remoteSettingsFrom } from '../engine/request.ts';
 import type { Report, Resource } from '../manifests/index.ts';
 
@@ -11,7 +11,7 @@ export async function inspectForCluster(
   report: Report,
   start: CheckOptions['start'],
 ): Promise<Project> {
-  const checks = { keepUnresolved: options.keepUnresolved ?? false, start, onCluster: true, withoutController: true };
+  const checks = { keepUnresolved: options.keepUnresolved ?? false, start, ...ON_CLUSTER };
   const project = await openProject(resources, checks, report, remoteSettingsFrom(options));
   await checkProject(project, report);
   return project;

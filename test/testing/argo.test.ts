@@ -70,12 +70,6 @@ describe('a placeholder suits what reads it', () => {
   );
 });
 
-test('a recursion that branches for ever ends with a message', async () => {
-  const main = steps('main', [[call('left', 'main'), call('right', 'main')]]);
-  const tasks = { left: { message: { matches: 'failed|Maximum recursion depth' } } };
-  expect(await complaintsOf(workflow([main]), { expect: { phase: 'Failed', tasks } })).toEqual([]);
-}, 60_000);
-
 test('each round of a recursion can have its own answer', async () => {
   const main = steps('main', [
     call('a', 'source'),

@@ -56,6 +56,17 @@ describe('windlass test', () => {
     });
   });
 
+  test("each test fills in Pipelines-as-Code's placeholders for itself", async () => {
+    const run = pipelineRun({ tasks: [task('a', 'true', { params: named({ at: '{{ revision }}' }) })] });
+    const tests = ['abc', 'def'].map((at) => ({
+      name: at,
+      params: { revision: at },
+      expect: { tasks: { a: { params: { at } } } },
+    }));
+    const { windlass } = project({ '.tekton/p.yaml': run, '.tekton/p.test.yaml': { tests } });
+    expect((await windlass('test')).stdout).toContain('2 passed');
+  });
+
   test('a step can run for real among mocks, while the clock waits', async () => {
     const mocks = {
       clone: { duration: '59m', results: { commit: 'abc' } },
@@ -89,6 +100,13 @@ describe('a dry run', () => {
       expect((await windlass('run', join(examples, name), '--runtime', 'mock', ...args)).code).toBe(0);
     },
   );
+
+  test('ends a recursion that has no end, and says so', async () => {
+    const { windlass } = project({ 'p.yaml': workflow([steps('main', [{ name: 'a', template: 'main' }])]) });
+    const { code, stderr } = await windlass('run', 'p.yaml', '--runtime', 'mock');
+    expect(stderr).toMatch(/Maximum recursion depth exceeded[^]*mock the output that it waits for/);
+    expect(code).toBe(1);
+  });
 
   test('leaves nothing in the cache, nothing to delete, and nothing for a real run to go on from', async () => {
     const outputs = {
@@ -146,6 +164,11 @@ describe('mocks in a real run', () => {
       stderr: expect.stringMatching(/warning: no task or step is named "elsewhere"/),
     });
     failing.spec.pipelineSpec.tasks[0] = task('gate');
+    write('p.yaml', JSON.stringify(failing).replace('"push"', '"publish"'));
+    expect(await windlass('retry', '@latest')).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('mocks "push"'),
+    });
     for (const [name, content] of [
       ['p.yaml', failing],
       ['m.yaml', ''],

@@ -157,7 +157,7 @@ test.each([
   ['params of what never ran', { expect: { tasks: { deploy: { params: { x: 'mock' } } } } }, /never ran/],
   ['a wrong list', { expect: { tasks: { check: { params: { os: ['mac', 'linux'] } } } } }, /of each "check"/],
   ['a wrong count', { expect: { tasks: { check: { runs: 3 } } } }, /should have run 3 times, but ran 2 times/],
-  ['wrong attempts', { expect: { tasks: { build: { attempts: 2 } } } }, /the attempts of "build"/],
+  ['wrong attempts', { expect: { tasks: { build: { attempts: 2 } } } }, /number of attempts of "build"/],
   [
     'a wrong log',
     { mocks: { lint: { stdout: 'warning' } }, expect: { logs: { lacks: 'warn' } } },

@@ -50,6 +50,7 @@ export function addTestingCommands(program: Command): Command[] {
       new Option('-o, --output <format>', 'how to draw it').choices(['text', 'mermaid', 'dot']).default('text'),
     )
     .option('--name <name>', 'draw only this resource (NAME or KIND/NAME)')
+    .option('--event <event>', 'in a .tekton folder, draw the runs for this event (default: pull_request)')
     .option('--entrypoint <template>', 'draw an Argo workflow from this template')
     .addOption(pairOption('-p, --param <name=value>', 'set a parameter that chooses a Task or a template'))
     .addOption(keepUnresolvedOption());
@@ -64,6 +65,7 @@ export function addTestingCommands(program: Command): Command[] {
     .argument('<files...>', FILES)
     .addOption(new Option('-o, --output <format>', 'how to print them').choices(['yaml', 'json']).default('yaml'))
     .option('--name <name>', 'render only this resource (NAME or KIND/NAME)')
+    .option('--event <event>', 'in a .tekton folder, render the runs for this event (default: pull_request)')
     .option('--entrypoint <template>', 'start an Argo workflow at this template')
     .addOption(pairOption('-p, --param <name=value>', 'set a parameter; JSON for arrays and objects'))
     .option('--parameter-file <file>', 'read parameters from a YAML or JSON mapping')

@@ -37,10 +37,14 @@ function difference(expected: string | undefined, actual: string, paint: Paint):
   ];
 }
 
+/** Values are compared as text, so `20` and `"20"` must not show as a difference. */
+const asCompared = (_: string, value: unknown) =>
+  typeof value === 'number' || typeof value === 'boolean' ? String(value) : value;
+
 /** A list or an object is compared a member to a line. */
 function spreadOut(text: string): string {
   try {
-    return /^\s*[[{]/.test(text) ? JSON.stringify(JSON.parse(text), null, 2) : text;
+    return /^\s*[[{]/.test(text) ? JSON.stringify(JSON.parse(text, asCompared), null, 2) : text;
   } catch {
     return text;
   }
