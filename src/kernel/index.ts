@@ -17,6 +17,6 @@ export type * from './mocks.ts';
 export { keyOf, ROOT_KEY, type Finished, type NodeSpec } from './nodes.ts';
 export { realPodOf } from './pods.ts';
 export { retry } from './retry.ts';
-export type { Basis, Scope } from './scope.ts';
+export type { Scope } from './scope.ts';
 export type * from './setup.ts';
 export { awaitReply, holdsLocks, locksHeldBy, sleep, waitForResume, waitUntil, withLocks } from './waits.ts';

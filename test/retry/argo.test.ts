@@ -62,9 +62,10 @@ test.for([
   const stage = await failed(flow(dag('main', BEFORE)), { broken: ['z'] });
   const retried = await stage.retry(flow(dag('main', edited(changes))));
   expect(retried).toMatchObject({ phase: 'succeeded', ran, removed });
-  expect(retried.reasons).toEqual({ ...reasons, z: 'it failed' });
-  expect(Object.keys(phasesOf(retried.resource)).sort()).toEqual(
-    ['run', ...edited(changes).map(({ name }) => name)].sort(),
+  const { z, ...others } = retried.reasons;
+  expect([z, others]).toEqual(['it failed', reasons]);
+  expect(new Set(Object.keys(phasesOf(retried.resource)))).toEqual(
+    new Set(['run', ...edited(changes).map(({ name }) => name)]),
   );
 });
 

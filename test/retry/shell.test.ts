@@ -81,7 +81,7 @@ test('where there is no step to open, it says why', async () => {
     [['off'], 'no step of "off" ran'],
     [['of'], 'no task or step "of"'],
     [['ok', 'ls'], 'windlass shell RUN [NODE] [-- COMMAND...]'],
-  ]) {
+  ] as const) {
     expect(await here.windlass('shell', 'demo', ...words)).toMatchObject({
       code: 2,
       stderr: expect.stringContaining(why),

@@ -19,7 +19,10 @@ export function withShellOnFailure(first: View, terminal: Terminal): View & Pick
   let held: (() => unknown)[] | undefined;
   let turn = Promise.resolve();
   const offered = new Set<string>();
-  const show = (what: () => unknown) => void (held ? held.push(what) : what());
+  const show = (what: () => unknown) => {
+    if (held) held.push(what);
+    else what();
+  };
   const stepAside = async (shell: () => Promise<unknown>) => {
     const later: (() => unknown)[] = (held = []);
     view.close();
