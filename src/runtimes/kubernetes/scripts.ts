@@ -42,7 +42,8 @@ export function relayScript(name: string, { bin, agent }: Folders): string {
   const busybox = `${bin}/busybox`;
   return [
     `cd ${agent} && [ -p ${DOOR} ] && ${busybox} mkfifo ${name}.in ${name}.out && echo ${name} >${DOOR} || exit`,
-    'exec 3<&0',
+    // containerd ends a command's input as soon as nothing holds its standard error.
+    'exec 3<&0 4>&2',
     `${busybox} ${COPY} <&3 >${name}.in 2>/dev/null &`,
     `exec ${busybox} ${COPY} <${name}.out 2>/dev/null`,
   ].join('\n');
