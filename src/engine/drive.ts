@@ -1,4 +1,3 @@
-import { rm } from 'node:fs/promises';
 import type { PullProgress } from '../images/index.ts';
 import { execute, Limiter, systemClock, type History, type RunSetup, type Signal } from '../kernel/index.ts';
 import type { ArtifactStore, ContainerResult } from '../pod/index.ts';
@@ -80,8 +79,6 @@ export function drive(
       log.close();
       await site.close().finally(() => locks.close());
     });
-    // Where many runs share this thread, it is better that another waits for the disk. What that leaves goes next.
-    if (run.sharing) await Promise.allSettled([rm(paths.work, { recursive: true })]);
     await removeTree(paths.work);
     // What a failed run left in its volumes stays until the run is deleted.
     if (history.root?.outcome?.phase === 'succeeded') await Promise.all([paths.claims, paths.kept].map(removeTree));
