@@ -5,7 +5,7 @@ import type { Resources } from './resources.ts';
 import { backoffMs } from './transport.ts';
 
 /** What one of these throws goes to `onError`, and the watch goes on. */
-export interface InformerEvents<T> {
+interface InformerEvents<T> {
   /** An object is new, or has a new version. Versions in between may have been missed. Only `before` is trimmed. */
   readonly onChange?: (object: T, before: T | undefined) => void;
   /** With the last version seen. An object replaced by another of the same name is deleted first. */

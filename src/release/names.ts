@@ -4,7 +4,7 @@ export const DEFAULT_SYSTEM_NAMESPACE = 'windlass';
 export const CONTROLLER = 'windlass-controller';
 export const WEBHOOK_SERVICE = 'windlass-webhook';
 export const CERTIFICATE_SECRET = 'windlass-webhook-certificate';
-export const WEBHOOK_PATHS = { validate: '/validate', setDefaults: '/defaults', convert: '/convert' };
+export const WEBHOOK_PATHS = { setDefaults: '/defaults', convert: '/convert' };
 
 /** Objects that belong to no namespace are named after the controller's, so that installations can stand side by side. */
 export function installationName(systemNamespace: string): string {
@@ -21,7 +21,7 @@ export function metadata(name: string, namespace?: string, labels: Readonly<Reco
   return { name, namespace, labels: { 'app.kubernetes.io/part-of': 'windlass', ...labels } };
 }
 
-/** The controller adds the `caBundle`. */
-export function webhookAt(path: string, systemNamespace: string) {
+/** The controller adds the `caBundle`, and the path of validation, which only the API server is to know. */
+export function webhookAt(path: string | undefined, systemNamespace: string) {
   return { service: { name: WEBHOOK_SERVICE, namespace: systemNamespace, path, port: 443 } };
 }

@@ -11,7 +11,7 @@ const hasDefaults = ({ kind }: Kind) => ['Task', 'ClusterTask', 'Pipeline', 'Tas
  */
 export function webhookConfigurations({ systemNamespace, namespaces }: Installation): object[] {
   const served = { key: 'kubernetes.io/metadata.name', operator: 'In', values: namespaces };
-  const configuration = (kind: string, path: string, chosen: (kind: Kind) => boolean) => ({
+  const configuration = (kind: string, path: string | undefined, chosen: (kind: Kind) => boolean) => ({
     apiVersion: 'admissionregistration.k8s.io/v1',
     kind,
     metadata: metadata(installationName(systemNamespace)),
@@ -38,7 +38,7 @@ export function webhookConfigurations({ systemNamespace, namespaces }: Installat
   });
   return [
     configuration('MutatingWebhookConfiguration', WEBHOOK_PATHS.setDefaults, hasDefaults),
-    configuration('ValidatingWebhookConfiguration', WEBHOOK_PATHS.validate, isChecked),
+    configuration('ValidatingWebhookConfiguration', undefined, isChecked),
   ];
 }
 

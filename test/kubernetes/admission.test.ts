@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { serveAdmission } from '../../src/controller/admission/index.ts';
+import { connectDirectly, httpRequest } from '../../src/http/index.ts';
 import { customResourceDefinitions } from '../../src/release/definitions.ts';
 import { webhookConfigurations } from '../../src/release/webhooks.ts';
 import { kubeconfig, useCluster } from '../support/cluster.ts';
@@ -11,6 +12,7 @@ import { ensureDefinitions } from './definitions.ts';
 
 const cluster = useCluster('kubeapi-admission');
 const { namespace, kubectl } = cluster;
+let address: string;
 const stop = new AbortController();
 /** Stands in for tekton.dev, whose definitions the whole cluster shares. It sorts later, so `kubectl get task` never means it. */
 const GROUP = `zz.${namespace}.test`;
@@ -38,6 +40,7 @@ beforeAll(async () => {
     endpoints: [{ addresses: [host] }],
     ports: [{ name: '', port }],
   });
+  address = `https://${host}:${port}`;
   expect((await apply(configurations)).stderr).toBe('');
   await serveAdmission({ client, namespace, host, port, log: { info() {}, warn: console.warn }, signal: stop.signal });
   await vi.waitFor(
@@ -107,6 +110,16 @@ describe('validation', () => {
       code: 1,
       stderr: expect.stringContaining('in Pipeline/lacks'),
     });
+  });
+
+  test('a caller other than the API server learns nothing of what the cluster holds', async () => {
+    await apply(task('private', 'echo', [{ name: 'hidden' }]));
+    const object = tekton('TaskRun', 'prying', { taskRef: { name: 'private' } });
+    expect((await apply({ ...object, spec: { ...object.spec, status: 'TaskRunPending' } })).stderr).toContain('hidden');
+    const body = JSON.stringify({ request: { uid: 'u', namespace, object } });
+    const request = { url: `${address}/validate/guess`, method: 'POST', body, insecure: true, direct: true };
+    const answer = await httpRequest(connectDirectly, request, stop.signal);
+    expect(JSON.parse(answer.body.toString()).response).toEqual({ uid: 'u', allowed: true, warnings: [] });
   });
 
   test('a broken run that is there already can be cancelled, given a status and deleted', async () => {

@@ -6,13 +6,7 @@ import { isAlreadyThere, isConflict, type KubeClient, type KubeObject } from '..
 import { CERTIFICATE_SECRET, WEBHOOK_SERVICE } from '../../release/names.ts';
 import { errorMessage, pause } from '../../system/index.ts';
 import type { Log } from './review.ts';
-import { publishTrust } from './trust.ts';
-
-/** In PEM. */
-export interface Pair {
-  readonly cert: string;
-  readonly key: string;
-}
+import { publishTrust, type Pair } from './trust.ts';
 
 const DAY_MS = 86_400_000;
 const LIFE_DAYS = 365;
@@ -72,7 +66,7 @@ interface Keeping {
 /** Resolves once a certificate is served and trusted, and goes on renewing it and mending the trust until the signal is aborted. */
 export function keepCertificate(
   { client, namespace, log, signal }: Keeping,
-  serve: (pair: Pair) => void,
+  serve: (pairs: readonly Pair[]) => void,
 ): Promise<void> {
   const secrets = client.resources<KubeObject & { data?: Record<string, string> }>(
     { apiVersion: 'v1', plural: 'secrets' },
@@ -95,15 +89,10 @@ export function keepCertificate(
       await (secret ? secrets.replace(CERTIFICATE_SECRET, written, { signal }) : secrets.create(written, { signal }));
       log.info({ secret: CERTIFICATE_SECRET }, "the webhooks' certificates have changed");
     }
-    const [first] = pairs;
-    if (first && first.cert !== served) serve(first);
-    served = first?.cert;
-    await publishTrust(
-      client,
-      namespace,
-      pairs.map(({ cert }) => cert),
-      signal,
-    );
+    const certificates = pairs.map(({ cert }) => cert).join('');
+    if (certificates !== served) serve(pairs);
+    served = certificates;
+    await publishTrust(client, namespace, pairs, signal);
   };
   const loop = async (ready: () => void): Promise<void> => {
     for (

@@ -8,7 +8,8 @@ import { WEBHOOK_PATHS } from '../../release/names.ts';
 import { errorMessage, onAbort } from '../../system/index.ts';
 import { keepCertificate } from './certificates.ts';
 import { defaultsFor } from './defaults.ts';
-import type { AdmissionRequest, ConversionRequest, Log, Review } from './review.ts';
+import type { ConversionRequest, Log, Review } from './review.ts';
+import { privatePathOf } from './trust.ts';
 
 interface AdmissionSetup {
   readonly client: KubeClient;
@@ -26,24 +27,26 @@ const MAX_ADMISSION_BYTES = 8 * 1024 * 1024;
 
 /** Resolves once the API server can call the webhooks, which go on until the signal is aborted. Every replica serves them. */
 export async function serveAdmission({ client, namespace, port, host, log, signal }: AdmissionSetup): Promise<void> {
-  const answers = new Map<string, (request: AdmissionRequest & ConversionRequest) => Promise<object> | object>([
-    [WEBHOOK_PATHS.validate, async (request) => (await import('./validate.ts')).validate(request, client, log)],
-    [WEBHOOK_PATHS.setDefaults, defaultsFor],
-    [WEBHOOK_PATHS.convert, convert],
-  ]);
+  let privatePaths: readonly string[] = [];
+  const answerAt = (path: string): ((request: Review['request']) => Promise<object> | object) => {
+    if (path === WEBHOOK_PATHS.setDefaults) return defaultsFor;
+    if (path === WEBHOOK_PATHS.convert) return convert;
+    // Any pod can call this port and name any namespace, so only the API server is told of what is in the cluster.
+    const reader = privatePaths.includes(path) ? client : undefined;
+    return async (request) => (await import('./validate.ts')).validate(request, reader, log);
+  };
   const respond = async (incoming: IncomingMessage, outgoing: ServerResponse): Promise<void> => {
     const path = incoming.url?.split('?')[0] ?? '';
-    const answer = incoming.method === 'POST' ? answers.get(path) : undefined;
-    if (!answer) return void outgoing.writeHead(404).end();
+    if (incoming.method !== 'POST') return void outgoing.writeHead(405).end();
     try {
       const body = await readBody(incoming, path === WEBHOOK_PATHS.convert ? MAX_REVIEW_BYTES : MAX_ADMISSION_BYTES);
       const { apiVersion, kind, request } = JSON.parse(body.toString()) as Review;
-      const response = { uid: request.uid, ...(await answer(request)) };
+      const response = { uid: request.uid, ...(await answerAt(path)(request)) };
       outgoing
         .writeHead(200, { 'content-type': 'application/json' })
         .end(JSON.stringify({ apiVersion, kind, response }));
     } catch (error) {
-      log.warn({ path, error: errorMessage(error) }, 'a review could not be answered');
+      log.warn({ error: errorMessage(error) }, 'a review could not be answered');
       outgoing.writeHead(400).end(errorMessage(error));
     }
   };
@@ -53,7 +56,10 @@ export async function serveAdmission({ client, namespace, port, host, log, signa
   server.keepAliveTimeout = 120_000;
   await once(server.listen(port, host), 'listening');
   onAbort(signal, () => server.close().closeIdleConnections());
-  await keepCertificate({ client, namespace, log, signal }, (pair) => server.setSecureContext(pair));
+  await keepCertificate({ client, namespace, log, signal }, (pairs) => {
+    server.setSecureContext({ ...pairs[0] });
+    privatePaths = pairs.map(privatePathOf);
+  });
 }
 
 async function convert({ objects, desiredAPIVersion }: ConversionRequest): Promise<object> {

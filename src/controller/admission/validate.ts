@@ -17,9 +17,10 @@ const LOOKUP_MS = 5000;
 
 /**
  * Refuses what is wrong in itself. What is wrong only together with other objects refuses a run, which would start with
- * them at once; of a definition it is a warning, since those may be the next to be applied.
+ * them at once; of a definition it is a warning, since those may be the next to be applied. With no
+ * `client`, a resource is judged by itself.
  */
-export async function validate(request: AdmissionRequest, client: KubeClient, log: Log): Promise<Verdict> {
+export async function validate(request: AdmissionRequest, client: KubeClient | undefined, log: Log): Promise<Verdict> {
   const { object, oldObject, namespace = '' } = request;
   if (oldObject && isDeepStrictEqual(object.spec, oldObject.spec)) return { allowed: true };
   const reading = new Report();
@@ -37,14 +38,16 @@ export async function validate(request: AdmissionRequest, client: KubeClient, lo
     return refusal(alone.filter(isInControl), resource) ?? { allowed: true, warnings };
   }
 
-  let found = alone;
-  if (!alone.some(isError) && alone.some(isAboutMissing)) {
+  const refused = refusal(alone, resource);
+  if (refused) return refused;
+  let found = alone.filter((each) => !isAboutMissing(each));
+  if (client && alone.some(isAboutMissing)) {
     found = await checkInCluster(input, resource, namespace, client).catch((error: unknown) => {
       log.warn({ error: errorMessage(error) }, 'what a resource refers to could not be read');
-      return alone.filter((each) => !isAboutMissing(each));
+      return found;
     });
   }
-  return refusal(isRun ? found : alone, resource) ?? { allowed: true, warnings: linesOf(found, resource) };
+  return refusal(isRun ? found : [], resource) ?? { allowed: true, warnings: linesOf(found, resource) };
 }
 
 const isError = ({ severity }: Diagnostic) => severity === 'error';
