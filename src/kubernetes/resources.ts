@@ -113,7 +113,9 @@ export function resourcesOf<T extends KubeObject>(
       return api.request({ ...at(name, options, { fieldManager, force }), ...request });
     },
     delete: (name, options) => remove(name, options).catch(unlessMissing(false)),
-    deleteAll: async (options) => void (await remove(undefined, options)),
+    async deleteAll(options) {
+      await remove(undefined, options);
+    },
   };
 }
 

@@ -8,8 +8,8 @@ const RESOURCE = { ...ANYTHING, properties: { status: { ...ANYTHING, 'x-kubernet
 const SEGMENT = { type: 'object', properties: { data: { type: 'string' } } };
 
 /** The CustomResourceDefinitions. With no namespace for a webhook, old versions are stored with their fields as written. */
-export function customResourceDefinitions(systemNamespace?: string, chosen = (_: Kind) => true): object[] {
-  return KINDS.filter(chosen).map((kind) => ({
+export function customResourceDefinitions(systemNamespace?: string, kinds = KINDS): object[] {
+  return kinds.map((kind) => ({
     apiVersion: 'apiextensions.k8s.io/v1',
     kind: 'CustomResourceDefinition',
     metadata: metadata(definitionNameOf(kind)),

@@ -23,7 +23,11 @@ export function controllerObjects({ systemNamespace, namespaces }: Installation,
     name: 'controller',
     image,
     args: [
-      ...['controller', '--image', image, '--port', String(PORTS.http), '--webhook-port', String(PORTS.webhook)],
+      'controller',
+      '--image',
+      image,
+      `--port=${PORTS.http}`,
+      `--webhook-port=${PORTS.webhook}`,
       ...namespaces.flatMap((namespace) => ['--namespace', namespace]),
     ],
     env: [

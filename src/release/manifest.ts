@@ -2,6 +2,7 @@ import { dump } from 'js-yaml';
 import type { ImageReference } from '../pod/index.ts';
 import { customResourceDefinitions } from './definitions.ts';
 import { controllerObjects, systemNamespaceOf } from './deployment.ts';
+import { KINDS } from './kinds.ts';
 import type { Installation } from './names.ts';
 import { accessRules } from './rbac.ts';
 import { webhookConfigurations } from './webhooks.ts';
@@ -24,7 +25,10 @@ export function releaseFiles(options: ReleaseOptions): Map<string, string> {
 function manifest(options: ReleaseOptions, image: string): string {
   const objects = [
     systemNamespaceOf(options),
-    ...customResourceDefinitions(options.systemNamespace, ({ role }) => options.crds || role === 'internal'),
+    ...customResourceDefinitions(
+      options.systemNamespace,
+      KINDS.filter(({ role }) => options.crds || role === 'internal'),
+    ),
     ...accessRules(options, options.crds),
     // Before the controller, so that it finds them when it comes to say whom they should trust.
     ...webhookConfigurations(options),

@@ -76,7 +76,11 @@ export function accessRules({ systemNamespace, namespaces }: Installation, ownsD
   const runs = role('runs', FOR_RUNS);
   return [
     { apiVersion: 'v1', kind: 'ServiceAccount', metadata: metadata(CONTROLLER, systemNamespace) },
-    ...[own, binding(own, systemNamespace), cluster, binding(cluster), runs],
+    own,
+    binding(own, systemNamespace),
+    cluster,
+    binding(cluster),
+    runs,
     ...(namespaces.length > 0 ? namespaces.map((namespace) => binding(runs, namespace)) : [binding(runs)]),
     role('view', allowKinds('get list watch', isUsers), undefined, partOf('view', 'edit', 'admin')),
     role(

@@ -26,6 +26,11 @@ export function checkResourceReady({ resource, outputs }: Template, report: Repo
     check(valueFrom?.jsonPath, compileJsonPath);
     check(valueFrom?.jqFilter, compileJq);
   }
+  for (const text of [resource.manifest ?? [], resource.flags ?? []].flat()) {
+    const tag = /\{\{\s*pod\.name\s*\}\}/.exec(text.value);
+    const message = 'windlass starts no pod for a "resource" template, so there is none of this name';
+    if (tag) report.warning('ignored-field', text.spanOf(tag.index, tag.index + tag[0].length), message);
+  }
   checkSetting(resource.mergeStrategy, mergeStrategy, report);
   if (resource.setOwnerReference && report.target === 'cluster') {
     const message = '"setOwnerReference" has no effect without the controller, since the cluster holds no Workflow';

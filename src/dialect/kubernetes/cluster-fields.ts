@@ -10,7 +10,8 @@ type Resolve = Pick<Resolver, 'string'>;
 /** A decoded object as the Kubernetes API takes it. */
 export function kubernetesFields(decoded: object, resolve: Resolve): KubernetesFields {
   const origin = (decoded as Partial<Located>)[ORIGIN];
-  const entries: [string, unknown][] = decoded instanceof Map ? [...decoded] : Object.entries(decoded);
+  const entries =
+    decoded instanceof Map ? [...(decoded as Map<string, unknown>)] : Object.entries<unknown>({ ...decoded });
   // What a schema accepts without reading, it decodes as `true`.
   const isUnread = (name: string) => !['boolean', 'null'].includes(origin?.entries.get(name)?.value.kind ?? 'boolean');
   const valueOf = (value: unknown, name: string): unknown => {
