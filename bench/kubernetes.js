@@ -21,9 +21,8 @@ export default async function* kubernetes() {
   const image = await pushAgentImage();
 
   const definitions = client.resources({ apiVersion: 'apiextensions.k8s.io/v1', plural: 'customresourcedefinitions' });
-  for (const definition of customResourceDefinitions('windlass', () => true)) {
-    if (await definitions.find(definition.metadata.name)) continue;
-    await definitions.create({ ...definition, spec: { ...definition.spec, conversion: undefined } });
+  for (const definition of customResourceDefinitions()) {
+    if (!(await definitions.find(definition.metadata.name))) await definitions.create(definition);
   }
   const namespaces = client.resources({ apiVersion: 'v1', plural: 'namespaces' });
   const namespace = (await namespaces.create({ metadata: { generateName: 'controller-bench-' } })).metadata.name;

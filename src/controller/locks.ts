@@ -5,6 +5,7 @@ interface Ticket {
   readonly request: LockRequest;
   /** When its run was created, which a restart doesn't change. */
   readonly age: number;
+  readonly namespace: string;
   grant?: () => void;
 }
 
@@ -12,6 +13,8 @@ interface Queue {
   readonly holders: Set<Ticket>;
   /** By priority, then by age, then in the order of asking. */
   readonly waiters: Ticket[];
+  /** Overrules the limits that the tickets came with. */
+  limit?: number;
 }
 
 /** One run's side of the table. It outlasts a halt, since the run's pods do. */
@@ -36,7 +39,22 @@ export class LockTable {
     this.#advance([...this.#queues.keys()]);
   }
 
-  forRun(age: number): RunLocks {
+  /** The locks that a run of their own namespace waits for. */
+  awaitedAtHome(): string[] {
+    const isAwaited = (name: string, { waiters }: Queue) =>
+      waiters.some(({ namespace }) => name.startsWith(`${namespace}/`));
+    return [...this.#queues].flatMap(([name, queue]) => (isAwaited(name, queue) ? name : []));
+  }
+
+  /** Lasts until nobody holds the lock or waits for it. */
+  resize(name: string, limit: number): void {
+    const queue = this.#queues.get(name);
+    if (!queue || queue.limit === limit) return;
+    queue.limit = limit;
+    this.#advance([name]);
+  }
+
+  forRun(age: number, namespace = ''): RunLocks {
     const tickets = new Map<string, Ticket>();
     const release = (key: string) => {
       const ticket = tickets.get(key);
@@ -48,14 +66,14 @@ export class LockTable {
       releaseAll: () => [...tickets.keys()].reverse().forEach(release),
       restore: (key, locks) => {
         if (tickets.has(key)) return;
-        const ticket = { request: { locks, priority: 0 }, age };
+        const ticket = { request: { locks, priority: 0 }, age, namespace };
         tickets.set(key, ticket);
         for (const { name } of locks) this.#queue(name).holders.add(ticket);
       },
       acquire: async (key, request, signal, onWait) => {
         if (tickets.has(key)) return true;
         if (signal.aborted) return false;
-        const ticket: Ticket = { request, age };
+        const ticket: Ticket = { request, age, namespace };
         tickets.set(key, ticket);
         let stopListening = () => {};
         const held = await new Promise<boolean>((settle) => {
@@ -114,7 +132,10 @@ export class LockTable {
   }
 
   #fits({ request }: Ticket): boolean {
-    return request.locks.every(({ name, limit }) => this.#queue(name).holders.size < limit);
+    return request.locks.every(({ name, limit }) => {
+      const queue = this.#queue(name);
+      return queue.holders.size < (queue.limit ?? limit);
+    });
   }
 
   #grant(ticket: Ticket): void {

@@ -1,10 +1,8 @@
 // What the controller calls things in the cluster. Objects that outlive an upgrade carry these, so none may change.
 import type { KubeObject, OwnerReference } from '../kubernetes/index.ts';
 
-/** The label, on all that belongs to a run, that holds the run's uid. */
-export const RUN_LABEL = 'windlass.dev/run';
-/** The label that holds the key of the node which a pod or a child run belongs to. */
-export const NODE_LABEL = 'windlass.dev/node';
+export { CLAIMS, NODE_LABEL, PODS, RUN_LABEL } from '../runtimes/kubernetes/names.ts';
+
 /** An annotation on a run, from its start until all that follows its end is done. It holds the uid, so no copy has it. */
 export const UNSETTLED = 'windlass.dev/unsettled';
 /** An annotation on a finished run: when it is to be deleted. */
@@ -13,10 +11,8 @@ export const ARTIFACT_FINALIZER = 'windlass.dev/artifact-gc';
 export const MANAGED_BY = 'windlass.dev/controller';
 
 const core = (plural: string) => ({ apiVersion: 'v1', plural });
-export const PODS = core('pods');
 export const SECRETS = core('secrets');
 export const CONFIG_MAPS = core('configmaps');
-export const CLAIMS = core('persistentvolumeclaims');
 export const EVENTS = core('events');
 
 export function ownerReferenceTo({ apiVersion, kind, metadata: { name, uid } }: KubeObject): OwnerReference {

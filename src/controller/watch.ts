@@ -1,19 +1,25 @@
 import { inform, isNotFound, type KubeObject } from '../kubernetes/index.ts';
 import { Scheduler, type CronWorkflow } from '../schedule/index.ts';
-import { errorMessage, onAbort } from '../system/index.ts';
+import { errorMessage } from '../system/index.ts';
 import { CRON_WORKFLOWS, scheduleHost } from './cron.ts';
 import { isOfInstance, WORKFLOW } from './kinds/argo.ts';
 import type { RunKind } from './kinds/kind.ts';
 import { PIPELINE_RUN, TASK_RUN } from './kinds/tekton.ts';
+import { LockTable } from './locks.ts';
 import { summaryOf, type Summary } from './runs/summary.ts';
 import { RunTable } from './runs/table.ts';
+import { followSemaphoreSizes } from './semaphore-sizes.ts';
 import type { Term } from './settings.ts';
+
+/** Each object may be a megabyte, and a page is in memory whole. */
+const PAGE_SIZE = 20;
 
 /** All that the leader does. It resolves once the term is over and nothing of it is still going. */
 export async function watchAndRun(term: Term): Promise<void> {
   const { client, settings, signal, log, metrics } = term;
   const places = settings.namespaces.length > 0 ? settings.namespaces : [undefined];
-  const runs = new RunTable(term);
+  const locks = new LockTable();
+  const runs = new RunTable(term, locks);
   const scheduler = new Scheduler(scheduleHost(term));
   const onErrorIn = (plural: string, namespace: string | undefined) => {
     let wasMissing = false;
@@ -30,23 +36,28 @@ export async function watchAndRun(term: Term): Promise<void> {
     const tellCron = ({ cron, metadata }: Summary) =>
       cron && scheduler.refresh({ namespace: metadata.namespace ?? '', name: cron });
     const summarize = (object: KubeObject) => summaryOf(kind, object, settings.instanceId);
-    const informer = inform(client.resources(kind.type, namespace), {
-      signal,
-      trim: summarize,
-      onChange({ metadata }, before) {
-        const [now, earlier] = [
-          informer.get(metadata.namespace, metadata.name) as Summary,
-          before as Summary | undefined,
-        ];
-        runs.onChange(kind, now, earlier);
-        if (!earlier || earlier.end?.at !== now.end?.at) tellCron(now);
+    const resources = client.resources(kind.type, namespace);
+    const pages: typeof resources.pages = (options) => resources.pages({ ...options, query: { limit: PAGE_SIZE } });
+    const informer = inform(
+      { ...resources, pages },
+      {
+        signal,
+        trim: summarize,
+        onChange({ metadata }, before) {
+          const [now, earlier] = [
+            informer.get(metadata.namespace, metadata.name) as Summary,
+            before as Summary | undefined,
+          ];
+          runs.onChange(kind, now, earlier);
+          if (!earlier || earlier.end?.at !== now.end?.at) tellCron(now);
+        },
+        onDelete(last) {
+          runs.onDelete(last as Summary);
+          tellCron(last as Summary);
+        },
+        onError: onErrorIn(kind.type.plural, namespace),
       },
-      onDelete(last) {
-        runs.onDelete(last as Summary);
-        tellCron(last as Summary);
-      },
-      onError: onErrorIn(kind.type.plural, namespace),
-    });
+    );
     return informer.synced;
   };
 
@@ -64,6 +75,6 @@ export async function watchAndRun(term: Term): Promise<void> {
   }
   await Promise.all(places.map((namespace) => watchRuns(WORKFLOW, namespace)));
   await runs.openLocks();
-  await new Promise<void>((resolve) => onAbort(signal, resolve));
+  await followSemaphoreSizes(term, locks);
   await Promise.all([scheduler.stop(), runs.close()]);
 }

@@ -151,6 +151,15 @@ describe.concurrent('a Workflow', { timeout: 240_000 }, () => {
     expect((await podsOf(holder)).filter(({ status }) => status.phase === 'Running')).toEqual([]);
   });
 
+  test("that waits for a semaphore goes on when the semaphore's ConfigMap makes room", async ({ expect }) => {
+    await create('ConfigMap', 'throttle', { data: { n: '0' } });
+    const synchronization = { semaphores: [{ configMapKeyRef: { name: 'throttle', key: 'n' } }] };
+    await submit('throttled', workflowOf([pausing('main', '0')], { synchronization }));
+    await when('Workflow', 'throttled', ({ status }) => status?.message?.includes('throttle/n'));
+    await of('ConfigMap').patch('throttle', { data: { n: '1' } });
+    expect((await ended('Workflow', 'throttled')).status.phase).toBe('Succeeded');
+  });
+
   test('is answered from a cache that an earlier one filled, but writes to no other ConfigMap', async ({ expect }) => {
     const memoized = (name: string) =>
       workflowOf([pausing('main', '0', { memoize: { key: 'a/b', cache: { configMap: { name } } } })]);

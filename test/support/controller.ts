@@ -6,8 +6,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { afterAll, beforeAll } from 'vitest';
-import { customResourceDefinitions } from '../../src/release/definitions.ts';
 import { accessRules } from '../../src/release/rbac.ts';
+import { ensureDefinitions } from '../kubernetes/definitions.ts';
 import { pushAgentImage } from './agent-image.ts';
 import { eventually, runsIn } from './cluster-runs.ts';
 import { kubeconfig, useCluster } from './cluster.ts';
@@ -25,11 +25,7 @@ export function useController(prefix: string) {
   beforeAll(async () => {
     if (kubeconfig === '') return;
     folder = mkdtempSync(join(tmpdir(), 'windlass-test-'));
-    // Those that are there may belong to an installation.
-    await kubectl(
-      ['create', '-f', '-'],
-      listOf(customResourceDefinitions('windlass', () => true).map(withoutConversion)),
-    );
+    await ensureDefinitions(cluster.client);
     await kubectl(['apply', '-f', '-'], rules);
     token = (await kubectl(['create', 'token', 'windlass-controller'])).stdout.trim();
     config = JSON.parse((await kubectl(['config', 'view', '--minify', '--flatten', '-o', 'json'])).stdout);
@@ -72,8 +68,4 @@ export function useController(prefix: string) {
   }
 
   return { cluster, start, ...runsIn(cluster) };
-}
-
-function withoutConversion(definition) {
-  return { ...definition, spec: { ...definition.spec, conversion: undefined } };
 }

@@ -1,6 +1,7 @@
 import { mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { pino } from 'pino';
 import { createFence, runController } from '../../controller/index.ts';
 import { UsageError } from '../../engine/errors.ts';
@@ -30,6 +31,8 @@ interface ControllerOptions {
 
 export async function controller(options: ControllerOptions): Promise<number> {
   const { kubeconfig: path, context, image, gitImage, jobs, instanceId, port, host, leaseSeconds } = options;
+  // The controller lives long and mostly waits, and V8 would sooner grow its heap than collect it.
+  setFlagsFromString('--semi-space-growth-factor=1 --heap-growing-percent=25');
   const fence = fenceFrom(options);
   const cluster = path === undefined ? await inClusterConfig() : await readKubeconfig({ path, context });
   if (!cluster) throw new UsageError('this is not a pod in a cluster, so name one with --kubeconfig FILE');

@@ -2,7 +2,7 @@ import { formatDiagnostic, type Diagnostic } from '../../manifests/index.ts';
 
 const MOST_SHOWN = 10;
 /** Ways out that only the command line has. */
-const LOCAL_HINT = /(?:^|\s)(?:--[a-z]|-[pw]\s)|\bits (?:file|YAML)\b/;
+export const LOCAL_HINT = /(?:^|\s)(?:--[a-z]|-[pw]\s|windlass upgrade)|\bits (?:file|YAML)\b/;
 
 /** Diagnostics in the words of a cluster, where there are objects and no files or options. */
 export function describeFaults(diagnostics: readonly Diagnostic[], refusals: readonly string[] = []): string {

@@ -17,6 +17,8 @@ const TYPES = new Map<string, ResourceType & { readonly clusterWide?: boolean }>
 ]);
 
 const NAME = /^[a-z\d][a-z\d.-]{0,252}$/;
+/** The installation's stands in where a namespace has none. The Secrets that it names are still the run's own. */
+const REPOSITORIES = 'artifact-repositories';
 const MAX_OBJECTS = 2000;
 const NOT_INPUT = ['kubectl.kubernetes.io/last-applied-configuration', UNSETTLED, EXPIRES_AT];
 /** In place of a namespace: the installation's own ConfigMap, and a Secret of the run's that is read with its values. */
@@ -125,7 +127,10 @@ export class Lookups {
     const namespace = place === SYSTEM ? systemNamespace : place === VALUES ? own : place || undefined;
     const client = ['', own, SYSTEM].includes(place) ? controller : account;
     try {
-      const object = type && (await client.resources(type, namespace).find(name, { signal }));
+      const findIn = (where: string | undefined) => type && client.resources(type, where).find(name, { signal });
+      const object =
+        (await findIn(namespace)) ??
+        (key === `ConfigMap/${own}/${REPOSITORIES}` ? await findIn(systemNamespace) : undefined);
       return object && inputOf(kind === 'Secret' && place !== VALUES ? withoutValues(object) : object);
     } catch (error) {
       // A controller that is confined to some namespaces may have no right to what lies outside them.

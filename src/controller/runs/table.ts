@@ -2,7 +2,7 @@ import { Limiter, systemClock } from '../../kernel/index.ts';
 import { isConflict } from '../../kubernetes/index.ts';
 import { errorMessage } from '../../system/index.ts';
 import type { RunKind } from '../kinds/kind.ts';
-import { LockTable } from '../locks.ts';
+import type { LockTable } from '../locks.ts';
 import type { Term } from '../settings.ts';
 import { needsWork, type Summary } from './summary.ts';
 import { Tender } from './tender.ts';
@@ -13,7 +13,7 @@ const RETRY_MS = 30_000;
 /** Gives each run that needs work a tender, and deletes finished runs when their time is up. All is kept by uid. */
 export class RunTable {
   readonly #term: Term;
-  readonly #locks = new LockTable();
+  readonly #locks: LockTable;
   readonly #readers = new Limiter(READERS);
   readonly #tenders = new Map<string, Tender>();
   /** The watch may still bring older versions of a settled run, and brings every step of a foreign one. */
@@ -24,7 +24,8 @@ export class RunTable {
   /** Requests to cancel a part, until they are handed to its run's tender, which may not be there yet. */
   readonly #cancelledParts = new Map<string, Summary>();
 
-  constructor(term: Term) {
+  constructor(term: Term, locks: LockTable) {
+    this.#locks = locks;
     this.#term = term;
   }
 
@@ -61,12 +62,12 @@ export class RunTable {
 
   #tend(kind: RunKind, summary: Summary): void {
     if (this.#term.signal.aborted) return;
-    const { uid, creationTimestamp } = summary.metadata;
+    const { uid, namespace, creationTimestamp } = summary.metadata;
     const tender = new Tender(
       this.#term,
       kind,
       summary,
-      this.#locks.forRun(Date.parse(creationTimestamp)),
+      this.#locks.forRun(Date.parse(creationTimestamp), namespace),
       this.#readers,
     );
     this.#tenders.set(uid, tender);
