@@ -8,8 +8,11 @@ export const GIT_AUTH_SECRET = 'pac-gitauth';
 export const GIT_AUTH_KEYS = ['.gitconfig', '.git-credentials', 'git-provider-token'];
 
 /** It is waiting for an event. One that a cluster ran has the same annotations, and a `state` too. */
-export function isAsCode({ annotations }: Resource): boolean {
-  return !annotations.has(`${AS_CODE}state`) && [...annotations.keys()].some((key) => key.startsWith(AS_CODE));
+export function isAsCode({ annotations, labels }: Resource): boolean {
+  const state = `${AS_CODE}state`;
+  return (
+    !annotations.has(state) && !labels.has(state) && [...annotations.keys()].some((key) => key.startsWith(AS_CODE))
+  );
 }
 
 /** `a` or `[a, b]`. */

@@ -14,7 +14,7 @@ import { reopen } from './launch.ts';
 import { openProject } from './project.ts';
 import { prepareEach } from './selection.ts';
 
-export type { Explanation, NodeLink, Place, Reason, Trace } from '../dialect/explanation.ts';
+export type { Explanation, Place, Reason, Trace } from '../dialect/explanation.ts';
 
 const MOST_UNFINISHED = 10;
 

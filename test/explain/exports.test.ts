@@ -1,5 +1,6 @@
 import { brotliCompressSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { webServer } from '../resolvers/support.ts';
 import { needsSandbox, project } from '../support/windlass.ts';
 import { asList, IMAGE, PIPELINE_RUN, TASK_RUNS, WORKFLOW } from './exports.ts';
 import { chainOf, decisive, explained, RELEASE, ROLLOUT } from './files.ts';
@@ -116,6 +117,46 @@ test("a loop's item is replayed from an export, and a step of a plain workflow f
   const refused = await user.run('rollout.yaml', '--only', 'deploy');
   expect([refused.code, refused.stderr]).toEqual([2, expect.stringContaining('the input "text" was never recorded')]);
   expect((await user.run('rollout.yaml', '--only', 'deploy', '-p', 'text=hello')).logs).toEqual(['hello']);
+  expect((await user.run('rollout.yaml', '--only', 'warm')).stderr).toContain('the input "text" was never recorded');
   const ship = await user.run('rollout.yaml', '--only', 'ship', '-p', 'regions=eu', '-p', 'env=production');
   expect(ship.logs).toEqual(['deploying to eu']);
+});
+
+test('an input artifact is read from where the export says, or else is asked for', async (context) => {
+  needsSandbox(context);
+  const server = await webServer({ '/report': 'from the store\n' });
+  const read = {
+    name: 'read',
+    inputs: { artifacts: [{ name: 'report', path: '/tmp/report' }] },
+    container: { image: 'busybox', command: ['cat', '/tmp/report'] },
+  };
+  const given = { artifacts: [{ name: 'report', from: '{{tasks.write.outputs.artifacts.report}}' }] };
+  const tasks = [{ name: 'read', template: 'read', arguments: given }];
+  const exported = (location) => ({
+    ...WORKFLOW,
+    metadata: { name: 'w' },
+    spec: { entrypoint: 'main', templates: [{ name: 'main', dag: { tasks } }, read] },
+    status: {
+      nodes: {
+        w: { id: 'w', name: 'w', type: 'DAG', phase: 'Failed' },
+        'w-1': {
+          id: 'w-1',
+          name: 'w.read',
+          boundaryID: 'w',
+          type: 'Pod',
+          phase: 'Failed',
+          inputs: { artifacts: [{ name: 'report', ...location }] },
+        },
+      },
+    },
+  });
+  const user = project({
+    'url.json': exported({ http: { url: `${server.url}/report` } }),
+    'key.json': exported({ s3: { key: 'a' } }),
+  });
+  expect((await user.run('url.json', '--only', 'read')).logs).toEqual(['from the store']);
+  expect((await user.run('key.json', '--only', 'read')).stderr).toContain(
+    'where to find the artifact "report" was never recorded',
+  );
+  expect((await user.run('key.json', '--only', 'read', '-p', 'report=mine')).logs).toEqual(['mine']);
 });

@@ -69,6 +69,8 @@ test("one that can't be filled stops only a run that reaches it, at its line, an
   expect((await user.run('.tekton', '--name', 'b')).logs).toEqual(['b']);
   expect((await user.windlass('lint', '--strict', '.tekton')).code).toBe(0);
   expect((await user.windlass('graph', '.tekton')).stdout).toContain('say');
+  user.write('.tekton/a.test.yaml', 'tests: [{ name: runs, expect: { phase: Succeeded } }]\n');
+  expect(await user.windlass('test', '.tekton')).toMatchObject({ code: 0 });
 });
 
 test('an unknown field is only a warning, since Pipelines-as-Code drops it', async () => {
@@ -109,6 +111,14 @@ test('the event and the target branch choose among several runs', async () => {
     'tag push v1',
   ]);
   expect((await user.run('.tekton', '--name', 'main')).logs).toEqual(['main push']);
+});
+
+test('where no run names an event, all of them start, as in any folder', async () => {
+  const user = project({
+    '.tekton/a.yaml': runFile('a', {}, saying('echo a')),
+    '.tekton/b.yaml': runFile('b', {}, saying('echo b')),
+  });
+  expect((await user.run('.tekton')).logs).toEqual(['a', 'b']);
 });
 
 test('annotations name Tasks and Pipelines on the hub, at a URL and in the repository', async () => {

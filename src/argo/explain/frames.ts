@@ -1,5 +1,6 @@
 import type { RunIdentity } from '../../dialect/index.ts';
 import type { History, NamedValue, NodeRecord } from '../../kernel/index.ts';
+import { DiagnosticError, type Span } from '../../manifests/index.ts';
 import type { ConfigSource } from '../../pod/index.ts';
 import { GLOBAL_PARAMETER, recorded } from '../model/journal.ts';
 import { metadataOf } from '../model/metadata.ts';
@@ -72,4 +73,17 @@ export function globalsSeenBy({ facts }: NodeRecord, { shared }: History): Frame
       .filter((name) => name.startsWith(GLOBAL_PARAMETER))
       .map((name) => name.slice(GLOBAL_PARAMETER.length));
   return { parameters: { get, keys }, artifacts: NOTHING, duration: snapshot?.duration ?? '' };
+}
+
+/** For a loop whose items aren't known. With no frame at all, `{{item}}` would pass as another tool's text. */
+export function unknownItem(span: Span): Frames['item'] {
+  const fail = (): never => {
+    throw new DiagnosticError('unrecorded-input', span, "the loop's items were never recorded");
+  };
+  return {
+    get whole() {
+      return fail();
+    },
+    fields: { get: fail, keys: () => [] },
+  };
 }

@@ -4,6 +4,7 @@ import { hasStatus, identityOf } from '../../dialect/exported.ts';
 import { configSourceFor, type StartOptions } from '../../dialect/index.ts';
 import { hasStarted, type Inquiry, type RecordedRun } from '../../dialect/inquiry.ts';
 import { Report } from '../../manifests/index.ts';
+import type { NodeOutcome } from '../model/journal.ts';
 import type { Document, Shelf } from '../model/shelf.ts';
 import { Workflow } from '../model/workflow.ts';
 import { exportedNodes } from './exported-nodes.ts';
@@ -49,7 +50,7 @@ export async function inquire(
           node.parent ? stage.supply.span : (resource.name ?? resource.generateName ?? resource.kind).span,
         ),
         reasons: reasonsOf(stage, stages, tracer),
-        inputs: isLoop(node) ? [] : tracer.inputs(stage),
+        inputs: isLoop(node) || (node.outcome as NodeOutcome | undefined)?.result.empty ? [] : tracer.inputs(stage),
         outputs: node.parent ? tracer.outputs(stage) : [],
         unknown: [...(recorded ? [] : gapsIn(stage, document)), ...tracer.limit.remarks],
       });

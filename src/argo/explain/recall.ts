@@ -181,7 +181,7 @@ function outcomeOf(node: Node | undefined): NodeOutcome | undefined {
   return phase && { phase, message: message?.replace(/\s+/g, ' ').trim(), result: { outputs, omitted, empty } };
 }
 
-export function valuesAt(node: Node | undefined, field: string): (NamedValue & { readonly globalName?: string })[] {
+function valuesAt(node: Node | undefined, field: string): (NamedValue & { readonly globalName?: string })[] {
   return itemsAt(node, field, 'parameters').flatMap((parameter) => {
     const [name, value] = [textAt(parameter, 'name'), textAt(parameter, 'value')];
     return name === undefined || value === undefined

@@ -14,7 +14,7 @@ import { itemFrame, itemsAgain, itemSuffix, type Items } from '../run/items.ts';
 import { orFault } from '../run/outcomes.ts';
 import { viewOf } from '../run/views.ts';
 import type { Call, Template } from '../schema/template.ts';
-import { globalsSeenBy, recordedOrElse, workflowBindings } from './frames.ts';
+import { globalsSeenBy, recordedOrElse, unknownItem, workflowBindings } from './frames.ts';
 import { itemIndexOf } from './recall.ts';
 
 /** A node, and as much of its definition as is at hand. */
@@ -158,16 +158,22 @@ export class Stages {
     }
     if (isLoop(parent)) {
       const [items, index = Infinity] = [this.itemsOf(parent), itemIndexOf(node)];
-      const item = items && index < items.count ? itemFrame(items.at(index), false) : undefined;
+      const item = items && index < items.count ? itemFrame(items.at(index), false) : unknownItem(above.supply.span);
       const supply = { ...above.supply, bindings: { ...above.supply.bindings, item } };
       return this.#enter({ node, owner: above.owner, call: above.call }, above.call ?? {}, supply);
     }
+    return this.#bindCall(node, above);
+  }
+
+  #bindCall(node: NodeRecord, above: Stage): Stage {
     const bindings = this.inside(above);
     const calls = above.callee ? callsByName(above.callee.template) : new Map<string, Call>();
     const call =
       calls.get(node.name) ??
       [...calls.values()].find(({ name }) => ifKnown(() => resolveString(name, bindings)) === node.name);
-    const supply = { values: call?.arguments ?? {}, bindings, span: call?.name.span ?? above.supply.span };
+    const span = call?.name.span ?? above.supply.span;
+    const seen = call && isLooped(call) ? { ...bindings, item: unknownItem(span) } : bindings;
+    const supply = { values: call?.arguments ?? {}, bindings: seen, span };
     return this.#enter({ node, owner: above, call }, call ?? {}, supply);
   }
 

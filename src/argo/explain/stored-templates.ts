@@ -27,7 +27,10 @@ function storedIn(workflow: Resource): Resource[] {
   const whole = nodeAt(status, 'storedWorkflowTemplateSpec');
   const byScope = new Map<string, { place: Node; templates: Map<string | undefined, Node> }>();
   const add = (scope: string, template: Node) => {
-    const { place, templates } = byScope.get(scope) ?? { place: template, templates: new Map() };
+    const { place, templates } = byScope.get(scope) ?? {
+      place: template,
+      templates: new Map<string | undefined, Node>(),
+    };
     byScope.set(scope, { place, templates: templates.set(textAt(template, 'name'), template) });
   };
   for (const [key, template] of entriesAt(status, 'storedTemplates')) {

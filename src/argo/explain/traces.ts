@@ -7,7 +7,7 @@ import { describeLocation } from '../../pod/index.ts';
 import { recorded, type NodeOutcome } from '../model/journal.ts';
 import { isContent, shown, type Bindings } from '../references/bindings.ts';
 import { expressionOfTag, expressionOfText } from '../references/expressions.ts';
-import { lookUp, variableOf } from '../references/lookup.ts';
+import { lookUp, missingFrame, variableOf } from '../references/lookup.ts';
 import { nameOf, resolveString } from '../references/resolve.ts';
 import { spanOfTag, tagsOf, writtenTag, type Tag } from '../references/tags.ts';
 import { inputDefinition } from '../run/inputs.ts';
@@ -102,12 +102,8 @@ export class Tracer {
         ];
       }
       const variable = ifKnown(() => nameOf(tag, spot.bindings)) ?? tag.name;
-      if (
-        tag.shared &&
-        lookUp(spot.bindings, variable) === undefined &&
-        !isLoop(spot.caller?.node.parent ?? spot.stage.node)
-      )
-        return [];
+      // Out of its scope, such a name is another tool's.
+      if (tag.shared && (!variableOf(variable) || missingFrame(spot.bindings, variable))) return [];
       const trace = this.#variable(variable, spot, whole);
       const inner = (tag.nested ?? []).flatMap((part) =>
         typeof part === 'string' ? [] : this.#tag(part, spot, undefined),

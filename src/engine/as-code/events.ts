@@ -6,6 +6,10 @@ import { matchesWildcard } from '../../system/index.ts';
 
 const CEL_TOKEN = /("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')(\s*\.pathChanged\(\))?|(?<![\w.])[a-z_]\w*/gi;
 
+export function waitsForEvent({ annotations }: Resource): boolean {
+  return [...annotations.keys()].some((key) => key.startsWith(`${AS_CODE}on-`));
+}
+
 /** The event that a run is mainly for, if it says. */
 export function eventOf({ annotations }: Resource): string | undefined {
   const listed = annotations.get(`${AS_CODE}on-event`);

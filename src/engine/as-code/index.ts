@@ -6,8 +6,8 @@ import { readResources, readSource, Report, type Resource, type Source } from '.
 import { errorMessage, resolveInside } from '../../system/index.ts';
 import { readCheckout } from './checkout.ts';
 import { isPipelineRun, nameOf, refuseUnfilled } from './choice.ts';
-import { eventOf, whyPassedOver } from './events.ts';
-import { isAsCodeFile, type Filling } from './filled.ts';
+import { eventOf, waitsForEvent, whyPassedOver } from './events.ts';
+import { FilledSource, isAsCodeFile, type Filling } from './filled.ts';
 import { fill, valuesFor } from './placeholders.ts';
 
 interface Input {
@@ -49,7 +49,8 @@ export async function readAsCode(inputs: readonly Input[], occasion: Occasion, r
     occasion.event ?? occasion.given.get('event_type') ?? ownEvent() ?? SAFEST_EVENT,
     report,
   );
-  const runs = resources.filter(isPipelineRun);
+  const inFolder = resources.filter((each) => isPipelineRun(each) && each.node.source instanceof FilledSource);
+  const runs = inFolder.some(waitsForEvent) ? inFolder : [];
   // A lone run is what the user means, unless they asked what an event does.
   for (const run of runs.length > 1 || occasion.event !== undefined ? runs : []) {
     const why = await whyPassedOver(run, filling.event, filling.values);

@@ -77,7 +77,7 @@ export function replayedParams(
     const given = isOwn ? typed.get(name) : isChanged ? written.get(name) : (recorded.get(name) ?? written.get(name));
     if (given === written.get(name))
       refuseUnrecorded(given?.written, child, isOwn || ofPipeline.has(name) ? undefined : name);
-    if (given) params.set(name, { span: given.span, value: given.value });
+    if (given) params.set(name, { ...given, written: undefined });
   }
   refuseIdleOptions(child, (name) =>
     params.has(name) ? definition : ofPipeline.has(name) ? whole.definition : undefined,

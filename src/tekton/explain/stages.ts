@@ -1,5 +1,5 @@
 // Binds a history's nodes to their definitions as the interpreter did, so that every text resolves as it did then.
-import { itemsAt } from '../../dialect/exported.ts';
+import { identityOf, itemsAt } from '../../dialect/exported.ts';
 import { unstartedNode } from '../../dialect/inquiry.ts';
 import { shortName } from '../../dialect/node-search.ts';
 import type { NodeRecord } from '../../kernel/index.ts';
@@ -11,8 +11,8 @@ import { conditionCallsOf, pipelineCallOf, pipelineOf, taskCallOf, taskOf } from
 import type { Child, TaskSite } from '../bind/pipeline-task.ts';
 import { bindingsOfTask, bindPipeline, type BoundPipeline, type PipelineCall } from '../bind/pipeline.ts';
 import { bindTask, type BoundTask } from '../bind/task.ts';
-import type { Identity } from '../names.ts';
-import { CHILD_NOTE, type ChildNote, type TaskEnding } from '../run/records.ts';
+import { combinationIdentity, type Identity } from '../names.ts';
+import type { TaskEnding } from '../run/records.ts';
 import { statusOfTasks } from '../run/verdict.ts';
 import { allTasksOf, isMatrixed } from '../schema/pipeline.ts';
 import { endingOf } from '../status/condition.ts';
@@ -93,8 +93,7 @@ export class Stages {
   #child(node: NodeRecord, site: NonNullable<Stage['site']>): Omit<Stage, 'node'> {
     const setup = this.#setup;
     const evidence = this.#evidence?.get(node);
-    const name = (node.notes?.get(CHILD_NOTE) as ChildNote | undefined)?.name;
-    const identity = name === undefined ? undefined : { ...this.#identity, name, uid: '' };
+    const identity = evidence ? recordedIdentity(evidence, this.#identity) : identityIn(node, site);
     const child: Child = { ...site, combination: site.combination ?? new Map(), identity };
     if (evidence && site.task.taskRef) pin('Task', site.task.taskRef, evidence, this.#resource, setup);
     const [definition, nested] = [taskOf(child), pipelineOf(child)];
@@ -113,6 +112,16 @@ export class Stages {
     this.#combinations.set(at, combinations);
     return combinations;
   }
+}
+
+function recordedIdentity({ name, resource }: Evidence, { namespace }: Identity): Identity {
+  return resource ? identityOf(resource) : { name, namespace, uid: '' };
+}
+
+function identityIn(node: NodeRecord, site: TaskSite): Identity | undefined {
+  const { identity } = site.pipeline.call;
+  const count = node.parent?.kind === 'Matrix' ? node.parent.children.length : 1;
+  return identity && combinationIdentity(identity, site.task.name.value, count > 1 ? indexOf(node) : 0, count);
 }
 
 export function indexOf(node: NodeRecord): number {

@@ -180,7 +180,7 @@ export function isParam({ variable }: Match): boolean {
   return variable.pattern.endsWith('params.NAME');
 }
 
-export function textOfData(data: Data): string {
+function textOfData(data: Data): string {
   return typeof data === 'string' ? data : JSON.stringify(data);
 }
 
