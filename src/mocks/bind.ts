@@ -52,7 +52,7 @@ function vagueness({ selector: { segments }, isDefault }: Mock): number {
 }
 
 /** What a mock of this task or step may write. */
-export function outputsOf({ callee, step }: Omit<Target, 'call'>): readonly Output[] {
+function outputsOf({ callee, step }: Omit<Target, 'call'>): readonly Output[] {
   if (!step) return callee.outputs;
   return [...step.outputs, ...callee.outputs.filter(({ from }) => !from || from.container === step.container)];
 }

@@ -13,7 +13,7 @@ export async function isGuarded({ guards = [] }: ContainerPlan, view: PodView): 
   return !(await guardsHold(guards.map((guard) => resolveGuard(guard, view))));
 }
 
-export function resolveGuard(guard: Guard, view: PodView): PlainGuard {
+function resolveGuard(guard: Guard, view: PodView): PlainGuard {
   if ('cel' in guard) return { cel: resolveCel(guard.cel, view) };
   // What a guarded container would have written is in no list, so its skip can be passed on.
   if (guard.operator === 'in' && lacksOutput(guard.input, view)) return { input: '', operator: 'in', values: [] };

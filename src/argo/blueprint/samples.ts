@@ -37,7 +37,7 @@ const STEP = String.raw`\??\.([\w-]+)|\[['"]([^'"]*)['"]\]|\[(\d+)\]|\[[*?:][^\]
 const PATH = new RegExp(`^(?:${STEP})*`);
 
 /** What has `leaf` at a path such as `.items[0].name`. */
-export function nested(path: string, leaf: Sample): Sample {
+function nested(path: string, leaf: Sample): Sample {
   return [...path.matchAll(new RegExp(STEP, 'g'))].reduceRight<Sample>((inner, [, name, quoted, index]) => {
     const key = name ?? quoted;
     if (key !== undefined) return new Map([[key, inner]]);
