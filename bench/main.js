@@ -1,7 +1,19 @@
 // Times windlass beside the floor of each piece of work. `npm run bench -- runs lint` picks groups.
 import { cpus } from 'node:os';
 
-const GROUPS = ['runs', 'server', 'retry', 'lint', 'tests', 'expressions', 'artifacts', 'docker', 'kubernetes', 'page'];
+const GROUPS = [
+  'runs',
+  'server',
+  'retry',
+  'explain',
+  'lint',
+  'tests',
+  'expressions',
+  'artifacts',
+  'docker',
+  'kubernetes',
+  'page',
+];
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : GROUPS;
 const unknown = chosen.find((group) => !GROUPS.includes(group));
 if (unknown) {
