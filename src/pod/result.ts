@@ -14,6 +14,8 @@ export interface PodResult {
   /** Init containers, sidecars and main containers, in the plan's order. */
   readonly containers: readonly ContainerResult[];
   readonly outputs?: ContainerResult['outputs'];
+  /** The node of a cluster that it ran on. */
+  readonly host?: string;
 }
 
 /** What only befalls a real pod. `pod`: the cluster would not make it, or could not start it. */

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import type { Duplex } from 'node:stream';
 import { describe, it } from 'vitest';
 import { STAND_IN } from '../support/agent-image.ts';
 import { clusterDriver } from '../support/cluster-pods.ts';
@@ -46,6 +47,7 @@ describe.concurrent('a pod on a cluster', () => {
     await expect.poll(() => listed('pods'), PATIENTLY).toMatchObject([{ status: { phase: 'Succeeded' } }]);
     const node = (await cluster.kubectl(['get', 'pod', result.name, '-o', 'jsonpath={.spec.nodeName}'])).stdout;
     expect(result.logs.second).toBe(`4321\nmine\n${node}\nit's\n`);
+    expect(result.host).toBe(node);
     expect((await cluster.kubectl(['logs', result.name, '-c', 'second'])).stdout).toBe(result.logs.second);
     expect((await cluster.kubectl(['logs', result.name])).stdout.split('\n').sort()).toEqual(['', '1234', 'oops']);
   });
@@ -80,6 +82,19 @@ describe.concurrent('a pod on a cluster', () => {
     await driver.close({ keepsClaims: false });
     await expect.poll(() => listed('pods'), PATIENTLY).toEqual([]);
     expect(await listed('configmaps')).toEqual([]);
+  });
+
+  it('keeps one connection to the agent, and after a cut goes on where it was', async (context) => {
+    const sockets: Duplex[] = [];
+    const upgrade = async (request) => sockets[sockets.push(await cluster.client.upgrade(request)) - 1]!;
+    const { start } = clusterDriver(cluster, context, { client: { ...cluster.client, upgrade } });
+    const { result, logs } = start(podOf([shell('main', 'seq 100000; sleep 2; seq 100001 200000')]));
+    await context.expect.poll(() => logs.main, PATIENTLY).toBeDefined();
+    const before = sockets.length;
+    sockets.at(-1)!.destroy();
+    await result;
+    context.expect(logs.main === Array.from({ length: 200_000 }, (_, index) => `${index + 1}\n`).join('')).toBe(true);
+    context.expect(sockets.length - before).toBe(1);
   });
 
   it('reaches a daemon from the engine, and stops it', async (context) => {

@@ -66,6 +66,8 @@ export interface NodeResult {
   readonly empty?: true;
   /** A daemon became ready. */
   readonly ip?: string;
+  /** The node of a cluster that its pod ran on. */
+  readonly host?: string;
   /** How many groups of a steps template were begun, and whether the last of them failed. */
   readonly groups?: { readonly begun: number; readonly failed: boolean };
   readonly targets?: readonly string[];

@@ -40,7 +40,7 @@ export function viewOf({ id, status, ended, callee }: CallState, { workflow }: B
     status: isOver ? phaseOf(ended) : ended ? 'Running' : (status ?? null),
     startedAt: ended ? formatTime(ended.startedAt) : null,
     finishedAt: isOver ? formatTime(ended.finishedAt) : null,
-    hostNodeName: HOST_NAME,
+    hostNodeName: ended?.result.host ?? HOST_NAME,
     isEmptyLoop: ended?.result.empty,
     get ip() {
       return ended?.result.ip ?? null;

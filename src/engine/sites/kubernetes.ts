@@ -15,8 +15,8 @@ import type { Site, SiteRequest } from './site.ts';
 
 /** Long enough for an API server to restart. */
 const PATIENCE_MS = 60_000;
-/** Somebody is watching, and would rather know. An autoscaler takes a minute or two to add a node. */
-const STUCK_MS = 180_000;
+/** Somebody is watching, and would rather know. */
+const STUCK_MS = 30_000;
 
 /** The engine stays on this machine, and each pod is a real one. `mark` is a file that says that there may be some. */
 export async function openKubernetesSite(settings: ClusterSettings, mark: string, request: SiteRequest): Promise<Site> {

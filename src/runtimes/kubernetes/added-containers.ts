@@ -92,6 +92,7 @@ function common({ cluster }: PodPlan, code: AgentCode, user: number | undefined)
   const runAsUser =
     user ?? (ofPod?.runAsUser || (code.configMap !== undefined || ofPod?.runAsUser === 0 ? NON_ROOT_UID : undefined));
   return {
+    imagePullPolicy: code.configMap === undefined ? undefined : 'IfNotPresent',
     ...cluster?.helpers,
     terminationMessagePolicy: 'FallbackToLogsOnError',
     securityContext: {

@@ -1,12 +1,11 @@
 import { connectDirectly } from '../../http/index.ts';
 import { ApiError, isConflict } from '../../kubernetes/index.ts';
 import { PlanError, type PodAttempt, type PodPlan, type PodResult } from '../../pod/index.ts';
-import { errorMessage, MachineError, unlessAborted, withTimeLimit } from '../../system/index.ts';
+import { errorMessage, MachineError, unlessAborted } from '../../system/index.ts';
 import { agentCodeFor } from './agent-code.ts';
 import { createPod, hasLabels, identityOf, nodeLabel } from './create-pod.ts';
 import { execIn } from './exec.ts';
-import { FOLDERS } from './layout.ts';
-import { Link } from './link.ts';
+import { Knocking } from './knocking.ts';
 import { PODS } from './names.ts';
 import { RunObjects } from './objects.ts';
 import { draftPod } from './pod-spec.ts';
@@ -16,9 +15,8 @@ import { removeRunObjects } from './remains.ts';
 import { resultOf } from './result.ts';
 import { Session } from './session.ts';
 import type { ClusterDriver, ClusterSetup } from './setup.ts';
+import { RELEASE_PATIENCE_MS, releaseStray } from './strays.ts';
 import { isForsaken } from './trouble.ts';
-
-const RELEASE_PATIENCE_MS = 10_000;
 
 /** Makes one real pod for each plan. It asks nothing of the cluster until the first. */
 export function createClusterDriver(setup: ClusterSetup): ClusterDriver {
@@ -27,6 +25,7 @@ export function createClusterDriver(setup: ClusterSetup): ClusterDriver {
   const pods = client.resources<PodState>(PODS, namespace);
   const objects = new RunObjects(setup, closed.signal);
   const agentCode = agentCodeFor(setup, objects);
+  const knocking = new Knocking();
   const sessions = new Map<string, Session>();
   /** By address, the pods of daemons. */
   const daemons = new Map<string, string>();
@@ -38,9 +37,9 @@ export function createClusterDriver(setup: ClusterSetup): ClusterDriver {
     return watching;
   };
 
-  const deletePod = async ({ metadata: { name, uid } }: PodState): Promise<void> => {
+  const deletePod = async ({ metadata: { name, uid } }: PodState, isGraceful = false): Promise<void> => {
     settled.add(uid);
-    await pods.delete(name, { uid, gracePeriodSeconds: 1 }).catch((error: unknown) => {
+    await pods.delete(name, { uid, gracePeriodSeconds: isGraceful ? undefined : 1 }).catch((error: unknown) => {
       if (!isConflict(error)) setup.warn(`pod ${name} could not be deleted: ${errorMessage(error)}`);
     });
   };
@@ -52,7 +51,7 @@ export function createClusterDriver(setup: ClusterSetup): ClusterDriver {
     const earlier = watch.pods(nodeLabel(attempt.id));
     const survivor = earlier.find((pod) => hasLabels(pod, identityOf(attempt, run.uid)) && !isForsaken(pod));
     const prepared = () => prepare(plan, setup, objects, closed.signal);
-    const given = { setup, watch, plan, attempt };
+    const given = { setup, watch, knocking, plan, attempt };
     if (survivor)
       return new Session({
         ...given,
@@ -61,7 +60,7 @@ export function createClusterDriver(setup: ClusterSetup): ClusterDriver {
         assignment: async () => (await prepared()).assignment,
       });
 
-    await Promise.all(earlier.map(deletePod));
+    await Promise.all(earlier.map((pod) => deletePod(pod)));
     const { assignment, ...parts } = await unlessAborted(prepared(), attempt.signal);
     const draft = await draftPod(plan, { ...parts, code: await agentCode(plan), objects, runUid: run.uid });
     const pod = await createPod(plan.name, draft, attempt, { setup, objects, pods });
@@ -92,26 +91,22 @@ export function createClusterDriver(setup: ClusterSetup): ClusterDriver {
     }
   };
 
-  /** An engine that was killed after it had recorded a pod's result left the agent waiting. */
-  const releaseStray = async (pod: PodState): Promise<void> => {
-    const wasReleased = await withTimeLimit(RELEASE_PATIENCE_MS, closed.signal, async (signal) => {
-      const link = new Link({
-        exec: execIn(setup, pod.metadata.name),
-        folders: FOLDERS,
-        assignment: () => Promise.reject(new Error('it never began')),
-        onEvent: () => undefined,
-        awaitChance: (failures) => (failures === 0 ? Promise.resolve() : Promise.reject(new Error('it has no agent'))),
-        signal,
-      });
-      link.tell({ type: 'release' });
-      return link.keepUp().then(
-        () => true,
-        () => false,
-      );
-    });
-    const now = wasReleased ? undefined : await pods.find(pod.metadata.name);
-    // One that isn't pending was let go a moment ago, and its status will say so.
-    if (now?.status?.phase === 'Pending') await deletePod(now);
+  const unsettled = async (node?: string): Promise<PodState[]> =>
+    (await watched()).pods(node).filter((pod) => !hasEnded(pod) && !settled.has(pod.metadata.uid));
+
+  const letGo = async (session: Session): Promise<void> => {
+    const { pod, endsItself } = session;
+    if (keepsPods && endsItself) {
+      if (await session.release(RELEASE_PATIENCE_MS)) settled.add(pod.metadata.uid);
+      return;
+    }
+    session.hangUp();
+    if (!keepsPods || !hasEnded(pod)) await deletePod(pod);
+  };
+
+  const endStray = async (pod: PodState): Promise<void> => {
+    const hadPlan = await releaseStray(execIn(setup, pod.metadata.name), closed.signal);
+    if (!hadPlan || (await pods.find(pod.metadata.name))?.status?.phase === 'Pending') await deletePod(pod);
   };
 
   return {
@@ -119,12 +114,9 @@ export function createClusterDriver(setup: ClusterSetup): ClusterDriver {
     async remove(id) {
       const session = sessions.get(id);
       sessions.delete(id);
-      if (!session) return;
-      settled.add(session.pod.metadata.uid);
-      const stays = keepsPods && (hasEnded(session.pod) || session.endsItself);
-      if (stays && session.endsItself) await session.release(RELEASE_PATIENCE_MS);
-      session.hangUp();
-      if (!stays) await deletePod(session.pod);
+      if (session) return letGo(session);
+      // A run that was stopped while it had no engine never asks for the pods that were left running.
+      await Promise.all((await unsettled(nodeLabel(id))).map((pod) => deletePod(pod, true)));
     },
     isPodAddress: (host) => daemons.has(host),
     connect(host, port, signal) {
@@ -137,9 +129,7 @@ export function createClusterDriver(setup: ClusterSetup): ClusterDriver {
       try {
         for (const session of sessions.values()) session.hangUp();
         if (ending && !keepsPods) await removeRunObjects(client, { namespace, uid: run.uid, ...ending });
-        if (!ending || !keepsPods) return;
-        const strays = (await watched()).pods().filter((pod) => !hasEnded(pod) && !settled.has(pod.metadata.uid));
-        await Promise.all(strays.map(releaseStray));
+        if (ending && keepsPods) await Promise.all((await unsettled()).map(endStray));
       } finally {
         closed.abort();
       }

@@ -5,6 +5,9 @@ import { AGENT, BUSYBOX } from './layout.ts';
 import type { ClusterSetup } from './setup.ts';
 import { frameOf, messagesOf } from './websocket.ts';
 
+/** What a stream fails with when its command's ending was never heard. */
+export const CUT = 'the connection was cut';
+
 const [STDIN, STDOUT, STDERR, STATUS] = [0, 1, 2, 3];
 const MESSAGE_BYTES = 32 * 1024;
 
@@ -73,5 +76,5 @@ async function* outputOf(socket: Duplex): AsyncGenerator<Buffer, void> {
     else if (message[0] === STATUS) status += data.toString();
   }
   const ending = JSON.parse(status || '{}') as { status?: string; message?: string };
-  if (ending.status !== 'Success') throw new Error(complaint.trim() || ending.message || 'the connection was cut');
+  if (ending.status !== 'Success') throw new Error(complaint.trim() || ending.message || CUT);
 }

@@ -16,17 +16,24 @@ export interface Starting {
   readonly onWaiting: (reason?: string) => void;
 }
 
+interface PodEvent extends KubeObject {
+  readonly reason?: string;
+  readonly message?: string;
+}
+
 interface Holdup {
   readonly reason: string;
   readonly errorCause: Trouble['errorCause'];
-  /** It passes by itself. */
-  readonly isQueue?: boolean;
+  /** How many times `stuckMs` it may last: for ever, if it passes by itself. */
+  readonly patience: number;
 }
 
 const LOOK_MS = 1000;
 /** What is wrong for less long is usually a claim being bound, or a cache catching up. */
 const QUIET_MS = 4000;
 const EVENTS_EVERY = 10;
+/** A cloud takes minutes to make a disk, or to move one between nodes. */
+const DISK_PATIENCE = 6;
 /** A pod's timeout is counted by its agent. One that is shorter than a start shouldn't end a pod that has none yet. */
 const SHORTEST_START_MS = 60_000;
 
@@ -35,19 +42,20 @@ export async function watchStart(starting: Starting, signal: AbortSignal): Promi
   const { plan, setup, onWaiting } = starting;
   const since = Date.now();
   let [heldSince, stuckSince] = [since, since];
-  let [said, warning]: (string | undefined)[] = [];
+  let said: string | undefined;
+  let events: readonly PodEvent[] = [];
   try {
     for (let looks = 1; ; looks++) {
       await pause(LOOK_MS, signal);
-      if (looks % EVENTS_EVERY === 0) warning = await warningAbout(starting.pod(), setup, signal);
+      if (looks % EVENTS_EVERY === 0) events = await eventsOf(starting.pod(), setup, signal);
       if (signal.aborted) return undefined;
-      const [holdup, now] = [holdupOf(starting, warning), Date.now()];
+      const [holdup, now] = [holdupOf(starting, events), Date.now()];
       if (!holdup) heldSince = now;
-      if (!holdup || holdup.isQueue) stuckSince = now;
+      if (!holdup || holdup.patience === Infinity) stuckSince = now;
       const lasting = now - heldSince >= QUIET_MS ? holdup : undefined;
       if (lasting?.reason !== said) onWaiting((said = lasting?.reason));
 
-      if (lasting && now - stuckSince >= (setup.stuckMs ?? Infinity)) {
+      if (lasting && now - stuckSince >= (setup.stuckMs ?? Infinity) * lasting.patience) {
         return { outcome: 'error', errorCause: lasting.errorCause, message: lasting.reason };
       }
       const late = overdue(plan, now - since, lasting);
@@ -58,15 +66,22 @@ export async function watchStart(starting: Starting, signal: AbortSignal): Promi
   }
 }
 
-function holdupOf({ pod, othersRun, unreachable }: Starting, warning: string | undefined): Holdup | undefined {
+function holdupOf({ pod, othersRun, unreachable }: Starting, events: readonly PodEvent[]): Holdup | undefined {
+  const last = (pattern: RegExp) => events.findLast(({ reason = '' }) => pattern.test(reason));
   const [noNode, problem] = [unschedulable(pod()), unreachable()];
   if (noNode) {
-    const isQueue = noNode.isQueued || (/Insufficient/.test(noNode.why) && othersRun());
-    return { reason: `no node can take the pod: ${noNode.why}`, errorCause: 'unschedulable', isQueue };
+    const isNodeComing = last(/^(TriggeredScaleUp|Nominated)$/) !== undefined;
+    const isQueue = noNode.isQueued || isNodeComing || (/Insufficient/.test(noNode.why) && othersRun());
+    const patience = isQueue ? Infinity : /unbound/.test(noNode.why) ? DISK_PATIENCE : 1;
+    return { reason: `no node can take the pod: ${noNode.why}`, errorCause: 'unschedulable', patience };
   }
-  if (problem !== undefined)
-    return { reason: `the pod's agent can't be reached through pods/exec: ${problem}`, errorCause: 'pod' };
-  return warning === undefined ? undefined : { reason: `the pod can't start: ${warning}`, errorCause: 'pod' };
+  if (problem !== undefined) {
+    return { reason: `the pod's agent can't be reached through pods/exec: ${problem}`, errorCause: 'pod', patience: 2 };
+  }
+  // Images are pulled only once the volumes and the network are there.
+  const warning = last(/^Pull(ing|ed)$/) ? undefined : last(/^Failed(Mount|AttachVolume|MapVolume|CreatePodSandBox)$/);
+  const patience = warning?.message?.includes('hostPath') ? 1 : DISK_PATIENCE;
+  return warning && { reason: `the pod can't start: ${warning.message}`, errorCause: 'pod', patience };
 }
 
 function overdue(
@@ -86,14 +101,10 @@ function overdue(
   };
 }
 
-/** A volume that can't be mounted shows only in events, which not everyone may read. */
-async function warningAbout(pod: PodState, { client, namespace }: ClusterSetup, signal: AbortSignal) {
-  if (!pod.spec.nodeName || signal.aborted) return undefined;
-  const events = await client
-    .resources<KubeObject & { reason?: string; message?: string }>({ apiVersion: 'v1', plural: 'events' }, namespace)
+/** A volume that can't be mounted, or a node on its way, shows only in events, which not everyone may read. */
+function eventsOf(pod: PodState, { client, namespace }: ClusterSetup, signal: AbortSignal): Promise<PodEvent[]> {
+  return client
+    .resources<PodEvent>({ apiVersion: 'v1', plural: 'events' }, namespace)
     .list({ fieldSelector: `involvedObject.uid=${pod.metadata.uid}`, signal })
     .catch(() => []);
-  if (events.some(({ reason }) => reason === 'Pulling' || reason === 'Pulled')) return undefined;
-  return events.findLast(({ reason = '' }) => /^Failed(Mount|AttachVolume|MapVolume|CreatePodSandBox)$/.test(reason))
-    ?.message;
 }

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import type { Duplex } from 'node:stream';
 import { isForbidden } from '../../kubernetes/index.ts';
 import { errorMessage, MachineError } from '../../system/index.ts';
-import type { Exec } from './exec.ts';
+import { CUT, type Exec } from './exec.ts';
 import { PROTOCOL, readFrames, send, type AgentEvent, type Assignment, type Order, type Report } from './protocol.ts';
 import { relayScript, type Folders } from './scripts.ts';
 
@@ -51,7 +51,7 @@ export class Link {
       const relay = ['sh', '-c', relayScript(randomBytes(6).toString('hex'), folders)];
       const stream = await exec(relay, signal).catch((error: unknown) => this.#noteFailure(error));
       if (!stream || !(await this.#converse(stream))) continue;
-      if (this.#standing.some(({ type }) => type === 'release')) return;
+      if (this.problem !== CUT && this.#standing.some(({ type }) => type === 'release')) return;
       failures = -1;
     }
   }
@@ -73,7 +73,7 @@ export class Link {
       }
     } finally {
       this.#agent = undefined;
-      this.problem ??= 'the connection was cut';
+      this.problem ??= 'it hung up';
       stream.destroy();
     }
   }

@@ -3,6 +3,7 @@ import { onAbort, pause, startTimer } from '../../system/index.ts';
 import { execIn } from './exec.ts';
 import { Hearing } from './hearing.ts';
 import { watchStart } from './holdup.ts';
+import type { Knocking } from './knocking.ts';
 import { AGENT, containersOf, FOLDERS } from './layout.ts';
 import { Link } from './link.ts';
 import { dnsLabel, NODE_LABEL } from './names.ts';
@@ -16,6 +17,7 @@ import { DELETED, troubleOf, type Trouble } from './trouble.ts';
 export interface SessionSetup {
   readonly setup: ClusterSetup;
   readonly watch: PodWatch;
+  readonly knocking: Knocking;
   readonly pod: PodState;
   readonly plan: PodPlan;
   readonly attempt: PodAttempt;
@@ -42,6 +44,7 @@ export class Session {
   readonly #goneTold = new Set<string>();
   #linked: Promise<void> = Promise.resolve();
   #trouble: Trouble | undefined;
+  #placedAt: number | undefined;
   /** Aborted, and replaced, whenever anything changes. */
   #change = new AbortController();
 
@@ -57,7 +60,10 @@ export class Session {
       onResult: () => this.#changed(),
     });
     const awaitChance = (failures: number) => this.#awaitChance(failures);
-    const onGreeted = () => this.#greeted.abort();
+    const onGreeted = (): void => {
+      if (!this.#greeted.signal.aborted) given.knocking.answeredAfter(Date.now() - (this.#placedAt ?? 0));
+      this.#greeted.abort();
+    };
     this.#link = new Link({
       exec,
       folders: FOLDERS,
@@ -99,7 +105,7 @@ export class Session {
       });
       const { report } = this.#hearing;
       this.endsItself = report?.endsItself === true && this.#trouble?.errorCause !== 'pod';
-      return resultOf(plan, report?.result, verdict, this.#hearing);
+      return { ...resultOf(plan, report?.result, verdict, this.#hearing), host: this.pod.spec.nodeName };
     } finally {
       ended.abort();
       this.#hearing.end();
@@ -192,11 +198,15 @@ export class Session {
     else this.#changed();
   }
 
-  /** The node can reach the agent a second or more before the pod's status says so, so we knock until it answers. */
   async #awaitChance(failures: number): Promise<void> {
     await this.#until(() => this.pod.spec.nodeName !== undefined);
-    if (this.#isAgentUp()) return pause(failures && Math.min(100 * 2 ** failures, 5000), this.#over.signal);
-    await this.#until(() => this.#isAgentUp(), failures === 0 ? 600 : Math.min(100 * 1.35 ** failures, 5000));
+    this.#placedAt ??= Date.now();
+    if (this.#isAgentUp() || this.#greeted.signal.aborted)
+      return pause(failures && Math.min(100 * 2 ** failures, 5000), this.#over.signal);
+    await this.#until(
+      () => this.#isAgentUp(),
+      this.#given.knocking.waitMs(Date.now() - this.#placedAt, failures === 0),
+    );
   }
 
   #isAgentUp(): boolean {
@@ -222,6 +232,6 @@ export class Session {
 }
 
 /** The engine is going away, and another may take over. */
-export function isHalt(signal: AbortSignal): boolean {
+function isHalt(signal: AbortSignal): boolean {
   return signal.aborted && (signal.reason as { cause?: unknown } | undefined)?.cause === 'halt';
 }

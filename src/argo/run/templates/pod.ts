@@ -30,7 +30,8 @@ export async function runPodTemplate(scope: Scope, bound: Activation): Promise<N
   const { ip } = scope.record;
   const { outputs, missing } = collectOutputs(scope, activation, declared, pod);
   const verdict = verdictOn(pod, plan, scope, activation);
-  if (verdict.phase !== 'succeeded' || !missing || plan.daemon) return { ...verdict, result: { outputs, ip } };
+  if (verdict.phase !== 'succeeded' || !missing || plan.daemon)
+    return { ...verdict, result: { outputs, ip, host: pod.host } };
   const message = `the step did not write ${missing.path}, the output "${missing.name.value}"`;
   const fault = new DiagnosticError(
     'absent-value',
