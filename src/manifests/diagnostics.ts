@@ -1,10 +1,12 @@
+import type { RULES } from './rules.ts';
 import type { Span } from './source.ts';
+
+export type RuleCode = keyof typeof RULES;
 
 /** Something wrong with, or worth knowing about, the user's input. */
 export interface Diagnostic {
   readonly severity: 'error' | 'warning' | 'notice';
-  /** Names the rule, in kebab case. */
-  readonly code: string;
+  readonly code: RuleCode;
   readonly span: Span;
   readonly message: string;
   /** The way out. */
@@ -40,16 +42,16 @@ export class Report {
     if (!known || (severity === 'error' && known.severity !== 'error')) this.#found.set(key, diagnostic);
   }
 
-  error(code: string, span: Span, message: string, hint?: string): void {
+  error(code: RuleCode, span: Span, message: string, hint?: string): void {
     this.add({ severity: 'error', code, span, message, hint });
   }
 
-  warning(code: string, span: Span, message: string, hint?: string): void {
+  warning(code: RuleCode, span: Span, message: string, hint?: string): void {
     this.add({ severity: 'warning', code, span, message, hint });
   }
 
   /** Told once, at the first place that gives this message. */
-  notice(code: string, span: Span, message: string, hint?: string): void {
+  notice(code: RuleCode, span: Span, message: string, hint?: string): void {
     const key = `${code}\0${message}`;
     if (!this.#found.has(key)) this.#found.set(key, { severity: 'notice', code, span, message, hint });
   }
@@ -59,7 +61,7 @@ export class Report {
 export class DiagnosticError extends Error {
   readonly diagnostic: Diagnostic;
 
-  constructor(code: string, span: Span, message: string, hint?: string) {
+  constructor(code: RuleCode, span: Span, message: string, hint?: string) {
     super(message);
     this.diagnostic = { severity: 'error', code, span, message, hint };
   }

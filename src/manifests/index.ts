@@ -1,7 +1,7 @@
 // Reads YAML and JSON as Kubernetes does, keeps a span for every value, and collects and prints diagnostics.
 export { asTyped } from './as-typed.ts';
 export { instancesIn, mapTexts, ORIGIN, spanOf, textsIn, type Located, type Resolved } from './decoded.ts';
-export { DiagnosticError, Report, type Diagnostic } from './diagnostics.ts';
+export { DiagnosticError, Report, type Diagnostic, type RuleCode } from './diagnostics.ts';
 export { decodeSource, readInputs, readSource, STANDARD_INPUT } from './files.ts';
 export { formatDiagnostic, printable } from './format.ts';
 export { Library } from './library.ts';

@@ -1,5 +1,7 @@
+import type { RuleCode } from '../manifests/index.ts';
+
 interface Details {
-  readonly code?: string;
+  readonly code?: RuleCode;
   /** The param at fault. */
   readonly param?: string;
   readonly hint?: string;

@@ -3,7 +3,7 @@ import { gzipSync } from 'node:zlib';
 import { linkTo } from '../../dialect/explaining.ts';
 import { inBytes, jsonBytes, MAX_OBJECT_BYTES } from '../../dialect/portability.ts';
 import type { NodeRecord } from '../../kernel/index.ts';
-import type { JsonObject, Report, Span } from '../../manifests/index.ts';
+import type { JsonObject, Report, RuleCode, Span } from '../../manifests/index.ts';
 import type { Stages } from '../explain/stages.ts';
 import { isLoop } from '../explain/stages.ts';
 import { recorded, type NodeOutcome } from '../model/journal.ts';
@@ -22,7 +22,7 @@ export function checkSizes(stages: Stages, span: Span, report: Report): void {
   const depths = new Map<NodeRecord | undefined, number>();
   for (const node of history.nodes.values()) {
     // The items of a loop would each say the same.
-    const warn = (code: string, message: string, hint?: string) => {
+    const warn = (code: RuleCode, message: string, hint?: string) => {
       const { span: place } = stages.of(node).supply;
       const id = `${code} ${place.source.name} ${place.start}`;
       if (!told.has(id)) report.warning(code, place, `"${linkTo(node).path.slice(-200)}" ${message}`, hint);

@@ -3,7 +3,7 @@ import { linkTo } from '../../dialect/explaining.ts';
 import type { RecordedRun } from '../../dialect/inquiry.ts';
 import { inBytes, jsonBytes, MAX_OBJECT_BYTES } from '../../dialect/portability.ts';
 import type { NodeRecord } from '../../kernel/index.ts';
-import type { Report, Span } from '../../manifests/index.ts';
+import type { Report, RuleCode, Span } from '../../manifests/index.ts';
 import type { PodResult } from '../../pod/index.ts';
 import type { Stage, Stages } from '../explain/stages.ts';
 import { shown } from '../explain/traces.ts';
@@ -20,7 +20,7 @@ const STARTED_AT = { key: 'StartedAt', value: '2006-01-02T15:04:05.000Z', type: 
 export function checkSizes(run: RecordedRun, stages: Stages, flags: Flags, span: Span, report: Report): void {
   const told = new Set<Span>();
   // A matrix or a retry would say the same many times.
-  const warn = (code: string, place: Span, message: string, hint: string) => {
+  const warn = (code: RuleCode, place: Span, message: string, hint: string) => {
     if (!told.has(place)) report.warning(code, place, message, hint);
     told.add(place);
   };
