@@ -37,6 +37,7 @@ export function customResourceDefinitions(systemNamespace?: string, kinds = KIND
 }
 
 function conversionOf(kind: Kind, systemNamespace: string | undefined) {
+  if (kind.versions.length === 1) return undefined;
   // The null removes what is left of Tekton's own webhook when these are applied over its definitions.
   if (systemNamespace === undefined || !needsConversion(kind)) return { strategy: 'None', webhook: null };
   const clientConfig = webhookAt(WEBHOOK_PATHS.convert, systemNamespace);

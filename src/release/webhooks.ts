@@ -32,6 +32,7 @@ export function webhookConfigurations({ systemNamespace, namespaces }: Installat
           apiGroups: [group],
           apiVersions: ['*'],
           resources: [plural],
+          scope: '*',
         }),
       ),
     })),

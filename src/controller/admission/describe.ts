@@ -1,8 +1,5 @@
 import { printable, type Diagnostic, type Node, type Resource } from '../../manifests/index.ts';
-import { isAboutMissing } from '../input/faults.ts';
-
-/** Ways out that only the command line has. */
-const LOCAL_HINT = /(?:^|\s)(?:--[a-z]|-[pw]\s|windlass upgrade)|\bits (?:file|YAML)\b/;
+import { isAboutMissing, LOCAL_HINT } from '../input/faults.ts';
 
 /** One line. The API server never saw the user's file, so the place is the field's path, and the line within its text. */
 export function describeDiagnostic(diagnostic: Diagnostic, subject: Resource): string {
