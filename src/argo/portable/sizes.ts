@@ -45,7 +45,7 @@ export function checkSizes(stages: Stages, span: Span, report: Report): void {
   report.warning('portable-status-size', span, message, 'Argo needs "nodeStatusOffLoad" and a database for this');
 }
 
-function checkPod(node: NodeRecord, warn: (code: string, message: string, hint: string) => void): void {
+function checkPod(node: NodeRecord, warn: (code: RuleCode, message: string, hint: string) => void): void {
   const hint = 'pass large data as an artifact';
   const { result = '', parameters = [] } = (node.outcome as NodeOutcome | undefined)?.result.outputs ?? {};
   const printed = Buffer.byteLength(result);
