@@ -1,5 +1,5 @@
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { needsSandbox, until } from '../support/windlass.ts';
 import { shell, TOKEN } from '../support/server.ts';
@@ -80,7 +80,7 @@ test('a link to a node of a failed run leads, through signing in, to all that is
 });
 
 test('a log is live, coloured, searchable and never HTML, and only what is in view is drawn', async (context) => {
-  const { page, open, node, button, shows } = await visit(context);
+  const { page, server, restart, open, node, button, shows } = await visit(context);
   const source = `printf '\\033[31m%s\\033[0m\\n' '${HTML}'; seq -f 'line %g' 20000; sleep 600`;
   const tasks = [
     { name: 'print', template: 'print' },
@@ -105,6 +105,11 @@ test('a log is live, coloured, searchable and never HTML, and only what is in vi
   expect(readFileSync(await download.path(), 'utf8').split('\n')).toHaveLength(20_002);
   await button('Follow').click();
   await shows('Logs', 'line 20000');
+
+  // The step is run again by the next server, and the log goes on from where it was.
+  await server.kill('SIGTERM');
+  await restart();
+  await shows('Logs', '40,002 lines');
 });
 
 test('a big fan-out is folded until it is opened or searched, and artifacts can be read', async (context) => {
@@ -115,9 +120,17 @@ test('a big fan-out is folded until it is opened or searched, and artifacts can 
     [{ name: 'make', template: 'make' }],
     [{ name: 'each', template: 'make', withItems: items, when: 'false' }],
   ];
-  const outputs = { artifacts: [{ name: 'report', path: '/tmp/report.html' }] };
+  const outputs = {
+    artifacts: [
+      { name: 'report', path: '/tmp/site/in/report.html' },
+      { name: 'site', path: '/tmp/site', archive: { none: {} } },
+    ],
+  };
   await open(
-    workflow('fan', [{ name: 'main', steps }, shell('make', `echo '${HTML}' > /tmp/report.html`, { outputs })]),
+    workflow('fan', [
+      { name: 'main', steps },
+      shell('make', `mkdir -p /tmp/site/in; echo '${HTML}' > /tmp/site/in/report.html`, { outputs }),
+    ]),
   );
   await reaches('Succeeded');
   await page.getByText('300 items').waitFor();
@@ -126,8 +139,12 @@ test('a big fan-out is folded until it is opened or searched, and artifacts can 
   await node('make: Succeeded').click();
   await page.getByRole('button', { name: 'report output' }).click();
   await shows('Artifacts', HTML);
-  const [download] = await Promise.all([page.waitForEvent('download'), page.getByLabel('Download report').click()]);
-  expect(gunzipSync(readFileSync(await download.path())).toString()).toContain(HTML);
+  const unpacked = async (name: string, ...members: string[]) => {
+    const [download] = await Promise.all([page.waitForEvent('download'), page.getByLabel(`Download ${name}`).click()]);
+    return execFileSync('tar', ['-xOf', await download.path(), ...members], { encoding: 'utf8' });
+  };
+  expect(await unpacked('report')).toBe(`${HTML}\n`);
+  expect(await unpacked('site', 'site/in/report.html')).toBe(`${HTML}\n`);
 
   await button('Open each').click();
   await page.getByRole('treeitem', { name: '<img src=x' }).waitFor();

@@ -11,6 +11,8 @@ import { useLog } from './use-log.ts';
 interface Props {
   readonly url: string;
   readonly view: string;
+  /** Nothing more will be printed. */
+  readonly isOver: boolean;
   /** The node's name, which labels needn't repeat. */
   readonly name: string;
   /** Shows only this container's lines. */
@@ -20,9 +22,9 @@ interface Props {
 const LINE_HEIGHT = 19;
 const WIDEST_LABEL = 26;
 
-export function LogView({ url, view, name, container }: Props) {
+export function LogView({ url, view, isOver, name, container }: Props) {
   const element = useRef<HTMLDivElement>(null);
-  const { buffer, total, connection } = useLog(url, view);
+  const { buffer, total, connection } = useLog(url, view, isOver);
   const [search, setSearch] = useState('');
   /** The number of the line that the search is on. */
   const [found, setFound] = useState<number>();
@@ -128,8 +130,10 @@ function matchesIn(lines: readonly LogLine[], pattern: RegExp | undefined): numb
 }
 
 function whyEmpty(connection: Connection): string {
-  if ('error' in connection) return connection.error.message;
-  return { connecting: '', live: 'Waiting for output…', ended: 'Nothing was printed.' }[connection.state];
+  if (connection.state === 'refused') return connection.error.message;
+  return { connecting: '', live: 'Waiting for output…', lost: 'Waiting for output…', ended: 'Nothing was printed.' }[
+    connection.state
+  ];
 }
 
 function styleOf({ color, background, bold, dim, italic, underline, inverse }: Pen): CSSProperties {

@@ -6,8 +6,9 @@ import { LogBuffer } from './log-buffer.ts';
 
 const REDRAW_MS = 80;
 
-/** Follows a log to its end. The buffer changes in place, and `total` tells when it has. */
-export function useLog(url: string, view: string) {
+/** Follows a log until it has been read and `isOver`: a server that stops ends it early. The buffer changes in place, and `total` tells when it has. */
+export function useLog(url: string, view: string, isOver: boolean) {
+  const mayEnd = useEffectEvent(() => isOver);
   const addressAfter = useEffectEvent((after: string | undefined) => withQuery(url, { view, after }));
   const [buffer] = useState(() => new LogBuffer());
   const [total, setTotal] = useState(0);
@@ -23,7 +24,7 @@ export function useLog(url: string, view: string) {
     };
     const onMessages = (pieces: (LogPiece | 'end')[]) => {
       for (const piece of pieces) {
-        if (piece === 'end') isComplete = true;
+        if (piece === 'end') isComplete = mayEnd();
         else {
           buffer.add(piece);
           after = piece.cursor;

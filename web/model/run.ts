@@ -94,6 +94,7 @@ const TALLY_ORDER = [
   'failed',
   'error',
   'suspended',
+  'interrupted',
   'running',
   'waiting',
   'succeeded',

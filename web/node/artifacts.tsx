@@ -75,15 +75,11 @@ function Preview({
             >
               <Icon name={open === name ? 'down' : 'right'} /> <span className="clipped">{name}</span>
             </button>
-            {!name.endsWith('/') && <Download name={name} href={apiUrl(parts, { view, path: path + name })} />}
+            <Download name={name} href={apiUrl(parts, { view, path: path + name })} />
             {open === name && <Preview parts={parts} view={view} path={path + name} />}
           </div>
         ))}
-        {more && (
-          <p className="quiet">
-            There are more; <code>windlass cp</code> copies them all.
-          </p>
-        )}
+        {more && <p className="quiet">The download has more files.</p>}
       </div>
     );
   }
@@ -91,7 +87,7 @@ function Preview({
     <div className="preview">
       {files.map(({ name, text, cut }) => (
         <details key={name} open={files.length === 1}>
-          <summary>{name}</summary>
+          <summary hidden={files.length === 1 && path.endsWith(name)}>{name}</summary>
           {text === undefined ? (
             <p className="quiet">This isn’t text.</p>
           ) : (

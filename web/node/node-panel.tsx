@@ -84,6 +84,7 @@ function Output({ run, node, container }: Pick<Props, 'run' | 'node'> & { readon
       key={life}
       url={apiUrl([...pathOf(run, node), 'log'])}
       view={run.view}
+      isOver={node.finishedAt !== undefined || state === 'interrupted'}
       name={node.name}
       container={container}
     />

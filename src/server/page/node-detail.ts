@@ -1,12 +1,16 @@
 import type { NodeValues } from '../../dialect/index.ts';
 import type { NodeRecord } from '../../kernel/index.ts';
 import { describeLocation, type ContainerResult } from '../../pod/index.ts';
-import { stateOf } from './rows.ts';
-import type { Named, NodeDetail, NodeState, Parameter, StepDetail } from './wire.ts';
+import { stateOf, unlessInterrupted } from './rows.ts';
+import type { Named, NodeDetail, NodeState, Parameter, RunState, StepDetail } from './wire.ts';
 
 const LONGEST_VALUE = 64 * 1024;
 
-export function detailOf(node: NodeRecord, { facts, inputs, outputs, artifacts }: NodeValues): NodeDetail {
+export function detailOf(
+  node: NodeRecord,
+  { facts, inputs, outputs, artifacts }: NodeValues,
+  runState: RunState,
+): NodeDetail {
   const clipped = ({ name, value }: Named) => ({
     name,
     value: value.length > LONGEST_VALUE ? `${value.slice(0, LONGEST_VALUE)}…` : value,
@@ -18,7 +22,7 @@ export function detailOf(node: NodeRecord, { facts, inputs, outputs, artifacts }
     inputs: inputs.map(clipped),
     outputs: outputs.map(clipped),
     artifacts: artifacts.map(({ location, ...artifact }) => ({ ...artifact, place: describeLocation(location) })),
-    steps: stepsOf(node),
+    steps: stepsOf(node).map((step) => ({ ...step, state: unlessInterrupted(step.state, runState) })),
     approval: stateOf(node) === 'suspended' ? approvalOf(node, inputs) : undefined,
   };
 }

@@ -107,9 +107,9 @@ test.each([
   const [history, live, held] = [new History(), feed(), []];
   for (const event of events) {
     history.apply(event);
-    for (const row of live.changes(history, false)) held[row[0]] = row;
-    expect(described(held).sort()).toEqual(described(feed().changes(history, false)).sort());
-    expect(live.changes(history, false)).toEqual([]);
+    for (const row of live.changes(history, 'running')) held[row[0]] = row;
+    expect(described(held).sort()).toEqual(described(feed().changes(history, 'running')).sort());
+    expect(live.changes(history, 'running')).toEqual([]);
   }
   expect(described(held).sort()).toEqual(expected.toSorted());
 });
@@ -117,5 +117,5 @@ test.each([
 test("a PipelineRun whose journal has no plan gets its edges from the Pipeline's text", async () => {
   const { events, feed } = await journalOf(PIPELINE_RUN);
   const history = new History(events.filter(({ type, name }) => type !== 'note' || name !== 'plan'));
-  expect(described(feed().changes(history, false))).toEqual(PIPELINE_ROWS);
+  expect(described(feed().changes(history, 'running'))).toEqual(PIPELINE_ROWS);
 });

@@ -1,6 +1,6 @@
 import type { Ordering, Outline, Planned } from '../../dialect/index.ts';
 import { keyOf, type History, type NodeRecord } from '../../kernel/index.ts';
-import type { NodeRow, NodeState, Role } from './wire.ts';
+import type { NodeRow, NodeState, Role, RunState } from './wire.ts';
 
 const LONGEST_TEXT = 200;
 
@@ -38,7 +38,7 @@ export class RowFeed {
   }
 
   /** The rows that differ from the last time, parents first. */
-  changes({ root }: History, isSuspended: boolean): NodeRow[] {
+  changes({ root }: History, runState: RunState): NodeRow[] {
     if (!root) return [];
     const changed: NodeRow[] = [];
     const offer = (row: NodeRow) => {
@@ -47,7 +47,14 @@ export class RowFeed {
       this.#sent[row[0]] = row;
       changed.push(row);
     };
-    offer(this.#rowOf({ ...this.#memberOf(root), state: isSuspended ? 'suspended' : undefined }, -1, new Map()));
+    offer(
+      this.#rowOf(
+        { ...this.#memberOf(root), state: runState === 'suspended' ? runState : undefined },
+        -1,
+        new Map(),
+        runState,
+      ),
+    );
     const parents = [root];
     for (const parent of parents) {
       const members = this.#membersOf(parent);
@@ -55,7 +62,7 @@ export class RowFeed {
       for (const member of members) {
         const { node } = member;
         if (node && this.#settled.has(node)) continue;
-        offer(this.#rowOf(member, this.#idOf(parent.key), siblings));
+        offer(this.#rowOf(member, this.#idOf(parent.key), siblings, runState));
         if (node && (node.children.length > 0 || member.role === 'group')) parents.push(node);
         if (node?.outcome) this.#settled.add(node);
       }
@@ -89,7 +96,7 @@ export class RowFeed {
     return id;
   }
 
-  #rowOf(member: Member, parent: number, siblings: ReadonlyMap<string, number>): NodeRow {
+  #rowOf(member: Member, parent: number, siblings: ReadonlyMap<string, number>, runState: RunState): NodeRow {
     const { key, name, title, role, node, stage = 0, after = [] } = member;
     const since = (time: number | undefined) => (time === undefined ? null : time - this.#origin);
     return [
@@ -98,7 +105,7 @@ export class RowFeed {
       parent,
       (title ?? name).slice(0, LONGEST_TEXT),
       role,
-      member.state ?? (node ? stateOf(node) : 'unstarted'),
+      member.state ?? (node ? unlessInterrupted(stateOf(node), runState) : 'unstarted'),
       since(node?.startedAt),
       since(node?.finishedAt),
       stage,
@@ -116,6 +123,11 @@ export function stateOf({ outcome, waiting, released, children, containers, pod 
   if (outcome) return outcome.phase;
   if (waiting) return waiting.wants && !released ? 'suspended' : 'waiting';
   return children.length === 0 && !containers && !pod ? 'waiting' : 'running';
+}
+
+/** The journal can't say that its writer has gone. */
+export function unlessInterrupted(state: NodeState, runState: RunState): NodeState {
+  return runState === 'interrupted' && (state === 'running' || state === 'waiting') ? runState : state;
 }
 
 /** Why it ended, what it waits for, or the step that it is on. */

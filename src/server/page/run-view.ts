@@ -36,7 +36,7 @@ export class RunViews {
       if (reset) feed.forget();
       const { summary, history } = open;
       const { generation, lastEventAt = summary.createdAt } = history;
-      const rows = feed.changes(history, summary.state === 'suspended');
+      const rows = feed.changes(history, summary.state);
       return {
         run: headOf(summary),
         now: Date.now(),

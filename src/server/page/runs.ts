@@ -25,13 +25,15 @@ export function runRoutes(): Hono<Env> {
     if (!node) throw new Refusal('not-found', `${open.summary.name} has no such node`);
     return { open, node, values: async () => (await outlineOf(open.summary)).valuesOf(node, open.history) };
   };
+  /** Gives a way to open the artifact, or what is at a path inside it. */
   const artifactOf = async (c: Context<Env>) => {
     const { open, values } = await nodeOf(c);
     const { direction, name } = c.req.param() as Record<string, string>;
     const artifact = (await values()).artifacts.find((each) => each.direction === direction && each.name === name);
     if (!artifact) throw new Refusal('not-found', `the node has no artifact "${name}"`);
     const path = (c.req.query('path') ?? '').split('/').filter(Boolean);
-    return c.var.backend.runs.artifact(open.summary, artifact.location, path);
+    return (inside: readonly string[] = []) =>
+      c.var.backend.runs.artifact(open.summary, artifact.location, [...path, ...inside]);
   };
 
   return new Hono<Env>()
@@ -49,8 +51,8 @@ export function runRoutes(): Hono<Env> {
     })
     .get('/:uid/sources', async (c) => c.json(await (await openOf(c)).sources()))
     .get(NODE, async (c) => {
-      const { node, values } = await nodeOf(c);
-      return c.json(detailOf(node, await values()));
+      const { open, node, values } = await nodeOf(c);
+      return c.json(detailOf(node, await values(), open.summary.state));
     })
     .get(`${NODE}/explanation`, async (c) => {
       const { open, node } = await nodeOf(c);
@@ -70,7 +72,7 @@ export function runRoutes(): Hono<Env> {
     .get(`${NODE}/log.txt`, async (c) => {
       const { open, node } = await nodeOf(c);
       const isLabelled = node.children.length > 0;
-      c.header('content-disposition', `attachment; filename="${node.name.replace(/[^\w.-]/g, '_').slice(0, 100)}.log"`);
+      attach(c, node.name, 'log');
       const parts = async function* (signal: AbortSignal) {
         for await (const { label, lines } of logsUnder(c.var.backend.runs, open.summary, node, {}, signal)) {
           yield isLabelled ? lines.toString().replace(/[^\n]*\n/g, (line) => `[${label}] ${line}`) : lines;
@@ -78,10 +80,18 @@ export function runRoutes(): Hono<Env> {
       };
       return streamOf(c, parts, 'text/plain; charset=utf-8');
     })
-    .get(ARTIFACT, async (c) => download(c, await artifactOf(c)))
+    .get(ARTIFACT, async (c) => {
+      const open = await artifactOf(c);
+      const content = await open();
+      if (content.kind === 'file') return download(c, content);
+      const { tarOf } = await import('./folder-archive.ts');
+      const name = attach(c, c.req.param('name'), 'tar');
+      return streamOf(c, () => tarOf(name, content.entries, open), 'application/x-tar');
+    })
     .get(`${ARTIFACT}/preview`, async (c) => {
       const { previewOf } = await import('./preview.ts');
-      return c.json(await previewOf(await artifactOf(c)));
+      const open = await artifactOf(c);
+      return c.json(await previewOf(await open()));
     });
 }
 
@@ -92,4 +102,11 @@ function linesOf(c: Context, messages: (signal: AbortSignal) => AsyncIterable<un
     for await (const message of messages(signal)) yield `${JSON.stringify(message)}\n`;
   };
   return streamOf(c, parts, 'application/x-ndjson');
+}
+
+/** Makes the response a download, and gives the harmless name that it is saved under. */
+function attach(c: Context, wanted: string, extension: string): string {
+  const name = wanted.replace(/[^\w-]/g, '_').slice(0, 100);
+  c.header('content-disposition', `attachment; filename="${name}.${extension}"`);
+  return name;
 }

@@ -26,9 +26,9 @@ export interface RunList {
   readonly now: number;
 }
 
-/** `unstarted` is planned, `waiting` is queued or short of a lock, and `suspended` waits for a person. */
+/** `unstarted` is planned, `waiting` is queued or short of a lock, `suspended` waits for a person, and `interrupted` has lost its engine. */
 export type NodeState =
-  'unstarted' | 'waiting' | 'suspended' | 'running' | 'succeeded' | 'failed' | 'error' | 'skipped';
+  'unstarted' | 'waiting' | 'suspended' | 'running' | 'interrupted' | 'succeeded' | 'failed' | 'error' | 'skipped';
 
 export type Role = 'task' | 'group' | 'fan' | 'retry' | 'approval' | 'daemon';
 
