@@ -20,7 +20,7 @@ export interface Candidacy {
   readonly durationSeconds: number;
   readonly signal: AbortSignal;
   /** Called after each try to get or keep the Lease, with the error if the API server gave no clear answer. */
-  onContact(error?: unknown): void;
+  readonly onContact: (error?: unknown) => void;
 }
 
 export interface Leadership {

@@ -51,7 +51,7 @@ export class WorkflowMetrics {
 
   #record(metric: Metric, value: number): void {
     const labels = Object.fromEntries(metric.labels.map(({ name, value }) => [name, value]));
-    const series = JSON.stringify([metric.name, Object.entries(labels).sort()]);
+    const series = JSON.stringify([metric.name, Object.entries(labels).sort(([a], [b]) => (a < b ? -1 : 1))]);
     if (!this.#series.has(series) && this.#series.size >= MAX_SERIES)
       throw new RangeError(`workflows have defined ${MAX_SERIES} series, which is the limit`);
     if (series.length + metric.help.length > MAX_SERIES_LENGTH)

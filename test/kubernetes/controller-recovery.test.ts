@@ -42,13 +42,15 @@ async function faultyProxy() {
     incoming.pipe(outgoing.on('error', () => response.destroy()));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close().closeAllConnections());
+  onTestFinished(() => server.close().closeAllConnections());
   return Object.assign(proxy, { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}` });
 }
 
 async function started(flags: string[], server?: string) {
   const controller = await start(flags, server);
-  onTestFinished(async () => void (await controller.stop('SIGTERM')));
+  onTestFinished(async () => {
+    await controller.stop('SIGTERM');
+  });
   return controller;
 }
 

@@ -211,6 +211,93 @@ describe.concurrent('a Tekton run', { timeout: 240_000 }, () => {
     expect(await logsOf(allowed)).toBe('from next door\n');
   });
 
+  test("shows a matrix and a nested pipeline as objects, whose pods share the run's claim", async ({ expect }) => {
+    const workspaces = [{ name: 'w' }];
+    const using = (name: string, script: string, more = {}) => ({
+      name,
+      workspaces,
+      taskSpec: { workspaces, steps: [step(script)] },
+      ...more,
+    });
+    const write = using('write', 'touch $(workspaces.w.path)/$(params.n)', {
+      matrix: { params: [{ name: 'n', value: ['x', 'y'] }] },
+    });
+    const inner = {
+      name: 'inner',
+      runAfter: ['write'],
+      workspaces,
+      pipelineSpec: { workspaces, tasks: [using('read', 'ls $(workspaces.w.path)')] },
+    };
+    const volumeClaimTemplate = {
+      spec: { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Mi' } } },
+    };
+    const outer = await run('PipelineRun', 'nest', {
+      pipelineSpec: { workspaces, tasks: [write, inner] },
+      workspaces: [{ name: 'w', volumeClaimTemplate }],
+    });
+    expect(await logsOf(outer), conditionOf(outer).message).toBe('x\ny\n');
+    const [claim] = await of('PersistentVolumeClaim').list();
+    expect((await of('TaskRun').get('nest-write-1')).spec).toMatchObject({
+      params: [{ name: 'n', value: 'y' }],
+      workspaces: [{ name: 'w', persistentVolumeClaim: { claimName: claim.metadata.name } }],
+    });
+    const nested = await of('PipelineRun').get('nest-inner');
+    expect(nested.status).toMatchObject({
+      conditions: [{ status: 'True' }],
+      childReferences: [{ name: 'nest-inner-read' }],
+    });
+    expect((await of('TaskRun').get('nest-inner-read')).metadata.ownerReferences).toMatchObject([
+      { uid: nested.metadata.uid },
+    ]);
+  });
+
+  test("fetches a remote definition once, with a login that only its own ServiceAccount's runs get the use of", async ({
+    expect,
+    onTestFinished,
+  }) => {
+    const never = [{ input: 'a', operator: 'in', values: ['b'] }];
+    const tasks = [{ name: 'a', taskRef: { name: 'local' }, when: never }];
+    const text = JSON.stringify({
+      apiVersion: 'tekton.dev/v1',
+      kind: 'Pipeline',
+      metadata: { name: 'remote' },
+      spec: { tasks },
+    });
+    const logins: unknown[] = [];
+    const server = createServer(({ headers }, response) => response.end(logins.push(headers.authorization) && text));
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void server.close());
+    const open = await start(['--instance-id', 'open', '--allow-network', '127.0.0.1']);
+    await create('Task', 'local', { spec: { steps: [step('true')] } });
+    await create('Secret', 'login', { stringData: { password: 'sesame' } });
+    await create('ServiceAccount', 'fetcher');
+    await create('Role', 'fetcher', { rules: [{ apiGroups: [''], resources: ['secrets'], verbs: ['get'] }] });
+    const subjects = [{ kind: 'ServiceAccount', name: 'fetcher', namespace: cluster.namespace }];
+    await create('RoleBinding', 'fetcher', { roleRef: { kind: 'Role', name: 'fetcher' }, subjects });
+    const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/pipeline.yaml`;
+    const pipelineRef = byResolver('http', {
+      url,
+      cache: 'always',
+      'http-username': 'me',
+      'http-password-secret': 'login',
+    });
+    const as = async (serviceAccountName: string) =>
+      conditionOf(
+        await run('PipelineRun', `as-${serviceAccountName}`, {
+          pipelineRef,
+          managedBy: 'windlass.dev/controller-open',
+          taskRunTemplate: { serviceAccountName },
+        }),
+      );
+    expect(await as('fetcher')).toMatchObject({ status: 'True' });
+    expect(await as('default')).toMatchObject({
+      reason: 'CouldntGetPipeline',
+      message: expect.stringContaining('cannot get resource "secrets"'),
+    });
+    expect(logins).toEqual([`Basic ${btoa('me:sesame')}`]);
+    await open.stop('SIGTERM');
+  });
+
   test("can't have a resolver reach into the controller's own machine", async ({ expect, onTestFinished }) => {
     let connections = 0;
     const server = createServer((_, response) => response.end()).on('connection', () => connections++);

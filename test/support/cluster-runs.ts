@@ -62,7 +62,7 @@ export function runsIn(cluster: Pick<ReturnType<typeof useCluster>, 'client' | '
       ),
     eventsOf: (name: string) => of('Event').list({ fieldSelector: `involvedObject.name=${name}` }),
     /** What the containers of a run's own steps printed. */
-    async logsOf(run): Promise<string> {
+    logsOf: async (run): Promise<string> => {
       const logs = (await podsOf(run)).flatMap(({ metadata, spec }) =>
         spec.containers
           .filter(({ name }) => name === 'main' || name.startsWith('step-'))

@@ -20,7 +20,7 @@ interface Retried {
   readonly stored: StoredJournal;
   readonly pinned: Pins;
   readonly before: Loaded;
-  load(pinned: Pins): Promise<Loaded>;
+  readonly load: (pinned: Pins) => Promise<Loaded>;
 }
 
 /** The commit that opens the next generation, with the spec as it is now. There is none if nothing is to run again. */
