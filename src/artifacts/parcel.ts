@@ -1,5 +1,6 @@
 // An object of a local repository as one file, to be carried to another such repository. It may be a folder.
-import { mkdir } from 'node:fs/promises';
+import { symlinkSync } from 'node:fs';
+import { lstat, mkdir } from 'node:fs/promises';
 import type { ArtifactLocation } from '../pod/index.ts';
 import { repositoryObject, withStaging } from './repository.ts';
 import { packTar, unpackTar } from './tar.ts';
@@ -8,6 +9,13 @@ import { Unpacking } from './unpacking.ts';
 export type RepositoryLocation = Extract<ArtifactLocation, { kind: 'repository' }>;
 
 const NAME = 'object';
+
+/** A repository keeps a folder's links wherever they lead. Nothing is written or read through one that leads out. */
+class KeepingLinks extends Unpacking {
+  override link(name: string, target: string): void {
+    symlinkSync(target, this.placeFor(name));
+  }
+}
 
 export async function packParcel(
   folder: string,
@@ -24,9 +32,9 @@ export async function packParcel(
 export function unpackParcel(folder: string, file: string, at: RepositoryLocation, signal: AbortSignal): Promise<void> {
   return withStaging(folder, async (staged) => {
     await mkdir(staged);
-    const unpacking = new Unpacking(staged);
+    const unpacking = new KeepingLinks(staged);
     await unpackTar(file, unpacking, signal);
-    unpacking.finish();
+    if ((await lstat(`${staged}/${NAME}`)).isSymbolicLink()) throw new Error('it is a link, not a file or folder');
     await repositoryObject(folder, at).put(`${staged}/${NAME}`);
   });
 }

@@ -42,7 +42,8 @@ function nextSteps(store: Store, run: StoredRun, culprit: NodeRecord): string[] 
   const leftMs = (store.runs.expiryOf(run) ?? Infinity) - Date.now();
   if (leftMs <= 0) return ["Its time to live is over, so it is about to be deleted, and can't be retried."];
   const name = store.runs.referenceTo(run);
-  const hasShell = culprit.pod?.containers.some(({ startedAt }) => startedAt !== undefined);
+  const hasShell =
+    culprit.pod?.host === undefined && culprit.pod?.containers.some(({ startedAt }) => startedAt !== undefined);
   return [
     ...(hasShell ? [`Look inside the step:  windlass shell ${name}`] : []),
     `See why:               windlass explain ${name} ${printable(asShellWord(pathOf(culprit)))}`,

@@ -53,7 +53,8 @@ export async function watchStart(starting: Starting, signal: AbortSignal): Promi
       if (!holdup) heldSince = now;
       if (!holdup || holdup.patience === Infinity) stuckSince = now;
       const lasting = now - heldSince >= QUIET_MS ? holdup : undefined;
-      if (lasting?.reason !== said) onWaiting((said = lasting?.reason));
+      if (lasting?.reason !== said) onWaiting(lasting && `waiting: ${lasting.reason}`);
+      said = lasting?.reason;
 
       if (lasting && now - stuckSince >= (setup.stuckMs ?? Infinity) * lasting.patience) {
         return { outcome: 'error', errorCause: lasting.errorCause, message: lasting.reason };
