@@ -9,7 +9,7 @@ export function describeFaults(diagnostics: readonly Diagnostic[], refusals: rea
   const shown = diagnostics.slice(0, MOST_SHOWN).map(({ message, hint, ...rest }) =>
     formatDiagnostic({
       ...rest,
-      message: message.replace("wasn't supplied", 'was not found'),
+      message: message.replace("wasn't supplied", 'was not found').replace(/; pass a file .*/, ''),
       hint: hint !== undefined && LOCAL_HINT.test(hint) ? /(?<=, or )give it under .*/.exec(hint)?.[0] : hint,
     }),
   );

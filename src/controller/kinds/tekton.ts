@@ -27,16 +27,15 @@ const PIPELINE_REASONS: Reasons = [
   ['missing-definition', /^Pipeline "/, 'CouldntGetPipeline'],
   ['missing-definition', ANY, 'CouldntGetTask'],
 ];
-const TASK_REASONS: Reasons = [
-  ...UNFETCHED.map((code) => [code, ANY, 'TaskRunResolutionFailed'] as const),
-  ['not-in-enum', ANY, 'InvalidParamValue'],
-];
+const TASK_REASONS: Reasons = [['not-in-enum', ANY, 'InvalidParamValue']];
 
 function reasonFor(kind: string, { code, message, span }: Diagnostic): string {
   const reasons = kind === 'TaskRun' ? TASK_REASONS : PIPELINE_REASONS;
   const listed = reasons.find(([known, pattern]) => known === code && pattern.test(message))?.[2];
-  if (listed || kind === 'TaskRun') return listed ?? 'TaskRunValidationFailed';
-  if (!UNFETCHED.includes(code)) return 'PipelineValidationFailed';
+  if (listed) return listed;
+  const isUnfetched = UNFETCHED.includes(code) || message.startsWith("can't fetch ");
+  if (kind === 'TaskRun') return isUnfetched ? 'TaskRunResolutionFailed' : 'TaskRunValidationFailed';
+  if (!isUnfetched) return 'PipelineValidationFailed';
   const before = span.source.text.slice(0, span.start);
   return before.lastIndexOf('pipelineRef') > before.lastIndexOf('taskRef') ? 'CouldntGetPipeline' : 'CouldntGetTask';
 }
