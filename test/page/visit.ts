@@ -39,7 +39,7 @@ export async function visit(context, files = {}, { signedIn = true } = {}) {
     post,
     restart: () => serve(new URL(server.url).port),
     /** Starts a run, and opens it. */
-    async open(resource) {
+    open: async (resource) => {
       const text = typeof resource === 'string' ? resource : JSON.stringify(resource, null, 1);
       const verdict = await (await post('submit', { namespace: 'default', text })).json();
       expect(verdict).toHaveProperty('uid');

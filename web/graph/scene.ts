@@ -29,7 +29,7 @@ export interface Scene extends Size {
 /** By key, the boxes that the user has opened or folded. */
 export type Folds = ReadonlyMap<string, boolean>;
 
-export const FRAME_HEAD = 32;
+const FRAME_HEAD = 32;
 const FRAME_PADDING = 12;
 const CARD = { height: 48, leastWidth: 138, mostWidth: 250, padding: 50, perCharacter: 7 };
 const JUNCTION = { width: 6, height: 6 };

@@ -49,7 +49,7 @@ test('no escape reaches the text, and the pieces add up to it', () => {
   fc.assert(
     fc.property(fc.string({ unit: part, maxLength: 30, size: 'max' }), (line) => {
       const { text } = paint(line);
-      expect([...text].filter((character) => character < ' ')).toEqual([]);
+      expect(text.split('').filter((character) => character < ' ')).toEqual([]);
       expect(
         painted(line, 'a')
           .map((piece) => piece.text)

@@ -7,7 +7,7 @@ const namesOn = (nodes) =>
   [...criticalPath(nodes)]
     .map((id) => nodes[id].name)
     .slice(1)
-    .sort();
+    .sort((a, b) => a.localeCompare(b));
 
 test.each([
   [

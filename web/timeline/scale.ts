@@ -10,7 +10,7 @@ interface Stretch {
 
 export interface Scale {
   /** Where a time lies, from 0 to 1. */
-  at(time: number): number;
+  readonly at: (time: number) => number;
   readonly pauses: readonly Stretch[];
   readonly ticks: readonly { readonly time: number; readonly label: string }[];
 }

@@ -9,9 +9,11 @@ export async function* logsUnder(
   query: Omit<LogQuery, 'nodes'>,
   signal: AbortSignal,
 ): AsyncGenerator<LogChunk> {
-  if (!node.parent) return yield* runs.logs(run, query, signal);
-  const mayGrow = query.follow && !node.outcome && !node.containers && !node.pod;
-  if (!mayGrow) return yield* runs.logs(run, { ...query, nodes: keysUnder(node) }, signal);
+  const mayGrow = node.parent && query.follow && !node.outcome && !node.containers && !node.pod;
+  if (!mayGrow) {
+    yield* runs.logs(run, { ...query, nodes: node.parent && keysUnder(node) }, signal);
+    return;
+  }
 
   const open = await runs.open(run);
   for await (const chunk of runs.logs(run, query, signal)) {
