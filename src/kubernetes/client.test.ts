@@ -120,3 +120,10 @@ test('an informer misses nothing through a cut, a 500, a 429 and a 410', async (
   ]);
   expect([...informer.values()].map(({ metadata }) => metadata.uid)).toEqual(['another']);
 });
+
+test('discovery asks only for API versions, and not for paths that are written as one', async () => {
+  const { client, requests } = await scripted([json({ resources: [{ name: 'things', kind: 'Thing' }] })]);
+  await expect(client.typeOf('example.dev/v1/namespaces/other/things', 'Thing')).rejects.toThrow('has no kind "Thing"');
+  expect(await client.typeOf('example.dev/v1', 'Thing')).toMatchObject(THINGS);
+  expect(requests.map(({ url }) => url)).toEqual(['/apis/example.dev/v1']);
+});

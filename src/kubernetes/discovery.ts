@@ -22,20 +22,22 @@ interface Listed {
   readonly namespaced: boolean;
 }
 
+/** A longer one would be the path of some object, and derived clients discover with their parent's rights. */
+const API_VERSION = /^(?:[a-z\d][a-z\d.-]*\/)?[a-z\d][a-z\d-]*$/;
+
 export function openDiscovery(api: Requester): Discovery {
   const known = new Map<string, readonly Listed[]>();
 
   /** Asks again on a miss, since the type may have been defined since. */
   async function search(apiVersion: string, matches: (type: Listed) => boolean, signal?: AbortSignal) {
-    if (!known.get(apiVersion)?.some(matches)) {
+    if (API_VERSION.test(apiVersion) && !known.get(apiVersion)?.some(matches)) {
       const answer = await api.request<{ resources: Listed[] }>({ path: rootOf(apiVersion), signal }).catch((error) => {
         if (isNotFound(error)) return { resources: [] };
         throw error;
       });
-      known.set(
-        apiVersion,
-        answer.resources.filter(({ name }) => !name.includes('/')),
-      );
+      const types = answer.resources.filter(({ name }) => !name.includes('/'));
+      if (types.length > 0) known.set(apiVersion, types);
+      else known.delete(apiVersion);
     }
     const found = known.get(apiVersion)?.find(matches);
     return found && { apiVersion, plural: found.name, kind: found.kind, namespaced: found.namespaced };
