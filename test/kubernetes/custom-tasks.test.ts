@@ -98,3 +98,15 @@ test('a halt leaves it be, and the next engine takes its answer', async () => {
   expect((await start('halt', { journal })).outcome.phase).toBe('succeeded');
   expect(await asked('halt')).toSatisfy(({ metadata, spec }) => metadata.uid === uid && spec.status === undefined);
 });
+
+test('a task that starts anew, as after a retry, asks again and does not take the old answer', async () => {
+  const first = start('again');
+  const { uid } = (await asked('again')).metadata;
+  await answer('again', 'False');
+  expect((await first).outcome.phase).toBe('failed');
+
+  const second = start('again');
+  await vi.waitFor(async () => expect((await asked('again')).metadata.uid).not.toBe(uid), 30_000);
+  await answer('again', 'True', { results: [{ name: 'answer', value: 'x' }] });
+  expect((await second).outcome.phase).toBe('succeeded');
+});

@@ -8,7 +8,7 @@ import {
   type KubeObject,
 } from '../../kubernetes/index.ts';
 import type { JsonObject } from '../../manifests/index.ts';
-import { onAbort } from '../../system/index.ts';
+import { onAbort, pause } from '../../system/index.ts';
 import type { RunEnding } from './records.ts';
 import { parseResult } from './results.ts';
 
@@ -22,10 +22,14 @@ interface CustomRun extends KubeObject {
 interface Question {
   readonly name: string;
   readonly object: JsonObject;
+  /** The same each time that this very task is taken up, and another after a retry of the run. */
+  readonly mark: string;
   readonly interruption: () => Interruption | undefined;
 }
 
 const OWNER_LABEL = 'tekton.dev/pipelineRunUID';
+const MARK = 'windlass.dev/created-by';
+const DELETION_POLL_MS = 200;
 
 const failure = (reason: string, message: string): Outcome<RunEnding> => ({
   phase: 'failed',
@@ -40,18 +44,10 @@ export async function answerTo(
   signal: AbortSignal,
 ): Promise<Outcome<RunEnding>> {
   if (!cluster) return failure('CreateRunFailed', 'a custom task needs a cluster');
-  const { name, object } = question;
-  const { customRuns, owner } = cluster;
-  const metadata = object.metadata as Pick<KubeObject['metadata'], 'labels'>;
+  const { name } = question;
+  const { customRuns } = cluster;
   try {
-    if (!signal.aborted) {
-      await customRuns
-        .create({ ...object, metadata: { ...metadata, ownerReferences: owner && [owner] } })
-        .catch(async (error: unknown) => {
-          const there = isAlreadyThere(error) ? await customRuns.get(name) : undefined;
-          if (there?.metadata.labels?.[OWNER_LABEL] !== metadata.labels?.[OWNER_LABEL]) throw error;
-        });
-    }
+    await ask(cluster, question, signal);
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
     const why = isNotFound(error) ? 'the cluster has no CustomRun kind' : error.message;
@@ -71,6 +67,25 @@ export async function answerTo(
   return cause === 'custom-run'
     ? failure('CustomRunTimedOut', message)
     : failure('CustomRunCancelled', `CustomRun "${name}" was cancelled: ${message}`);
+}
+
+/** The CustomRun from before a retry has the same name and the old answer, so it makes way. */
+async function ask({ customRuns, owner }: ClusterAccess, { name, object, mark }: Question, signal: AbortSignal) {
+  const written = object.metadata as Pick<KubeObject['metadata'], 'labels' | 'annotations'>;
+  const annotations = { ...written.annotations, [MARK]: mark };
+  for (; !signal.aborted; await pause(DELETION_POLL_MS, signal)) {
+    try {
+      await customRuns.create({ ...object, metadata: { ...written, annotations, ownerReferences: owner && [owner] } });
+      return;
+    } catch (error) {
+      if (!isAlreadyThere(error)) throw error;
+      const there = (await customRuns.find(name))?.metadata;
+      if (!there) continue;
+      if (there.labels?.[OWNER_LABEL] !== written.labels?.[OWNER_LABEL]) throw error;
+      if (there.annotations?.[MARK] === mark) return;
+      await customRuns.delete(name, { uid: there.uid });
+    }
+  }
 }
 
 /** Gives nothing if the signal is aborted first. */

@@ -13,6 +13,7 @@ import type { Running } from './task-run.ts';
 export function runCustomTask(scope: Scope, child: Running<Child>): Promise<Outcome<RunEnding>> {
   const object = customRunOf(child);
   const { name } = child.identity;
+  const mark = `${scope.record.key}/${scope.record.startedAt}`;
   const timeoutMs = settingsOf(child).timeout || undefined;
   const afterMs = timeoutMs && timeoutMs * ((child.task.retries ?? 0) + 1);
   const message = `CustomRun "${name}" failed to finish within "${formatDuration(afterMs ?? 0)}"`;
@@ -21,7 +22,7 @@ export function runCustomTask(scope: Scope, child: Running<Child>): Promise<Outc
       'answer',
       async ({ cluster }, signal) => {
         const { answerTo } = await import('./custom-run-answer.ts');
-        return answerTo(cluster, { name, object, interruption: () => limited.interruption }, signal);
+        return answerTo(cluster, { name, object, mark, interruption: () => limited.interruption }, signal);
       },
       () => object,
     ),
