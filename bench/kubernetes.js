@@ -27,7 +27,7 @@ export default async function* kubernetes() {
   const namespaces = client.resources({ apiVersion: 'v1', plural: 'namespaces' });
   const namespace = (await namespaces.create({ metadata: { generateName: 'controller-bench-' } })).metadata.name;
   const accounts = client.resources({ apiVersion: 'v1', plural: 'serviceaccounts' }, namespace);
-  await accounts.apply('default', { apiVersion: 'v1', kind: 'ServiceAccount' });
+  await accounts.apply('default', { apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name: 'default' } });
 
   const where = ['--kubeconfig', kubeconfig, '--namespace', namespace, '--system-namespace', namespace];
   const [node, ...args] = windlass('controller', '--image', image, ...where, '--host', '127.0.0.1', '--port', '0');

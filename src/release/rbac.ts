@@ -33,7 +33,7 @@ const FOR_RUNS: readonly Rule[] = [
   allow('get create update', '', ['configmaps']),
   allow('create list', '', ['events']),
   allow('create', '', ['serviceaccounts/token']),
-  allow('create delete', 'policy', ['poddisruptionbudgets']),
+  allow('create deletecollection', 'policy', ['poddisruptionbudgets']),
 ];
 
 const FOR_ITSELF: readonly Rule[] = [

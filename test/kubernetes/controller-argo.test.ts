@@ -197,7 +197,14 @@ describe.concurrent('a Workflow', { timeout: 240_000 }, () => {
       create('Workflow', 'theirs', { spec, status: { phase: 'Running', startedAt: '2020-01-01T00:00:00Z' } }),
       submit('other', spec, { labels: { 'workflows.argoproj.io/controller-instanceid': 'blue' } }),
     ]);
+    // A copy of a run that expired long ago must not expire by that.
+    const stale = { annotations: { 'windlass.dev/expires-at': '2020-01-01T00:00:00Z' } };
+    await submit('copy', spec, stale);
+    await ended('Workflow', 'copy');
     await run('Workflow', 'after-them', spec);
+    expect((await of('Workflow').get('copy')).metadata.annotations ?? {}).not.toHaveProperty([
+      'windlass.dev/expires-at',
+    ]);
     for (const { metadata } of others)
       expect((await of('Workflow').get(metadata.name)).metadata.resourceVersion).toBe(metadata.resourceVersion);
   });

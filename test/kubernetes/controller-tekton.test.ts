@@ -8,8 +8,9 @@ import { useController } from '../support/controller.ts';
 
 const { cluster, start, of, when, create, ended, run, podsOf, logsOf } = useController('controller-tekton');
 const neighbour = useCluster('controller-neighbour');
+let usual: Awaited<ReturnType<typeof start>>;
 beforeAll(async () => {
-  if (kubeconfig !== '') await start();
+  if (kubeconfig !== '') usual = await start();
 });
 
 const SLEEP = 'trap exit TERM; sleep 600 & wait';
@@ -295,6 +296,7 @@ describe.concurrent('a Tekton run', { timeout: 240_000 }, () => {
       message: expect.stringContaining('cannot get resource "secrets"'),
     });
     expect(logins).toEqual([`Basic ${btoa('me:sesame')}`]);
+    expect(usual.log.filter(({ name }) => name?.startsWith('as-'))).toEqual([]);
     await open.stop('SIGTERM');
   });
 

@@ -48,7 +48,10 @@ export async function readJournal(client: KubeClient, run: Run, signal?: AbortSi
   const commits: Commit[] = [];
   let slices: Buffer[] = [];
   let segmentCount = 0;
-  for await (const { items } of client.resources<Segment>(SEGMENTS, namespace).pages(selection)) {
+  const segments = client.resources<Segment>(SEGMENTS, namespace);
+  // To list by label, the API server reads every segment in the namespace, and most runs that are asked about are new.
+  if (!(await segments.find(nameOf(run, 0), { signal }))) return { commits, segmentCount };
+  for await (const { items } of segments.pages(selection)) {
     for (const { metadata, data } of items) {
       const name = nameOf(run, segmentCount++);
       if (metadata.name !== name) throw new DamagedJournal(`JournalSegment ${name} is gone`);

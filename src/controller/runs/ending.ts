@@ -35,14 +35,16 @@ export async function settle(term: Term, run: Tended, shown: Shown, { ttlMs }: P
   const succeeded = phase !== 'failed' && phase !== 'error';
   const wasShown = run.requests.summary.end !== undefined;
   for (const node of history.nodes.values()) children.touch(node);
+  // Before the end is shown, or a time left by an earlier end, or by the run that this is a copy of, would count.
+  const expiresAt = expiryOf(finishedAt, succeeded ? ttlMs?.succeeded : ttlMs?.failed);
+  await publisher.close();
+  await writer.setMetadata({ annotations: { [EXPIRES_AT]: expiresAt } });
   const resource = await publisher.finish(history);
   if (!wasShown) {
     const seconds = (finishedAt - startedAt) / 1000;
     term.metrics.finished.observe({ kind: run.kind.kind, phase }, seconds);
     term.log.info({ phase, seconds }, 'the run has ended');
   }
-  const expiresAt = expiryOf(finishedAt, succeeded ? ttlMs?.succeeded : ttlMs?.failed);
-  await writer.setMetadata({ annotations: { [EXPIRES_AT]: expiresAt } });
   await new Housekeeping(term, writer.object, resource).afterRun(succeeded, run.leaving);
   run.signal.throwIfAborted();
   const keepsArtifacts = await collectArtifacts(term, run, writer, history, resource);

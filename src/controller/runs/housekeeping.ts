@@ -17,11 +17,14 @@ export class Housekeeping {
   readonly #spec: JsonObject;
   readonly #strategy: string | undefined;
   readonly #delayMs: number;
+  /** Selects what is the run's own. */
+  readonly #selector: string;
 
   /** `resource` is the run as its dialect shows it, at any time after its start. */
   constructor(term: Term, run: KubeObject, resource: JsonObject) {
     this.#term = term;
     this.#run = run;
+    this.#selector = `${RUN_LABEL}=${run.metadata.uid}`;
     const inherited = valueAt(resource, 'status', 'storedWorkflowTemplateSpec') as JsonObject | undefined;
     this.#spec = { ...inherited, ...(resource.spec as JsonObject) };
     this.#strategy = textAt(this.#spec, 'podGC', 'strategy');
@@ -29,11 +32,12 @@ export class Housekeeping {
   }
 
   async beforeFirstPod(): Promise<void> {
-    const { name } = this.#run.metadata;
+    const { name, uid } = this.#run.metadata;
+    const labels = { [RUN_LABEL]: uid };
     const written = this.#spec.podDisruptionBudget as JsonObject | undefined;
     if (!written) return;
-    const spec = { selector: { matchLabels: { [RUN_LABEL]: this.#run.metadata.uid } }, ...written };
-    const budget = { metadata: { name, ownerReferences: [ownerReferenceTo(this.#run)] }, spec };
+    const spec = { selector: { matchLabels: labels }, ...written };
+    const budget = { metadata: { name, labels, ownerReferences: [ownerReferenceTo(this.#run)] }, spec };
     await this.#resources(BUDGETS)
       .create(budget)
       .catch((error: unknown) => {
@@ -51,7 +55,7 @@ export class Housekeeping {
 
   /** Aborting the signal cuts the delay short, and leaves the pods. */
   async afterRun(succeeded: boolean, signal: AbortSignal): Promise<void> {
-    if (this.#spec.podDisruptionBudget) await this.#resources(BUDGETS).delete(this.#run.metadata.name);
+    if (this.#spec.podDisruptionBudget) await this.#resources(BUDGETS).deleteAll({ labelSelector: this.#selector });
     const claimsGo = succeeded || textAt(this.#spec, 'volumeClaimGC', 'strategy') === 'OnWorkflowCompletion';
     if (claimsGo && this.#spec.volumeClaimTemplates) await this.#deleteClaims();
     if (!this.#strategy || (this.#strategy === 'OnWorkflowSuccess' && !succeeded)) return;
@@ -66,13 +70,13 @@ export class Housekeeping {
 
   #deletePods(narrower: readonly string[], fieldSelector?: string): Promise<void> {
     const chosen = requirementsOf(valueAt(this.#spec, 'podGC', 'labelSelector'));
-    const labelSelector = [`${RUN_LABEL}=${this.#run.metadata.uid}`, ...narrower, ...chosen].join(',');
+    const labelSelector = [this.#selector, ...narrower, ...chosen].join(',');
     return this.#resources(PODS).deleteAll({ labelSelector, fieldSelector });
   }
 
   async #deleteClaims(): Promise<void> {
     const claims = this.#resources(CLAIMS);
-    const labelSelector = `${RUN_LABEL}=${this.#run.metadata.uid}`;
+    const labelSelector = this.#selector;
     await claims.deleteAll({ labelSelector });
     // Kubernetes protects a claim while any pod names it, even one that has ended and is kept for its logs.
     for (const { metadata } of await claims.list({ labelSelector, metadataOnly: true })) {

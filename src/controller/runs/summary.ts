@@ -35,6 +35,7 @@ export function summaryOf(kind: RunKind, object: RunObject, instanceId: string |
 }
 
 export function needsWork(summary: Summary): boolean {
+  if (!summary.isOurs) return false;
   if (summary.metadata.deletionTimestamp) return summary.hasFinalizer;
-  return summary.isUnsettled || (summary.isOurs && !summary.end);
+  return summary.isUnsettled || !summary.end;
 }
