@@ -19,4 +19,5 @@ export { realPodOf } from './pods.ts';
 export { retry } from './retry.ts';
 export type { Scope } from './scope.ts';
 export type * from './setup.ts';
+export { hasFailed, pathOf, wentWrong, withAllBelow } from './tree.ts';
 export { awaitReply, holdsLocks, locksHeldBy, sleep, waitForResume, waitUntil, withLocks } from './waits.ts';

@@ -1,6 +1,7 @@
 // A retry rehearses the old program to learn what each node was asked to do, then the new one to see how far the
 // past still answers. What the second rehearsal reached becomes the start of the next generation.
 import type { History, NodeRecord } from '../history.ts';
+import { withAllBelow } from '../tree.ts';
 import { Baseline } from './baseline.ts';
 import type { Rerun, RetryPlan, RetryRequest } from './contract.ts';
 import { eventsBetween, survivorsOf } from './events.ts';
@@ -49,10 +50,4 @@ function restartedDaemons(history: History, rehearsed: History): Rerun[] {
   return [...rehearsed.nodes.values()]
     .filter(({ ip, pod }) => ip !== undefined && !pod)
     .map(({ key }) => ({ node: history.node(key), reason: 'the daemon is needed again, and starts empty' }));
-}
-
-function withAllBelow(nodes: readonly NodeRecord[]): Set<NodeRecord> {
-  const all = new Set(nodes);
-  for (const { children } of all) for (const child of children) all.add(child);
-  return all;
 }
