@@ -19,6 +19,11 @@ export function entriesOf<T>(schema: s.Schema<T>): s.Schema<readonly Keyed<T>[]>
   };
 }
 
+export function oneOrMore<T>(item: s.Schema<T>): s.Schema<readonly T[]> {
+  return (node, report, field) =>
+    s.list(item)(node.kind === 'sequence' ? node : { ...node, kind: 'sequence', items: [node] }, report, field);
+}
+
 const anyNode: s.Schema<Node> = (node) => node;
 const typed: s.Schema<string> = (node) => asTyped(node);
 
@@ -39,8 +44,7 @@ function between(least: number, most: number, hint: string): s.Schema<number> {
 }
 
 const ordinal = between(1, Infinity, 'the first is 1');
-const ordinals: s.Schema<readonly number[]> = (node, report, field) =>
-  s.list(ordinal)(node.kind === 'sequence' ? node : { ...node, kind: 'sequence', items: [node] }, report, field);
+const ordinals = oneOrMore(ordinal);
 
 const fields = {
   attempt: ordinals,
@@ -105,6 +109,10 @@ export interface Mock {
   readonly answers: readonly Answer[];
   /** It comes from a project file, and may be meant for another run than this. */
   readonly isDefault?: boolean;
+}
+
+export function hasRealAnswer({ answers }: Mock): boolean {
+  return answers.some(({ real }) => real);
 }
 
 export const mocksSchema: s.Schema<readonly Mock[]> = s.convert(entriesOf(answers), (entries, report) =>

@@ -14,12 +14,12 @@ export function checkNames({ tasks = [], order = [] }: Expectation, directory: D
   }
 }
 
-/** `span` is the test's, for what it expects without saying so. */
+/** All but `order`. `span` is the test's, for what it expects without saying so. */
 export function judge(expected: Expectation | undefined, span: Span, trace: Trace, directory: Directory): Failure[] {
   const { run } = trace;
   if (!run) return [];
   const failures: Failure[] = [];
-  const { phase = 'Succeeded', tasks = [], order = [] } = expected ?? {};
+  const { phase = 'Succeeded', tasks = [] } = expected ?? {};
   if (run.phase !== phase) {
     const hint = expected?.phase ? undefined : `if it should, write "phase: ${run.phase}" under "expect"`;
     failures.push({ span: expected?.phase ? spanOf(expected, 'phase') : span, message: wrongPhase(run, phase), hint });
@@ -28,34 +28,19 @@ export function judge(expected: Expectation | undefined, span: Span, trace: Trac
   const declared = { params: [], outputs: directory.blueprint.roots[0].callee.outputs.map(({ name }) => name) };
   failures.push(...judgeDetails(expected, { path: run.path, ran: [run], isRepeated: false, declared }));
 
-  const find = (selector: Selector) => {
-    const selection = directory.select(selector);
-    if ('message' in selection) return undefined;
-    const groups = trace.find(selection);
-    const hasNoSuchItem =
-      groups.flat().length === 0 &&
-      trace
-        .find(selection, { anyItem: true })
-        .flat()
-        .some(({ wasSkipped }) => !wasSkipped);
-    if (!hasNoSuchItem) return { selection, groups };
-    failures.push({
-      span: selector.written.span,
-      message: `there was no "${selector.written.value}": its loop had no such item`,
-      hint: 'the first item is [0]',
-    });
-    return undefined;
-  };
-  for (const { selector, wanted } of tasks) {
-    const found = find(selector);
-    for (const group of found?.groups ?? [])
-      if (found) failures.push(...judgeTask(wanted, selector, group, found.selection));
-  }
-  for (const chain of order) {
-    const links = chain.map((selector) => ({ selector, all: find(selector)?.groups.flat() }));
-    failures.push(...judgeOrder(links));
-  }
+  for (const { selector, wanted } of tasks) failures.push(...judgeNamed(wanted, selector, trace, directory));
   return failures;
+}
+
+function judgeNamed(wanted: TaskExpectation, selector: Selector, trace: Trace, directory: Directory): Failure[] {
+  const selection = directory.select(selector);
+  if ('message' in selection) return [];
+  const groups = trace.find(selection);
+  const others = groups.flat().length === 0 ? trace.find(selection, { anyItem: true }).flat() : [];
+  if (others.every(({ wasSkipped }) => wasSkipped))
+    return groups.flatMap((group) => judgeTask(wanted, selector, group, selection));
+  const { span, value: name } = selector.written;
+  return [{ span, message: `there was no "${name}": its loop had no such item`, hint: 'the first item is [0]' }];
 }
 
 const VERBS = new Map([
@@ -197,22 +182,4 @@ function judgeElapsed(wanted: Omit<TaskExpectation, 'phase'>, { path, ran }: Sub
   return [
     { span: spanOf(wanted, 'elapsed'), message: `${quoted(odd?.path ?? path)} should take ${bound}, but ${took}` },
   ];
-}
-
-function judgeOrder(links: readonly { selector: Selector; all: readonly Occurrence[] | undefined }[]): Failure[] {
-  const failures: Failure[] = [];
-  let last: Occurrence | undefined;
-  for (const { selector, all } of links) {
-    const { span, value: name } = selector.written;
-    const ran = all?.filter(({ wasSkipped }) => !wasSkipped) ?? [];
-    if (all && ran.length === 0) failures.push({ span, message: `"${name}" has a place in the order, but never ran` });
-    const early = ran.find(({ startedAs }) => startedAs < (last?.endedAs ?? -1));
-    if (early)
-      failures.push({
-        span,
-        message: `"${early.path}" should start after "${last?.path}" has ended, but didn't wait for it`,
-      });
-    if (ran.length > 0) last = ran.reduce((a, b) => (b.endedAs > a.endedAs ? b : a));
-  }
-  return failures;
 }

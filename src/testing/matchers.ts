@@ -1,5 +1,5 @@
 // What a test may say of a value: that it is this, that it contains that, that it fits a pattern, or that it is absent.
-import { asTyped, s, type Node, type Span } from '../manifests/index.ts';
+import { asTyped, s, type Node, type Report, type Span } from '../manifests/index.ts';
 import { isSameValue } from '../mocks/index.ts';
 import { errorMessage } from '../system/index.ts';
 
@@ -19,19 +19,34 @@ type Test = Pick<Matcher, 'description' | 'accepts'>;
 const parts = (node: Node) => (node.kind === 'sequence' ? node.items : [node]).map(asTyped);
 const quoted = (node: Node) => parts(node).map((text) => JSON.stringify(text));
 
+/** Every text has the empty one in it. */
+function refuseEmpty(node: Node, report: Report, field: string): void {
+  const texts = parts(node);
+  if (texts.length > 0 && !texts.includes('')) return;
+  const hint = 'for no text at all, write {equals: ""}';
+  report.error('invalid-value', node, `${field} is empty, so anything would do`, hint);
+}
+
 const contains = (node: Node): Test => ({
   description: `contain ${quoted(node).join(' and ')}`,
   accepts: (actual) => parts(node).every((text) => actual?.includes(text)),
 });
 
 const OPERATORS: Readonly<Record<string, s.Schema<Test>>> = {
-  contains,
-  lacks: (node) => ({
-    description: `lack ${quoted(node).join(' and ')}`,
-    accepts: (actual) => actual !== undefined && !parts(node).some((text) => actual.includes(text)),
-  }),
+  contains(node, report, field) {
+    refuseEmpty(node, report, field);
+    return contains(node);
+  },
+  lacks(node, report, field) {
+    refuseEmpty(node, report, field);
+    return {
+      description: `lack ${quoted(node).join(' and ')}`,
+      accepts: (actual) => actual !== undefined && !parts(node).some((text) => actual.includes(text)),
+    };
+  },
   equals: (node) => equals(node),
-  matches(node, report) {
+  matches(node, report, field) {
+    refuseEmpty(node, report, field);
     try {
       const pattern = new RegExp(asTyped(node), 'm');
       return {
@@ -76,12 +91,6 @@ export const matcher: s.Schema<Matcher> = (node, report, field) => {
 /** For messages and logs, of which plain text need only be a part. */
 export const textMatcher: s.Schema<Matcher> = (node, report, field) => {
   if (node.kind === 'mapping') return operators(node, report, field);
-  if (parts(node).join('') === '')
-    report.error(
-      'invalid-value',
-      node,
-      `${field} is empty, so anything would do`,
-      'for no text at all, write {equals: ""}',
-    );
+  refuseEmpty(node, report, field);
   return { ...contains(node), span: node, isList: false };
 };

@@ -1,10 +1,14 @@
+import { maskerOf } from '../engine/masking.ts';
 import type { History } from '../kernel/index.ts';
+import { hasRealAnswer } from '../mocks/index.ts';
 import type { Coverage } from './coverage.ts';
 import { judge } from './expectations.ts';
+import { judgeOrder } from './order.ts';
 import type { Failure } from './schema.ts';
-import { simulate } from './simulate.ts';
+import { simulate, type Scene } from './simulate.ts';
 import type { Test, TestOptions } from './suite.ts';
 
+/** Secrets are masked in all of it. */
 export interface TestResult {
   readonly file: string;
   readonly name: string;
@@ -19,23 +23,33 @@ export interface TestResult {
 /** Only one test may run at a time in a process, since expressions read its clock. */
 export async function runTest(test: Test, options: TestOptions, coverage: Coverage): Promise<TestResult> {
   const began = performance.now();
-  const { name, spec, directory, run: prepared, startsAt } = test;
+  const { name, spec, directory, run, startsAt } = test;
   const { span } = spec.name;
-  const { trace, mocks, endless } = await simulate(
-    {
-      run: prepared,
-      blueprint: directory.blueprint,
-      mocks: [...test.mocks.own, ...test.mocks.shared],
-      startsAt,
-      stopAfterMs: spec.stopAfter,
-      suffix: 'test',
-    },
-    options,
-  );
-  const failures = endless
+  const masker = maskerOf(run.project.library);
+  const mask = (text: string) => masker.maskText(text);
+  const scene: Scene = {
+    run,
+    blueprint: directory.blueprint,
+    mocks: [...test.mocks.own, ...test.mocks.shared],
+    startsAt,
+    stopAfterMs: spec.stopAfter,
+    suffix: 'test',
+    mask,
+  };
+  const { trace, mocks, endless } = await simulate(scene, options);
+  coverage.add(trace);
+
+  const found: Failure[] = endless
     ? [{ span, ...endless }]
     : [...mocks.idleAmong(test.mocks.own), ...judge(spec.expect, span, trace, directory)];
-  coverage.add(trace);
-  const run = failures.length > 0 ? { history: trace.history, logs: trace.run?.logs() ?? '' } : undefined;
-  return { file: span.source.name, name, failures, elapsedMs: performance.now() - began, run };
+  const replay = scene.mocks.some(hasRealAnswer)
+    ? undefined
+    : async (slowKeys: ReadonlySet<string>) => (await simulate({ ...scene, slowKeys }, options)).trace;
+  for (const chain of (!endless && spec.expect?.order) || [])
+    found.push(...(await judgeOrder(chain, { trace, directory, replay })));
+
+  // Only now, so that a test can assert that a log lacks a Secret.
+  const failures = found.map((failure) => ({ ...failure, actual: failure.actual && mask(failure.actual) }));
+  const kept = failures.length > 0 ? { history: trace.history, logs: mask(trace.run?.logs() ?? '') } : undefined;
+  return { file: span.source.name, name, failures, elapsedMs: performance.now() - began, run: kept };
 }

@@ -1,16 +1,13 @@
 import { asTyped, isScalar, ORIGIN, s, Text, type Node, type Span } from '../manifests/index.ts';
-import { duration, entriesOf, mocksSchema, selectorOf, type Selector } from '../mocks/index.ts';
+import { duration, entriesOf, mocksSchema, oneOrMore, selectorOf, type Selector } from '../mocks/index.ts';
 import { matcher, textMatcher } from './matchers.ts';
-
-const oneOrMore =
-  <T>(item: s.Schema<T>): s.Schema<readonly T[]> =>
-  (node, report, field) =>
-    s.list(item)(node.kind === 'sequence' ? node : { ...node, kind: 'sequence', items: [node] }, report, field);
 
 const selector: s.Schema<Selector> = s.convert(s.scalarText, selectorOf);
 
 const bounds = s.object({ atLeast: duration, atMost: duration });
 const elapsed: s.Schema<{ readonly atLeast?: number; readonly atMost?: number }> = (node, report, field) => {
+  if (node.kind === 'mapping' && node.entries.size === 0)
+    report.error('missing-field', node, `${field} says nothing`, 'use atLeast or atMost');
   if (!isScalar(node)) return bounds(node, report, field);
   const ms = duration(node, report, field);
   return ms === undefined ? undefined : { atLeast: ms, atMost: ms };

@@ -3,8 +3,16 @@ import { configSourceFor } from '../dialect/index.ts';
 import { valueReaderFor } from '../engine/mocking.ts';
 import type { PreparedRun } from '../engine/selection.ts';
 import { withTimeFrom } from '../expr/go/clock.ts';
-import { execute, Limiter, type History, type JournalEvent, type NodeRecord, type RunSetup } from '../kernel/index.ts';
-import { pathOf, Positions, ScriptedMocks, type MockSetup } from '../mocks/index.ts';
+import {
+  execute,
+  Limiter,
+  type History,
+  type JournalEvent,
+  type Mocks,
+  type NodeRecord,
+  type RunSetup,
+} from '../kernel/index.ts';
+import { hasRealAnswer, pathOf, Positions, ScriptedMocks, type MockSetup } from '../mocks/index.ts';
 import { createMockDriver, MOCK_ARTIFACTS, refuseConnection, VirtualClock } from '../runtimes/mock/index.ts';
 import { MemoryLocks, memoryCache } from './memory.ts';
 import type { TestOptions } from './suite.ts';
@@ -23,6 +31,9 @@ export interface Scene extends Pick<MockSetup, 'blueprint' | 'mocks' | 'onPod'> 
   readonly stopAfterMs?: number;
   /** Ends a generated name. */
   readonly suffix: string;
+  readonly mask?: RunSetup['mask'];
+  /** The nodes whose pods start only when nothing else can go on at that moment. */
+  readonly slowKeys?: ReadonlySet<string>;
 }
 
 export interface Simulation {
@@ -45,7 +56,7 @@ export async function simulate(scene: Scene, options: TestOptions): Promise<Simu
     paramsOf: (node) => valuesOf(node).inputs,
   });
   const config = configSourceFor(run.resource, run.project.library);
-  const real = bound.some(({ answers }) => answers.some((answer) => answer.real))
+  const real = bound.some(hasRealAnswer)
     ? await (await import('./real-steps.ts')).openRealSteps(run, { clock, config }, options)
     : undefined;
 
@@ -83,6 +94,7 @@ export async function simulate(scene: Scene, options: TestOptions): Promise<Simu
         : clock.at(startsAt + stopAfterMs, () => deliver({ kind: 'stop' }, 1)),
     openLog: (key, container) => trace.openLog(key, container.name),
     observe,
+    mask: scene.mask,
   };
 
   const { name } = run.program;
@@ -93,13 +105,27 @@ export async function simulate(scene: Scene, options: TestOptions): Promise<Simu
     createdAt: startsAt,
   };
   await withTimeFrom(clock, async () => {
-    const finished = execute({ ...run.program.root(identity), startsSuspended: false, mocks }, setup);
+    const cast = scene.slowKeys ? slowing(mocks, scene.slowKeys, clock) : mocks;
+    const finished = execute({ ...run.program.root(identity), startsSuspended: false, mocks: cast }, setup);
     if (!(await clock.runUntil(finished, MOST_IDLE_TIMERS))) giveUp(stuck(trace.history, positions));
     await finished.catch((error: unknown) => {
       if (!endless) throw error;
     });
   }).finally(() => real?.close());
   return { trace, mocks, endless };
+}
+
+function slowing(mocks: Mocks, keys: ReadonlySet<string>, clock: VirtualClock): Mocks {
+  return {
+    bypassesCache: mocks.bypassesCache,
+    replyTo: (node) => mocks.replyTo(node),
+    remarkOn: (pod) => mocks.remarkOn(pod),
+    async runPod(node, ...rest) {
+      // Even a timer that is due waits until all is quiet.
+      if (keys.has(node.key)) await new Promise<void>((resolve) => clock.at(clock.now(), resolve));
+      return mocks.runPod(node, ...rest);
+    },
+  };
 }
 
 function stuck({ nodes }: History, positions: Positions): NonNullable<Simulation['endless']> {

@@ -1,12 +1,14 @@
 // What happened in a test's run, in the terms that its assertions use.
 import type { Blueprint, Call, NodeValues, Position, Step } from '../dialect/index.ts';
-import { History, type JournalEvent, type NamedValue, type NodeRecord } from '../kernel/index.ts';
+import { History, withAllBelow, type JournalEvent, type NamedValue, type NodeRecord } from '../kernel/index.ts';
 import { fits, pathOf, Positions, type Selection } from '../mocks/index.ts';
 import type { ContainerResult, PodAttempt } from '../pod/index.ts';
 import { matchesWildcard } from '../system/index.ts';
 
 /** One time that the run came to a task, an item of a loop or a step. */
 export interface Occurrence {
+  readonly node: NodeRecord;
+  readonly position?: Position;
   readonly path: string;
   readonly phase: string;
   readonly wasSkipped: boolean;
@@ -85,7 +87,7 @@ export class Trace {
     const groups = new Map<Call | Step, Occurrence[]>(selection.targets.map(({ call }) => [call, []]));
     const wantsItem = selection.calls.at(-1)?.item !== undefined || selection.step !== undefined;
     for (const visit of this.visits.values()) {
-      const { node, position } = visit;
+      const { position } = visit;
       const group = groups.get(position.call);
       if (!group || !fits(selection, position, { anyItem })) continue;
       if (
@@ -99,7 +101,7 @@ export class Trace {
         for (const [index, step] of steps.entries()) {
           const list = index === 0 ? group : (groups.get(step) ?? []);
           if (index > 0) groups.set(step, list);
-          list.push(this.#ofStep(node, step, `${pathOf(position)}/${step.name}`));
+          list.push(this.#ofStep(visit, step));
         }
       }
     }
@@ -120,7 +122,7 @@ export class Trace {
     const items = isLoop ? this.#itemsOf(visit).map((item) => this.#ofVisit(item)) : undefined;
     const whole = this.#ofNode(node, pathOf(position));
     const isIdle = items !== undefined && items.length > 0 && items.every(({ wasSkipped }) => wasSkipped);
-    return { ...whole, items, ...(isIdle && { phase: 'Skipped', wasSkipped: true }) };
+    return { ...whole, position, items, ...(isIdle && { phase: 'Skipped', wasSkipped: true }) };
   }
 
   #attemptsOf(node: NodeRecord): NodeRecord[] {
@@ -134,6 +136,7 @@ export class Trace {
     const containers = attempts.at(-1)?.pod?.containers.filter(({ role }) => role !== 'sidecar') ?? [];
     const wasSkipped = node.outcome?.phase === 'skipped';
     return {
+      node,
       path,
       phase: this.blueprint.phaseOf(node),
       wasSkipped,
@@ -150,14 +153,16 @@ export class Trace {
     };
   }
 
-  #ofStep(node: NodeRecord, { container }: Step, path: string): Occurrence {
+  #ofStep({ node, position }: Visit, { name: step, container }: Step): Occurrence {
     const attempts = this.#attemptsOf(node);
     const resultIn = ({ pod }: NodeRecord) => pod?.containers.find(({ name }) => name === container);
     const last = attempts.at(-1) ?? node;
     const result = resultIn(last);
     const phase = phaseOfStep(result);
     return {
-      path,
+      node,
+      position,
+      path: `${pathOf(position)}/${step}`,
       phase,
       wasSkipped: phase === 'Skipped',
       message: (result?.blamed ? last.pod?.message : undefined) ?? '',
@@ -178,8 +183,7 @@ export class Trace {
   }
 
   #logsOf(node: NodeRecord, container?: string): string {
-    const within = new Set([node]);
-    for (const { children } of within) for (const child of children) within.add(child);
+    const within = withAllBelow([node]);
     const isWanted = (chunk: Chunk) =>
       within.has(this.history.node(chunk.key)) && (container ?? chunk.container) === chunk.container;
     // A mock's text needs no line break at its end, but two steps' must not run together.

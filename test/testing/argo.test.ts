@@ -150,6 +150,15 @@ describe('work that is no pod', () => {
   });
 });
 
+test.each([
+  [{ parallelism: 1 }, []],
+  [{}, [expect.stringContaining('should start after')]],
+])('with %j, an order of items is judged by what enforces it', async (limit, complaints) => {
+  const main = { name: 'main', steps: [[{ name: 'each', template: 'work', withItems: [1, 2] }]], ...limit };
+  const content = workflow([main, { name: 'work', container: { image: 'busybox' } }]);
+  expect(await complaintsOf(content, { expect: { order: ['each[0]', 'each[1]'] } })).toEqual(complaints);
+});
+
 test('hooks, exit handlers and templates chosen during the run have names', async () => {
   const main = dag('main', [
     call('a', 'source', { hooks: { exit: { template: 'idle' } }, withItems: [1, 2] }),

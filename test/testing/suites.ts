@@ -2,7 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Report } from '../../src/manifests/index.ts';
-import { Coverage, loadSuite, runTest } from '../../src/testing/index.ts';
+import { Coverage, loadSuite, runTest, type TestResult } from '../../src/testing/index.ts';
 import { scratchFolder } from '../support/windlass.ts';
 
 const textOf = (content) => (typeof content === 'string' ? content : JSON.stringify(content, null, 1));
@@ -14,11 +14,12 @@ export async function runSuite(pipeline, suite) {
   writeFileSync(join(folder, 'p.test.yaml'), textOf(suite));
   const [report, coverage, options] = [new Report(), new Coverage(), { offline: true, warn: () => undefined }];
   const loaded = await loadSuite(join(folder, 'p.test.yaml'), options, report);
-  const failures: string[] = [];
-  for (const each of loaded?.tests ?? []) failures.push(...(await runTest(each, options, coverage)).failures.map(said));
+  const results: TestResult[] = [];
+  for (const each of loaded?.tests ?? []) results.push(await runTest(each, options, coverage));
+  const failures = results.flatMap((result) => result.failures.map(said));
   const errors = report.diagnostics.filter(({ severity }) => severity === 'error').map(said);
   const gaps = coverage.goals.filter(({ isMet }) => !isMet).map(({ lack }) => lack);
-  return { errors, failures, gaps, ran: loaded?.tests.length ?? 0 };
+  return { errors, failures, gaps, results, ran: loaded?.tests.length ?? 0 };
 }
 
 /** All that is wrong with one test. */

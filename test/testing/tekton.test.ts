@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { secret } from '../support/manifests.ts';
 import { declared, keys, named, pipelineRun, sh, task, taskRun, when } from '../tekton/build.ts';
 import { complaintsOf, runSuite } from './suites.ts';
 
@@ -165,6 +166,14 @@ test.each([
   ],
   ['a wrong time', { expect: { elapsed: { atLeast: '1s' } } }, /should take at least 1s, but took 0s/],
   ['an order that nothing enforces', { expect: { order: ['build', 'lint'] } }, /"lint" should start after "build"/],
+  [
+    'an order that holds by luck',
+    { params: { env: 'prod' }, expect: { order: ['lint', 'deploy'] } },
+    /nothing makes it wait/,
+  ],
+  ['an empty list of texts', { expect: { logs: { contains: [] } } }, /anything would do/],
+  ['an empty pattern', { expect: { message: { matches: '' } } }, /anything would do/],
+  ['no bounds on the time', { expect: { elapsed: {} } }, /says nothing/],
   ['an order of what never ran', { expect: { order: ['build', 'deploy'] } }, /never ran/],
 ])('%s is never a pass', async (_, spec, complaint) => {
   expect(await complaintsOf(PIPELINE, spec)).toEqual([expect.stringMatching(complaint)]);
@@ -178,6 +187,14 @@ test('a mock of a task that the test skips is fine, and the most particular mock
 
 test.each(['', 'tests: []', 'tests:', 'params: {}'])('a file of %j has no tests', async (text) => {
   expect((await runSuite(PIPELINE, text)).errors).toEqual([expect.stringMatching(/holds no tests|needs "tests"/)]);
+});
+
+test('a failure shows no Secret, and a test can tell that one was printed', async () => {
+  const items = [secret('login', { token: 'a-long-token' }), PIPELINE];
+  const mocks = { lint: { stdout: 'using a-long-token' } };
+  const tests = [{ name: 't', mocks, expect: { logs: { lacks: 'long-tok' } } }];
+  const { results } = await runSuite({ apiVersion: 'v1', kind: 'List', items }, { tests });
+  expect(results).toMatchObject([{ failures: [{ actual: 'using ***' }], run: { logs: 'using ***' } }]);
 });
 
 test('coverage adds up over tests', async () => {
