@@ -1,14 +1,14 @@
 import { gunzipSync } from 'node:zlib';
 import { accountPullSecrets, configSourceFor } from '../dialect/index.ts';
 import type { Descriptor } from '../images/index.ts';
-import { didYouMean, Report } from '../manifests/index.ts';
+import { didYouMean, Report, textAt } from '../manifests/index.ts';
 import { parseImageReference, pullSecretLogins } from '../pod/index.ts';
 import { errorMessage } from '../system/index.ts';
 import type { Context } from './context.ts';
 import { invalidParam, ResolverFault, tooLarge } from './fault.ts';
 import type { Params } from './params.ts';
 import { MAX_DEFINITION_BYTES, type Resolver } from './resolver.ts';
-import { textAt, withoutCredentials } from './web.ts';
+import { withoutCredentials } from './web.ts';
 
 const MAX_OBJECTS = 20;
 /** Room for a definition and the archive around it. */

@@ -79,26 +79,3 @@ function connectionFault(host: string, error: unknown): ResolverFault {
     unreachable,
   });
 }
-
-// In a server's JSON, a field of the wrong type counts as missing.
-
-function valueAt(json: unknown, path: readonly string[]): unknown {
-  return path.reduce(
-    (value, name) => (value && typeof value === 'object' ? Reflect.get(value, name) : undefined),
-    json,
-  );
-}
-
-export function textAt(json: unknown, ...path: string[]): string | undefined {
-  const value = valueAt(json, path);
-  return typeof value === 'string' && value !== '' ? value : undefined;
-}
-
-export function listAt(json: unknown, ...path: string[]): readonly unknown[] {
-  const value = valueAt(json, path);
-  return Array.isArray(value) ? value : [];
-}
-
-export function isSetAt(json: unknown, ...path: string[]): boolean {
-  return valueAt(json, path) === true;
-}

@@ -1,14 +1,6 @@
 // Reading JSON that a caller wrote, of which nothing can be assumed.
-import type { Json, JsonObject } from '../manifests/index.ts';
+import { isList, isObject, type Json, type JsonObject } from '../manifests/index.ts';
 import { Refusal } from './refusal.ts';
-
-export function isObject(value: Json | undefined): value is JsonObject {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
-export function isList(value: Json | undefined): value is readonly Json[] {
-  return Array.isArray(value);
-}
 
 // Each of these takes a field that is absent or null for an empty one, as Go does, and refuses one of another type.
 

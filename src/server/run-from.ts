@@ -1,7 +1,7 @@
-import type { Json, JsonObject } from '../manifests/index.ts';
+import { isList, isObject, type Json, type JsonObject } from '../manifests/index.ts';
 import { workflowOf, type CronWorkflow } from '../schedule/index.ts';
 import type { Definition } from './backend.ts';
-import { isList, isObject, objectAt, objectsAt, textAt, withMetadata } from './json.ts';
+import { objectAt, objectsAt, textAt, withMetadata } from './json.ts';
 import { KINDS } from './kinds.ts';
 import { Refusal } from './refusal.ts';
 

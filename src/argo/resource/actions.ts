@@ -7,11 +7,11 @@ import {
   type OwnerReference,
   type ResourceType,
 } from '../../kubernetes/index.ts';
-import type { Json, JsonObject } from '../../manifests/index.ts';
+import { isObject, textAt, type Json, type JsonObject } from '../../manifests/index.ts';
 import { pause } from '../../system/index.ts';
 import { ResourceFault } from './fault.ts';
 import type { Flags } from './flags.ts';
-import { isObject, memberOf } from './values.ts';
+import { memberOf } from './values.ts';
 
 export interface Order extends Flags {
   readonly action: string;
@@ -47,11 +47,6 @@ const CASCADES = new Map([
   ['false', 'Orphan'],
   ['foreground', 'Foreground'],
 ] as const);
-
-const textAt = (value: Json | undefined, ...path: string[]) => {
-  const found = path.reduce(memberOf, value);
-  return typeof found === 'string' && found !== '' ? found : undefined;
-};
 
 /** Does what kubectl would, and gives the objects that are left. */
 export async function act(client: KubeClient, order: Order, signal: AbortSignal): Promise<Acted[]> {

@@ -1,7 +1,7 @@
 // `successCondition` and `failureCondition`: Kubernetes' label selectors, whose keys are paths into the object.
-import type { Json } from '../../manifests/index.ts';
+import { isList, type Json } from '../../manifests/index.ts';
 import { ResourceFault } from './fault.ts';
-import { isList, memberOf, textOf } from './values.ts';
+import { memberOf, textOf } from './values.ts';
 
 export interface Condition {
   readonly written: string;

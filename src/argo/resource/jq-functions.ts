@@ -1,6 +1,6 @@
-import type { Json } from '../../manifests/index.ts';
+import { isList, isObject, type Json } from '../../manifests/index.ts';
 import { ResourceFault } from './fault.ts';
-import { childrenOf, isList, isObject, jsonOf, memberOf, sortedEntries, textOf } from './values.ts';
+import { childrenOf, jsonOf, memberOf, sortedEntries, textOf } from './values.ts';
 
 /** One input, and any number of outputs. */
 export type Filter = (input: Json) => readonly Json[];

@@ -1,7 +1,7 @@
 // kubectl's JSONPath: a template with paths in braces. As with `kubectl get`, what isn't there prints as nothing.
-import type { Json } from '../../manifests/index.ts';
+import { isList, type Json } from '../../manifests/index.ts';
 import { ResourceFault } from './fault.ts';
-import { childrenOf, isList, memberOf, textOf } from './values.ts';
+import { childrenOf, memberOf, textOf } from './values.ts';
 
 type Step = (value: Json) => readonly Json[];
 type Path = (value: Json, root: Json) => readonly Json[];

@@ -1,8 +1,4 @@
-import type { Json, JsonObject } from '../../manifests/index.ts';
-
-export const isList = (value: Json | undefined): value is readonly Json[] => Array.isArray(value);
-export const isObject = (value: Json | undefined): value is JsonObject =>
-  typeof value === 'object' && value !== null && !isList(value);
+import { isList, isObject, type Json, type JsonObject } from '../../manifests/index.ts';
 
 export function memberOf(value: Json | undefined, key: string): Json | undefined {
   return isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;

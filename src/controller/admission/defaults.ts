@@ -1,6 +1,5 @@
 // windlass needs no defaults written down. tkn does: it refuses a param with no type, and finds a Task's runs by `kind`.
-import type { Json, JsonObject } from '../../manifests/index.ts';
-import { isList, isObject, valueAt } from '../../tekton/conversion/json.ts';
+import { isList, isObject, valueAt, type Json, type JsonObject } from '../../manifests/index.ts';
 import type { AdmissionRequest } from './review.ts';
 
 export function defaultsFor({ object }: AdmissionRequest): object {
@@ -16,7 +15,7 @@ export function defaultsFor({ object }: AdmissionRequest): object {
 type Default = readonly [path: readonly (string | number)[], value: string];
 
 function taskKind(run: JsonObject): Default[] {
-  const ref = valueAt(run, ['spec', 'taskRef']);
+  const ref = valueAt(run, 'spec', 'taskRef');
   return isObject(ref) && !ref.kind && !ref.resolver && !ref.apiVersion ? [[['spec', 'taskRef', 'kind'], 'Task']] : [];
 }
 
@@ -25,7 +24,7 @@ function paramTypes(definition: JsonObject): Default[] {
     ['spec', 'params'],
     ['spec', 'inputs', 'params'],
   ].flatMap((path) => {
-    const params = valueAt(definition, path);
+    const params = valueAt(definition, ...path);
     return (isList(params) ? params : []).flatMap((param, index): Default[] =>
       isObject(param) && !param.type ? [[[...path, index, 'type'], impliedType(param)]] : [],
     );

@@ -1,9 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
 import { DIALECTS } from '../../engine/dialects.ts';
 import type { KubeClient, KubeObject } from '../../kubernetes/index.ts';
-import { Library, Report, type Diagnostic, type JsonObject, type Resource } from '../../manifests/index.ts';
+import {
+  isObject,
+  Library,
+  Report,
+  valueAt,
+  type Diagnostic,
+  type JsonObject,
+  type Resource,
+} from '../../manifests/index.ts';
 import { errorMessage } from '../../system/index.ts';
-import { isObject, valueAt } from '../../tekton/conversion/json.ts';
 import { isAboutMissing } from '../input/faults.ts';
 import { inputOf, Lookups, resourceOf } from '../input/lookups.ts';
 import { describeDiagnostic, pathTo } from './describe.ts';
@@ -68,7 +75,7 @@ function uncontrolled({ spec }: JsonObject): unknown {
 }
 
 function isUnderWay({ status }: JsonObject): boolean {
-  const has = (...fields: string[]) => fields.some((field) => valueAt(status, [field]));
+  const has = (...fields: string[]) => fields.some((field) => valueAt(status, field));
   return has('startTime', 'startedAt') && !has('completionTime', 'finishedAt');
 }
 

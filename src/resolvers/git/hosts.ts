@@ -1,6 +1,7 @@
 // The APIs of git hosts, as far as reading one file takes.
+import { listAt, textAt } from '../../manifests/index.ts';
 import { ResolverFault } from '../fault.ts';
-import { getBytes, getJson, listAt, segment, textAt } from '../web.ts';
+import { getBytes, getJson, segment } from '../web.ts';
 
 interface Host {
   /** Of its public service. */

@@ -1,10 +1,10 @@
 // The hub resolver: Artifact Hub, and Tekton Hub before it.
-import { parseDocuments, Report, Source, toJson } from '../../manifests/index.ts';
+import { listAt, parseDocuments, Report, Source, textAt, toJson, valueAt } from '../../manifests/index.ts';
 import type { Context } from '../context.ts';
 import { ResolverFault } from '../fault.ts';
 import { KINDS, type Params } from '../params.ts';
 import type { Downloaded, Resolver } from '../resolver.ts';
-import { checkWebUrl, getJson, isSetAt, listAt, originOfContent, segment, textAt } from '../web.ts';
+import { checkWebUrl, getJson, originOfContent, segment } from '../web.ts';
 import { parseConstraint } from './constraint.ts';
 
 type HubType = keyof typeof HUBS;
@@ -22,7 +22,8 @@ const HUBS = {
   artifact: {
     path: ({ kind, catalog, name }: Pick<Entry, 'kind' | 'catalog' | 'name'>) =>
       `api/v1/packages/tekton-${kind}/${segment(catalog)}/${segment(name)}`,
-    releases: (json: unknown) => listAt(json, 'available_versions').filter((each) => !isSetAt(each, 'prerelease')),
+    releases: (json: unknown) =>
+      listAt(json, 'available_versions').filter((each) => valueAt(each, 'prerelease') !== true),
     suffix: '',
     field: 'manifestRaw',
   },

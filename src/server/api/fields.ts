@@ -1,6 +1,5 @@
 // The `fields` parameter: dotted paths to keep or, after a leading dash, to leave out. Lists are looked through.
-import type { Json, JsonObject } from '../../manifests/index.ts';
-import { isList, isObject } from '../json.ts';
+import { isList, isObject, type Json, type JsonObject } from '../../manifests/index.ts';
 
 /** For the part of a response that stands at `prefix`, such as `items.`. */
 export function fieldPicker(fields = '', prefix = ''): (value: JsonObject) => JsonObject {

@@ -1,8 +1,8 @@
 // What can be done to a run, by the last word of the route. Each gives the run to answer with.
 import type { NodeRecord, Signal } from '../../kernel/index.ts';
-import type { Json, JsonObject } from '../../manifests/index.ts';
+import { isObject, type Json, type JsonObject } from '../../manifests/index.ts';
 import type { Backend, OpenRun, RunSummary } from '../backend.ts';
-import { flagAt, isObject, listAt, pairsOf, textAt } from '../json.ts';
+import { flagAt, listAt, pairsOf, textAt } from '../json.ts';
 import { Refusal } from '../refusal.ts';
 import { selectNodes } from './nodes.ts';
 

@@ -1,6 +1,6 @@
 import type { Context } from 'hono';
-import type { Json, JsonObject } from '../../manifests/index.ts';
-import { isObject, objectsAt, textAt } from '../json.ts';
+import { isObject, type Json, type JsonObject } from '../../manifests/index.ts';
+import { objectsAt, textAt } from '../json.ts';
 import { Refusal } from '../refusal.ts';
 
 export async function bodyOf(c: Context): Promise<JsonObject> {

@@ -1,7 +1,6 @@
 // Reads what a form needs from a stored definition. In a cluster nobody may have checked it, so nothing is refused.
-import { DiagnosticError, type Json, type JsonObject } from '../../manifests/index.ts';
+import { DiagnosticError, isList, isObject, type Json, type JsonObject } from '../../manifests/index.ts';
 import type { Definition } from '../backend.ts';
-import { isList, isObject } from '../json.ts';
 import { ORIGIN_LABELS } from './run-head.ts';
 import type { Parameter, Schedule, Template } from './wire.ts';
 

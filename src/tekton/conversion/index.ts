@@ -1,8 +1,8 @@
 // Converts a cluster's objects between Tekton's API versions, so that converting back gives the very same object.
 import { hash } from 'node:crypto';
-import type { Json, JsonObject } from '../../manifests/index.ts';
+import { isList, isObject, valueAt, type Json, type JsonObject } from '../../manifests/index.ts';
 import { PART_OF_KIND } from '../versions/parts.ts';
-import { canonical, difference, isList, isObject, valueAt, withValue, type Difference } from './json.ts';
+import { canonical, difference, withValue, type Difference } from './json.ts';
 import { move, toNewest, toOlder } from './layout.ts';
 
 /** Followed by a version. It holds how the spec differed there from what converting back would give. */
@@ -23,7 +23,7 @@ export function convertObject(object: JsonObject, apiVersion: string): JsonObjec
   const converted = { ...object, apiVersion, ...(status && { status }) };
   if (!isObject(object.spec)) return converted;
 
-  const memo = readMemo(valueAt(object, ['metadata', 'annotations', REMEMBERED + to]), object.spec);
+  const memo = readMemo(valueAt(object, 'metadata', 'annotations', REMEMBERED + to), object.spec);
   const spec = memo.reduce<Json>(
     (whole, [path, value]) => withValue(whole, path, value) ?? {},
     relaid(object.spec, from, to),
@@ -49,7 +49,7 @@ const fingerprint = (spec: Json) => hash('sha256', canonical(settled(spec))).sli
 function readMemo(written: Json | undefined, spec: Json): Difference {
   try {
     const { of, lost } = JSON.parse(typeof written === 'string' ? written : '{}') as { of?: string; lost?: Json };
-    const isSound = isList(lost) && lost.every((change) => isList(valueAt(change, [0])));
+    const isSound = isList(lost) && lost.every((change) => isList(valueAt(change, 0)));
     return isSound && of === fingerprint(spec) ? (lost as Difference) : [];
   } catch {
     return [];
@@ -58,7 +58,7 @@ function readMemo(written: Json | undefined, spec: Json): Difference {
 
 function annotated(object: JsonObject, changes: Readonly<Record<string, string | undefined>>): JsonObject {
   const path = ['metadata', 'annotations'];
-  const before = valueAt(object, path);
+  const before = valueAt(object, ...path);
   const all = Object.entries({ ...(isObject(before) && before), ...changes }).filter(
     ([, value]) => value !== undefined,
   );

@@ -1,23 +1,11 @@
-import type { Json, JsonObject } from '../../manifests/index.ts';
+import { isList, isObject, valueAt, type Json } from '../../manifests/index.ts';
 
-export const isList = (value: Json | undefined): value is readonly Json[] => Array.isArray(value);
-export const isObject = (value: Json | undefined): value is JsonObject =>
-  typeof value === 'object' && value !== null && !isList(value);
-
-export type Path = readonly (string | number)[];
-
-export function valueAt(root: Json | undefined, path: Path): Json | undefined {
-  return path.reduce<Json | undefined>(
-    (value, key) =>
-      typeof value === 'object' && value && Object.hasOwn(value, key) ? (value as JsonObject)[key] : undefined,
-    root,
-  );
-}
+type Path = readonly (string | number)[];
 
 /** A copy with the value set or, given none, left out. */
 export function withValue(root: Json | undefined, [key, ...deeper]: Path, value: Json | undefined): Json | undefined {
   if (key === undefined) return value;
-  const inner = withValue(valueAt(root, [key]), deeper, value);
+  const inner = withValue(valueAt(root, key), deeper, value);
   if (isList(root)) return root.map((item, index) => (index === key ? (inner ?? null) : item));
   const entries = Object.entries({ ...(isObject(root) && root), [key]: inner });
   return Object.fromEntries(entries.filter(([, member]) => member !== undefined));
@@ -30,7 +18,7 @@ export function difference(from: Json | undefined, to: Json | undefined, path: P
   const isAlike = isList(from) && isList(to) ? from.length === to.length : isObject(from) && isObject(to);
   if (!isAlike) return from === to ? [] : [to === undefined ? [path] : [path, to]];
   const keys = isList(to) ? [...to.keys()] : [...new Set([from, to].flatMap((each) => Object.keys(each ?? {})))];
-  return keys.flatMap((key) => difference(valueAt(from, [key]), valueAt(to, [key]), [...path, key]));
+  return keys.flatMap((key) => difference(valueAt(from, key), valueAt(to, key), [...path, key]));
 }
 
 /** The same text, whatever the order of keys. */

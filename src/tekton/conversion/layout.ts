@@ -1,9 +1,9 @@
 // A spec as another version lays it out. It may be partial or faulty: what isn't understood stays where it is.
-import type { Json, JsonObject } from '../../manifests/index.ts';
+import { isList, isObject, valueAt, type Json, type JsonObject } from '../../manifests/index.ts';
 import { HOME_FOLDER, WORKSPACE_ROOT } from '../layout.ts';
 import { bracedVariables } from '../versions/braces.ts';
 import { LAYOUTS, type Part } from '../versions/parts.ts';
-import { isList, isObject, valueAt, withValue } from './json.ts';
+import { withValue } from './json.ts';
 
 /** Of the places that v1 has moved, those that v1beta1 used. v1alpha1 took them too, in its last releases. */
 const IN_V1BETA1: Readonly<Partial<Record<Part, readonly string[]>>> = {
@@ -55,12 +55,12 @@ function withinParts(object: JsonObject, part: Part, change: (value: Json, part:
 /** Where the new place is taken, only two lists can become one. */
 export function move(object: JsonObject, from: string, to: string): JsonObject {
   const [source, target] = [from.split('.'), to.split('.')];
-  const [value, present] = [valueAt(object, source), valueAt(object, target)];
+  const [value, present] = [valueAt(object, ...source), valueAt(object, ...target)];
   const joined = present === undefined ? value : isList(value) && isList(present) ? [...value, ...present] : undefined;
-  const holder = target.length > 1 ? valueAt(object, target.slice(0, -1)) : undefined;
+  const holder = target.length > 1 ? valueAt(object, ...target.slice(0, -1)) : undefined;
   if (value === undefined || joined === undefined || !isObject(holder ?? {})) return object;
   const outer = source.slice(0, -1);
-  const isLast = outer.length > 0 && Object.keys(valueAt(object, outer) ?? {}).length === 1;
+  const isLast = outer.length > 0 && Object.keys(valueAt(object, ...outer) ?? {}).length === 1;
   return withValue(withValue(object, isLast ? outer : source, undefined), target, joined) as JsonObject;
 }
 
@@ -77,10 +77,10 @@ function reworded(object: JsonObject, part: Part, version: string): JsonObject {
 /** Steps of v1alpha1 got these without asking; in v1 the image decides. */
 function withOldDefaults(task: JsonObject): JsonObject {
   const template = task.stepTemplate ?? {};
-  const env = valueAt(template, ['env']) ?? [];
+  const env = valueAt(template, 'env') ?? [];
   if (!isObject(template) || !isList(env)) return task;
   const hasFolder = Object.keys(template).some((field) => field.toLowerCase() === 'workingdir');
-  const hasHome = env.some((variable) => valueAt(variable, ['name']) === 'HOME');
+  const hasHome = env.some((variable) => valueAt(variable, 'name') === 'HOME');
   const home = hasHome ? {} : { env: [{ name: 'HOME', value: HOME_FOLDER }, ...env] };
   return { ...task, stepTemplate: { ...(!hasFolder && { workingDir: WORKSPACE_ROOT }), ...template, ...home } };
 }
