@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Database } from '../../src/store/database.ts';
 import { MIGRATIONS } from '../../src/store/format.ts';
+import { serving } from '../support/server.ts';
 import { project, runtime } from '../support/windlass.ts';
 
 const formats = readdirSync(import.meta.dirname).filter((name) => /^\d+$/.test(name));
@@ -45,5 +46,20 @@ describe.each(formats)('a home in format %s', (format) => {
     const { windlass } = restored(format);
     expect(await windlass('resume', 'tekton-killed')).toMatchObject({ code: 0, lines: ['[second/say] two after 1'] });
     expect(await windlass('resume', 'argo-killed', 'gate')).toMatchObject({ code: 0, lines: ['[last] got ["a","b"]'] });
+  });
+});
+
+describe.each(formats.filter((format) => format !== '1'))('a home in format %s, which a server has used', (format) => {
+  test("shows a retried run's last generation", async () => {
+    expect((await restored(format).windlass('logs', 'argo-retried')).logs).toEqual(['a', 'b', 'c']);
+  });
+
+  test("gives the server its templates, its runs' labels, and the run that it was working on", async () => {
+    const { api, finished } = await serving(restored(format));
+    const names = async (path) => (await api('GET', path)).items.map(({ metadata }) => metadata.name);
+    expect(await names('workflow-templates/default')).toEqual(['gated']);
+    expect(await names('workflows/default?listOptions.labelSelector=team%3Dblue')).toEqual(['argo-retried']);
+    await api('PUT', 'workflows/default/served/resume', {});
+    expect((await finished('workflows/default/served')).status.phase).toBe('Succeeded');
   });
 });
