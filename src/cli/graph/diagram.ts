@@ -19,7 +19,8 @@ export type Shape = 'plain' | 'group' | 'guarded';
 interface Edge {
   readonly from: string;
   readonly to: string;
-  /** `calls` leads from a node to a box. */
+  /** Set if it leads to another box as a whole, of which `to` is the first node. */
+  readonly box?: string;
   readonly kind: 'waits' | 'finally' | 'calls';
   readonly label?: string;
 }
@@ -51,7 +52,8 @@ export function diagramOf(title: string, { roots: [entry, ...hooks] }: Blueprint
           calls: callee.calls,
         };
         groups.set(callee, group);
-        edges.push({ from: id, to: group.id, kind: 'calls', label: callee === owner ? 'recursion' : undefined });
+        const target = callee === owner ? { label: 'recursion' } : { box: group.id };
+        edges.push({ from: id, to: `${group.id}n0`, kind: 'calls', ...target });
       }
       const shape: Shape = callee.kind === 'group' ? 'group' : call.when ? 'guarded' : 'plain';
       const called = calleeOf(call);

@@ -10,8 +10,6 @@ const label = (...lines: readonly string[]) =>
   `label="${lines.map((line) => line.replace(/["\\]/g, '\\$&').replaceAll('&', '&amp;')).join('\\n')}"`;
 
 export function asDot({ boxes, edges }: Diagram): string {
-  const boxOf = new Map(boxes.flatMap(({ id, nodes }) => nodes.map((node) => [node.id, id])));
-  const firstIn = new Map(boxes.map(({ id, nodes }) => [id, nodes[0]?.id]));
   const lines = [
     'digraph {',
     '  compound=true;',
@@ -22,13 +20,13 @@ export function asDot({ boxes, edges }: Diagram): string {
       ...nodes.map((node) => `    ${node.id} [${label(...node.lines)}${SHAPES[node.shape]}];`),
       '  }',
     ]),
-    ...edges.map(({ from, to, kind, label: text }) => {
+    ...edges.map(({ from, to, box, kind, label: text }) => {
       const attributes = [
         text && label(text),
         kind !== 'waits' && 'style=dashed',
-        kind === 'calls' && boxOf.get(from) !== to && `lhead=cluster_${to}`,
+        box && `lhead=cluster_${box}`,
       ].filter(Boolean);
-      return `  ${from} -> ${firstIn.get(to) ?? to}${attributes.length > 0 ? ` [${attributes.join(', ')}]` : ''};`;
+      return `  ${from} -> ${to}${attributes.length > 0 ? ` [${attributes.join(', ')}]` : ''};`;
     }),
     '}',
   ];

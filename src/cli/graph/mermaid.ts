@@ -11,8 +11,6 @@ const escaped = (text: string) => text.replace(/["#$%&*<>\\_`|]/g, (character) =
 const label = (...lines: readonly string[]) => `"${lines.map(escaped).join('<br>') || ' '}"`;
 
 export function asMermaid({ boxes, edges }: Diagram): string {
-  const boxOf = new Map(boxes.flatMap(({ id, nodes }) => nodes.map((node) => [node.id, id])));
-  const firstIn = new Map(boxes.map(({ id, nodes }) => [id, nodes[0]?.id]));
   const lines = [
     'flowchart TD',
     ...boxes.flatMap(({ id, title, nodes }) => [
@@ -20,11 +18,10 @@ export function asMermaid({ boxes, edges }: Diagram): string {
       ...nodes.map((node) => `    ${node.id}${BRACKETS[node.shape].join(label(...node.lines))}`),
       '  end',
     ]),
-    ...edges.map(({ from, to, kind, label: text }) => {
-      // Mermaid draws no edge from a node to the box around it.
-      const target = boxOf.get(from) === to ? firstIn.get(to) : to;
-      return `  ${from} ${kind === 'waits' ? '-->' : '-.->'}${text ? `|${label(text)}|` : ''} ${target}`;
-    }),
+    ...edges.map(
+      ({ from, to, box, kind, label: text }) =>
+        `  ${from} ${kind === 'waits' ? '-->' : '-.->'}${text ? `|${label(text)}|` : ''} ${box ?? to}`,
+    ),
   ];
   return `${lines.join('\n')}\n`;
 }
