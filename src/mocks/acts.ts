@@ -1,7 +1,7 @@
 // Turns the answers of mocks into what containers and other work do.
 import type { Output, Position } from '../dialect/index.ts';
 import type { Reply } from '../kernel/index.ts';
-import type { Act, ArtifactLocation, ContainerPlan, PodPlan } from '../pod/index.ts';
+import { everyContainerOf, type Act, type ArtifactLocation, type ContainerPlan, type PodPlan } from '../pod/index.ts';
 import type { Answer } from './schema.ts';
 import { textOf } from './values.ts';
 
@@ -26,7 +26,7 @@ export function actsFor(plan: PodPlan, casting: Casting, saysSo: boolean): Map<s
   const { whole, steps, actsAll } = casting;
   const lead = leadOf(plan);
   const acts = new Map<string, Act>();
-  for (const container of [...plan.initContainers, ...plan.sidecars, ...plan.containers]) {
+  for (const container of everyContainerOf(plan)) {
     const own = steps.get(container.name);
     if (own ? own.real : !actsAll) continue;
     const answer = own ?? (container === lead ? whole : undefined);

@@ -1,13 +1,20 @@
 import type { Blueprint, Position } from '../dialect/index.ts';
 import type { Mocks, NamedValue, NodeRecord, Reply } from '../kernel/index.ts';
 import { spanOf, type Diagnostic } from '../manifests/index.ts';
-import type { ActClock, PodAttempt, PodDriver, PodPlan, PodResult } from '../pod/index.ts';
+import {
+  everyContainerOf,
+  type ActClock,
+  type PodAttempt,
+  type PodDriver,
+  type PodPlan,
+  type PodResult,
+} from '../pod/index.ts';
 import { createMockDriver } from '../runtimes/mock/index.ts';
 import { matchesWildcard } from '../system/index.ts';
 import { actsFor, replyFor } from './acts.ts';
 import { replaces, type BoundMock } from './bind.ts';
 import { Positions } from './positions.ts';
-import { CONDITIONS, type Answer } from './schema.ts';
+import { CONDITIONS, hasRealAnswer, type Answer } from './schema.ts';
 import { fits } from './selector.ts';
 import { isSameValue } from './values.ts';
 
@@ -40,7 +47,7 @@ export class ScriptedMocks implements Mocks {
     this.#setup = setup;
     this.#positions = new Positions(blueprint);
     this.#actor = createMockDriver(clock);
-    this.#amongReal = mode === 'real' || mocks.some(({ answers }) => answers.some(({ real }) => real));
+    this.#amongReal = mode === 'real' || mocks.some(hasRealAnswer);
     this.bypassesCache = mode !== 'test';
   }
 
@@ -53,7 +60,7 @@ export class ScriptedMocks implements Mocks {
     const actsAll = whole ? !whole.real : mode !== 'real';
     const acts = actsFor(plan, { position, whole, steps, actsAll, amongReal: this.#amongReal }, mode === 'real');
     if (acts.size === 0) return driver.run(plan, attempt);
-    const isWhole = acts.size === plan.initContainers.length + plan.sidecars.length + plan.containers.length;
+    const isWhole = acts.size === everyContainerOf(plan).length;
     return (isWhole ? this.#actor : driver).run(plan, { ...attempt, script: { clock, acts } });
   }
 

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { errorMessage, MachineError, onAbort, removeTree, startTimer } from '../system/index.ts';
 import { absentArtifacts, loadArtifacts } from './artifact-inputs.ts';
 import { plainView } from './container-spec.ts';
+import { everyContainerOf } from './containers.ts';
 import type { DriverSetup, PodAttempt, PodDriver } from './contract.ts';
 import { checkEnvironmentSources } from './environment.ts';
 import { podImages, type ImageSource } from './images.ts';
@@ -96,7 +97,7 @@ async function checkNeeds(
   { config }: DriverSetup,
   progress: PodProgress,
 ): Promise<void> {
-  const checks = [...plan.initContainers, ...plan.sidecars, ...plan.containers].map(async (container) => {
+  const checks = everyContainerOf(plan).map(async (container) => {
     if (progress.ended.has(container.name) || script?.acts.has(container.name)) return;
     try {
       for (const { volume } of container.mounts) volumes.root(volume);

@@ -2,6 +2,7 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { absentArtifacts, loadArtifacts } from './artifact-inputs.ts';
 import { plainView, prepareContainer } from './container-spec.ts';
+import { everyContainerOf } from './containers.ts';
 import type { DriverSetup, ShellRequest } from './contract.ts';
 import { PlanError } from './errors.ts';
 import { podImages } from './images.ts';
@@ -24,9 +25,7 @@ export async function runShell(
   setup: DriverSetup,
 ): Promise<number> {
   const { signal, hasTerminal } = request;
-  const container = [...plan.initContainers, ...plan.sidecars, ...plan.containers].find(
-    ({ name }) => name === request.container,
-  );
+  const container = everyContainerOf(plan).find(({ name }) => name === request.container);
   if (!container) throw new PlanError('config', `the pod has no container "${request.container}"`);
   const hasVolumes = existsSync(folder);
   const changes = request.isElsewhere ? undefined : [changesFolder(folder, container.name)].find(existsSync);

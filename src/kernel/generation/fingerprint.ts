@@ -1,10 +1,16 @@
 import { hash } from 'node:crypto';
-import type { ConfigRef, ConfigSource, ContainerPlan, PodPlan } from '../../pod/index.ts';
+import {
+  everyContainerOf,
+  type ConfigRef,
+  type ConfigSource,
+  type ContainerPlan,
+  type PodPlan,
+} from '../../pod/index.ts';
 
 const DIGEST_LENGTH = 16;
 
-export function digestOf(value: unknown): string {
-  return hash('sha256', JSON.stringify(value) ?? '', 'base64').slice(0, DIGEST_LENGTH);
+export function digestOf(value: unknown, replacer?: typeof withoutOrigins): string {
+  return hash('sha256', JSON.stringify(value, replacer) ?? '', 'base64').slice(0, DIGEST_LENGTH);
 }
 
 /** Whether a journal would hold the same for both. */
@@ -22,18 +28,17 @@ const FACETS: readonly (readonly [string, Facet])[] = [
   ['environment', (_, containers) => containers.map(({ env, envFrom }) => [env, envFrom])],
 ];
 
-/** A late part's place in its file, which an edit above it moves. Inside a string, the quotes would be escaped. */
-const ORIGIN = /"origin":"(?:[^"\\]|\\.)*"/g;
-
-const digestOfPlanned = (value: unknown) =>
-  hash('sha256', JSON.stringify(value).replace(ORIGIN, ''), 'base64').slice(0, DIGEST_LENGTH);
-
-const containersOf = (plan: PodPlan) => [...plan.initContainers, ...plan.sidecars, ...plan.containers];
+/** An edit above a late part moves its `origin`. A label or a node selector of that name still counts. */
+function withoutOrigins(this: { readonly kind?: unknown }, key: string, value: unknown): unknown {
+  return key === 'origin' && this.kind === 'output' ? undefined : value;
+}
 
 /** Digests in a row: of the plan, of the ConfigMaps that it reads, and of each facet. */
 export function fingerprintOf(plan: PodPlan, config: ConfigSource): string {
-  const containers = containersOf(plan);
-  return essenceOf(plan, config) + FACETS.map(([, facet]) => digestOfPlanned(facet(plan, containers))).join('');
+  const containers = everyContainerOf(plan);
+  return (
+    essenceOf(plan, config) + FACETS.map(([, facet]) => digestOf(facet(plan, containers), withoutOrigins)).join('')
+  );
 }
 
 /** Says how a pod differs from the one that had this fingerprint, if it does. */
@@ -64,8 +69,8 @@ function essenceOf(plan: PodPlan, config: ConfigSource): string {
     ...pod
   } = plan;
   return (
-    digestOfPlanned([pod, [initContainers, sidecars, containers].map(material)]) +
-    digestOf(configRead(plan, containersOf(plan), config))
+    digestOf([pod, [initContainers, sidecars, containers].map(material)], withoutOrigins) +
+    digestOf(configRead(plan, everyContainerOf(plan), config))
   );
 }
 

@@ -1,4 +1,4 @@
-import type { PodPlan } from '../../pod/index.ts';
+import { everyContainerOf, type PodPlan } from '../../pod/index.ts';
 import type { History, NodeRecord } from '../history.ts';
 import type { RetryPlan } from './contract.ts';
 
@@ -12,7 +12,7 @@ export interface SharedVolume {
 }
 
 export function sharedVolumesOf(plan: PodPlan): SharedVolume[] {
-  const mounts = [...plan.initContainers, ...plan.sidecars, ...plan.containers].flatMap((each) => each.mounts);
+  const mounts = everyContainerOf(plan).flatMap((each) => each.mounts);
   return plan.volumes.flatMap((volume): SharedVolume[] => {
     const path = mounts.find((mount) => mount.volume === volume.name && !mount.readOnly)?.path;
     if (path === undefined) return [];
