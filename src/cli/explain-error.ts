@@ -1,5 +1,5 @@
 import { Halted, UsageError } from '../engine/errors.ts';
-import { printable } from '../manifests/index.ts';
+import { printableLines } from '../manifests/index.ts';
 import { ImageOptionError } from '../pod/index.ts';
 import { errorCode, errorMessage, MachineError } from '../system/index.ts';
 import { EXIT } from './exit-status.ts';
@@ -9,7 +9,7 @@ export function explainError(error: unknown): number {
   if (error instanceof Halted) return EXIT.interrupted;
   const misuse = error instanceof UsageError || error instanceof ImageOptionError;
   const expected = misuse || error instanceof MachineError || /^E[A-Z]+$/.test(errorCode(error) ?? '');
-  const message = errorMessage(error).split('\n').map(printable).join('\n');
+  const message = printableLines(errorMessage(error));
   const aside = '\nThis is a bug in windlass. WINDLASS_DEBUG=1 shows where it happened; please report it.';
   process.stderr.write(`windlass: ${message}${expected ? '' : aside}\n`);
   if (process.env.WINDLASS_DEBUG) console.error(error);

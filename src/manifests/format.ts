@@ -45,10 +45,14 @@ function excerptOf({ source, start, end }: Span) {
 }
 
 function indented(text: string): string {
-  return text.split('\n').map(printable).join('\n  ');
+  return printableLines(text).replaceAll('\n', '\n  ');
 }
 
 /** Keeps users' text from moving the cursor or recolouring the terminal. */
 export function printable(text: string): string {
   return text.replace(/[^\P{Cc}\t]/gu, '\uFFFD');
+}
+
+export function printableLines(text: string): string {
+  return text.split('\n').map(printable).join('\n');
 }

@@ -3,7 +3,7 @@ export { asTyped } from './as-typed.ts';
 export { instancesIn, mapTexts, ORIGIN, spanOf, textsIn, type Located, type Resolved } from './decoded.ts';
 export { DiagnosticError, Report, type Diagnostic, type RuleCode } from './diagnostics.ts';
 export { decodeSource, readInputs, readSource, STANDARD_INPUT } from './files.ts';
-export { formatDiagnostic, printable } from './format.ts';
+export { formatDiagnostic, printable, printableLines } from './format.ts';
 export { isList, isObject, listAt, textAt, valueAt } from './json.ts';
 export { Library } from './library.ts';
 export { isScalar, nodeAt, toJson, type Json, type JsonObject, type Mapping, type Node } from './nodes.ts';

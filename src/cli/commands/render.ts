@@ -3,7 +3,7 @@ import { fillingOf } from '../../engine/as-code/filled.ts';
 import type { LoadOptions, StartRequest } from '../../engine/options.ts';
 import { readFiles, selectionFrom } from '../../engine/request.ts';
 import { prepareRuns } from '../../engine/selection.ts';
-import { printable, Report } from '../../manifests/index.ts';
+import { printable, printableLines, Report } from '../../manifests/index.ts';
 import { plainPod } from '../../runtimes/kubernetes/plain-pod.ts';
 import { inspectForCluster, podsOf } from '../../testing/index.ts';
 import { EXIT } from '../exit-status.ts';
@@ -43,7 +43,9 @@ export async function render(files: string[], options: RenderOptions): Promise<n
         `No pod for what was skipped: ${printable(skipped.join(', '))}. -p and --mock choose other branches.\n`,
       );
     if (fault === undefined) continue;
-    process.stderr.write(`${fault}\nThe run would not succeed, so there may be more pods than these.\n`);
+    process.stderr.write(
+      `${printableLines(fault)}\nThe run would not succeed, so there may be more pods than these.\n`,
+    );
     status = EXIT.failed;
   }
   return status;

@@ -1,5 +1,6 @@
 import { relative, resolve } from 'node:path';
 import type { Finding } from '../../library/findings.ts';
+import { printableLines } from '../../manifests/index.ts';
 
 /** One workflow command a line, which GitHub Actions shows beside the code of a pull request. */
 export function asAnnotations(findings: readonly Finding[]): string {
@@ -13,7 +14,7 @@ export function asAnnotations(findings: readonly Finding[]): string {
       ([name, value]) => `${name}=${escaped(String(value), /[%\r\n:,]/g)}`,
     );
     const text = [line === undefined ? `${file}: ${message}` : message, hint ?? []].flat().join('\n');
-    return `::${severity} ${properties.join()}::${escaped(text, /[%\r\n]/g)}\n`;
+    return `::${severity} ${properties.join()}::${escaped(printableLines(text), /[%\n]/g)}\n`;
   });
   return lines.join('');
 }

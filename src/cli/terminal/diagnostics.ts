@@ -1,7 +1,13 @@
 import { formatDiagnostic, type Diagnostic, type Report } from '../../manifests/index.ts';
 import { painterFor } from './paint.ts';
 
-const STYLES = { error: 'red', warning: 'yellow', notice: 'blue', place: 'bold', gutter: 'dim' } as const;
+export const DIAGNOSTIC_STYLES = {
+  error: 'red',
+  warning: 'yellow',
+  notice: 'blue',
+  place: 'bold',
+  gutter: 'dim',
+} as const;
 
 /** Notices take one line, since nothing is wrong there. */
 export function printDiagnostics(
@@ -14,7 +20,7 @@ export function printDiagnostics(
     formatDiagnostic(diagnostic, {
       showCode,
       quoteLine: diagnostic.severity !== 'notice',
-      paint: (part, text) => paint(STYLES[part], text),
+      paint: (part, text) => paint(DIAGNOSTIC_STYLES[part], text),
     }),
   );
   if (texts.length > 0) stream.write(`${texts.join('\n')}\n`);

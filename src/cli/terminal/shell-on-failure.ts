@@ -1,4 +1,5 @@
 import { UsageError, type RunListener } from '../../engine/index.ts';
+import { printable } from '../../manifests/index.ts';
 import type { View } from './plain-view.ts';
 import { attendShell } from './shell-session.ts';
 
@@ -30,7 +31,7 @@ export function withShellOnFailure(first: View, terminal: Terminal): View & Pick
     await shell()
       .catch((error: unknown) => {
         if (!(error instanceof UsageError)) throw error;
-        process.stderr.write(`No shell can be opened: ${error.message}\n`);
+        process.stderr.write(`No shell can be opened: ${printable(error.message)}\n`);
       })
       .finally(() => {
         takeBack();

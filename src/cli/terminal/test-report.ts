@@ -1,19 +1,22 @@
 import { diffLines } from 'diff';
 import { formatDiagnostic, placeOf, printable } from '../../manifests/index.ts';
 import type { Coverage, Failure, TestResult } from '../../testing/index.ts';
+import { DIAGNOSTIC_STYLES } from './diagnostics.ts';
 import type { Paint } from './paint.ts';
 import { renderTree } from './tree.ts';
 
 const MOST_LINES = 40;
 const CONTEXT = 3;
 
+/** JSON leaves the control characters above 127 as they are. */
+const quoted = (text: string) => printable(JSON.stringify(text));
+
 const indented = (lines: readonly string[], by = '  ') => lines.map((line) => by + line);
 
 /** What was expected and where, with the difference. */
 export function describeFailure({ span, message, hint, expected, actual }: Failure, paint: Paint): string {
-  const styles = { error: 'red', warning: 'yellow', notice: 'blue', place: 'bold', gutter: 'dim' } as const;
   const diagnostic = { severity: 'error', code: 'test', span, message, hint } as const;
-  const head = formatDiagnostic(diagnostic, { paint: (part, text) => paint(styles[part], text) });
+  const head = formatDiagnostic(diagnostic, { paint: (part, text) => paint(DIAGNOSTIC_STYLES[part], text) });
   return [head, ...indented(actual === undefined ? [] : difference(expected, actual, paint))].join('\n');
 }
 
@@ -21,8 +24,8 @@ function difference(expected: string | undefined, actual: string, paint: Paint):
   const [before, after] = [expected ?? '', actual].map(spreadOut) as [string, string];
   const linesOf = (text: string) => text.replace(/\n$/, '').split('\n').map(printable);
   if (!`${before}${after}`.trimEnd().includes('\n') || before.trim() === after.trim()) {
-    const wanted = expected === undefined ? [] : [paint('green', `expected: ${JSON.stringify(expected)}`)];
-    return [...wanted, paint('red', `received: ${JSON.stringify(actual)}`)];
+    const wanted = expected === undefined ? [] : [paint('green', `expected: ${quoted(expected)}`)];
+    return [...wanted, paint('red', `received: ${quoted(actual)}`)];
   }
   if (expected === undefined) return ['received:', ...indented(lastOf(linesOf(actual)))];
   const lines = diffLines(`${before}\n`, `${after}\n`).flatMap(({ added, removed, value }) => {
