@@ -2,8 +2,8 @@ import { promisify } from 'node:util';
 import { gunzipSync, gzip } from 'node:zlib';
 import { formatTime } from '../../dialect/index.ts';
 import type { KubeObject } from '../../kubernetes/index.ts';
-import type { JsonObject } from '../../manifests/index.ts';
-import { listAt, textAt, valueAt, type RunKind, type Standing } from './kind.ts';
+import { listAt, textAt, valueAt, type JsonObject } from '../../manifests/index.ts';
+import type { RunKind, Standing } from './kind.ts';
 
 const PREFIX = 'workflows.argoproj.io';
 const ENDS = ['Succeeded', 'Failed', 'Error'];

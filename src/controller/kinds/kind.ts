@@ -50,21 +50,3 @@ export interface RunKind {
   /** With no more than `most` entries in whatever grows with the run. */
   thin(status: JsonObject, most: number): JsonObject;
 }
-
-/** The cluster doesn't check the types in a run, so whatever is read of one is taken as it comes. */
-export function textAt(json: unknown, ...path: string[]): string | undefined {
-  const value = valueAt(json, ...path);
-  return typeof value === 'string' && value !== '' ? value : undefined;
-}
-
-export function valueAt(json: unknown, ...path: string[]): unknown {
-  return path.reduce(
-    (value, name) => (value && typeof value === 'object' ? Reflect.get(value, name) : undefined),
-    json,
-  );
-}
-
-export function listAt(json: unknown, ...path: string[]): readonly JsonObject[] {
-  const value = valueAt(json, ...path);
-  return Array.isArray(value) ? (value as JsonObject[]) : [];
-}

@@ -1,7 +1,7 @@
 import { formatTime } from '../../dialect/index.ts';
-import type { Diagnostic, JsonObject } from '../../manifests/index.ts';
+import { listAt, textAt, type Diagnostic, type Json, type JsonObject } from '../../manifests/index.ts';
 import { MANAGED_BY } from '../names.ts';
-import { listAt, textAt, type RunKind, type Standing } from './kind.ts';
+import type { RunKind, Standing } from './kind.ts';
 
 const ENDINGS = new Map<string | undefined, Standing['ending']>([
   ['Cancelled', 'terminate'],
@@ -40,7 +40,7 @@ function reasonFor(kind: string, { code, message, span }: Diagnostic): string {
   return before.lastIndexOf('pipelineRef') > before.lastIndexOf('taskRef') ? 'CouldntGetPipeline' : 'CouldntGetTask';
 }
 
-function conditionOf(status: JsonObject | undefined): JsonObject | undefined {
+function conditionOf(status: JsonObject | undefined): Json | undefined {
   return listAt(status, 'conditions').find((condition) => textAt(condition, 'type') === 'Succeeded');
 }
 
@@ -83,8 +83,9 @@ function tektonKind(kind: 'PipelineRun' | 'TaskRun'): RunKind {
     eventOf(status) {
       const condition = conditionOf(status);
       const message = textAt(condition, 'message') ?? '';
-      if (condition?.status === 'True') return { type: 'Normal', reason: 'Succeeded', message };
-      if (condition?.status === 'False') return { type: 'Warning', reason: 'Failed', message };
+      const verdict = textAt(condition, 'status');
+      if (verdict === 'True') return { type: 'Normal', reason: 'Succeeded', message };
+      if (verdict === 'False') return { type: 'Warning', reason: 'Failed', message };
       return status.startTime ? { type: 'Normal', reason: 'Started', message: '' } : undefined;
     },
     thin(status, most) {

@@ -1,8 +1,8 @@
 // What follows a run's end. The run stays marked as unsettled until all of it is done, so a restart does the rest.
 import { discardedWithRun, formatTime, type Program } from '../../dialect/index.ts';
 import type { History } from '../../kernel/index.ts';
-import type { Diagnostic, JsonObject } from '../../manifests/index.ts';
-import { valueAt, type RunObject } from '../kinds/kind.ts';
+import { valueAt, type Diagnostic, type JsonObject } from '../../manifests/index.ts';
+import type { RunObject } from '../kinds/kind.ts';
 import { ARTIFACT_FINALIZER, EXPIRES_AT, UNSETTLED } from '../names.ts';
 import type { Term } from '../settings.ts';
 import { ObjectWriter } from '../status/writer.ts';

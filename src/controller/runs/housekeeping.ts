@@ -1,9 +1,8 @@
 // What a Workflow's spec says of the objects around its pods: `podGC`, `volumeClaimGC` and `podDisruptionBudget`.
 import { parseDuration } from '../../dialect/index.ts';
 import { isAlreadyThere, isNotFound, type KubeObject } from '../../kubernetes/index.ts';
-import type { JsonObject } from '../../manifests/index.ts';
+import { listAt, textAt, valueAt, type JsonObject } from '../../manifests/index.ts';
 import { errorMessage, pause } from '../../system/index.ts';
-import { listAt, textAt, valueAt } from '../kinds/kind.ts';
 import { CLAIMS, NODE_LABEL, ownerReferenceTo, PODS, RUN_LABEL } from '../names.ts';
 import type { Term } from '../settings.ts';
 
@@ -94,7 +93,7 @@ function requirementsOf(selector: unknown): string[] {
   const expressions = listAt(selector, 'matchExpressions').map((expression) => {
     const [key, operator] = [textAt(expression, 'key'), textAt(expression, 'operator')];
     if (operator === 'Exists' || operator === 'DoesNotExist') return `${operator === 'Exists' ? '' : '!'}${key}`;
-    return `${key} ${operator?.toLowerCase()} (${(expression.values as string[]).join(',')})`;
+    return `${key} ${operator?.toLowerCase()} (${(listAt(expression, 'values') as string[]).join(',')})`;
   });
   return [...labels.map(([key, value]) => `${key}=${value}`), ...expressions];
 }

@@ -1,11 +1,12 @@
 // `argo retry` asks for a retry by writing a finished Workflow's status back to `Running`.
 import { isDeepStrictEqual } from 'node:util';
 import type { RunIdentity } from '../../dialect/index.ts';
+import { valueAt } from '../../manifests/index.ts';
 import type { Loaded } from '../input/load.ts';
 import type { Pins } from '../input/pins.ts';
 import { historyOf } from '../journal/history.ts';
 import type { Commit, StoredJournal } from '../journal/segments.ts';
-import { valueAt, type RunObject } from '../kinds/kind.ts';
+import type { RunObject } from '../kinds/kind.ts';
 import type { Summary } from './summary.ts';
 
 /** The controller itself never leaves a run so: it shows the end before it takes the mark off. */

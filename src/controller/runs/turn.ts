@@ -2,13 +2,14 @@
 import type { Program } from '../../dialect/index.ts';
 import { DIALECTS } from '../../engine/dialects.ts';
 import { locksHeldBy } from '../../kernel/index.ts';
+import { valueAt } from '../../manifests/index.ts';
 import { errorMessage, pause } from '../../system/index.ts';
 import { describeFaults, isAboutMissing } from '../input/faults.ts';
 import { loadRun, type Loaded } from '../input/load.ts';
 import { mergePins, type Pins } from '../input/pins.ts';
 import { historyOf } from '../journal/history.ts';
 import { DamagedJournal, journalWriter, readJournal, type StoredJournal } from '../journal/segments.ts';
-import { valueAt, type RunObject } from '../kinds/kind.ts';
+import type { RunObject } from '../kinds/kind.ts';
 import { ARTIFACT_FINALIZER } from '../names.ts';
 import type { Term } from '../settings.ts';
 import { ChildRuns } from '../status/children.ts';

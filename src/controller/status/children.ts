@@ -1,8 +1,8 @@
 import type { Dialect } from '../../dialect/index.ts';
 import type { History, NodeRecord } from '../../kernel/index.ts';
 import { isAlreadyThere, isNotFound, type KubeObject } from '../../kubernetes/index.ts';
-import type { JsonObject } from '../../manifests/index.ts';
-import { textAt, type RunKind, type RunObject } from '../kinds/kind.ts';
+import { textAt, type JsonObject } from '../../manifests/index.ts';
+import type { RunKind, RunObject } from '../kinds/kind.ts';
 import { PIPELINE_RUN, TASK_RUN } from '../kinds/tekton.ts';
 import { MANAGED_BY, NODE_LABEL, ownerReferenceTo, RUN_LABEL } from '../names.ts';
 import type { Term } from '../settings.ts';

@@ -1,5 +1,5 @@
-import type { Json, JsonObject } from '../../manifests/index.ts';
-import { listAt, type RunKind } from '../kinds/kind.ts';
+import { listAt, type Json, type JsonObject } from '../../manifests/index.ts';
+import type { RunKind } from '../kinds/kind.ts';
 
 /** What upstream allows an object, with room to spare below etcd's own limit. */
 export const OBJECT_BYTES = 2 ** 20;
