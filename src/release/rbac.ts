@@ -19,14 +19,18 @@ function allowKinds(verbs: string, chosen: (kind: Kind) => boolean | undefined, 
   );
 }
 
+/** The controller writes its status, and makes objects that it owns. A CustomRun is another controller's. */
+const isDriven = ({ role, kind }: Kind) => role === 'run' && kind !== 'CustomRun';
+
 /** In each namespace that is served. Secrets and ServiceAccounts are read by name, and can't be listed. */
 const FOR_RUNS: readonly Rule[] = [
-  ...allowKinds('get list watch create patch delete', ({ role }) => role === 'run'),
-  ...allowKinds('patch', (kind) => kind.role === 'run' && kind.hasStatusSubresource, '/status'),
-  ...allowKinds('update', ({ role }) => role === 'run', '/finalizers'),
+  ...allowKinds('get list watch patch', ({ role }) => role === 'run'),
+  ...allowKinds('create delete', ({ role, kind }) => role === 'run' && kind !== 'CronWorkflow'),
+  ...allowKinds('patch', (kind) => isDriven(kind) && kind.hasStatusSubresource, '/status'),
+  ...allowKinds('update', isDriven, '/finalizers'),
   ...allowKinds('get', (kind) => kind.role === 'definition' && !kind.clusterWide),
   ...allowKinds('get list create', ({ role }) => role === 'internal'),
-  allow('get list watch create patch delete deletecollection', '', ['pods']),
+  allow('get list watch create delete deletecollection', '', ['pods']),
   allow('get', '', ['pods/log', 'secrets', 'serviceaccounts']),
   allow('get create', '', ['pods/exec']),
   allow('get list create patch delete deletecollection', '', ['persistentvolumeclaims']),

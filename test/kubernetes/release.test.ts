@@ -85,6 +85,18 @@ test('no rule has a wildcard, none lists Secrets, and users gain nothing on the 
   expect(JSON.stringify(aggregated)).not.toMatch(/journalsegments|\/status/);
 });
 
+test('the controller edits no pod or journal, makes no schedule, and answers no CustomRun', async () => {
+  const { rules } = ofKind((await usual()).notags, 'ClusterRole').find(
+    ({ metadata }) => metadata.name === 'windlass-runs',
+  );
+  const may = (resource: string) =>
+    rules.flatMap(({ resources, verbs }) => (resources.includes(resource) ? verbs : []));
+  expect(may('pods')).not.toContain('patch');
+  expect(may('journalsegments')).toEqual(['get', 'list', 'create']);
+  expect(may('cronworkflows')).toEqual(['get', 'list', 'watch', 'patch']);
+  expect(may('customruns/status')).toEqual([]);
+});
+
 test('for some namespaces, rights and webhooks reach no others', async () => {
   const { notags } = await usual('--system-namespace', 'ci', '-n', 'a', '-n', 'b');
   const bindings = [...ofKind(notags, 'RoleBinding'), ...ofKind(notags, 'ClusterRoleBinding')];
