@@ -44,12 +44,8 @@ export class PodWatch {
     this.synced = new Promise((resolve, reject) => {
       const informer = inform(pods, {
         labelSelector: `${RUN_LABEL}=${runUid}`,
-        trim: (pod) => ({
-          ...pod,
-          metadata: { ...pod.metadata, annotations: undefined },
-          spec: { nodeName: pod.spec.nodeName },
-        }),
-        onChange: (pod) => this.#tell(pod, false),
+        trim: stateOf,
+        onChange: (pod) => this.#tell(stateOf(pod), false),
         onDelete: (pod) => this.#tell(pod, true),
         onError(error) {
           if (!isForbidden(error) && Date.now() - since < PATIENCE_MS) return;
@@ -87,6 +83,11 @@ export class PodWatch {
     else this.#byNode.delete(node);
     for (const listener of this.#listeners.get(node) ?? []) listener(pod, isGone);
   }
+}
+
+/** A controller keeps every pod of a run until the run ends, and most of a pod is its spec. */
+function stateOf(pod: PodState): PodState {
+  return { ...pod, metadata: { ...pod.metadata, annotations: undefined }, spec: { nodeName: pod.spec.nodeName } };
 }
 
 export function statusesOf({ status }: PodState): ContainerStatus[] {
