@@ -56,6 +56,7 @@ export async function drive(term: Term, shown: Shown, turn: Turn): Promise<Histo
     mapImage: (reference) => reference,
     agentImage: settings.image,
     registries: { ...settings.registries, cacheFolder: join(settings.scratchFolder, identity.namespace) },
+    fence: settings.fence,
     keepsPods: true,
     skipsLogs: true,
     warn: (message) => writer.warn('PodWarning', message),

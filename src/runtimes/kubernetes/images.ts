@@ -1,3 +1,4 @@
+import { withinFence } from '../../http/index.ts';
 import { imageConfigOf } from '../../images/index.ts';
 import {
   isLocalImage,
@@ -105,8 +106,9 @@ async function readImage(
     policy: 'Always',
     ...pullSecretLogins(reference, pullSecrets, config),
   } as const;
+  const read = () => imageConfigOf(reference, selector?.['kubernetes.io/arch'], options, signal);
   try {
-    const { digest, ...image } = await imageConfigOf(reference, selector?.['kubernetes.io/arch'], options, signal);
+    const { digest, ...image } = await (setup.fence ? withinFence(setup.fence, read) : read());
     const parsed = parseImageReference(reference);
     return { ...image, reference: 'name' in parsed ? `${parsed.name}@${digest}` : reference };
   } catch (cause) {

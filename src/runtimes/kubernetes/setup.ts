@@ -1,3 +1,4 @@
+import type { Fence } from '../../http/index.ts';
 import type { PullSettings } from '../../images/index.ts';
 import type { KubeClient, OwnerReference } from '../../kubernetes/index.ts';
 import type { ArtifactLocation, PodDriver, Runtime } from '../../pod/index.ts';
@@ -19,6 +20,8 @@ export interface ClusterSetup {
   readonly agentImage?: string;
   /** For reading the configuration of an image whose step has no command. */
   readonly registries: PullSettings & { readonly cacheFolder: string };
+  /** Where such a reading may not connect. Within a fence, it uses none of this machine's logins either. */
+  readonly fence?: Fence;
   /** A pod stays when it has ended, for its logs: `remove` only lets it finish. */
   readonly keepsPods?: boolean;
   /** Steps' output stays in their containers' logs, and `openLog` is never called. */
