@@ -1,8 +1,9 @@
 // Reads a test file and the pipeline that it is about, and finds all that is wrong with either before a test runs.
 import type { InputOptions, LoadOptions, MachineOptions } from '../engine/options.ts';
-import { parseDocuments, readSource, spanOf, type Report } from '../manifests/index.ts';
+import { parseDocuments, readSource, spanOf, Report } from '../manifests/index.ts';
 import { bindMocks, type BoundMock } from '../mocks/index.ts';
 import { checkNames } from './expectations.ts';
+import { refuseIdleAssertions } from './idle-assertions.ts';
 import { suiteSchema, type SuiteSpec, type TestSpec } from './schema.ts';
 import { Subjects, type Subject } from './subjects.ts';
 
@@ -29,7 +30,10 @@ const START = Date.UTC(2025, 0, 1);
 
 export async function loadSuite(file: string, options: TestOptions, report: Report): Promise<Suite | undefined> {
   const errorsBefore = report.errorCount;
-  const suite = await readSuite(file, report);
+  const reading = new Report();
+  const suite = await readSuite(file, reading);
+  // What a manifest is only warned of, such as a key that is set twice, would drop assertions here.
+  for (const found of reading.diagnostics) report.add({ ...found, severity: 'error' });
   if (!suite) return undefined;
   const subjects = new Subjects(file, suite, options, report);
   const tests: Omit<Test, 'mocks'>[] = [];
@@ -55,14 +59,14 @@ function withMocks(tests: readonly Omit<Test, 'mocks'>[], suite: SuiteSpec, repo
 }
 
 async function readSuite(file: string, report: Report): Promise<SuiteSpec | undefined> {
-  const errorsBefore = report.errorCount;
   const source = await readSource(file, report);
   const [document, second] = source ? parseDocuments(source, report) : [];
-  if (!source || report.errorCount > errorsBefore) return undefined;
+  if (!source || report.errorCount > 0) return undefined;
   if (second) report.error('invalid-value', second, 'a test file holds one document', 'list every test under "tests"');
   const isResource = document?.kind === 'mapping' && document.entries.has('apiVersion');
   const suite = document && !isResource ? suiteSchema(document, report, 'a test file') : undefined;
-  if (report.errorCount === errorsBefore && !suite?.tests.length) {
+  if (document && report.errorCount === 0) refuseIdleAssertions(document, report);
+  if (report.errorCount === 0 && !suite?.tests.length) {
     const hint = isResource ? 'the tests of NAME.yaml go in NAME.test.yaml, beside it' : 'list them under "tests"';
     report.error(
       'empty-file',
@@ -71,10 +75,15 @@ async function readSuite(file: string, report: Report): Promise<SuiteSpec | unde
       hint,
     );
   }
+  if (!suite?.tests.length) return undefined;
+  refuseNamesakes(suite.tests, report);
+  return suite;
+}
+
+function refuseNamesakes(tests: readonly TestSpec[], report: Report): void {
   const names = new Set<string>();
-  for (const { name } of suite?.tests ?? []) {
+  for (const { name } of tests) {
     if (names.has(name.value)) report.error('duplicate-name', name.span, `another test is named "${name.value}"`);
     names.add(name.value);
   }
-  return suite?.tests.length ? suite : undefined;
 }
