@@ -16,6 +16,8 @@ export interface NetworkOptions {
 export interface LoadOptions {
   /** Files of `KEY=value` lines, by the name of the Secret that each supplies. */
   readonly secret?: Pairs;
+  /** Also read the `.tekton` and `.argo` folders inside a folder, as `lint` does. */
+  readonly hiddenPipelines?: boolean;
   /** What a Pipelines-as-Code folder is read for, such as `push`. Left out, a pull request. */
   readonly event?: string;
   /** These three are as for a run. They fill in Pipelines-as-Code's placeholders, which is done as files are read. */

@@ -22,7 +22,7 @@ export async function readFiles(
   report: Report,
 ): Promise<Resource[]> {
   const paths = inputs.filter((input) => typeof input === 'string');
-  const read = await readInputs(paths, report);
+  const read = await readInputs(paths, report, options);
   for (const input of inputs) {
     const source = typeof input === 'string' ? undefined : decodeSource(input.name, Buffer.from(input.text), report);
     if (source) read.push({ source, discovered: false });

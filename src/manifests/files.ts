@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { createReadStream, readdirSync, readFileSync, statSync } from 'node:fs';
+import { createReadStream, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import type { Report } from './diagnostics.ts';
@@ -9,13 +9,28 @@ import { Source, spanNamed } from './source.ts';
 
 export const STANDARD_INPUT = '<stdin>';
 
+/** Hidden, but where pipelines are kept by custom. */
+export const PIPELINE_FOLDERS: ReadonlySet<string> = new Set(['.tekton', '.argo']);
+
 /** Reads files, the YAML and JSON files under folders, and standard input for `-`. A file named twice is read once. */
-export async function readInputs(paths: readonly string[], report: Report): Promise<Input[]> {
+export async function readInputs(
+  paths: readonly string[],
+  report: Report,
+  { hiddenPipelines = false } = {},
+): Promise<Input[]> {
   const inputs = new Map<string, Input>();
   for (const path of paths) {
-    const files = await attempt(path, report, () => filesAt(path));
-    if (files?.length === 0)
-      report.error('empty-file', spanNamed(path), 'the folder holds no .yaml, .yml or .json file');
+    const files = await attempt(path, report, () => filesAt(path, hiddenPipelines));
+    if (files?.length === 0) {
+      const hidden = [...PIPELINE_FOLDERS].map((name) => join(path, name)).find((folder) => existsSync(folder));
+      const hint = hidden && `a hidden folder is read only if it is named: ${hidden}`;
+      report.error(
+        'empty-file',
+        spanNamed(path),
+        'the folder holds no .yaml, .yml or .json file',
+        hiddenPipelines ? undefined : hint,
+      );
+    }
     for (const file of files ?? []) {
       const identity = file === '-' ? file : resolve(file);
       const source = inputs.has(identity) ? undefined : await readSource(file, report);
@@ -36,13 +51,15 @@ export async function readSource(path: string, report: Report): Promise<Source |
   return decodeSource(name, bytes, report);
 }
 
-function filesAt(path: string): string[] {
+function filesAt(path: string, hiddenPipelines: boolean): string[] {
   if (path === '-' || !statSync(path).isDirectory()) return [path];
   return readdirSync(path, { withFileTypes: true })
-    .filter(({ name }) => !name.startsWith('.') && name !== 'node_modules')
+    .filter(({ name }) =>
+      name.startsWith('.') ? hiddenPipelines && PIPELINE_FOLDERS.has(name) : name !== 'node_modules',
+    )
     .sort((a, b) => (a.name < b.name ? -1 : 1))
     .flatMap((entry) => {
-      if (entry.isDirectory()) return filesAt(join(path, entry.name));
+      if (entry.isDirectory()) return filesAt(join(path, entry.name), hiddenPipelines);
       return /\.(?:ya?ml|json)$/i.test(entry.name) ? [join(path, entry.name)] : [];
     });
 }

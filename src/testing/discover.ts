@@ -1,8 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, normalize } from 'node:path';
+import { PIPELINE_FOLDERS } from '../manifests/files.ts';
 import { spanNamed, TEST_FILE, type Report } from '../manifests/index.ts';
-
-const HIDDEN_BUT_OURS = new Set(['.tekton', '.argo']);
 
 /** A path is a test file, a folder to search, or a pipeline whose tests stand beside it. */
 export function findTestFiles(paths: readonly string[], report: Report): string[] {
@@ -22,7 +21,7 @@ export function findTestFiles(paths: readonly string[], report: Report): string[
 
 function testsUnder(folder: string): string[] {
   return readdirSync(folder, { withFileTypes: true })
-    .filter(({ name }) => name !== 'node_modules' && (!name.startsWith('.') || HIDDEN_BUT_OURS.has(name)))
+    .filter(({ name }) => name !== 'node_modules' && (!name.startsWith('.') || PIPELINE_FOLDERS.has(name)))
     .sort((a, b) => (a.name < b.name ? -1 : 1))
     .flatMap((entry) => {
       const path = join(folder, entry.name);

@@ -14,7 +14,7 @@ interface LintOptions extends CheckOptions, SecretOptions {
 }
 
 export async function lint(files: string[], options: LintOptions): Promise<number> {
-  const project = await load(files, options);
+  const project = await load(files, { ...options, hiddenPipelines: true });
   const findings = await check(project, { ...options, whileFetching });
   // A project file's `output` is for `run`.
   await print(findings, (options.typed ?? options).output ?? 'text');
