@@ -10,6 +10,7 @@ import { addMachineCommands } from './declare/machine.ts';
 import { addReleaseCommand } from './declare/release.ts';
 import { addServerCommands } from './declare/server.ts';
 import { AFTER_HELP } from './help.ts';
+import { catchSlips } from './slips.ts';
 
 export function createProgram(): Command {
   const program = new Command('windlass')
@@ -27,5 +28,6 @@ export function createProgram(): Command {
   addControllerCommand(program.commandsGroup('On Kubernetes:'));
   addReleaseCommand(program);
   addEditorCommands(program.commandsGroup('Set up your tools:'));
+  catchSlips(program);
   return program;
 }

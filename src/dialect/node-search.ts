@@ -2,6 +2,7 @@ import type { NodeRecord } from '../kernel/index.ts';
 import { didYouMean } from '../manifests/index.ts';
 import { linkTo } from './explaining.ts';
 import { ALIASES_NOTE, type Inquiry } from './inquiry.ts';
+import { endsPath, namesStep, shortName } from './node-paths.ts';
 
 const MOST_UNSTARTED = 100_000;
 const MOST_CHOICES = 8;
@@ -37,16 +38,11 @@ export function searchNodes(
   return { message: `${found.length} nodes are called "${wanted}"`, hint };
 }
 
-/** A matrix's cell or a loop's item, without its values: `test-1`, `print(2)`. */
-export function shortName({ name }: Pick<NodeRecord, 'name'>): string {
-  return name.replace(/ \(.*\)$/s, '').replace(/\((\d+):[^()]*\)/, '($1)');
-}
-
 function matching(nodes: readonly NodeRecord[], wanted: string): NodeRecord[] {
   const aliased = nodes.filter(
     ({ key, notes }) => key === wanted || (notes?.get(ALIASES_NOTE) as string[] | undefined)?.includes(wanted),
   );
-  const named = nodes.filter((node) => !node.transparent && endsPath(node, wanted, false));
+  const named = nodes.filter((node) => !node.transparent && endsPath(node, wanted));
   // A whole path names one node, though it may also be the end of others.
   const whole = named.filter((node) => endsPath(node, wanted, true));
   const found = [whole, named, aliased].find((some) => some.length > 0) ?? [];
@@ -54,19 +50,7 @@ function matching(nodes: readonly NodeRecord[], wanted: string): NodeRecord[] {
   return found.length > 1 ? found.filter(({ parent }) => parent) : found;
 }
 
-function endsPath(node: NodeRecord, wanted: string, whole: boolean): boolean {
-  let rest = wanted;
-  for (let at: NodeRecord | undefined = node; at; at = at.parent) {
-    if (at.transparent) continue;
-    const name = [at.name, shortName(at)].find((each) => rest === each || rest.endsWith(`/${each}`));
-    if (name === undefined) return false;
-    if (name === rest) return !whole || !(at.parent?.transparent ? at.parent.parent : at.parent)?.parent;
-    rest = rest.slice(0, -name.length - 1);
-  }
-  return false;
-}
-
 /** A Tekton step is no node, so its task answers for it. */
 function hasContainer({ pod }: NodeRecord, wanted: string): boolean {
-  return pod?.containers.some(({ label }) => `/${label}`.endsWith(`/${wanted}`)) ?? false;
+  return pod?.containers.some(({ label }) => namesStep(label, wanted)) ?? false;
 }

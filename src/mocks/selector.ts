@@ -99,13 +99,17 @@ export class Directory {
 
 function missing(segments: readonly Segment[], index: number, names: string[], others: string[]): Miss {
   const { pattern = '' } = segments[index] ?? {};
+  // A run shows an item as `test-1` or `load(1:b)`.
+  const [, loop = '', item] = /^(.+?)[-(](\d+)(?:[:)].*| \(.*)?$/s.exec(pattern) ?? [];
   const near = nearest(pattern, [...names, ...others]);
   const verb = pattern.includes('*') ? 'matches' : 'is named';
   const where = index === 0 ? '' : ` in "${segments[index - 1]?.pattern}"`;
   return {
     message: `no task or step${where} ${verb} "${pattern}"`,
-    hint: didYouMean(pattern, near === undefined ? new Set(names) : [near]) ?? '"windlass graph" shows the names',
-    isSlip: near !== undefined,
+    hint: names.includes(loop)
+      ? `an item of "${loop}" is written ${loop}[${item}]`
+      : (didYouMean(pattern, near === undefined ? new Set(names) : [near]) ?? '"windlass graph" shows the names'),
+    isSlip: near !== undefined || names.includes(loop),
   };
 }
 

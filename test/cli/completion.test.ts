@@ -39,5 +39,7 @@ test.for(Object.entries(SHELLS))(
     expect(offered('windlass lint -o sa')).toEqual(['sarif']);
     expect(offered('windlass logs -f nig')).toEqual(['nightly']);
     expect(offered('windlass logs @latest ')).toEqual(['build']);
+    expect(offered('windlass explain nig')).toEqual(['nightly']);
+    expect(offered('windlass explain nightly b')).toEqual(['build']);
   },
 );

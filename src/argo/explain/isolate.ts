@@ -2,7 +2,8 @@
 // they come out without any other step.
 import { hasStatus, identityOf } from '../../dialect/exported.ts';
 import { configSourceFor, type StartOptions } from '../../dialect/index.ts';
-import { searchNodes, shortName } from '../../dialect/node-search.ts';
+import { shortName } from '../../dialect/node-paths.ts';
+import { searchNodes } from '../../dialect/node-search.ts';
 import { History, type NodeRecord } from '../../kernel/index.ts';
 import { DiagnosticError, ORIGIN, Text, textsIn, type Report } from '../../manifests/index.ts';
 import type { Document, Shelf } from '../model/shelf.ts';

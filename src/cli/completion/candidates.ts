@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import type { Argument, Command, Option } from 'commander';
+import { shortName, taskOf } from '../../dialect/node-paths.ts';
 import { RUNTIME_NAMES } from '../../runtimes/index.ts';
 import { homeFolder } from '../../store/folders.ts';
-import { pathOf } from '../node-names.ts';
+import { taskPathOf } from '../node-names.ts';
 import { FILES } from './scripts.ts';
 
 const RUNS_OFFERED = 50;
@@ -34,7 +35,10 @@ export async function candidatesAfter(
     return help.visibleCommands(command).map((each) => [each.name(), help.subcommandDescription(each)]);
   const last = command.registeredArguments.at(-1);
   const argument = command.registeredArguments[operands.length] ?? (last?.variadic ? last : undefined);
-  return argument ? valuesOf(argument, argument.name(), operands) : [];
+  if (!argument) return [];
+  if (argument.name() !== 'run|files') return valuesOf(argument, argument.name(), operands);
+  const known = await valuesOf(argument, operands.length === 0 ? 'run' : 'node', operands);
+  return known !== FILES && known.some(([word]) => word.startsWith(current)) ? known : FILES;
 }
 
 /** What a value can be follows from the name of its placeholder. */
@@ -55,7 +59,8 @@ async function valuesOf(taker: Option | Argument, placeholder: string, [run]: re
     }
     const found = store.runs.find(run ?? '');
     const nodes = found ? [...store.historyOf(found).nodes.values()] : [];
-    return nodes.filter((node) => node.parent && !node.transparent).map((node) => [pathOf(node), node.outcome?.phase]);
+    const named = nodes.filter((node) => node.parent && !node.transparent && taskOf(node) === node);
+    return named.map((node) => [taskPathOf(node, shortName), node.outcome?.phase]);
   } finally {
     store.close();
   }

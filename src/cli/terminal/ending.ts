@@ -1,7 +1,8 @@
+import { shortName } from '../../dialect/node-paths.ts';
 import type { History, NodeRecord } from '../../kernel/index.ts';
 import { printable } from '../../manifests/index.ts';
 import { readLog, type Store, type StoredRun } from '../../store/index.ts';
-import { pathOf } from '../node-names.ts';
+import { pathOf, taskPathOf } from '../node-names.ts';
 import { formatElapsed } from './elapsed.ts';
 import { hasFailed } from './node-state.ts';
 import { painterFor } from './paint.ts';
@@ -46,7 +47,7 @@ function nextSteps(store: Store, run: StoredRun, culprit: NodeRecord): string[] 
     culprit.pod?.host === undefined && culprit.pod?.containers.some(({ startedAt }) => startedAt !== undefined);
   return [
     ...(hasShell ? [`Look inside the step:  windlass shell ${name}`] : []),
-    `See why:               windlass explain ${name} ${printable(asShellWord(pathOf(culprit)))}`,
+    `See why:               windlass explain ${name} ${printable(asShellWord(taskPathOf(culprit, shortName)))}`,
     `Fix it and carry on:   windlass retry ${name}`,
     ...(leftMs < Infinity ? [`Its time to live has it deleted in ${formatElapsed(leftMs)}.`] : []),
   ];

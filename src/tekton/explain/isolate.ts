@@ -1,7 +1,8 @@
 // `run --only`: one task of a pipeline as a TaskRun of its own, with what an export recorded of the others.
 import { hasStatus, identityOf } from '../../dialect/exported.ts';
 import { unstartedNode } from '../../dialect/inquiry.ts';
-import { searchNodes, shortName } from '../../dialect/node-search.ts';
+import { shortName } from '../../dialect/node-paths.ts';
+import { searchNodes } from '../../dialect/node-search.ts';
 import type { NodeRecord } from '../../kernel/index.ts';
 import { ORIGIN, Report, spanOf, toJson, type Resource, type Text } from '../../manifests/index.ts';
 import type { Setup } from '../bind/call.ts';

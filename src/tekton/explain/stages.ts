@@ -1,7 +1,7 @@
 // Binds a history's nodes to their definitions as the interpreter did, so that every text resolves as it did then.
 import { identityOf, itemsAt } from '../../dialect/exported.ts';
 import { unstartedNode } from '../../dialect/inquiry.ts';
-import { shortName } from '../../dialect/node-search.ts';
+import { shortName } from '../../dialect/node-paths.ts';
 import type { NodeRecord } from '../../kernel/index.ts';
 import type { Resource } from '../../manifests/index.ts';
 import type { GivenParam, Setup } from '../bind/call.ts';
