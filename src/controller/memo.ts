@@ -1,10 +1,6 @@
 import { hash } from 'node:crypto';
 import type { World } from '../kernel/index.ts';
-import { isAlreadyThere, isConflict, type KubeObject, type Resources } from '../kubernetes/index.ts';
-
-export interface ConfigMap extends KubeObject {
-  readonly data?: Readonly<Record<string, string>>;
-}
+import { isAlreadyThere, isConflict, type ConfigObject, type Resources } from '../kubernetes/index.ts';
 
 /** Upstream's mark of a cache. A run can have the controller write to no other ConfigMap. */
 const TYPE_LABEL = 'workflows.argoproj.io/configmap-type';
@@ -17,7 +13,7 @@ interface Entry {
 }
 
 /** Keeps each cache in a ConfigMap of the run's namespace. A cache that can't be used is a miss, and `warn` says why. */
-export function openMemoCache(configMaps: Resources<ConfigMap>, warn: (message: string) => void): World['memo'] {
+export function openMemoCache(configMaps: Resources<ConfigObject>, warn: (message: string) => void): World['memo'] {
   const read = async (cache: string) => {
     const name = cache.slice(cache.indexOf('/') + 1);
     const found = NAME.test(name) ? await configMaps.find(name) : undefined;

@@ -1,7 +1,7 @@
 // What the controller calls things in the cluster. Objects that outlive an upgrade carry these, so none may change.
 import type { KubeObject, OwnerReference } from '../kubernetes/index.ts';
 
-export { CLAIMS, NODE_LABEL, PODS, RUN_LABEL } from '../runtimes/kubernetes/names.ts';
+export { NODE_LABEL, RUN_LABEL } from '../runtimes/kubernetes/names.ts';
 
 /** An annotation on a run, from its start until all that follows its end is done. It holds the uid, so no copy has it. */
 export const UNSETTLED = 'windlass.dev/unsettled';
@@ -9,11 +9,6 @@ export const UNSETTLED = 'windlass.dev/unsettled';
 export const EXPIRES_AT = 'windlass.dev/expires-at';
 export const ARTIFACT_FINALIZER = 'windlass.dev/artifact-gc';
 export const MANAGED_BY = 'windlass.dev/controller';
-
-const core = (plural: string) => ({ apiVersion: 'v1', plural });
-export const SECRETS = core('secrets');
-export const CONFIG_MAPS = core('configmaps');
-export const EVENTS = core('events');
 
 export function ownerReferenceTo({ apiVersion, kind, metadata: { name, uid } }: KubeObject): OwnerReference {
   return { apiVersion, kind, name, uid, controller: true, blockOwnerDeletion: true };

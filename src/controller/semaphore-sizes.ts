@@ -1,7 +1,6 @@
+import { CONFIG_MAPS, type ConfigObject } from '../kubernetes/index.ts';
 import { errorMessage, pause } from '../system/index.ts';
 import type { LockTable } from './locks.ts';
-import type { ConfigMap } from './memo.ts';
-import { CONFIG_MAPS } from './names.ts';
 import type { Term } from './settings.ts';
 
 const PERIOD_MS = 5000;
@@ -13,7 +12,7 @@ export async function followSemaphoreSizes({ client, signal, log }: Term, locks:
       const [namespace, kind, name = '', key = ''] = lock.split('/');
       if (kind !== 'ConfigMap') continue;
       try {
-        const size = (await client.resources<ConfigMap>(CONFIG_MAPS, namespace).find(name, { signal }))?.data?.[key];
+        const size = (await client.resources<ConfigObject>(CONFIG_MAPS, namespace).find(name, { signal }))?.data?.[key];
         if (typeof size === 'string' && /^\s*\d+\s*$/.test(size)) locks.resize(lock, Number(size));
       } catch (error) {
         if (!signal.aborted) log.warn({ lock, error: errorMessage(error) }, "a semaphore's size could not be read");

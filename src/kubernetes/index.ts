@@ -2,6 +2,7 @@
 export { clusterAccess, type ClusterAccess } from './access.ts';
 export { connect, type KubeClient } from './client.ts';
 export { inClusterConfig, type ClusterConfig } from './config.ts';
+export { CLAIMS, CONFIG_MAPS, entriesOf, EVENTS, PODS, SECRETS, SERVICE_ACCOUNTS, type ConfigObject } from './core.ts';
 export { ApiError, isAlreadyThere, isConflict, isForbidden, isNotFound, UnreachableError } from './errors.ts';
 export { inform } from './informer.ts';
 export { readKubeconfig } from './kubeconfig.ts';

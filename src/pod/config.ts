@@ -19,3 +19,10 @@ export function configValue(config: ConfigSource, ref: ConfigRef, key: string): 
   const others = entries.size === 0 ? 'it is empty' : `it has ${[...entries.keys()].sort().join(', ')}`;
   throw new PlanError('config', `${ref.kind} "${ref.name}" has no key "${key}"; ${others}`);
 }
+
+/** The Secrets and ConfigMaps named in any part of a plan. Each kind of location keeps them in fields of its own. */
+export function configRefsIn(part: unknown): ConfigRef[] {
+  if (typeof part !== 'object' || part === null) return [];
+  const isRef = 'kind' in part && (part.kind === 'Secret' || part.kind === 'ConfigMap');
+  return isRef ? [part as ConfigRef] : Object.values(part).flatMap(configRefsIn);
+}

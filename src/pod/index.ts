@@ -2,7 +2,7 @@
 export { actOut, type Act, type ActClock } from './acting.ts';
 export * from './artifacts.ts';
 export type * from './cluster-plan.ts';
-export { configValue } from './config.ts';
+export { configRefsIn, configValue } from './config.ts';
 export { everyContainerOf } from './containers.ts';
 export type * from './contract.ts';
 export { createDriver } from './driver.ts';

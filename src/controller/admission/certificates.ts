@@ -2,7 +2,7 @@
 import { createPrivateKey, generateKeyPairSync, X509Certificate } from 'node:crypto';
 import { issue } from '../../expr/sprig/x509/issue.ts';
 import { alternativeNames } from '../../expr/sprig/x509/names.ts';
-import { isAlreadyThere, isConflict, type KubeClient, type KubeObject } from '../../kubernetes/index.ts';
+import { isAlreadyThere, isConflict, SECRETS, type ConfigObject, type KubeClient } from '../../kubernetes/index.ts';
 import { CERTIFICATE_SECRET, WEBHOOK_SERVICE } from '../../release/names.ts';
 import { errorMessage, pause } from '../../system/index.ts';
 import type { Log } from './review.ts';
@@ -68,10 +68,7 @@ export function keepCertificate(
   { client, namespace, log, signal }: Keeping,
   serve: (pairs: readonly Pair[]) => void,
 ): Promise<void> {
-  const secrets = client.resources<KubeObject & { data?: Record<string, string> }>(
-    { apiVersion: 'v1', plural: 'secrets' },
-    namespace,
-  );
+  const secrets = client.resources<ConfigObject>(SECRETS, namespace);
   let served: string | undefined;
   const tend = async (): Promise<void> => {
     const secret = await secrets.find(CERTIFICATE_SECRET, { signal });

@@ -1,9 +1,17 @@
 // Checks and interpreters ask for objects without waiting. What isn't at hand is noted and fetched, and they ask again.
-import { isForbidden, type KubeClient, type KubeObject, type ResourceType } from '../../kubernetes/index.ts';
+import {
+  CONFIG_MAPS,
+  isForbidden,
+  SECRETS,
+  SERVICE_ACCOUNTS,
+  type KubeClient,
+  type KubeObject,
+  type ResourceType,
+} from '../../kubernetes/index.ts';
 import { Library, readResources, Report, Source, type JsonObject, type Resource } from '../../manifests/index.ts';
 import { KINDS, storedTypeOf } from '../../release/index.ts';
 import { errorMessage } from '../../system/index.ts';
-import { CONFIG_MAPS, EXPIRES_AT, SECRETS, UNSETTLED } from '../names.ts';
+import { EXPIRES_AT, UNSETTLED } from '../names.ts';
 import type { Pins } from './pins.ts';
 
 /** All that a run can refer to. */
@@ -13,7 +21,7 @@ const TYPES = new Map<string, ResourceType & { readonly clusterWide?: boolean }>
   ),
   ['ConfigMap', CONFIG_MAPS],
   ['Secret', SECRETS],
-  ['ServiceAccount', { apiVersion: 'v1', plural: 'serviceaccounts' }],
+  ['ServiceAccount', SERVICE_ACCOUNTS],
 ]);
 
 const NAME = /^[a-z\d][a-z\d.-]{0,252}$/;

@@ -1,9 +1,9 @@
 // What a Workflow's spec says of the objects around its pods: `podGC`, `volumeClaimGC` and `podDisruptionBudget`.
 import { parseDuration } from '../../dialect/index.ts';
-import { isAlreadyThere, isNotFound, type KubeObject } from '../../kubernetes/index.ts';
+import { CLAIMS, isAlreadyThere, isNotFound, PODS, type KubeObject } from '../../kubernetes/index.ts';
 import { listAt, textAt, valueAt, type JsonObject } from '../../manifests/index.ts';
 import { errorMessage, pause } from '../../system/index.ts';
-import { CLAIMS, NODE_LABEL, ownerReferenceTo, PODS, RUN_LABEL } from '../names.ts';
+import { NODE_LABEL, ownerReferenceTo, RUN_LABEL } from '../names.ts';
 import type { Term } from '../settings.ts';
 
 const BUDGETS = { apiVersion: 'policy/v1', plural: 'poddisruptionbudgets' };

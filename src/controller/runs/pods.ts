@@ -1,6 +1,6 @@
-import type { KubeObject } from '../../kubernetes/index.ts';
+import { PODS, type KubeObject } from '../../kubernetes/index.ts';
 import { pause } from '../../system/index.ts';
-import { PODS, RUN_LABEL } from '../names.ts';
+import { RUN_LABEL } from '../names.ts';
 import type { Term } from '../settings.ts';
 
 /** A pod on a node that is lost never goes, and mustn't keep a lock for ever. */

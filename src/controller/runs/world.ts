@@ -3,10 +3,18 @@ import { join } from 'node:path';
 import { createArtifactStore } from '../../artifacts/index.ts';
 import { connectDirectly, withinFence, type Connect } from '../../http/index.ts';
 import type { World } from '../../kernel/index.ts';
-import { actAsServiceAccount, clusterAccess, type KubeClient } from '../../kubernetes/index.ts';
-import type { ArtifactLocation, ArtifactStore, ConfigSource } from '../../pod/index.ts';
-import { openMemoCache, type ConfigMap } from '../memo.ts';
-import { CONFIG_MAPS, ownerReferenceTo, SECRETS } from '../names.ts';
+import {
+  actAsServiceAccount,
+  clusterAccess,
+  CONFIG_MAPS,
+  entriesOf,
+  SECRETS,
+  type ConfigObject,
+  type KubeClient,
+} from '../../kubernetes/index.ts';
+import { configRefsIn, type ArtifactLocation, type ArtifactStore, type ConfigSource } from '../../pod/index.ts';
+import { openMemoCache } from '../memo.ts';
+import { ownerReferenceTo } from '../names.ts';
 import type { Term } from '../settings.ts';
 import type { ObjectWriter } from '../status/writer.ts';
 
@@ -23,7 +31,9 @@ export function worldFor(term: Term, writer: ObjectWriter, toPods: Connect, sign
     secretsAs: (account, names, signal) =>
       readSecrets(actAsServiceAccount(client, namespace, account), namespace, names, signal),
     cluster: clusterAccess(client, namespace, ownerReferenceTo(writer.object)),
-    memo: openMemoCache(client.resources<ConfigMap>(CONFIG_MAPS, namespace), (why) => writer.warn('CacheUnused', why)),
+    memo: openMemoCache(client.resources<ConfigObject>(CONFIG_MAPS, namespace), (why) =>
+      writer.warn('CacheUnused', why),
+    ),
     metrics: metrics.ofWorkflows.sinkFor((why) => writer.warn('MetricsError', why), signal),
   };
 }
@@ -36,7 +46,8 @@ function fencedConnect({ settings }: Term): Connect {
 export function artifactsFor(term: Term, writer: ObjectWriter, connect = fencedConnect(term)): ArtifactStore {
   const { namespace = '', uid } = writer.object.metadata;
   const storeFor = async (locations: readonly ArtifactLocation[], signal: AbortSignal) => {
-    const config = await readSecrets(term.client, namespace, [...new Set(secretsIn(locations))], signal);
+    const names = new Set(configRefsIn(locations).map(({ name }) => name));
+    const config = await readSecrets(term.client, namespace, [...names], signal);
     return createArtifactStore({ repositoryFolder: join(term.settings.scratchFolder, '_none', uid), config, connect });
   };
   const refuse = () => Promise.reject(new Error("on a cluster, only pods move artifacts' contents"));
@@ -54,12 +65,6 @@ export function artifactsFor(term: Term, writer: ObjectWriter, connect = fencedC
   };
 }
 
-function secretsIn(value: unknown): string[] {
-  if (!value || typeof value !== 'object') return [];
-  const { kind, name } = value as { kind?: unknown; name?: unknown };
-  return kind === 'Secret' && typeof name === 'string' ? [name] : Object.values(value).flatMap(secretsIn);
-}
-
 async function readSecrets(
   client: KubeClient,
   namespace: string,
@@ -68,11 +73,8 @@ async function readSecrets(
 ): Promise<ConfigSource> {
   const found = new Map<string, ReadonlyMap<string, Buffer>>();
   for (const name of names.filter((each) => /^[a-z\d]/.test(each))) {
-    const secret = await client.resources<ConfigMap>(SECRETS, namespace).find(name, { signal });
-    const entries = Object.entries(secret?.data ?? {}).map(
-      ([key, text]) => [key, Buffer.from(text, 'base64')] as const,
-    );
-    if (secret) found.set(name, new Map(entries));
+    const secret = await client.resources<ConfigObject>(SECRETS, namespace).find(name, { signal });
+    if (secret) found.set(name, entriesOf('Secret', secret));
   }
   return ({ kind, name }) => (kind === 'Secret' ? found.get(name) : undefined);
 }

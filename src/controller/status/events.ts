@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { formatTime } from '../../dialect/index.ts';
-import type { KubeObject } from '../../kubernetes/index.ts';
+import { EVENTS, type KubeObject } from '../../kubernetes/index.ts';
 import { errorMessage } from '../../system/index.ts';
 import type { RunEvent } from '../kinds/kind.ts';
-import { EVENTS, MANAGED_BY } from '../names.ts';
+import { MANAGED_BY } from '../names.ts';
 import type { Term } from '../settings.ts';
 
 const LONGEST_MESSAGE = 1024;

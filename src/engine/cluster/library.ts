@@ -1,14 +1,20 @@
-import { ApiError, isForbidden, type KubeClient, type KubeObject } from '../../kubernetes/index.ts';
+import {
+  ApiError,
+  CONFIG_MAPS,
+  isForbidden,
+  SECRETS,
+  SERVICE_ACCOUNTS,
+  type KubeClient,
+  type KubeObject,
+  type ResourceType,
+} from '../../kubernetes/index.ts';
 import { Library, readResources, Report, Source, type Resource } from '../../manifests/index.ts';
 import { MachineError } from '../../system/index.ts';
 import type { ClusterSettings } from '../options.ts';
 import { clientFor } from './reach.ts';
 
-const PLURALS = { ServiceAccount: 'serviceaccounts', ConfigMap: 'configmaps', Secret: 'secrets' };
 /** What a run uses without naming it. */
 const IMPLIED = ['default', 'artifact-repositories'];
-
-type Kind = keyof typeof PLURALS;
 
 /** The user's files and, behind them, objects of the cluster. Those are not among `resources`, so no run stores them. */
 class ClusterLibrary extends Library {
@@ -58,21 +64,18 @@ export async function libraryOn(
 }
 
 async function objectsNamed(words: ReadonlySet<string>, client: KubeClient, namespace: string): Promise<Resource[]> {
-  const read = async (kind: Kind, wanted: ReadonlySet<string>) => {
-    const objects = client.resources<KubeObject & { secrets?: { name: string }[] }>(
-      { apiVersion: 'v1', plural: PLURALS[kind] },
-      namespace,
-    );
+  const read = async (type: ResourceType, wanted: ReadonlySet<string>) => {
+    const objects = client.resources<KubeObject & { secrets?: { name: string }[] }>(type, namespace);
     const names = (await objects.list({ metadataOnly: true })).map(({ metadata }) => metadata.name);
     const found = await Promise.all(names.filter((name) => wanted.has(name)).map((name) => objects.find(name)));
     return found.filter((object) => object !== undefined);
   };
   // What the user may not read is as good as missing.
-  const permitted = (kind: Kind, wanted: ReadonlySet<string>) =>
-    read(kind, wanted).catch((error: unknown) => (isForbidden(error) ? [] : Promise.reject(error)));
-  const [accounts, maps] = await Promise.all([permitted('ServiceAccount', words), permitted('ConfigMap', words)]);
+  const permitted = (type: ResourceType, wanted: ReadonlySet<string>) =>
+    read(type, wanted).catch((error: unknown) => (isForbidden(error) ? [] : Promise.reject(error)));
+  const [accounts, maps] = await Promise.all([permitted(SERVICE_ACCOUNTS, words), permitted(CONFIG_MAPS, words)]);
   const logins = accounts.flatMap(({ secrets = [] }) => secrets.map(({ name }) => name));
-  return [...accounts, ...maps, ...(await permitted('Secret', new Set([...words, ...logins])))].flatMap(asResource);
+  return [...accounts, ...maps, ...(await permitted(SECRETS, new Set([...words, ...logins])))].flatMap(asResource);
 }
 
 function asResource({ metadata: { name, annotations }, ...object }: KubeObject): Resource[] {

@@ -1,4 +1,4 @@
-import { configValue, type ConfigRef, type ConfigSource, type PodPlan } from '../../pod/index.ts';
+import { configRefsIn, configValue, type ConfigRef, type ConfigSource, type PodPlan } from '../../pod/index.ts';
 import { containersOf } from './layout.ts';
 import type { RunObjects } from './objects.ts';
 import type { Assignment } from './protocol.ts';
@@ -25,7 +25,7 @@ export async function gatherConfig(plan: PodPlan, objects: RunObjects): Promise<
   const forAgent = [
     ...variables.map(({ from }) => from),
     ...logins.map(({ secret }): ConfigRef => ({ kind: 'Secret', name: secret })),
-    ...refsIn([plan.artifacts, containers.map(({ artifacts }) => artifacts)]),
+    ...configRefsIn([plan.artifacts, containers.map(({ artifacts }) => artifacts)]),
   ];
   const { config, found } = await readConfig([...forAgent, ...files.map(({ from }) => from)], objects);
 
@@ -51,11 +51,4 @@ export async function readConfig(refs: readonly ConfigRef[], objects: RunObjects
   const byKey = new Map(found.map((object) => [keyOf(object), object.entries]));
   const config: ConfigSource = (ref) => byKey.get(keyOf(ref));
   return { config, found };
-}
-
-/** Each kind of location keeps its `SecretKey`s in fields of its own. */
-function refsIn(value: unknown): ConfigRef[] {
-  if (typeof value !== 'object' || value === null) return [];
-  const isRef = 'kind' in value && (value.kind === 'Secret' || value.kind === 'ConfigMap');
-  return isRef ? [value as ConfigRef] : Object.values(value).flatMap(refsIn);
 }

@@ -1,12 +1,11 @@
 import { connectDirectly } from '../../http/index.ts';
-import { ApiError, isConflict } from '../../kubernetes/index.ts';
+import { ApiError, isConflict, PODS } from '../../kubernetes/index.ts';
 import { PlanError, type PodAttempt, type PodPlan, type PodResult } from '../../pod/index.ts';
 import { errorMessage, MachineError, unlessAborted } from '../../system/index.ts';
 import { agentCodeFor } from './agent-code.ts';
 import { createPod, hasLabels, identityOf, nodeLabel } from './create-pod.ts';
 import { execIn } from './exec.ts';
 import { Knocking } from './knocking.ts';
-import { PODS } from './names.ts';
 import { RunObjects } from './objects.ts';
 import { draftPod } from './pod-spec.ts';
 import { hasEnded, PodWatch, type PodState } from './pod-watch.ts';

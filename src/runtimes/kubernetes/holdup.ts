@@ -1,4 +1,4 @@
-import type { KubeObject } from '../../kubernetes/index.ts';
+import { EVENTS, type KubeObject } from '../../kubernetes/index.ts';
 import type { PodPlan } from '../../pod/index.ts';
 import { pause } from '../../system/index.ts';
 import type { PodState } from './pod-watch.ts';
@@ -105,7 +105,7 @@ function overdue(
 /** A volume that can't be mounted, or a node on its way, shows only in events, which not everyone may read. */
 function eventsOf(pod: PodState, { client, namespace }: ClusterSetup, signal: AbortSignal): Promise<PodEvent[]> {
   return client
-    .resources<PodEvent>({ apiVersion: 'v1', plural: 'events' }, namespace)
+    .resources<PodEvent>(EVENTS, namespace)
     .list({ fieldSelector: `involvedObject.uid=${pod.metadata.uid}`, signal })
     .catch(() => []);
 }

@@ -5,9 +5,6 @@ export const NODE_LABEL = 'windlass.dev/node';
 export const GENERATION_LABEL = 'windlass.dev/generation';
 export const CLAIM_LABEL = 'windlass.dev/claim';
 
-export const PODS = { apiVersion: 'v1', plural: 'pods' };
-export const CLAIMS = { apiVersion: 'v1', plural: 'persistentvolumeclaims' };
-
 const LONGEST = 63;
 
 /** `name`, made unique to `salt`, and fit to be the name of anything. */

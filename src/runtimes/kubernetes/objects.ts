@@ -1,17 +1,26 @@
 // The Secrets, ConfigMaps, claims and accounts that a run's pods name: the cluster's own, or copies of those given as files.
-import { ApiError, isAlreadyThere, type KubeObject, type ObjectMeta } from '../../kubernetes/index.ts';
+import {
+  ApiError,
+  CLAIMS,
+  CONFIG_MAPS,
+  entriesOf,
+  isAlreadyThere,
+  SECRETS,
+  SERVICE_ACCOUNTS,
+  type KubeObject,
+  type ObjectMeta,
+} from '../../kubernetes/index.ts';
 import { PlanError, type ClusterVolume, type ConfigRef } from '../../pod/index.ts';
-import { CLAIM_LABEL, CLAIMS, dnsLabel, objectName, RUN_LABEL, suffixed } from './names.ts';
+import { CLAIM_LABEL, dnsLabel, objectName, RUN_LABEL, suffixed } from './names.ts';
 import type { ClusterSetup, SuppliedKind, SuppliedObject } from './setup.ts';
 
 export const TYPES = {
-  Secret: { apiVersion: 'v1', plural: 'secrets' },
-  ConfigMap: { apiVersion: 'v1', plural: 'configmaps' },
+  Secret: SECRETS,
+  ConfigMap: CONFIG_MAPS,
   PersistentVolumeClaim: CLAIMS,
-  ServiceAccount: { apiVersion: 'v1', plural: 'serviceaccounts' },
+  ServiceAccount: SERVICE_ACCOUNTS,
 };
 
-type Data = Readonly<Record<string, string>> | undefined;
 type ClaimTemplate = Extract<ClusterVolume, { claimTemplate: unknown }>['claimTemplate'];
 
 const PLAIN_CLAIM = { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } };
@@ -34,12 +43,7 @@ export class RunObjects {
   /** The keys and values of a Secret or ConfigMap, read afresh, since an earlier step may have written it. */
   async entries({ kind, name }: ConfigRef): Promise<Map<string, Buffer> | undefined> {
     const object = this.#setup.supplied?.(kind, name) ?? (await this.#find(kind, name));
-    if (!object) return undefined;
-    const { data, binaryData, stringData } = object as Record<string, Data>;
-    const decoded = (values: Data, encoding: 'base64' | 'utf8') =>
-      Object.entries(values ?? {}).map(([key, value]): [string, Buffer] => [key, Buffer.from(value, encoding)]);
-    const [encoded, plain] = kind === 'Secret' ? [data, stringData] : [binaryData, data];
-    return new Map([...decoded(encoded, 'base64'), ...decoded(plain, 'utf8')]);
+    return object && entriesOf(kind, object);
   }
 
   /**

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { serve } from '../../../test/support/servers.ts';
-import { connect } from '../../kubernetes/index.ts';
+import { connect, PODS } from '../../kubernetes/index.ts';
 import { NODE_LABEL } from './names.ts';
 import { PodWatch } from './pod-watch.ts';
 
@@ -16,7 +16,7 @@ test('of a pod, only what says how it stands is kept', async () => {
   const over = new AbortController();
   onTestFinished(() => over.abort());
 
-  const watch = new PodWatch(client.resources({ apiVersion: 'v1', plural: 'pods' }, 'ns'), 'run', over.signal);
+  const watch = new PodWatch(client.resources(PODS, 'ns'), 'run', over.signal);
   await watch.synced;
   expect(watch.pods('key')).toEqual([{ kind: 'Pod', metadata, spec: { nodeName: 'n' }, status }]);
 });

@@ -1,5 +1,5 @@
-import { isForbidden, type KubeClient } from '../../kubernetes/index.ts';
-import { CLAIMS, PODS, RUN_LABEL } from './names.ts';
+import { CLAIMS, isForbidden, PODS, type KubeClient } from '../../kubernetes/index.ts';
+import { RUN_LABEL } from './names.ts';
 import { TYPES } from './objects.ts';
 
 /** Deletes all that a run has made in a namespace. Gives whether it has kept any claim. */
