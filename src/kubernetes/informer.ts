@@ -1,8 +1,7 @@
-import { pause } from '../system/index.ts';
+import { backoffMs, pause } from '../system/index.ts';
 import { ApiError } from './errors.ts';
 import type { KubeObject, Selection } from './objects.ts';
 import type { Resources } from './resources.ts';
-import { backoffMs } from './transport.ts';
 
 /** What one of these throws goes to `onError`, and the watch goes on. */
 interface InformerEvents<T> {
@@ -93,7 +92,7 @@ export function inform<T extends KubeObject>(resources: Resources<T>, options: I
         askedMs = error instanceof ApiError ? error.retryAfterMs : 0;
       }
       failures = Date.now() - watchedFrom > HEALTHY_WATCH_MS ? 0 : failures + 1;
-      await pause(Math.max(askedMs, failures && backoffMs(failures - 1, LONGEST_WAIT_MS)), signal);
+      await pause(Math.max(askedMs, failures && backoffMs(failures - 1, 100, LONGEST_WAIT_MS)), signal);
     }
     markSynced();
   };

@@ -10,7 +10,7 @@ import {
   readBody,
   retryAfterMsOf,
 } from '../http/index.ts';
-import { errorMessage, MachineError, onAbort, pause } from '../system/index.ts';
+import { backoffMs, errorMessage, MachineError, onAbort, pause } from '../system/index.ts';
 import type { ClusterConfig, Credentials, Login } from './config.ts';
 import { ApiError, apiErrorOf, UnreachableError } from './errors.ts';
 
@@ -56,11 +56,6 @@ const IDLE_MS = 25_000;
 const NEVER = new AbortController().signal;
 
 export const readText = async (response: IncomingMessage) => (await readBody(response, MAX_BODY_BYTES)).toString();
-
-/** Doubles from a tenth of a second, with jitter so that those who failed together don't come back together. */
-export function backoffMs(failures: number, longestMs: number): number {
-  return Math.min(100 * 2 ** failures, longestMs) * (0.5 + Math.random() / 2);
-}
 
 export function openTransport(config: ClusterConfig, usualPatienceMs: number): Transport {
   const server = new URL(config.server);
@@ -115,7 +110,7 @@ export function openTransport(config: ClusterConfig, usualPatienceMs: number): T
           [credentials, isRenewed] = [await login(credentials), true];
           continue;
         }
-        const waitMs = Math.max(error instanceof ApiError ? error.retryAfterMs : 0, backoffMs(failures, 3000));
+        const waitMs = Math.max(error instanceof ApiError ? error.retryAfterMs : 0, backoffMs(failures, 100, 3000));
         if (!canRepeat(request, error) || Date.now() + waitMs > giveUpAt) throw explained(error, server);
         await pause(waitMs, signal);
       }

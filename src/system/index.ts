@@ -13,7 +13,7 @@ export {
   type IdRange,
 } from './id-range.ts';
 export { moveOver } from './move-over.ts';
-export { pause, startTimer, withTimeLimit } from './timers.ts';
+export { backoffMs, pause, startTimer, withTimeLimit } from './timers.ts';
 export { findTool, requireTool, runTool } from './tools.ts';
 export { matchesWildcard } from './wildcard.ts';
 export { runInForeground } from './foreground.ts';

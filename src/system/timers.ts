@@ -30,6 +30,11 @@ export function pause(ms: number, signal: AbortSignal): Promise<void> {
   });
 }
 
+/** Doubles with each earlier failure. It is up to half less, so that those who failed together don't come back together. */
+export function backoffMs(failures: number, firstMs: number, longestMs: number): number {
+  return Math.min(firstMs * 2 ** failures, longestMs) * (0.5 + Math.random() / 2);
+}
+
 /** Runs `work` with a signal that is aborted along with `signal`, or after `ms`. */
 export async function withTimeLimit<T>(
   ms: number,

@@ -4,7 +4,7 @@ import { issue } from '../../expr/sprig/x509/issue.ts';
 import { alternativeNames } from '../../expr/sprig/x509/names.ts';
 import { isAlreadyThere, isConflict, SECRETS, type ConfigObject, type KubeClient } from '../../kubernetes/index.ts';
 import { CERTIFICATE_SECRET, WEBHOOK_SERVICE } from '../../release/names.ts';
-import { errorMessage, pause } from '../../system/index.ts';
+import { backoffMs, errorMessage, pause } from '../../system/index.ts';
 import type { Log } from './review.ts';
 import { publishTrust, type Pair } from './trust.ts';
 
@@ -95,7 +95,7 @@ export function keepCertificate(
     for (
       let failures = 0;
       !signal.aborted;
-      await pause(failures > 0 ? Math.min(250 * 2 ** failures, CHECK_EVERY_MS) : CHECK_EVERY_MS, signal)
+      await pause(failures > 0 ? backoffMs(failures, 250, CHECK_EVERY_MS) : CHECK_EVERY_MS, signal)
     ) {
       try {
         await tend();

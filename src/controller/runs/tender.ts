@@ -1,5 +1,5 @@
 import type { Limiter } from '../../kernel/index.ts';
-import { errorMessage, onAbort, pause } from '../../system/index.ts';
+import { backoffMs, errorMessage, onAbort, pause } from '../../system/index.ts';
 import { NotAtHand } from '../input/lookups.ts';
 import type { RunKind } from '../kinds/kind.ts';
 import type { RunLocks } from '../locks.ts';
@@ -84,7 +84,7 @@ async function tend(term: Term, run: Tended): Promise<Verdict | undefined> {
     } catch (error) {
       if (run.signal.aborted || error instanceof NotAtHand) continue;
       failures = Date.now() - startedAt > HEALTHY_TURN_MS ? 1 : failures + 1;
-      const waitMs = Math.min(FIRST_WAIT_MS * 2 ** (failures - 1), LONGEST_WAIT_MS);
+      const waitMs = Math.round(backoffMs(failures - 1, FIRST_WAIT_MS, LONGEST_WAIT_MS));
       const message = errorMessage(error);
       metrics.halts.inc();
       const stack = error instanceof TypeError ? error.stack : undefined;

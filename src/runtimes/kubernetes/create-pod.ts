@@ -1,6 +1,6 @@
 import { isAlreadyThere, isForbidden, type ApiError, type Resources } from '../../kubernetes/index.ts';
 import { PlanError, type PodAttempt } from '../../pod/index.ts';
-import { pause } from '../../system/index.ts';
+import { backoffMs, pause } from '../../system/index.ts';
 import { GENERATION_LABEL, NODE_LABEL, objectName, RUN_LABEL, suffixed, dnsLabel } from './names.ts';
 import { isRefusal, type RunObjects } from './objects.ts';
 import type { PodDraft } from './pod-spec.ts';
@@ -72,7 +72,7 @@ export async function createPod(
         .create({ metadata: objects.metadata(name, own, owner), spec: specs[0] })
         .catch((error: unknown) => (isRefusal(error) ? overcome(error) : Promise.reject(error)));
       if (pod) return pod;
-      await pause(Math.min(50 * 2 ** tries, isWaiting ? 3000 : 400), attempt.signal);
+      await pause(backoffMs(tries, 50, isWaiting ? 3000 : 400), attempt.signal);
     }
   } finally {
     if (isWaiting) attempt.onWaiting?.();

@@ -4,7 +4,7 @@ import { createReadStream, createWriteStream } from 'node:fs';
 import { mkdir, rm, stat } from 'node:fs/promises';
 import { finished, pipeline } from 'node:stream/promises';
 import { PlanError, type ArtifactLocation, type PodPlan } from '../../pod/index.ts';
-import { errorMessage, pause } from '../../system/index.ts';
+import { backoffMs, errorMessage, pause } from '../../system/index.ts';
 import type { Exec } from './exec.ts';
 import { BUSYBOX, containersOf } from './layout.ts';
 import type { Answer, Transfer } from './protocol.ts';
@@ -81,7 +81,7 @@ async function persisting(signal: AbortSignal, work: () => Promise<void>): Promi
       return await work();
     } catch (error) {
       if (tries === TRIES || signal.aborted) throw error;
-      await pause(500 * 2 ** tries, signal);
+      await pause(backoffMs(tries, 500, 10_000), signal);
     }
   }
 }
