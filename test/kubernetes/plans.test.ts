@@ -75,6 +75,12 @@ describe('Tekton', () => {
     expect(sidecars[0].cluster).toEqual({ ports: [{ containerPort: 80 }], livenessProbe: { tcpSocket: { port: 80 } } });
   });
 
+  test("a sidecar's restartPolicy is named, and not passed to an ordinary container", async () => {
+    const { told, plans } = await runAsOnCluster(TASK_RUN.replace('{name: s,', '{name: s, restartPolicy: Always,'));
+    expect(told).toContainEqual(expect.stringContaining('warning: "restartPolicy" is ignored'));
+    expect(plans[0].sidecars[0].cluster).not.toHaveProperty('restartPolicy');
+  });
+
   test('volumes keep their sources, and claims their templates', async () => {
     const [{ volumes }] = (await runAsOnCluster(TASK_RUN)).plans;
     const { claim } = volumes.find(({ kind }) => kind === 'claim');
@@ -169,6 +175,21 @@ describe('Argo', () => {
     expect(cluster).toMatchObject({ pendingTimeoutMs: 30_000, helpers: { resources: { limits: { memory: '64Mi' } } } });
     expect(containers[0].cluster).toEqual({ tty: true, resources: { limits: { memory: '1Gi', cpu: '1' } } });
     expect(volumes[0].cluster).toEqual({ source: { nfs: { server: '127.0.0.1', path: '/' } } });
+  });
+
+  test.each(['restartPolicy', 'serviceAccount'])("a patch's %s is named as ignored", async (field) => {
+    const { told } = await runAsOnCluster(WORKFLOW.replace('runtimeClassName:', `${field}:`));
+    expect(told).toContainEqual(expect.stringContaining(`warning: "${field}" is ignored`));
+  });
+
+  test('a manifest in an artifact is refused before the run by the controller, and by it alone', async () => {
+    const yaml = `${WORKFLOW.replace('template: own', 'template: maker')}
+    - name: maker
+      inputs: {artifacts: [{name: m, path: /m, raw: {data: "kind: Pod"}}]}
+      resource: {action: create, manifestFrom: {artifact: {name: m}}}`;
+    const refusal = expect.stringContaining(`error: "manifestFrom" can't run here`);
+    expect((await runAsOnCluster(yaml)).told).toContainEqual(refusal);
+    expect((await runAsOnCluster(yaml, { withoutController: true })).told).not.toContainEqual(refusal);
   });
 
   test.each([

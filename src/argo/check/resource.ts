@@ -32,6 +32,15 @@ export function checkResourceReady({ resource, outputs }: Template, report: Repo
     if (tag) report.warning('ignored-field', text.spanOf(tag.index, tag.index + tag[0].length), message);
   }
   checkSetting(resource.mergeStrategy, mergeStrategy, report);
+  if (resource.manifestFrom && report.target === 'controller') {
+    const message = `"manifestFrom" can't run here: the controller reads no artifact's contents`;
+    report.error(
+      'unsupported',
+      spanOf(resource, 'manifestFrom'),
+      message,
+      'pass the text to "manifest" as a parameter',
+    );
+  }
   if (resource.setOwnerReference && report.target === 'cluster') {
     const message = '"setOwnerReference" has no effect without the controller, since the cluster holds no Workflow';
     report.warning(

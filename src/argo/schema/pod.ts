@@ -2,6 +2,7 @@ import {
   clusterOnly,
   containerFields,
   hostAliasesSchema,
+  inert,
   podSecurityContextSchema,
   resourcesSchema,
   volumeMountSchema,
@@ -79,10 +80,8 @@ const OTHER_POD_FIELDS = [
   'priorityClassName',
   'readinessGates',
   'resources',
-  'restartPolicy',
   'runtimeClassName',
   'schedulingGates',
-  'serviceAccount',
   'setHostnameAsFQDN',
   'shareProcessNamespace',
   'subdomain',
@@ -103,6 +102,8 @@ const podPatchFields = {
 /** What a `podSpecPatch` holds: Kubernetes' own pod spec. */
 export const podPatchSchema: s.Schema<PodPatch> = s.object({
   ...Object.fromEntries(OTHER_POD_FIELDS.map((field) => [field, clusterOnly(s.anything)])),
+  restartPolicy: inert(s.text, 'a pod runs once, and "retryStrategy" makes another'),
+  serviceAccount: inert(s.text, 'write "serviceAccountName"'),
   ...podPatchFields,
 });
 

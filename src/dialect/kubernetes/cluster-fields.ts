@@ -43,8 +43,12 @@ const PLANNED = new Set([
   'readinessProbe',
 ]);
 
+/** Kubernetes would refuse the pod, or start the container's shim again for ever. The schema warns of them. */
+const IGNORED = new Set(['restartPolicy', 'restartPolicyRules']);
+
 export function clusterContainer(spec: ContainerSpec, resolve: Resolve): KubernetesFields {
-  const rest = Object.entries(spec).filter(([name]) => Object.hasOwn(containerFields, name) && !PLANNED.has(name));
+  const isPassedOn = (name: string) => Object.hasOwn(containerFields, name) && !PLANNED.has(name) && !IGNORED.has(name);
+  const rest = Object.entries(spec).filter(([name]) => isPassedOn(name));
   return kubernetesFields(Object.fromEntries(rest), resolve);
 }
 

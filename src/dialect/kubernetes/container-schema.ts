@@ -1,6 +1,6 @@
 import { didYouMean, s } from '../../manifests/index.ts';
 import { parseImageReference, type PullPolicy } from '../../pod/index.ts';
-import { clusterOnly, needsCluster, unsupported } from '../support.ts';
+import { clusterOnly, inert, needsCluster, unsupported } from '../support.ts';
 
 /** Text that one dialect or the other may still change. */
 export const HAS_REFERENCE = /\$\(|\{\{/;
@@ -139,6 +139,8 @@ const imageSchema = s.convert(s.text, (image, report) => {
   return image;
 });
 
+const NO_RESTARTS = 'a container runs once, and a sidecar is up before the steps anyway';
+
 /** Kubernetes' container, for each dialect to extend. No field is required, since defaults may supply any. */
 export const containerFields = {
   name: s.text,
@@ -176,8 +178,8 @@ export const containerFields = {
   livenessProbe: clusterOnly(probeSchema),
   resources: containerResourcesSchema,
   resizePolicy: clusterOnly(s.anything),
-  restartPolicy: clusterOnly(s.text),
-  restartPolicyRules: clusterOnly(s.anything),
+  restartPolicy: inert(s.text, NO_RESTARTS),
+  restartPolicyRules: inert(s.anything, NO_RESTARTS),
   imagePullPolicy: pullPolicySchema,
   lifecycle: clusterOnly(s.anything),
   terminationMessagePath: clusterOnly(s.text),
