@@ -95,12 +95,10 @@ export function createClusterDriver(setup: ClusterSetup): ClusterDriver {
 
   const letGo = async (session: Session): Promise<void> => {
     const { pod, endsItself } = session;
-    if (keepsPods && endsItself) {
-      if (await session.release(RELEASE_PATIENCE_MS)) settled.add(pod.metadata.uid);
-      return;
-    }
+    // An agent that exits by itself spares the node the work of killing it.
+    if (endsItself && (await session.release(RELEASE_PATIENCE_MS))) settled.add(pod.metadata.uid);
     session.hangUp();
-    if (!keepsPods || !hasEnded(pod)) await deletePod(pod);
+    if (!keepsPods || !(endsItself || hasEnded(pod))) await deletePod(pod);
   };
 
   const endStray = async (pod: PodState): Promise<void> => {

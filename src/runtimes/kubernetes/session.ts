@@ -104,7 +104,8 @@ export class Session {
         throw error;
       });
       const { report } = this.#hearing;
-      this.endsItself = report?.endsItself === true && this.#trouble?.errorCause !== 'pod';
+      this.endsItself =
+        report?.endsItself === true && this.#trouble?.errorCause !== 'pod' && !this.pod.metadata.deletionTimestamp;
       return { ...resultOf(plan, report?.result, verdict, this.#hearing), host: this.pod.spec.nodeName };
     } finally {
       ended.abort();
@@ -203,9 +204,8 @@ export class Session {
     this.#placedAt ??= Date.now();
     if (this.#isAgentUp() || this.#greeted.signal.aborted)
       return pause(failures && Math.min(100 * 2 ** failures, 5000), this.#over.signal);
-    await this.#until(
-      () => this.#isAgentUp(),
-      this.#given.knocking.waitMs(Date.now() - this.#placedAt, failures === 0),
+    await this.#given.knocking.wait(Date.now() - this.#placedAt, failures === 0, (ms) =>
+      this.#until(() => this.#isAgentUp(), ms),
     );
   }
 
