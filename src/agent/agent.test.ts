@@ -39,7 +39,9 @@ function startPod(
     });
     const seen = { child, log: '', code: new Promise((resolve) => child.on('close', resolve)) };
     for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (seen.log += chunk));
-    onTestFinished(() => void (child.exitCode ?? child.signalCode ?? process.kill(-child.pid!, 'SIGKILL')));
+    onTestFinished(() => {
+      if (child.exitCode === null && child.signalCode === null) process.kill(-child.pid!, 'SIGKILL');
+    });
     return seen;
   });
   const exited = serve(
@@ -74,12 +76,18 @@ function startPod(
   });
   void link.keepUp();
   const cut = () => relays.at(-1)?.destroy();
-  onTestFinished(() => void (over.abort(), cut()));
+  onTestFinished(() => {
+    over.abort();
+    cut();
+  });
   return { home, containers, link, logs, result, exited, cut, relays };
 }
 
 test('any text reaches a command as it is, in arguments and in variables of any name', async () => {
-  const text = fc.oneof(fc.string({ unit: 'binary' }), fc.string({ unit: fc.constantFrom(...`'"\\$\`\n *~#!-`) }));
+  const text = fc.oneof(
+    fc.string({ unit: 'binary' }),
+    fc.string({ unit: fc.constantFrom(...`'"\\$\`\n *~#!-`.split('')) }),
+  );
   const texts = fc.sample(text, 100).map((each) => each.replaceAll('\0', ''));
   const names = ['PLAIN', 'a.b-c', 'IFS', 'RANDOM', '_wl_path'];
   const env = texts.map((value, index) => ({ name: names[index] ?? `V${index}`, value: verbatim(value) }));
@@ -138,7 +146,9 @@ test("each container's own log has its output with Secrets hidden, and its exit 
 
 test('a log arrives whole and once, however often the connection is cut', async () => {
   let chunks = 0;
-  const hold = () => void (++chunks % 7 === 0 && pod.cut());
+  const hold = (): undefined => {
+    if (++chunks % 7 === 0) pod.cut();
+  };
   const pod = startPod(podOf([step('main', 'seq 1000000')]), { hold });
   await pod.result;
   expect(pod.relays.length).toBeGreaterThan(3);

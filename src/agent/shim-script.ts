@@ -15,7 +15,7 @@ const isExportable = (name: string): boolean =>
   /^[A-Za-z_]\w*$/.test(name) &&
   !/^(_|_wl_.*|IFS|OPTIND|PPID|RANDOM|LINENO|SHLVL|OLDPWD|FUNCNAME|EPOCH\w+)$/.test(name);
 
-export function quoted(text: string): string {
+function quoted(text: string): string {
   return `'${text.replaceAll("'", `'\\''`)}'`;
 }
 

@@ -121,7 +121,9 @@ export class Shim {
   #order(pipe: 'orders' | 'asides', write: (id: number) => string, isCommand = false): Job {
     const id = ++this.#lastId;
     if (this.#isGone) return { id, done: Promise.resolve(KILLED), kill: () => undefined };
-    const aside = (order: string): void => void (this.#pipes.asides.writable && this.#pipes.asides.write(order));
+    const aside = (order: string): void => {
+      if (this.#pipes.asides.writable) this.#pipes.asides.write(order);
+    };
     let pid: number | undefined;
     let wanted: 'SIGTERM' | 'SIGKILL' | undefined;
     const kill: Job['kill'] = (signal) => {

@@ -11,10 +11,10 @@ const cluster = useCluster(process.env.WINDLASS_TEST_PREFIX ?? 'runtime', {
 });
 
 const RESTRICTED = `{runAsNonRoot: true, runAsUser: 1000770000, allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}, seccompProfile: {type: RuntimeDefault}}`;
-const onCluster = (...more: string[]) => [
-  ...['run', 'run.yaml', '--runtime', 'kubernetes', '--kubeconfig', kubeconfig, '--namespace', cluster.namespace],
-  ...['--image', `*=${STAND_IN}`, '-o', 'json', ...more],
-];
+const onCluster = (...more: string[]) => {
+  const where = ['--kubeconfig', kubeconfig, '--namespace', cluster.namespace, '--image', `*=${STAND_IN}`];
+  return ['run', 'run.yaml', '--runtime', 'kubernetes', ...where, '-o', 'json', ...more];
+};
 const made = async (kinds = 'pods,secrets,configmaps,serviceaccounts,pvc') =>
   JSON.parse((await cluster.kubectl(['get', kinds, '-l', 'windlass.dev/run', '-o', 'json'])).stdout).items;
 const kindsMade = async () => (await made()).map(({ kind }) => kind);

@@ -29,29 +29,32 @@ export class Hearing {
 
   readonly hear: LinkSetup['onEvent'] = (event, body) => {
     if (this.#isOver) return undefined;
-    switch (event.type) {
-      case 'log':
-        return this.#logOf(event.container)?.write(event.stream, body);
-      case 'start':
-        return void this.#start(event.container);
-      case 'end':
-        return this.#end(event.result);
-      case 'waiting':
-        return void this.#attempt.onWaiting?.(event.reason);
-      case 'ready':
-        return void this.#attempt.onReady(event.ip);
-      case 'fetch':
-      case 'deliver':
-        return void this.#listeners.onTransfer(event, event.number);
-      case 'result':
-        this.report = event;
-        return void this.#listeners.onResult();
-    }
+    if (event.type === 'log') return this.#logOf(event.container)?.write(event.stream, body);
+    if (event.type === 'end') return this.#end(event.result);
+    this.#note(event);
+    return undefined;
   };
 
   end(): void {
     this.#isOver = true;
     for (const log of this.#logs.values()) log.end();
+  }
+
+  #note(event: Exclude<AgentEvent, { type: 'log' | 'end' }> & { readonly number: number }): void {
+    switch (event.type) {
+      case 'start':
+        return this.#start(event.container);
+      case 'waiting':
+        return this.#attempt.onWaiting?.(event.reason);
+      case 'ready':
+        return this.#attempt.onReady(event.ip);
+      case 'fetch':
+      case 'deliver':
+        return this.#listeners.onTransfer(event, event.number);
+      case 'result':
+        this.report = event;
+        return this.#listeners.onResult();
+    }
   }
 
   #start(name: string): void {

@@ -2,4 +2,4 @@
 // pod's agent (src/agent) runs the same driver as any machine does, and this listens to it.
 export { createClusterDriver } from './driver.ts';
 export { removeRunObjects } from './remains.ts';
-export type { ClusterDriver, ClusterSetup, SuppliedKind, SuppliedObject } from './setup.ts';
+export type { ClusterSetup, SuppliedObject } from './setup.ts';

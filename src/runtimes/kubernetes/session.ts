@@ -159,11 +159,11 @@ export class Session {
       return giveUp();
     }
     this.#link.tell({ type: 'stop' });
-    const limit = (ms: number) =>
-      onAbort(
-        ended,
-        startTimer(ms, () => void (this.#link.problem ? giveUp() : limit(ms))),
-      );
+    // An agent that can be reached will report, however long it takes to save what a step left.
+    const limit = (ms: number): void => {
+      const cancel = startTimer(ms, () => (this.#link.problem ? giveUp() : limit(ms)));
+      onAbort(ended, cancel);
+    };
     limit((plan.gracePeriodMs ?? 30_000) + STOP_PATIENCE_MS);
     onAbort(
       ended,
