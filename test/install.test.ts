@@ -60,7 +60,8 @@ test(
     const { sh, checkout, runInstalled } = workshop(context);
     const clone = await checkout();
     expect((await sh(clone, `npm ci && bin/windlass.js ${readmeCommand}`)).stderr).toMatch(/PipelineRun \S+ succeeded/);
-    const tarball = (await sh(clone, 'npm pack --silent')).stdout.trim().split('\n').at(-1);
+    // As pre-commit finds it.
+    const tarball = (await sh(clone, 'npm pack')).stdout.trim();
     expect((await runInstalled(`../checkout/${tarball}`)).stderr).toMatch(/PipelineRun \S+ succeeded/);
   },
 );
