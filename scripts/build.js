@@ -11,7 +11,15 @@ await buildPage();
 await buildAgent();
 
 // The library's public types stand in these files alone, so nothing else need be read.
-const typed = ['index', 'engine/options', 'library/check', 'library/findings', 'library/load', 'library/run'];
+const typed = [
+  'index',
+  'engine/options',
+  'library/check',
+  'library/entry',
+  'library/findings',
+  'library/load',
+  'library/run',
+];
 const flags =
   '--ignoreConfig --declaration --emitDeclarationOnly --noCheck --noResolve --stripInternal --rootDir src --outDir dist/types';
 execFileSync('node_modules/.bin/tsc', [...flags.split(' '), ...typed.map((name) => `src/${name}.ts`)], {

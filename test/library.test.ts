@@ -46,6 +46,18 @@ test('faults are findings of check, and a rejection of run', async () => {
   expect(error.message).toContain(String(findings[0]));
 });
 
+test.each([
+  [(loaded) => run(loaded, { ...here(), mocks: ['main'] }), 'run() has no option "mocks"; did you mean "mock"?'],
+  [(loaded) => run(loaded, { ...here(), secret: {} }), 'give it to load()'],
+  [(loaded) => run(loaded, { ...here(), param: { who: 3 } }), 'whose values are strings'],
+  [(loaded) => run(loaded, { ...here(), mock: 'main' }), '"mock" must be an array of strings'],
+  [(loaded) => check(Promise.resolve(loaded)), 'await load'],
+  [() => load([]), 'one or more'],
+  [() => load(new URL(import.meta.url)), 'takes a path'],
+])('a slip in plain JavaScript is refused (%#)', async (call, message) => {
+  await expect(call(await load(workflow('true')))).rejects.toThrow(message);
+});
+
 test('a signal stops the run', async () => {
   const stop = new AbortController();
   const [result] = await run(await load(workflow('echo up; sleep 100')), {
