@@ -52,7 +52,6 @@ export function clusterDriver(
       }),
       onContainerStart: ({ name }) => void events.push(`start ${name}`),
       onContainerEnd: async ({ name }) => void events.push(`end ${name}`),
-      onWaiting: (reason) => void events.push(`waiting ${reason}`),
       onReady: (ip) => void events.push(`ready ${ip}`),
       ...extra,
     };

@@ -68,7 +68,8 @@ export async function watchStart(starting: Starting, signal: AbortSignal): Promi
 }
 
 function holdupOf({ pod, othersRun, unreachable }: Starting, events: readonly PodEvent[]): Holdup | undefined {
-  const last = (pattern: RegExp) => events.findLast(({ reason = '' }) => pattern.test(reason));
+  const last = (pattern: RegExp) =>
+    events.findLast(({ reason = '', message = '' }) => pattern.test(reason) && !message.includes('failed to sync'));
   const [noNode, problem] = [unschedulable(pod()), unreachable()];
   if (noNode) {
     const isNodeComing = last(/^(TriggeredScaleUp|Nominated)$/) !== undefined;

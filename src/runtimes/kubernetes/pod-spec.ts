@@ -45,7 +45,9 @@ export async function draftPod(plan: PodPlan, parts: PodParts): Promise<PodDraft
     const isInit = plan.daemon === true;
     const [first, ours] = [installer(plan, code, isInit), agent(plan, code, volumes, user)];
     // `tkn logs -f` follows each container to its end before the next, so the agent comes last where it can.
-    const rest = isGated(plan) ? [ours, ...steps] : [...steps, ours];
+    // A hook of the user's holds back the containers after it, and may be waiting for its own command to start.
+    const hasHook = containersOf(plan).some((each) => Object.hasOwn(each.cluster?.lifecycle ?? {}, 'postStart'));
+    const rest = isGated(plan) || hasHook ? [ours, ...steps] : [...steps, ours];
     return {
       ...cluster?.spec,
       ...(together && { affinity: onOneNode(together) }),

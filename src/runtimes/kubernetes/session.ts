@@ -1,5 +1,5 @@
 import { PlanError, type ContainerResult, type PodAttempt, type PodPlan, type PodResult } from '../../pod/index.ts';
-import { onAbort, pause, startTimer } from '../../system/index.ts';
+import { backoffMs, onAbort, pause, startTimer } from '../../system/index.ts';
 import { execIn } from './exec.ts';
 import { Hearing } from './hearing.ts';
 import { watchStart } from './holdup.ts';
@@ -45,6 +45,8 @@ export class Session {
   #linked: Promise<void> = Promise.resolve();
   #trouble: Trouble | undefined;
   #placedAt: number | undefined;
+  /** The first may be of a try that was made before the agent ran. */
+  #failuresWhileUp = 0;
   /** Aborted, and replaced, whenever anything changes. */
   #change = new AbortController();
 
@@ -176,7 +178,7 @@ export class Session {
     onAbort(ended, () => this.#greeted.abort());
     const pod = () => this.pod;
     const othersRun = () => watch.pods().some((other) => other.spec.nodeName !== undefined && !hasEnded(other));
-    const unreachable = () => (this.#isAgentUp() ? this.#link.problem : undefined);
+    const unreachable = () => (this.#failuresWhileUp > 1 ? this.#link.problem : undefined);
     const onWaiting = (reason?: string) => attempt.onWaiting?.(reason);
     const trouble = await watchStart({ plan, setup, pod, othersRun, unreachable, onWaiting }, this.#greeted.signal);
     this.#trouble ??= trouble;
@@ -202,8 +204,9 @@ export class Session {
   async #awaitChance(failures: number): Promise<void> {
     await this.#until(() => this.pod.spec.nodeName !== undefined);
     this.#placedAt ??= Date.now();
+    if (failures > 0 && this.#isAgentUp()) this.#failuresWhileUp++;
     if (this.#isAgentUp() || this.#greeted.signal.aborted)
-      return pause(failures && Math.min(100 * 2 ** failures, 5000), this.#over.signal);
+      return pause(failures && backoffMs(failures, 100, 5000), this.#over.signal);
     await this.#given.knocking.wait(Date.now() - this.#placedAt, failures === 0, (ms) =>
       this.#until(() => this.#isAgentUp(), ms),
     );
