@@ -12,11 +12,6 @@ import { podVolumes } from './volumes.ts';
 /** Finds or makes all that a pod needs. Rejects with a `PlanError` for what can't be had. */
 export async function prepare(plan: PodPlan, setup: ClusterSetup, objects: RunObjects, signal: AbortSignal) {
   checkRepository(plan, setup.repository);
-  const { restartPolicy = 'Never', serviceAccount } = plan.cluster?.spec ?? {};
-  if (restartPolicy !== 'Never') setup.warn(`pod ${plan.name}: restartPolicy is always Never; use a retry strategy`);
-  if (serviceAccount !== undefined && serviceAccount !== plan.cluster?.serviceAccountName) {
-    setup.warn(`pod ${plan.name}: the old field serviceAccount is ignored; use serviceAccountName`);
-  }
   const [config, images] = await Promise.all([gatherConfig(plan, objects), chooseImages(plan, setup, objects, signal)]);
   const volumes = await podVolumes(plan, objects);
   const assignment: Assignment = {
