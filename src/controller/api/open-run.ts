@@ -1,0 +1,76 @@
+import { History, type JournalEvent } from '../../kernel/index.ts';
+import type { OpenRun, RunSummary } from '../../server/backend.ts';
+import { Refusal } from '../../server/refusal.ts';
+import { pause } from '../../system/index.ts';
+import { mergePins, type Pins } from '../input/pins.ts';
+import { DamagedJournal, readJournal } from '../journal/segments.ts';
+import type { RunObject } from '../kinds/kind.ts';
+import type { Caller } from './caller.ts';
+import { readRun } from './lookup.ts';
+import { explain, sourcesOf } from './origins.ts';
+import { isRefused, refuse } from './refusals.ts';
+
+const POLL_MS = { unfinished: 400, finished: 2000 };
+/** So that following a huge run takes a share of the time, and not a fixed rate. */
+const REST_PER_WORK = 5;
+
+interface ClusterRun extends OpenRun {
+  /** As `advance`, but it doesn't wait for news. */
+  look(): Promise<readonly JournalEvent[] | undefined>;
+}
+
+/** Each look at the journal follows a look at the run with the caller's token, so a view ends with their rights. */
+export async function openRun(caller: Caller, run: RunSummary): Promise<ClusterRun> {
+  const history = new History();
+  const pins: Pins[] = [];
+  let [commitCount, workMs] = [0, 0];
+  let object: RunObject | undefined;
+  let summary = run;
+
+  const catchUp = async (): Promise<JournalEvent[]> => {
+    const startedAt = performance.now();
+    const before = object?.metadata.resourceVersion;
+    const now = await readRun(caller, run);
+    const shown = caller.directory.note(now);
+    const isQuiet = shown.finishedAt !== undefined && now.metadata.resourceVersion === before;
+    const commits = isQuiet ? [] : (await readJournal(caller.controller, now).catch(unreadable)).commits;
+    const fresh = commits.slice(commitCount);
+    const events = fresh.flatMap((commit) => commit.events);
+    for (const event of events) history.apply(event);
+    pins.push(...fresh.flatMap((commit) => commit.pins ?? []));
+    commitCount += fresh.length;
+    [object, summary, workMs] = [now, shown, performance.now() - startedAt];
+    return events;
+  };
+  const look = () => catchUp().catch(unlessGone);
+  await catchUp();
+
+  return {
+    history,
+    look,
+    get summary() {
+      return summary;
+    },
+    get version() {
+      return String(commitCount);
+    },
+    sources: async () => sourcesOf(caller, await readRun(caller, run), mergePins(pins)),
+    explain: async (key) => explain(caller, await readRun(caller, run), mergePins(pins), { history, key }),
+    async advance(signal) {
+      for (const { state } = summary; ; ) {
+        const restMs = summary.finishedAt === undefined ? POLL_MS.unfinished : POLL_MS.finished;
+        const events = signal.aborted ? undefined : await look();
+        if (!events || events.length > 0 || summary.state !== state) return events;
+        await pause(Math.max(restMs, workMs * REST_PER_WORK), signal);
+      }
+    },
+  };
+}
+
+function unlessGone(error: unknown): undefined {
+  if (!isRefused(error, 'not-found')) throw error;
+}
+
+function unreadable(error: unknown): never {
+  throw error instanceof DamagedJournal ? new Refusal('unavailable', error.message) : refuse(error);
+}
