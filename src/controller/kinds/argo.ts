@@ -86,18 +86,21 @@ export const WORKFLOW: RunKind = {
   },
 };
 
-/** `argo resume` releases a node by writing its end into the status. */
+/** `argo resume` releases a node by writing its end into the status, and `argo stop` and `argo node set` do likewise. */
 function resumedIn(status: JsonObject | undefined): Standing['resumed'] {
   const nodes = status?.nodes ?? unpack(textAt(status, 'compressedNodes'));
   return Object.entries(nodes ?? {})
-    .filter(([, node]) => textAt(node, 'type') === 'Suspend' && textAt(node, 'phase') === 'Succeeded')
+    .filter(([, node]) => textAt(node, 'type') === 'Suspend')
     .map(([id, node]) => ({
       id,
+      phase: textAt(node, 'phase') ?? '',
+      message: textAt(node, 'message'),
       values: listAt(node, 'outputs', 'parameters').flatMap((parameter) => {
         const [name, value] = [textAt(parameter, 'name'), valueAt(parameter, 'value')];
         return name !== undefined && typeof value === 'string' ? { name, value } : [];
       }),
-    }));
+    }))
+    .filter(({ phase, values }) => ENDS.includes(phase) || values.length > 0);
 }
 
 function unpack(compressed: string | undefined): JsonObject | undefined {

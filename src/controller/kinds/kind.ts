@@ -16,8 +16,9 @@ export interface Standing {
   readonly isPending?: boolean;
   readonly ending?: 'drain' | 'stop' | 'terminate';
   readonly isSuspended?: boolean;
-  /** The waiting nodes that someone has marked as done, by their ids in the status. */
-  readonly resumed?: readonly { readonly id: string; readonly values: readonly NamedValue[] }[];
+  /** The waiting nodes that someone has ended or given values, by their ids in the status. */
+  readonly resumed?: readonly {
+ readonly id: string; readonly phase: string; readonly message?: string; readonly values: readonly NamedValue[] }[];
 }
 
 export interface RunEvent {

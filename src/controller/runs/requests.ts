@@ -1,4 +1,4 @@
-import type { History, NodeRecord, RunSetup, Signal } from '../../kernel/index.ts';
+import type { History, NamedValue, NodeRecord, RunSetup, Signal } from '../../kernel/index.ts';
 import type { Summary } from './summary.ts';
 
 type NodesById = (history: History) => ReadonlyMap<string, NodeRecord> | undefined;
@@ -66,12 +66,18 @@ export class Requests {
   }
 
   *#ofNodes(history: History, nodesById: NodesById, seen: Set<string>): Iterable<Signal> {
-    const fresh = this.#summary.resumed?.filter(({ id }) => !seen.has(id)) ?? [];
+    const fresh = this.#summary.resumed?.filter((answer) => !seen.has(JSON.stringify(answer))) ?? [];
     const nodes = fresh.length > 0 ? nodesById(history) : undefined;
-    for (const { id, values } of fresh) {
-      seen.add(id);
+    for (const answer of fresh) {
+      const { id, phase, message, values } = answer;
+      seen.add(JSON.stringify(answer));
       const node = nodes?.get(id);
-      if (node?.waiting?.wants && !node.released) yield { kind: 'resume', node: node.key, values };
+      if (!node?.waiting?.wants || node.released) continue;
+      const isNew = ({ name, value }: NamedValue) => node.supplied?.find((old) => old.name === name)?.value !== value;
+      if (phase === 'Succeeded') yield { kind: 'resume', node: node.key, values };
+      else if (phase === 'Failed' || phase === 'Error')
+        yield { kind: 'resume', node: node.key, refusal: { phase: phase === 'Error' ? 'error' : 'failed', message } };
+      else if (values.some(isNew)) yield { kind: 'supply', node: node.key, values };
     }
   }
 }

@@ -18,7 +18,7 @@ import { ObjectWriter } from '../status/writer.ts';
 import { drive, type Shown } from './drive.ts';
 import { refuse, settle } from './ending.ts';
 import { endPods } from './pods.ts';
-import { asksForRetry, retryOf } from './retry.ts';
+import { acknowledgeRetry, asksForRetry, retryOf } from './retry.ts';
 import { summaryOf } from './summary.ts';
 import type { Tended } from './tended.ts';
 
@@ -84,6 +84,7 @@ async function runToTheEnd(term: Term, run: Tended, object: RunObject, writer: O
   const identity = { name, namespace, uid, createdAt: Date.parse(creationTimestamp) };
   const { loaded, stored } = await build(term, run, { dialect, identity, object }, journal);
   const isNew = stored.commits.length === 0;
+  if (summaryOf(kind, object, term.settings.instanceId).wantsRetry) await acknowledgeRetry(writer, loaded);
   if (!loaded.prepared) {
     const errors = loaded.diagnostics.filter(({ severity }) => severity === 'error');
     if (!isNew) await endPods(term, object, signal);
@@ -96,7 +97,7 @@ async function runToTheEnd(term: Term, run: Tended, object: RunObject, writer: O
     signal.aborted || term.log.warn({ error: errorMessage(error) }, 'the status is behind');
   const publisher = new Publisher({ dialect, identity, writer, children, onError });
   const shown = { dialect, identity, writer, children, publisher };
-  await (isNew ? begin(term, run, shown, loaded, program) : children.recall());
+  await (isNew ? begin(term, run, shown, loaded, program) : children.recall(historyOf(stored)));
   term.metrics.running.inc({ kind: kind.kind });
   const history = await drive(term, shown, { loaded, program, stored, requests, locks, halt: signal }).finally(() => {
     term.metrics.running.dec({ kind: kind.kind });

@@ -29,7 +29,7 @@ export class ChildRuns {
   }
 
   /** For a run that is taken over: finds the objects that are there, and which are behind. */
-  async recall(): Promise<void> {
+  async recall({ nodes }: History): Promise<void> {
     if (this.#run.kind !== 'PipelineRun') return;
     const { namespace, uid } = this.#run.metadata;
     const selection = { labelSelector: `${RUN_LABEL}=${uid}`, signal: this.#term.signal };
@@ -37,8 +37,11 @@ export class ChildRuns {
       for await (const { items } of this.#term.client.resources<RunObject>(kind.type, namespace).pages(selection)) {
         for (const child of items) {
           const key = child.metadata.labels?.[NODE_LABEL] ?? '';
-          if (kind.standingOf(child).end) this.#complete.add(key);
-          else this.#writers.set(key, Promise.resolve(new ObjectWriter(this.#term, kind, child)));
+          const [{ end, ending }, writer] = [kind.standingOf(child), new ObjectWriter(this.#term, kind, child)];
+          if (end && nodes.get(key)?.outcome) this.#complete.add(key);
+          else this.#writers.set(key, Promise.resolve(writer));
+          // A retry has opened it again, and what cancelled it before mustn't do so now.
+          if (end && ending && !this.#complete.has(key)) await writer.patch({ spec: { status: null } });
         }
       }
     }
