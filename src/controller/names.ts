@@ -7,6 +7,8 @@ export { NODE_LABEL, RUN_LABEL } from '../runtimes/kubernetes/names.ts';
 export const UNSETTLED = 'windlass.dev/unsettled';
 /** An annotation on a finished run: when it is to be deleted. */
 export const EXPIRES_AT = 'windlass.dev/expires-at';
+/** An annotation that asks for a finished run to be retried. It holds the choices, as JSON. */
+export const RETRY = 'windlass.dev/retry';
 export const ARTIFACT_FINALIZER = 'windlass.dev/artifact-gc';
 export const MANAGED_BY = 'windlass.dev/controller';
 

@@ -1,6 +1,8 @@
 import { CERTIFICATE_SECRET, CONTROLLER, metadata, WEBHOOK_SERVICE, type Installation } from './names.ts';
 
-const PORTS = { http: 8080, webhook: 8443 };
+const PORTS = { http: 8080, webhook: 8443, api: 2746 };
+const API_SERVICE = 'windlass-server';
+const TLS_FOLDER = '/etc/windlass/tls';
 const SELECTOR = { 'app.kubernetes.io/name': CONTROLLER };
 
 export function systemNamespaceOf({ systemNamespace, namespaces }: Installation): object {
@@ -11,7 +13,9 @@ export function systemNamespaceOf({ systemNamespace, namespaces }: Installation)
   return { apiVersion: 'v1', kind: 'Namespace', metadata: metadata(systemNamespace, undefined, level) };
 }
 
-export function controllerObjects({ systemNamespace, namespaces }: Installation, image: string): object[] {
+export function controllerObjects(installation: Installation, image: string): object[] {
+  const { systemNamespace, namespaces, serving } = installation;
+  const secretName = serving?.tlsSecret;
   const fromField = (name: string, fieldPath: string) => ({ name, valueFrom: { fieldRef: { fieldPath } } });
   const probe = (path: string, periodSeconds: number, failureThreshold: number) => ({
     httpGet: { path, port: 'http' },
@@ -29,18 +33,21 @@ export function controllerObjects({ systemNamespace, namespaces }: Installation,
       `--port=${PORTS.http}`,
       `--webhook-port=${PORTS.webhook}`,
       ...namespaces.flatMap((namespace) => ['--namespace', namespace]),
+      ...servingArguments(installation),
     ],
     env: [
       fromField('POD_NAME', 'metadata.name'),
       fromField('POD_NAMESPACE', 'metadata.namespace'),
       { name: 'HOME', value: '/tmp' },
     ],
-    ports: Object.entries(PORTS).map(([name, containerPort]) => ({ name, containerPort })),
+    ports: Object.entries(PORTS)
+      .filter(([name]) => serving || name !== 'api')
+      .map(([name, containerPort]) => ({ name, containerPort })),
     startupProbe: probe('/healthz', 1, 120),
     livenessProbe: probe('/healthz', 10, 6),
     readinessProbe: probe('/readyz', 2, 5),
     resources: { requests: { cpu: '100m', memory: '150Mi' } },
-    volumeMounts: [{ name: 'tmp', mountPath: '/tmp' }],
+    volumeMounts: [{ name: 'tmp', mountPath: '/tmp' }, ...(secretName ? [{ name: 'tls', mountPath: TLS_FOLDER }] : [])],
     // No uid is named: the image's own isn't root, and OpenShift gives any it likes.
     securityContext: {
       runAsNonRoot: true,
@@ -61,6 +68,7 @@ export function controllerObjects({ systemNamespace, namespaces }: Installation,
     { apiVersion: 'v1', kind: 'Secret', metadata: metadata(CERTIFICATE_SECRET, systemNamespace) },
     service(WEBHOOK_SERVICE, 443, 'webhook'),
     service(CONTROLLER, PORTS.http, 'http'),
+    ...(serving ? [service(API_SERVICE, PORTS.api, 'api')] : []),
     {
       apiVersion: 'apps/v1',
       kind: 'Deployment',
@@ -74,10 +82,21 @@ export function controllerObjects({ systemNamespace, namespaces }: Installation,
             enableServiceLinks: false,
             nodeSelector: { 'kubernetes.io/os': 'linux' },
             containers: [container],
-            volumes: [{ name: 'tmp', emptyDir: {} }],
+            volumes: [{ name: 'tmp', emptyDir: {} }, ...(secretName ? [{ name: 'tls', secret: { secretName } }] : [])],
           },
         },
       },
     },
+  ];
+}
+
+function servingArguments({ systemNamespace, serving }: Installation): string[] {
+  if (!serving) return [];
+  const place = `${API_SERVICE}.${systemNamespace}`;
+  const names = [API_SERVICE, place, `${place}.svc`, `${place}.svc.cluster.local`, ...(serving.hostnames ?? [])];
+  return [
+    `--serve=0.0.0.0:${PORTS.api}`,
+    ...names.map((name) => `--hostname=${name}`),
+    ...(serving.tlsSecret ? [`--tls-cert=${TLS_FOLDER}/tls.crt`, `--tls-key=${TLS_FOLDER}/tls.key`] : []),
   ];
 }

@@ -15,6 +15,8 @@ export interface Installation {
   readonly systemNamespace: string;
   /** Where runs are served. None means everywhere. */
   readonly namespaces: readonly string[];
+  /** Set if the controller also serves the API and the page. */
+  readonly serving?: { readonly hostnames?: readonly string[]; readonly tlsSecret?: string };
 }
 
 export function metadata(name: string, namespace?: string, labels: Readonly<Record<string, string>> = {}) {

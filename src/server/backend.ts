@@ -36,6 +36,8 @@ export interface RunBackend {
   /** Of runs that share a name, the newest. */
   get(reference: RunReference): Promise<RunSummary>;
   open(run: RunSummary): Promise<OpenRun>;
+  /** Where runs are kept as upstream's resources, the run's own as it is now. Otherwise its history gives one. */
+  resourceOf?(run: RunSummary): Promise<JsonObject>;
   /** The labels in use, with their values. */
   labels(namespace?: string): Promise<ReadonlyMap<string, readonly string[]>>;
   /** Starts the one run in the text. A dry run is checked and named, but neither stored nor started. */
@@ -48,6 +50,8 @@ export interface RunBackend {
   resubmit(run: RunSummary, options?: ResubmitOptions): Promise<RunSummary>;
   /** Terminates it first, if it is running. */
   delete(run: RunSummary): Promise<void>;
+  /** Rejects if `logs` would refuse the caller, for a route that must say so before its stream begins. */
+  requireLogs?(run: RunSummary): Promise<void>;
   /** Reads no further ahead than the caller does. */
   logs(run: RunSummary, query: LogQuery, signal: AbortSignal): AsyncIterable<LogChunk>;
   /** What is kept at a location that the run's history names or, with `path`, inside that folder. */

@@ -7,7 +7,17 @@ import { promisify } from 'node:util';
 import { chromium } from 'playwright-core';
 import { beforeAll, describe, test } from 'vitest';
 import { browserOptions } from '../page/browser.ts';
-import { BUSYBOX, conditionOf, eventually, inTurn, nodeOf, pausing, shell, task, workflowOf } from '../support/cluster-runs.ts';
+import {
+  BUSYBOX,
+  conditionOf,
+  eventually,
+  inTurn,
+  nodeOf,
+  pausing,
+  shell,
+  task,
+  workflowOf,
+} from '../support/cluster-runs.ts';
 import { kubeconfig } from '../support/cluster.ts';
 import { useController } from '../support/controller.ts';
 
@@ -38,7 +48,10 @@ beforeAll(async () => {
   for (const [name, rules] of Object.entries(RIGHTS)) {
     await create('ServiceAccount', name);
     await create('Role', name, { rules });
-    await create('RoleBinding', name, { roleRef: { kind: 'Role', name }, subjects: [{ kind: 'ServiceAccount', name }] });
+    await create('RoleBinding', name, {
+      roleRef: { kind: 'Role', name },
+      subjects: [{ kind: 'ServiceAccount', name }],
+    });
     const path = `/api/v1/namespaces/${namespace}/serviceaccounts/${name}/token`;
     tokens[name] = (await cluster.client.request({ method: 'POST', path, body: { spec: {} } })).status.token;
   }
@@ -86,7 +99,10 @@ const instant = workflowOf([pausing('main', '0')]);
 
 describe.concurrent("a controller's API", { timeout: 240_000 }, () => {
   test('lets Hera create, wait and read logs', async ({ expect, skip }) => {
-    skip(spawnSync(python, ['-I', '-c', 'import hera']).status !== 0, 'set WINDLASS_TEST_PYTHON to a Python that has Hera');
+    skip(
+      spawnSync(python, ['-I', '-c', 'import hera']).status !== 0,
+      'set WINDLASS_TEST_PYTHON to a Python that has Hera',
+    );
     const script = join(import.meta.dirname, 'controller-api.py');
     const args = ['-I', script, url, namespace, BUSYBOX, tokens.writer, tokens.reader];
     const { stdout } = await promisify(execFile)(python, args, { env: { ...process.env, no_proxy: '127.0.0.1' } });
@@ -109,7 +125,9 @@ describe.concurrent("a controller's API", { timeout: 240_000 }, () => {
     expect(await reader.text(`${run}/log`)).toContain('may not get pods/log');
     expect(await writer.text(`${page}/sources`)).toContain('classified');
     expect(await reader.text(`${page}/sources`)).toMatch(/^(?!.*classified).*Workflow\/guarded/);
-    const linted = { workflow: { metadata: { name: 'x' }, spec: { workflowTemplateRef: { name: 'kept' }, entrypoint: 'classifie' } } };
+    const linted = {
+      workflow: { metadata: { name: 'x' }, spec: { workflowTemplateRef: { name: 'kept' }, entrypoint: 'classifie' } },
+    };
     expect(await writer.text('archived-workflows-label-keys')).toContain('secret');
     expect((await writer.attempt('POST', `${workflows}/lint`, linted)).message).toContain('classified');
     expect(JSON.stringify(await stranger.attempt('POST', `${workflows}/lint`, linted))).not.toContain('classified');
@@ -128,14 +146,19 @@ describe.concurrent("a controller's API", { timeout: 240_000 }, () => {
     await writer.api('DELETE', run);
     await gone('Workflow', 'guarded');
     await writer.api('PUT', `workflow-templates/${namespace}/kept`, { template: { ...template, spec: instant } });
-    expect((await writer.api('GET', `workflow-templates/${namespace}`)).items).toMatchObject([{ spec: { entrypoint: 'main' } }]);
+    expect((await writer.api('GET', `workflow-templates/${namespace}`)).items).toMatchObject([
+      { spec: { entrypoint: 'main' } },
+    ]);
     await writer.api('DELETE', `workflow-templates/${namespace}/kept`);
   });
 
   test('refuses what could not run, and keeps no dry run', async ({ expect }) => {
     const attempt = (spec: object, more = {}) =>
       writer.attempt('POST', workflows, { workflow: { metadata: { name: 'unmade' }, spec }, ...more });
-    expect(await attempt({ ...instant, entrypoint: 'mian' })).toMatchObject({ http: 400, message: /Workflow\/unmade:\d+/ });
+    expect(await attempt({ ...instant, entrypoint: 'mian' })).toMatchObject({
+      http: 400,
+      message: /Workflow\/unmade:\d+/,
+    });
     expect(await attempt({ workflowTemplateRef: { name: 'absent' } })).toMatchObject({ http: 400 });
     expect(await attempt(instant, { serverDryRun: true })).toMatchObject({ http: 200 });
     expect(await of('Workflow').find('unmade')).toBeUndefined();
@@ -182,7 +205,10 @@ describe.concurrent("a controller's API", { timeout: 240_000 }, () => {
     const tasks = [task('nap', 'echo asleep; sleep $(params.seconds); echo awake')];
     const run = `pipeline-runs/${namespace}/napping`;
     await writer.api('POST', `pipeline-runs/${namespace}`, {
-      pipelineRun: { metadata: { name: 'napping' }, spec: { params, pipelineSpec: { params: [{ name: 'seconds' }], tasks } } },
+      pipelineRun: {
+        metadata: { name: 'napping' },
+        spec: { params, pipelineSpec: { params: [{ name: 'seconds' }], tasks } },
+      },
     });
     const lines = [];
     for await (const { result } of writer.stream(`${run}/log?logOptions.follow=true`)) {
@@ -199,7 +225,9 @@ describe.concurrent("a controller's API", { timeout: 240_000 }, () => {
   });
 
   test("fetches an artifact with the caller's right to its Secret", async ({ expect, onTestFinished }) => {
-    const bucket = createServer((request, response) => response.end(request.headers.authorization ? 'kept' : 'unsigned'));
+    const bucket = createServer((request, response) =>
+      response.end(request.headers.authorization ? 'kept' : 'unsigned'),
+    );
     await once(bucket.listen(0, '127.0.0.1'), 'listening');
     onTestFinished(() => void bucket.close());
     await create('Secret', 'login', { stringData: { key: 'value' } });
@@ -216,7 +244,11 @@ describe.concurrent("a controller's API", { timeout: 240_000 }, () => {
     expect(await reader.attempt('GET', path)).toMatchObject({ http: 403 });
   });
 
-  test('shows a run on the page, with its log, its explanation and a retry', async ({ expect, skip, onTestFinished }) => {
+  test('shows a run on the page, with its log, its explanation and a retry', async ({
+    expect,
+    skip,
+    onTestFinished,
+  }) => {
     skip(!browserOptions.executablePath, 'Chromium is not on PATH');
     const [browser] = await Promise.all([
       chromium.launch(browserOptions),
@@ -237,6 +269,8 @@ describe.concurrent("a controller's API", { timeout: 240_000 }, () => {
     const explanation = await reader.api('GET', `/api/page/runs/${first.metadata.uid}/nodes/${key}/explanation`);
     expect(explanation.summary).toMatch(/break failed/);
     await page.getByRole('button', { name: 'Retry', exact: true }).click();
-    await eventually(async () => nodeOf(await of('Workflow').get('shown'), 'break')?.startedAt > nodeOf(first, 'break').startedAt);
+    await eventually(
+      async () => nodeOf(await of('Workflow').get('shown'), 'break')?.startedAt > nodeOf(first, 'break').startedAt,
+    );
   });
 });

@@ -5,11 +5,13 @@ import { setFlagsFromString } from 'node:v8';
 import { pino } from 'pino';
 import { createFence, runController } from '../../controller/index.ts';
 import { UsageError } from '../../engine/errors.ts';
+import { isLoopback } from '../../http/index.ts';
 import { connect, inClusterConfig, readKubeconfig } from '../../kubernetes/index.ts';
 import { errorMessage, removeTree } from '../../system/index.ts';
 import { EXIT } from '../exit-status.ts';
+import { tlsFrom, type ServingOptions } from '../tls.ts';
 
-interface ControllerOptions {
+interface ControllerOptions extends ServingOptions {
   readonly image: string;
   readonly kubeconfig?: string;
   readonly context?: string;
@@ -19,6 +21,7 @@ interface ControllerOptions {
   readonly port: number;
   readonly host?: string;
   readonly webhookPort?: number;
+  readonly serve?: { readonly host: string; readonly port: number };
   readonly jobs: number;
   readonly gitImage: string;
   readonly registryMirror?: readonly string[];
@@ -34,6 +37,9 @@ export async function controller(options: ControllerOptions): Promise<number> {
   // The controller lives long and mostly waits, and V8 would sooner grow its heap than collect it.
   setFlagsFromString('--semi-space-growth-factor=1 --heap-growing-percent=25');
   const fence = fenceFrom(options);
+  const tls = tlsFrom(options);
+  if (!options.serve && (tls || options.hostname))
+    throw new UsageError('--hostname, --tls-cert and --tls-key are for the API and the page, which --serve turns on');
   const cluster = path === undefined ? await inClusterConfig() : await readKubeconfig({ path, context });
   if (!cluster) throw new UsageError('this is not a pod in a cluster, so name one with --kubeconfig FILE');
   const log = pino({
@@ -60,7 +66,21 @@ export async function controller(options: ControllerOptions): Promise<number> {
     scratchFolder,
   };
   const podName = process.env.POD_NAME;
+  let api: { close(): Promise<void> } | undefined;
   try {
+    if (options.serve) {
+      const { serveApi } = await import('../../controller/api/index.ts');
+      api = await serveApi({
+        client: connect(cluster),
+        settings,
+        log,
+        ...options.serve,
+        tls,
+        hostnames: options.hostname,
+      });
+      if (!tls && !isLoopback(options.serve.host))
+        log.warn('tokens cross the network in the clear; pass --tls-cert and --tls-key');
+    }
     if (options.webhookPort !== undefined) {
       // First, so that a replica that is ready can answer the API server.
       const { serveAdmission } = await import('../../controller/admission/index.ts');
@@ -70,6 +90,7 @@ export async function controller(options: ControllerOptions): Promise<number> {
     await runController({ cluster, settings, probes: { port, host }, podName, leaseSeconds, log, signal: stop.signal });
   } finally {
     stop.abort();
+    await api?.close();
     await removeTree(scratchFolder);
   }
   return EXIT.succeeded;

@@ -13,6 +13,9 @@ interface ReleaseOptions {
   readonly systemNamespace: string;
   readonly namespace?: readonly string[];
   readonly crds: boolean;
+  readonly serve?: boolean;
+  readonly hostname?: readonly string[];
+  readonly tlsSecret?: string;
   readonly plainHttp?: readonly string[];
 }
 
@@ -25,11 +28,15 @@ export async function release(options: ReleaseOptions): Promise<number> {
   if (invalid !== undefined) {
     throw new UsageError(`"${invalid}" can't name a namespace; use up to 63 lower-case letters, digits and "-"`);
   }
+  const { hostname: hostnames, tlsSecret } = options;
+  if (!options.serve && (hostnames || tlsSecret !== undefined))
+    throw new UsageError('--hostname and --tls-secret are for the API and the page, which --serve turns on');
+  const serving = options.serve ? { hostnames, tlsSecret } : undefined;
   const parsed = parseImageReference(options.image);
   if ('problem' in parsed) throw new UsageError(`--image "${options.image}" is no image reference: ${parsed.problem}`);
   const image = { ...parsed, digest: parsed.digest ?? (await digestOf(options, parsed.name)) };
   mkdirSync(out, { recursive: true });
-  for (const [name, text] of releaseFiles({ image, systemNamespace, namespaces, crds })) {
+  for (const [name, text] of releaseFiles({ image, systemNamespace, namespaces, crds, serving })) {
     writeFileSync(join(out, name), text);
     process.stdout.write(`${join(out, name)}\n`);
   }

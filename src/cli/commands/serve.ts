@@ -1,6 +1,4 @@
 import { randomBytes } from 'node:crypto';
-import { readFileSync } from 'node:fs';
-import { createSecureContext } from 'node:tls';
 import { pino } from 'pino';
 import { POWERS, type Power } from '../../engine/confinement.ts';
 import { settingsFrom, UsageError, withStore } from '../../engine/index.ts';
@@ -11,17 +9,14 @@ import { Report } from '../../manifests/index.ts';
 import { byToken, startServer } from '../../server/index.ts';
 import { checkOperatorsFiles, openLocalServer, type Log } from '../../server/local/index.ts';
 import { Refusal } from '../../server/refusal.ts';
-import { errorMessage } from '../../system/index.ts';
 import { EXIT } from '../exit-status.ts';
 import type { MachineOptions, Pairs } from '../options.ts';
 import { mayProceed } from '../terminal/diagnostics.ts';
+import { tlsFrom, type ServingOptions } from '../tls.ts';
 
-interface ServeOptions extends MachineOptions, StartRequest {
+interface ServeOptions extends MachineOptions, ServingOptions, StartRequest {
   readonly host: string;
   readonly port: number;
-  readonly hostname?: readonly string[];
-  readonly tlsCert?: string;
-  readonly tlsKey?: string;
   readonly allow?: readonly string[];
   readonly secret?: Pairs;
 }
@@ -91,18 +86,6 @@ function takeToken(): { token: string; isNew: boolean } {
   delete process.env.WINDLASS_TOKEN;
   if (given && !/^[!-~]+$/.test(given)) throw new UsageError('WINDLASS_TOKEN must be ASCII, with no spaces');
   return { token: given || randomBytes(24).toString('base64url'), isNew: !given };
-}
-
-function tlsFrom({ tlsCert, tlsKey }: ServeOptions) {
-  if (tlsCert === undefined && tlsKey === undefined) return undefined;
-  if (tlsCert === undefined || tlsKey === undefined) throw new UsageError('--tls-cert and --tls-key go together');
-  try {
-    const tls = { cert: readFileSync(tlsCert), key: readFileSync(tlsKey) };
-    createSecureContext(tls);
-    return tls;
-  } catch (error) {
-    throw new UsageError(`${tlsCert} and ${tlsKey} are not a certificate and its key, in PEM: ${errorMessage(error)}`);
-  }
 }
 
 /** A second signal ends the process at once, which is no worse than a kill. */

@@ -8,6 +8,12 @@ function port(written: string): number {
   return Number(written);
 }
 
+function address(written: string): { host: string; port: number } {
+  const colon = written.lastIndexOf(':');
+  const host = written.slice(0, Math.max(0, colon)).replace(/^\[(.*)\]$/, '$1');
+  return { host: host || '127.0.0.1', port: port(written.slice(colon + 1)) };
+}
+
 export function addControllerCommand(program: Command): void {
   program
     .command('controller')
@@ -24,6 +30,10 @@ export function addControllerCommand(program: Command): void {
     .option('--port <port>', 'for /healthz, /readyz and /metrics', port, 8080)
     .option('--host <address>', 'the address for that port (default: all)')
     .option('--webhook-port <port>', 'serve the admission and conversion webhooks here', port)
+    .option('--serve <[host:]port>', "serve Argo's REST API and the page here (default host: 127.0.0.1)", address)
+    .option('--hostname <name>', 'a name that clients may call that server by', collect)
+    .option('--tls-cert <file>', 'serve it over HTTPS with this certificate, in PEM')
+    .option('--tls-key <file>', "that certificate's key")
     .option('-j, --jobs <count>', 'the most pods that one run may have at once', positiveInteger, 500)
     .option('--git-image <reference>', 'the image that clones git PipelineResources', 'alpine/git')
     .option('--registry-mirror <[registry=]url>', "try this server before the registry (default: docker.io's)", collect)

@@ -13,6 +13,9 @@ export function addReleaseCommand(program: Command): void {
     .option('--system-namespace <name>', 'where the controller runs', DEFAULT_SYSTEM_NAMESPACE)
     .option('-n, --namespace <name>', 'serve this namespace; repeatable (default: all)', collect)
     .option('--no-crds', "leave Tekton's and Argo's CustomResourceDefinitions as they are")
+    .option('--serve', "also serve Argo's REST API and the page, at the Service windlass-server")
+    .option('--hostname <name>', "a name that clients may call it by, besides the Service's; repeatable", collect)
+    .option('--tls-secret <name>', "serve it over HTTPS with this TLS Secret of the controller's namespace")
     .option('--plain-http <host>', 'speak to this registry without TLS', collect)
     .action(lazily(async () => (await import('../commands/release.ts')).release));
 }

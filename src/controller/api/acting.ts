@@ -4,6 +4,7 @@ import type { Signal } from '../../kernel/index.ts';
 import type { JsonObject } from '../../manifests/index.ts';
 import type { OpenRun, RetryOptions, RunSummary } from '../../server/backend.ts';
 import { Refusal } from '../../server/refusal.ts';
+import { parseSelector } from '../../server/selectors.ts';
 import { pause } from '../../system/index.ts';
 import type { RunObject } from '../kinds/kind.ts';
 import { RETRY, UNSETTLED } from '../names.ts';
@@ -87,8 +88,8 @@ export async function retry(caller: Caller, run: RunSummary, options: RetryOptio
   const isForced = choices.restart?.length || (choices.restartSuccessful && choices.nodeFieldSelector) || params?.size;
   if (summary.state === 'succeeded' && !isForced)
     throw new Refusal('wrong-state', `${run.name} succeeded, so nothing is left to retry; resubmit it`);
-  // The end is shown a moment before the clean-up is over.
-  const object = await until(caller, run, ({ metadata }) => !metadata.annotations?.[UNSETTLED]);
+  parseSelector(choices.nodeFieldSelector);
+  const object = await readRun(caller, run);
   const spec = { ...argumentsWith(object, params), [run.kind === 'Workflow' ? 'shutdown' : 'status']: null };
   await patch(caller, run, { annotations: { [RETRY]: JSON.stringify(choices) }, spec });
   const isTakenUp = (now: RunObject) =>
@@ -98,7 +99,11 @@ export async function retry(caller: Caller, run: RunSummary, options: RetryOptio
 }
 
 /** The uid keeps it from another run that has taken the name. */
-async function patch(caller: Caller, run: RunSummary, changes: Partial<Record<'annotations' | 'spec' | 'status', object>>) {
+async function patch(
+  caller: Caller,
+  run: RunSummary,
+  changes: Partial<Record<'annotations' | 'spec' | 'status', object>>,
+) {
   const { annotations, ...rest } = changes;
   const body = { ...rest, metadata: { uid: run.uid, annotations } };
   await caller.objects(kindOf(run), run.namespace).patch(run.name, body).catch(refuse);

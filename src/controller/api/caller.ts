@@ -53,7 +53,11 @@ export class Caller {
   }
 
   /** With no namespace, the objects of all. */
-  objects<T extends KubeObject>(kind: Kind, namespace: string | undefined, apiVersion: string = KINDS[kind].apiVersion): Resources<T> {
+  objects<T extends KubeObject>(
+    kind: Kind,
+    namespace: string | undefined,
+    apiVersion: string = KINDS[kind].apiVersion,
+  ): Resources<T> {
     const place = isNamespaced(kind) ? namespace : undefined;
     if (place !== undefined) this.requireServed(place);
     return this.client.resources<T>({ ...KINDS[kind], apiVersion }, place);

@@ -29,7 +29,9 @@ export async function* linesAfter(
   const sinceTime = since > 0n ? new Date(Number(since / NANOSECONDS_PER_MS)).toISOString().replace(/\.\d+/, '') : '';
   const response = await client
     .logs(namespace, pod, { container: name, timestamps: true, sinceTime, signal })
-    .catch((error: unknown) => (error instanceof ApiError && [400, 404].includes(error.status) ? undefined : refuse(error)));
+    .catch((error: unknown) =>
+      error instanceof ApiError && [400, 404].includes(error.status) ? undefined : refuse(error),
+    );
   // Latin-1 keeps every byte as it is.
   if (response) yield* stretchesOf(response.setEncoding('latin1'), since);
 }

@@ -20,7 +20,10 @@ export function definitionsFor(caller: Caller): DefinitionBackend {
     async list(kind, { namespace, labels = [] }, { limit = Infinity, after = '' } = {}) {
       const places = await caller.placesOf(kind, namespace);
       if (places.length === 0)
-        throw new Refusal('forbidden', `"${caller.identity.subject}" may list no ${kind} in any namespace that has runs`);
+        throw new Refusal(
+          'forbidden',
+          `"${caller.identity.subject}" may list no ${kind} in any namespace that has runs`,
+        );
       const lists = await Promise.all(places.map((place) => caller.objects(kind, place).list())).catch(refuse);
       const left = lists
         .flat()

@@ -35,7 +35,11 @@ export async function lint(caller: Caller, namespace: string, manifest: Manifest
     const report = new Report();
     report.target = 'controller';
     const dialect = await DIALECTS.get(resource.group)?.();
-    const catalog = await dialect?.open(lookups.forDialect(resource), { keepUnresolved: false, onCluster: true }, report);
+    const catalog = await dialect?.open(
+      lookups.forDialect(resource),
+      { keepUnresolved: false, onCluster: true },
+      report,
+    );
     catalog?.check();
     const hasDefinitions = denied.every(({ apiVersion }) => apiVersion === 'v1');
     if (starts && hasDefinitions && report.errorCount === 0 && isRunKind(resource.kind.value))

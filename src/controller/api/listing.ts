@@ -97,7 +97,8 @@ async function readMissing(caller: Caller, candidates: readonly Listed[]): Promi
 
 async function eachOn({ objects }: Shelf, how: { metadataOnly?: true }, take: (object: KubeObject) => void) {
   try {
-    for await (const { items } of objects.pages({ labelSelector: WHOLE_RUNS, ...how })) for (const one of items) take(one);
+    for await (const { items } of objects.pages({ labelSelector: WHOLE_RUNS, ...how }))
+      for (const one of items) take(one);
   } catch (error) {
     refuse(error);
   }

@@ -2,13 +2,13 @@
 // turn for what is new, so any number of pods takes one connection and a slow reader costs no memory.
 import type { History, NodeRecord } from '../../kernel/index.ts';
 import type { KubeObject } from '../../kubernetes/index.ts';
+import { listAt, textAt, valueAt } from '../../manifests/index.ts';
 import { nodeLabel } from '../../runtimes/kubernetes/create-pod.ts';
 import { AGENT, INSTALLER } from '../../runtimes/kubernetes/layout.ts';
 import { dnsLabel, GENERATION_LABEL } from '../../runtimes/kubernetes/names.ts';
 import type { LogChunk, LogQuery, RunSummary } from '../../server/backend.ts';
 import { Refusal } from '../../server/refusal.ts';
 import { pause } from '../../system/index.ts';
-import { listAt, textAt, valueAt } from '../kinds/kind.ts';
 import { NODE_LABEL, PODS, RUN_LABEL } from '../names.ts';
 import type { Caller } from './caller.ts';
 import { linesAfter, stampOf } from './container-log.ts';
@@ -28,6 +28,11 @@ interface Container {
   readonly hasEnded: boolean;
 }
 
+export async function requireLogs(caller: Caller, { namespace }: RunSummary): Promise<void> {
+  if (!(await caller.may({ verb: 'get', resource: 'pods', subresource: 'log', namespace })))
+    throw new Refusal('forbidden', `"${caller.identity.subject}" may not get pods/log in the namespace "${namespace}"`);
+}
+
 /** Going on from a cursor may repeat lines that were written while its round went on. */
 export async function* logsOf(
   caller: Caller,
@@ -38,14 +43,14 @@ export async function* logsOf(
   const { namespace } = run;
   const [cursor, earlier = '0', later = '0', reached = '', line = '0'] = CURSOR.exec(after ?? '') ?? [];
   if (after && !cursor) throw new Refusal('invalid', `"${after}" is not a place in a log`);
-  if (run.labels[NODE_LABEL]) throw new Refusal('unsupported', `${run.name} is part of a PipelineRun; ask for its logs`);
+  if (run.labels[NODE_LABEL])
+    throw new Refusal('unsupported', `${run.name} is part of a PipelineRun; ask for its logs`);
   const open = await openRun(caller, run);
-  if (!(await caller.may({ verb: 'get', resource: 'pods', subresource: 'log', namespace })))
-    throw new Refusal('forbidden', `"${caller.identity.subject}" may not get pods/log in the namespace "${namespace}"`);
+  await requireLogs(caller, run);
   const startOf = (id: string) => BigInt(id === reached ? line : id < reached ? later : earlier);
   const positions = new Map<string, bigint | 'over'>();
 
-  for (let lastRound = earlier; !signal.aborted; ) {
+  for (let lastRound = earlier; !signal.aborted;) {
     const [round, startedAt] = [stampOf(new Date().toISOString()), performance.now()];
     const isOver = open.summary.finishedAt !== undefined || haveEnded(open.history, nodes);
     for (const { id, node, pod, name, hasEnded } of await containersOf(caller, run, open.history, nodes)) {
@@ -91,7 +96,9 @@ async function containersOf(caller: Caller, run: RunSummary, history: History, k
 }
 
 function startedIn(pod: KubeObject, node: NodeRecord): Container[] {
-  const states = new Map(listAt(pod, 'status', 'containerStatuses').map(({ name, state }) => [name, state]));
+  const states = new Map(
+    listAt(pod, 'status', 'containerStatuses').map((each) => [textAt(each, 'name'), valueAt(each, 'state')]),
+  );
   return listAt(pod, 'spec', 'containers').flatMap((container, index) => {
     const name = textAt(container, 'name') ?? '';
     const hasEnded = valueAt(states.get(name), 'terminated') !== undefined;

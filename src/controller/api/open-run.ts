@@ -57,7 +57,7 @@ export async function openRun(caller: Caller, run: RunSummary): Promise<ClusterR
     sources: async () => sourcesOf(caller, await readRun(caller, run), mergePins(pins)),
     explain: async (key) => explain(caller, await readRun(caller, run), mergePins(pins), { history, key }),
     async advance(signal) {
-      for (const { state } = summary; ; ) {
+      for (const { state } = summary; ;) {
         const restMs = summary.finishedAt === undefined ? POLL_MS.unfinished : POLL_MS.finished;
         const events = signal.aborted ? undefined : await look();
         if (!events || events.length > 0 || summary.state !== state) return events;

@@ -41,10 +41,8 @@ export async function explain(
     if (!(await caller.mayOn('get', used.kind, used.namespace, used.name)))
       throw new Refusal('forbidden', `the run uses a ${used.kind} of another namespace, which you may not get`);
   }
-  const { client, settings } = caller;
   const request = { kind, dialect, object, pinned, wanted: [] };
-  const term = { client, settings } as Parameters<typeof loadRun>[0];
-  const { prepared } = await loadRun(term, request, AbortSignal.timeout(LOADING_MS)).catch(refuse);
+  const { prepared } = await loadRun(caller, request, AbortSignal.timeout(LOADING_MS)).catch(refuse);
   const run = { identity: headOf(kindOf(object), object), history };
   const inquiry = await prepared?.project.catalogs.get(kind.group)?.inquire(prepared.resource, prepared.options, run);
   return inquiry && (await import('../../engine/explain.ts')).explanationOf(node, inquiry);

@@ -5,7 +5,7 @@ import type { Caller } from './caller.ts';
 import { watchRuns } from './changes.ts';
 import { jsonOf } from './definitions.ts';
 import { findListed, listHeads, listRuns } from './listing.ts';
-import { logsOf } from './logs.ts';
+import { logsOf, requireLogs } from './logs.ts';
 import { findRun } from './lookup.ts';
 import { openRun } from './open-run.ts';
 import { refuse } from './refusals.ts';
@@ -26,7 +26,8 @@ export function runsFor(caller: Caller): RunBackend {
     async labels(namespace) {
       const labels = new Map<string, Set<string>>();
       for (const { head } of await listHeads(caller, { namespace }))
-        for (const [key, value] of Object.entries(head.labels)) labels.set(key, (labels.get(key) ?? new Set()).add(value));
+        for (const [key, value] of Object.entries(head.labels))
+          labels.set(key, (labels.get(key) ?? new Set()).add(value));
       return new Map([...labels.keys()].sort().map((key) => [key, [...(labels.get(key) ?? [])].sort()]));
     },
     submit: (namespace, manifest, options) => submit(caller, namespace, manifest, options?.dryRun),
@@ -36,7 +37,9 @@ export function runsFor(caller: Caller): RunBackend {
     async delete({ kind, namespace, name, uid }) {
       await caller.objects(kindOf({ kind }), namespace).delete(name, { uid }).catch(refuse);
     },
+    requireLogs: (run) => requireLogs(caller, run),
     logs: (run, query, stop) => logsOf(caller, run, query, stop),
-    artifact: async (run, location, path = []) => (await import('./artifacts.ts')).artifactOf(caller, run, location, path),
+    artifact: async (run, location, path = []) =>
+      (await import('./artifacts.ts')).artifactOf(caller, run, location, path),
   };
 }

@@ -17,7 +17,12 @@ const ARGO = 'workflows.argoproj.io';
 /** What the controller has said of one run, and is not true of the next. */
 const OF_ONE_RUN = /^(?:windlass\.dev\/|kubectl\.kubernetes\.io\/|workflows\.argoproj\.io\/(?:phase|completed)$)/;
 
-export async function submit(caller: Caller, namespace: string, manifest: Manifest, dryRun = false): Promise<Submitted> {
+export async function submit(
+  caller: Caller,
+  namespace: string,
+  manifest: Manifest,
+  dryRun = false,
+): Promise<Submitted> {
   const warnings = await lint(caller, namespace, manifest, { starts: true });
   refuseErrors(warnings);
   const [resource, other] = readManifest(manifest, new Report());

@@ -1,9 +1,10 @@
 import type { KubeObject } from '../../kubernetes/index.ts';
+import { textAt, valueAt } from '../../manifests/index.ts';
 import type { RunFilter, RunState, RunSummary } from '../../server/backend.ts';
 import { groupOf, type RunKind } from '../../server/kinds.ts';
 import { matches } from '../../server/selectors.ts';
 import { WORKFLOW } from '../kinds/argo.ts';
-import { textAt, valueAt, type RunObject, type Standing } from '../kinds/kind.ts';
+import type { RunObject, Standing } from '../kinds/kind.ts';
 import { PIPELINE_RUN, TASK_RUN } from '../kinds/tekton.ts';
 
 export const CONTROLLED = { Workflow: WORKFLOW, PipelineRun: PIPELINE_RUN, TaskRun: TASK_RUN };

@@ -32,7 +32,11 @@ interface LoadRequest {
 }
 
 /** Builds a run's program from the cluster's objects or, if it has started, from those that it started with. */
-export async function loadRun(term: Term, request: LoadRequest, signal: AbortSignal): Promise<Loaded> {
+export async function loadRun(
+  term: Pick<Term, 'client' | 'settings'>,
+  request: LoadRequest,
+  signal: AbortSignal,
+): Promise<Loaded> {
   const { kind, dialect, object, pinned } = request;
   const { client, settings } = term;
   const { namespace = '' } = object.metadata;

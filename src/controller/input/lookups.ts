@@ -28,7 +28,7 @@ const NAME = /^[a-z\d][a-z\d.-]{0,252}$/;
 /** The installation's stands in where a namespace has none. The Secrets that it names are still the run's own. */
 const REPOSITORIES = 'artifact-repositories';
 const MAX_OBJECTS = 2000;
-const NOT_INPUT = ['kubectl.kubernetes.io/last-applied-configuration', UNSETTLED, EXPIRES_AT];
+const NOT_INPUT = ['kubectl.kubernetes.io/last-applied-configuration', UNSETTLED, EXPIRES_AT, RETRY];
 /** In place of a namespace: the installation's own ConfigMap, and a Secret of the run's that is read with its values. */
 const [SYSTEM, VALUES] = ['(system)', '(values)'];
 

@@ -18,7 +18,11 @@ export interface Standing {
   readonly isSuspended?: boolean;
   /** The waiting nodes that someone has ended or given values, by their ids in the status. */
   readonly resumed?: readonly {
- readonly id: string; readonly phase: string; readonly message?: string; readonly values: readonly NamedValue[] }[];
+    readonly id: string;
+    readonly phase: string;
+    readonly message?: string;
+    readonly values: readonly NamedValue[];
+  }[];
 }
 
 export interface RunEvent {

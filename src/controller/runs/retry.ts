@@ -2,9 +2,10 @@
 // any kind of run, needs no right to the status, and can name more nodes to run again.
 import { isDeepStrictEqual } from 'node:util';
 import type { RunIdentity } from '../../dialect/index.ts';
-import { valueAt } from '../../manifests/index.ts';
 import { UsageError } from '../../engine/errors.ts';
 import type { RetryChoices } from '../../engine/retry-decision.ts';
+import { listAt, textAt, valueAt } from '../../manifests/index.ts';
+import { describeFaults } from '../input/faults.ts';
 import type { Loaded } from '../input/load.ts';
 import type { Pins } from '../input/pins.ts';
 import { historyOf } from '../journal/history.ts';
@@ -12,12 +13,12 @@ import type { Commit, StoredJournal } from '../journal/segments.ts';
 import type { RunObject } from '../kinds/kind.ts';
 import { EXPIRES_AT, RETRY, UNSETTLED } from '../names.ts';
 import type { ObjectWriter } from '../status/writer.ts';
-import { describeFaults } from '../input/faults.ts';
 import type { Summary } from './summary.ts';
 
 /** The controller itself never leaves a run so: it shows the end before it takes the mark off. */
 export function asksForRetry(summary: Summary, stored: StoredJournal): boolean {
-  if ((summary.kind !== 'Workflow' && !summary.wantsRetry) || !summary.hasBegun || summary.end || summary.isUnsettled) return false;
+  if ((summary.kind !== 'Workflow' && !summary.wantsRetry) || !summary.hasBegun || summary.end || summary.isUnsettled)
+    return false;
   return !summary.metadata.deletionTimestamp && historyOf(stored).root?.outcome !== undefined;
 }
 
@@ -68,7 +69,7 @@ function choicesIn({ metadata }: RunObject): RetryChoices {
   } catch {
     return {};
   }
-  const restart = [valueAt(choices, 'restart')].flat().map(String);
+  const restart = listAt(choices, 'restart').filter((key) => typeof key === 'string');
   return {
     from: ({ nodes }) => restart.filter((key) => nodes.has(key)),
     restartSuccessful: valueAt(choices, 'restartSuccessful') === true,

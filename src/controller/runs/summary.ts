@@ -1,12 +1,14 @@
 import type { KubeObject } from '../../kubernetes/index.ts';
 import { CRON_LABEL } from '../../schedule/index.ts';
 import type { RunKind, RunObject, Standing } from '../kinds/kind.ts';
-import { ARTIFACT_FINALIZER, EXPIRES_AT, NODE_LABEL, RUN_LABEL, UNSETTLED } from '../names.ts';
+import { ARTIFACT_FINALIZER, EXPIRES_AT, NODE_LABEL, RETRY, RUN_LABEL, UNSETTLED } from '../names.ts';
 
 /** All that is kept in memory of a run's object. A cluster may hold tens of thousands, most of them finished. */
 export interface Summary extends KubeObject, Standing {
   readonly isOurs: boolean;
   readonly isUnsettled: boolean;
+  /** It has ended, but an annotation asks for more, so `end` is left out. */
+  readonly wantsRetry: boolean;
   /** Its deletion waits for its artifacts to be removed. */
   readonly hasFinalizer: boolean;
   readonly expiresAt?: number;
@@ -20,13 +22,18 @@ export function summaryOf(kind: RunKind, object: RunObject, instanceId: string |
   const { labels = {}, annotations = {}, finalizers = [] } = object.metadata;
   const [run, key] = [labels[RUN_LABEL], labels[NODE_LABEL]];
   const isOurs = kind.isOurs(object, instanceId);
+  const [standing, isUnsettled] = [kind.standingOf(object), annotations[UNSETTLED] === uid];
+  const wantsRetry =
+    annotations[RETRY] !== undefined && standing.end !== undefined && !isUnsettled && !deletionTimestamp;
   return {
     apiVersion: kind.type.apiVersion,
     kind: kind.kind,
     metadata: { name, namespace, uid, resourceVersion, creationTimestamp, deletionTimestamp },
-    ...kind.standingOf(object),
+    ...standing,
+    end: wantsRetry ? undefined : standing.end,
     isOurs,
-    isUnsettled: annotations[UNSETTLED] === uid,
+    isUnsettled,
+    wantsRetry,
     hasFinalizer: finalizers.includes(ARTIFACT_FINALIZER),
     expiresAt: Date.parse(annotations[EXPIRES_AT] ?? '') || undefined,
     partOf: !isOurs && run !== undefined && key !== undefined ? { uid: run, key } : undefined,

@@ -38,7 +38,7 @@ export function worldFor(term: Term, writer: ObjectWriter, toPods: Connect, sign
   };
 }
 
-function fencedConnect({ settings }: Term): Connect {
+export function fencedConnect({ settings }: Pick<Term, 'settings'>): Connect {
   return (host, port, signal) => withinFence(settings.fence, () => connectDirectly(host, port, signal));
 }
 
@@ -65,7 +65,7 @@ export function artifactsFor(term: Term, writer: ObjectWriter, connect = fencedC
   };
 }
 
-async function readSecrets(
+export async function readSecrets(
   client: KubeClient,
   namespace: string,
   names: readonly string[],

@@ -17,7 +17,7 @@ async function resourceOf({ summary, history, version }: OpenRun): Promise<JsonO
 }
 
 export async function present(backend: Backend, run: RunSummary): Promise<JsonObject> {
-  return resourceOf(await backend.runs.open(run));
+  return backend.runs.resourceOf?.(run) ?? resourceOf(await backend.runs.open(run));
 }
 
 /** For a run that may have been deleted since it was heard of. */
