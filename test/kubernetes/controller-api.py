@@ -1,11 +1,13 @@
 """Creates a workflow through a controller with Hera, waits for it and reads its log."""
+import os
 import sys
 
 from hera.exceptions import Forbidden
 from hera.shared import global_config
 from hera.workflows import Container, Workflow, WorkflowsService
 
-global_config.host, global_config.namespace, image, writer, reader = sys.argv[1:]
+global_config.host, global_config.namespace, image = sys.argv[1:]
+writer, reader = os.environ["WRITER"], os.environ["READER"]
 
 
 def workflow(token):
@@ -22,7 +24,7 @@ except Forbidden:
 
 made, service = workflow(writer)
 made.lint()
-print(made.create(wait=True, poll_interval=1).status.phase)
+print(made.create(wait=True, poll_interval=3).status.phase)
 
 # Hera doesn't unwrap a streamed message, from any server, so the answer to its request is read here.
 answers = []

@@ -104,8 +104,9 @@ describe.concurrent("a controller's API", { timeout: 240_000 }, () => {
       'set WINDLASS_TEST_PYTHON to a Python that has Hera',
     );
     const script = join(import.meta.dirname, 'controller-api.py');
-    const args = ['-I', script, url, namespace, BUSYBOX, tokens.writer, tokens.reader];
-    const { stdout } = await promisify(execFile)(python, args, { env: { ...process.env, no_proxy: '127.0.0.1' } });
+    const args = ['-I', script, url, namespace, BUSYBOX];
+    const env = { ...process.env, no_proxy: '127.0.0.1', WRITER: tokens.writer, READER: tokens.reader };
+    const { stdout } = await promisify(execFile)(python, args, { env });
     expect(stdout).toBe('the reader is refused\nSucceeded\nthrough\n');
   });
 
@@ -157,7 +158,7 @@ describe.concurrent("a controller's API", { timeout: 240_000 }, () => {
       writer.attempt('POST', workflows, { workflow: { metadata: { name: 'unmade' }, spec }, ...more });
     expect(await attempt({ ...instant, entrypoint: 'mian' })).toMatchObject({
       http: 400,
-      message: /Workflow\/unmade:\d+/,
+      message: expect.stringMatching(/Workflow\/unmade:\d+/),
     });
     expect(await attempt({ workflowTemplateRef: { name: 'absent' } })).toMatchObject({ http: 400 });
     expect(await attempt(instant, { serverDryRun: true })).toMatchObject({ http: 200 });

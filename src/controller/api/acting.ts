@@ -5,18 +5,14 @@ import type { JsonObject } from '../../manifests/index.ts';
 import type { OpenRun, RetryOptions, RunSummary } from '../../server/backend.ts';
 import { Refusal } from '../../server/refusal.ts';
 import { parseSelector } from '../../server/selectors.ts';
-import { pause } from '../../system/index.ts';
 import type { RunObject } from '../kinds/kind.ts';
 import { RETRY, UNSETTLED } from '../names.ts';
 import type { Caller } from './caller.ts';
-import { readRun } from './lookup.ts';
+import { HEARING_MS, readRun, until } from './lookup.ts';
 import { openRun } from './open-run.ts';
 import { refuse } from './refusals.ts';
 import { argumentsWith } from './submission.ts';
 import { kindOf, summarize } from './summaries.ts';
-
-/** After this the answer is given anyway: the request stands, and is honoured when there is a leader. */
-const HEARING_MS = 10_000;
 
 const SPEC_PATCHES: Record<string, Partial<Record<Signal['kind'], JsonObject>>> = {
   Workflow: {
@@ -109,9 +105,3 @@ async function patch(
   await caller.objects(kindOf(run), run.namespace).patch(run.name, body).catch(refuse);
 }
 
-async function until(caller: Caller, run: RunSummary, holds: (object: RunObject) => boolean): Promise<RunObject> {
-  for (const patience = AbortSignal.timeout(HEARING_MS); ; await pause(200, patience)) {
-    const object = await readRun(caller, run);
-    if (holds(object) || patience.aborted) return object;
-  }
-}

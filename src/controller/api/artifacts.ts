@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { createArtifactStore } from '../../artifacts/index.ts';
-import { describeLocation, type ArtifactLocation } from '../../pod/index.ts';
+import { configRefsIn, describeLocation, type ArtifactLocation } from '../../pod/index.ts';
 import { fetchContent, inside } from '../../server/artifact-content.ts';
 import type { ArtifactContent, RunSummary } from '../../server/backend.ts';
 import { Refusal } from '../../server/refusal.ts';
-import { fencedConnect, readSecrets, secretsIn } from '../runs/world.ts';
+import { fencedConnect, readSecrets } from '../runs/world.ts';
 import type { Caller } from './caller.ts';
 import { readRun } from './lookup.ts';
 import { refuse } from './refusals.ts';
@@ -23,7 +23,8 @@ export async function artifactOf(
   if (location.kind === 'repository' || location.kind === 'git')
     throw new Refusal('unsupported', `a controller can't fetch ${describeLocation(location)}`);
   const signal = AbortSignal.timeout(FETCHING_MS);
-  const config = await readSecrets(caller.client, run.namespace, secretsIn(location), signal).catch(refuse);
+  const secrets = configRefsIn(location).map(({ name }) => name);
+  const config = await readSecrets(caller.client, run.namespace, [...new Set(secrets)], signal).catch(refuse);
   const repositoryFolder = join(caller.settings.scratchFolder, '_downloads');
   const store = createArtifactStore({ repositoryFolder, config, connect: fencedConnect(caller) });
   return fetchContent(store, location, { folder: repositoryFolder, signal });

@@ -1,7 +1,7 @@
 // Logs are the pods' own, read with the caller's token. To follow them, each container that hasn't ended is asked in
 // turn for what is new, so any number of pods takes one connection and a slow reader costs no memory.
 import type { History, NodeRecord } from '../../kernel/index.ts';
-import type { KubeObject } from '../../kubernetes/index.ts';
+import { PODS, type KubeObject } from '../../kubernetes/index.ts';
 import { listAt, textAt, valueAt } from '../../manifests/index.ts';
 import { nodeLabel } from '../../runtimes/kubernetes/create-pod.ts';
 import { AGENT, INSTALLER } from '../../runtimes/kubernetes/layout.ts';
@@ -9,7 +9,7 @@ import { dnsLabel, GENERATION_LABEL } from '../../runtimes/kubernetes/names.ts';
 import type { LogChunk, LogQuery, RunSummary } from '../../server/backend.ts';
 import { Refusal } from '../../server/refusal.ts';
 import { pause } from '../../system/index.ts';
-import { NODE_LABEL, PODS, RUN_LABEL } from '../names.ts';
+import { NODE_LABEL, RUN_LABEL } from '../names.ts';
 import type { Caller } from './caller.ts';
 import { linesAfter, stampOf } from './container-log.ts';
 import { openRun } from './open-run.ts';

@@ -1,10 +1,14 @@
 import type { RunReference, RunSummary } from '../../server/backend.ts';
 import { notFound, Refusal } from '../../server/refusal.ts';
+import { pause } from '../../system/index.ts';
 import type { RunObject } from '../kinds/kind.ts';
 import type { Caller } from './caller.ts';
 import { listHeads } from './listing.ts';
 import { isRefused, refuse } from './refusals.ts';
 import { kindOf } from './summaries.ts';
+
+/** After this the answer is given anyway: the request stands, and is honoured when there is a leader. */
+export const HEARING_MS = 10_000;
 
 /** Reads a run's object as the caller. This is what entitles them to its journal. */
 export async function readRun(caller: Caller, run: Pick<RunSummary, 'kind' | 'namespace' | 'name' | 'uid'>) {
@@ -27,4 +31,14 @@ export async function findRun(caller: Caller, reference: RunReference): Promise<
     if (!isRefused(error, 'forbidden', 'not-found')) throw error;
   }
   throw new Refusal('not-found', `the run with the uid "${uid}" was not found`);
+}
+
+/** The run once the leader has done something to it, or as it is when that has taken too long. */
+export async function until(caller: Caller, run: RunSummary, holds: (object: RunObject) => boolean): Promise<RunObject> {
+  const patience = AbortSignal.timeout(HEARING_MS);
+  for (let waitMs = 40; ; waitMs = Math.min(waitMs * 1.5, 1000)) {
+    await pause(waitMs, patience);
+    const object = await readRun(caller, run);
+    if (holds(object) || patience.aborted) return object;
+  }
 }

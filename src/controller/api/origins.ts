@@ -45,7 +45,7 @@ export async function explain(
   const { prepared } = await loadRun(caller, request, AbortSignal.timeout(LOADING_MS)).catch(refuse);
   const run = { identity: headOf(kindOf(object), object), history };
   const inquiry = await prepared?.project.catalogs.get(kind.group)?.inquire(prepared.resource, prepared.options, run);
-  return inquiry && (await import('../../engine/explain.ts')).explanationOf(node, inquiry);
+  return inquiry && (await import('../../engine/explain.ts')).explainNamed(inquiry, node.key);
 }
 
 function definitionsIn(pins: Pins | undefined) {

@@ -21,7 +21,8 @@ export function runsFor(caller: Caller): RunBackend {
     async resourceOf(run) {
       const object = await findListed(caller, run);
       if (!object) throw notFound(kindOf(run), run.name);
-      return jsonOf(object);
+      // Upstream's runs always have one.
+      return { status: {}, ...jsonOf(object) };
     },
     async labels(namespace) {
       const labels = new Map<string, Set<string>>();

@@ -9,9 +9,9 @@ import type { RunObject } from '../kinds/kind.ts';
 import { MANAGED_BY } from '../names.ts';
 import type { Caller } from './caller.ts';
 import { lint, readManifest } from './lint.ts';
-import { readRun } from './lookup.ts';
+import { readRun, until } from './lookup.ts';
 import { refuse } from './refusals.ts';
-import { summarize } from './summaries.ts';
+import { CONTROLLED, summarize } from './summaries.ts';
 
 const ARGO = 'workflows.argoproj.io';
 /** What the controller has said of one run, and is not true of the next. */
@@ -31,8 +31,17 @@ export async function submit(
     throw new Refusal('invalid', 'send one Workflow, PipelineRun or TaskRun alone; save its definitions first');
   const run = forInstance({ ...toJson(resource.node), status: undefined }, caller.settings.instanceId);
   const object = await createAs(caller, kind, namespace, run, dryRun);
-  // An older version of the API may have been sent, which is all the same to a run that has no status yet.
-  return { run: dryRun ? summarize(object) : caller.directory.note(object), warnings };
+  if (dryRun) return { run: summarize(object), warnings };
+  const made = caller.directory.note(object);
+  const isTakenUp = (now: RunObject) => {
+    const { hasBegun, isPending = false } = CONTROLLED[kind].standingOf(now);
+    return hasBegun || isPending || !CONTROLLED[kind].isOurs(now, caller.settings.instanceId);
+  };
+  // Hera gives up on a run that has no phase at its first look.
+  await until(caller, made, isTakenUp).catch((error: unknown) => {
+    if (!(error instanceof Refusal)) throw error;
+  });
+  return { run: made, warnings };
 }
 
 export async function resubmit(caller: Caller, run: RunSummary, { params }: ResubmitOptions = {}): Promise<RunSummary> {

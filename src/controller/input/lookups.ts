@@ -11,7 +11,7 @@ import {
 import { Library, readResources, Report, Source, type JsonObject, type Resource } from '../../manifests/index.ts';
 import { KINDS, storedTypeOf } from '../../release/index.ts';
 import { errorMessage } from '../../system/index.ts';
-import { EXPIRES_AT, UNSETTLED } from '../names.ts';
+import { EXPIRES_AT, RETRY, UNSETTLED } from '../names.ts';
 import type { Pins } from './pins.ts';
 
 /** All that a run can refer to. */
