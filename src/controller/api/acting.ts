@@ -104,4 +104,3 @@ async function patch(
   const body = { ...rest, metadata: { uid: run.uid, annotations } };
   await caller.objects(kindOf(run), run.namespace).patch(run.name, body).catch(refuse);
 }
-

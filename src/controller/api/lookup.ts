@@ -34,7 +34,11 @@ export async function findRun(caller: Caller, reference: RunReference): Promise<
 }
 
 /** The run once the leader has done something to it, or as it is when that has taken too long. */
-export async function until(caller: Caller, run: RunSummary, holds: (object: RunObject) => boolean): Promise<RunObject> {
+export async function until(
+  caller: Caller,
+  run: RunSummary,
+  holds: (object: RunObject) => boolean,
+): Promise<RunObject> {
   const patience = AbortSignal.timeout(HEARING_MS);
   for (let waitMs = 40; ; waitMs = Math.min(waitMs * 1.5, 1000)) {
     await pause(waitMs, patience);
