@@ -126,6 +126,10 @@ describe.concurrent("a controller's API", { timeout: 240_000 }, () => {
     expect(await reader.text(`${run}/log`)).toContain('may not get pods/log');
     expect(await writer.text(`${page}/sources`)).toContain('classified');
     expect(await reader.text(`${page}/sources`)).toMatch(/^(?!.*classified).*Workflow\/guarded/);
+    for await (const { view } of writer.stream(page)) {
+      expect(await reader.text(`${page}/sources?view=${view}`)).not.toContain('classified');
+      break;
+    }
     const linted = {
       workflow: { metadata: { name: 'x' }, spec: { workflowTemplateRef: { name: 'kept' }, entrypoint: 'classifie' } },
     };

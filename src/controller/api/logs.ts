@@ -41,13 +41,11 @@ export async function* logsOf(
   signal: AbortSignal,
 ): AsyncGenerator<LogChunk> {
   const { namespace } = run;
-  const [cursor, earlier = '0', later = '0', reached = '', line = '0'] = CURSOR.exec(after ?? '') ?? [];
-  if (after && !cursor) throw new Refusal('invalid', `"${after}" is not a place in a log`);
+  const { earlier, startOf } = readCursor(after);
   if (run.labels[NODE_LABEL])
     throw new Refusal('unsupported', `${run.name} is part of a PipelineRun; ask for its logs`);
   const open = await openRun(caller, run);
   await requireLogs(caller, run);
-  const startOf = (id: string) => BigInt(id === reached ? line : id < reached ? later : earlier);
   const positions = new Map<string, bigint | 'over'>();
 
   for (let lastRound = earlier; !signal.aborted;) {
@@ -68,6 +66,12 @@ export async function* logsOf(
     await pause(Math.min(Math.max(ROUND_MS, performance.now() - startedAt), 5000), signal);
     if (!(await open.look())) return;
   }
+}
+
+function readCursor(after: string | undefined) {
+  const [cursor, earlier = '0', later = '0', reached = '', line = '0'] = CURSOR.exec(after ?? '') ?? [];
+  if (after && !cursor) throw new Refusal('invalid', `"${after}" is not a place in a log`);
+  return { earlier, startOf: (id: string) => BigInt(id === reached ? line : id < reached ? later : earlier) };
 }
 
 function haveEnded({ nodes }: History, keys: ReadonlySet<string> | undefined): boolean {

@@ -3,7 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Outline } from '../../dialect/index.ts';
 import { DIALECTS } from '../../engine/dialects.ts';
 import type { History } from '../../kernel/index.ts';
-import type { OpenRun, RunBackend, RunSummary } from '../backend.ts';
+import type { Backend, OpenRun, RunSummary } from '../backend.ts';
 import { Refusal } from '../refusal.ts';
 import { RowFeed } from './rows.ts';
 import { headOf } from './run-head.ts';
@@ -21,15 +21,16 @@ export async function outlineOf({ dialect, name }: RunSummary): Promise<Outline>
 
 /** The runs that pages are watching. A click on a node then costs no second reading of the journal. */
 export class RunViews {
-  readonly #open = new Map<string, OpenRun>();
+  readonly #open = new Map<string, { readonly open: OpenRun; readonly subject: string }>();
 
-  /** `run` must come from the caller's own backend, which is what entitles them to it. */
-  async open(runs: RunBackend, run: RunSummary, view: string | undefined): Promise<OpenRun> {
+  /** `run` must come from the caller's own backend, which is what entitles them to it. A view acts with its opener's rights. */
+  async open(backend: Backend, run: RunSummary, view: string | undefined): Promise<OpenRun> {
     const watched = this.#open.get(view ?? '');
-    return watched?.summary.uid === run.uid ? watched : runs.open(run);
+    const isOwn = watched?.open.summary.uid === run.uid && watched.subject === (await backend.whoAmI()).subject;
+    return isOwn ? watched.open : backend.runs.open(run);
   }
 
-  async *follow(open: OpenRun, outline: Outline, signal: AbortSignal): AsyncGenerator<RunUpdate> {
+  async *follow(subject: string, open: OpenRun, outline: Outline, signal: AbortSignal): AsyncGenerator<RunUpdate> {
     const view = randomUUID();
     const feed = new RowFeed(outline, open.summary.createdAt);
     const update = (reset: boolean): RunUpdate => {
@@ -48,7 +49,7 @@ export class RunViews {
         lastEventAt,
       };
     };
-    this.#open.set(view, open);
+    this.#open.set(view, { open, subject });
     try {
       for (let reset = true; ;) {
         const start = performance.now();

@@ -16,8 +16,8 @@ const ARTIFACT = `${NODE}/artifacts/:direction/:name`;
 export function runRoutes(): Hono<Env> {
   const views = new RunViews();
   const openOf = async (c: Context<Env>) => {
-    const { runs } = c.var.backend;
-    return views.open(runs, await runs.get({ uid: c.req.param('uid') ?? '' }), c.req.query('view'));
+    const { backend } = c.var;
+    return views.open(backend, await backend.runs.get({ uid: c.req.param('uid') ?? '' }), c.req.query('view'));
   };
   const nodeOf = async (c: Context<Env>) => {
     const open = await openOf(c);
@@ -47,7 +47,8 @@ export function runRoutes(): Hono<Env> {
       const { runs } = c.var.backend;
       const open = await runs.open(await runs.get({ uid: c.req.param('uid') }));
       const outline = await outlineOf(open.summary);
-      return linesOf(c, (signal) => views.follow(open, outline, signal));
+      const { subject } = await c.var.backend.whoAmI();
+      return linesOf(c, (signal) => views.follow(subject, open, outline, signal));
     })
     .get('/:uid/sources', async (c) => c.json(await (await openOf(c)).sources()))
     .get(NODE, async (c) => {
