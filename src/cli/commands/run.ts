@@ -1,5 +1,7 @@
 import type { StartRequest } from '../../engine/options.ts';
-import { InvalidInput, load, run as runProject, type Finding } from '../../index.ts';
+import { InvalidInput, type Finding } from '../../library/findings.ts';
+import { load } from '../../library/load.ts';
+import { run as runProject } from '../../library/run.ts';
 import { attend } from '../attend.ts';
 import { EXIT } from '../exit-status.ts';
 import { whileFetching } from '../fetching.ts';
