@@ -118,3 +118,17 @@ test("--no-crds defines only windlass's own kind, and asks no right to the other
   ]);
   expect(JSON.stringify(ofKind(notags, 'ClusterRole'))).not.toContain('customresourcedefinitions');
 });
+
+test('--serve adds the port, its Service, and the names and certificate that it goes by', async () => {
+  const { notags } = await usual('--serve', '--hostname', 'runs.example.test', '--tls-secret', 'own');
+  const { containers, volumes } = ofKind(notags, 'Deployment')[0].spec.template.spec;
+  const names = ['windlass-server.windlass.svc', 'runs.example.test'].map((name) => `--hostname=${name}`);
+  expect(containers[0].args).toEqual(
+    expect.arrayContaining(['--serve=0.0.0.0:2746', '--tls-key=/etc/windlass/tls/tls.key', ...names]),
+  );
+  expect(containers[0].ports).toContainEqual({ name: 'api', containerPort: 2746 });
+  expect(volumes).toContainEqual({ name: 'tls', secret: { secretName: 'own' } });
+  expect(ofKind(notags, 'Service').at(-1).spec.ports).toEqual([{ name: 'api', port: 2746, targetPort: 'api' }]);
+  expect(JSON.stringify((await usual()).notags)).not.toContain('2746');
+  expect(await usual('--tls-secret', 'own')).toMatchObject({ code: 2, stderr: expect.stringContaining('--serve') });
+});
