@@ -54,10 +54,12 @@ export function findRun(store: Store, reference: string): StoredRun {
 /** As `findRun`, for a command that runs steps: `@latest` must not come to mean an older run behind the user's back. */
 export function findRunToRepeat(store: Store, reference: string): StoredRun {
   const run = findRun(store, reference);
-  if (reference !== '@latest' || store.runs.wasStartedLast(run)) return run;
-  throw new UsageError(
-    `the latest run has been deleted, perhaps by its time to live; to use the newest that is left, name it: ${run.name}`,
-  );
+  if (reference === '@latest' && !store.runs.wasStartedLast(run))
+    throw new UsageError(
+      `the latest run has been deleted, perhaps by its time to live; to use the newest that is left, name it: ${run.name}`,
+    );
+  if (store.isLive(run.uid)) throw new UsageError(`${run.name} is still running, or has a shell open`);
+  return run;
 }
 
 /** Removes the containers that outlived a run's engine. Does nothing if an engine is working on the run. */

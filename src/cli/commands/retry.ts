@@ -24,7 +24,6 @@ export function retry(reference: string, files: string[], options: RetryOptions)
   if (asStored && files.length > 0) throw new UsageError('--as-stored reads no files; give one or the other');
   return withStore(async (store) => {
     const stored = findRunToRepeat(store, reference);
-    if (store.isLive(stored.uid)) throw new UsageError(`${stored.name} is still running, or has a shell open`);
     const report = new Report();
     const claimed = await claimRetry(
       store,

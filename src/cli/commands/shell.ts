@@ -21,7 +21,6 @@ export function shell(reference: string, words: string[], options: MachineOption
     throw new UsageError('write: windlass shell RUN [NODE] [-- COMMAND...]');
   return withStore(async (store) => {
     const stored = findRunToRepeat(store, reference);
-    if (store.isLive(stored.uid)) throw new UsageError(`${stored.name} is still running, or has a shell open`);
     const report = new Report();
     const code = await shellInto(
       store,
