@@ -72,14 +72,8 @@ export async function prepareRequest(
   const selection = await selectionFrom(request, report);
   const project = await inspect(resources, request, report, selection, clusterFrom(request));
   const runs = await prepareRuns(project, selection, report);
-  const filling = fillingOf(resources);
-  if (filling)
-    refuseUnfilled(
-      filling,
-      runs.map(({ resource }) => resource),
-      resources,
-      report,
-    );
+  const starting = runs.map(({ resource }) => resource);
+  refuseUnfilled(starting, resources, report);
   if (request.portable) await checkPortable(project, report);
   for (const [name, folder] of mapOf(request.workspace)) {
     const wasTyped = selection.required?.workspaces?.has(name) ?? false;

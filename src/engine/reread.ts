@@ -5,7 +5,6 @@ import { didYouMean, readResources, readSource, Report, Source, spanNamed } from
 import { STANDARD_INPUT, type Resource } from '../manifests/index.ts';
 import type { RunInput } from '../store/index.ts';
 import { nameOf as runNameOf, refuseUnfilled } from './as-code/choice.ts';
-import { fillingOf } from './as-code/filled.ts';
 import { isPlainFile, readSecretsAgain, reopen, type Launch, type SecretSources } from './launch.ts';
 import type { InputOptions } from './options.ts';
 import { checkProject } from './project.ts';
@@ -83,9 +82,8 @@ async function readCurrent(stored: RunInput, { sources, onNotice }: Edits, repor
   const asStored = (source: Source) => ({ name: source.name, text: withoutSecrets(source) });
   if (typeof sources !== 'string') {
     const resources = await readFiles(sources, { param: values }, report);
-    const filling = fillingOf(resources);
     const runs = resources.filter((each) => runNameOf(each) === placeholders?.run);
-    if (filling) refuseUnfilled(filling, runs, resources, report);
+    refuseUnfilled(runs, resources, report);
     const files = new Set(resources.filter((resource) => !isSecret(resource)).map(({ node }) => node.source));
     return { sources: [...files].map(asStored), secrets: resources.filter(isSecret) };
   }

@@ -9,7 +9,7 @@ import type { Project } from '../engine/project.ts';
 import { GIT_IMAGE, inspect, readFiles } from '../engine/request.ts';
 import { choose, prepareEach, type PreparedRun, type Selection } from '../engine/selection.ts';
 import { didYouMean, Report, spanOf, TEST_FILE, type Text } from '../manifests/index.ts';
-import { Directory } from '../mocks/index.ts';
+import { Directory, hasRealAnswer } from '../mocks/index.ts';
 import { inspectForCluster } from './project.ts';
 import type { SuiteSpec, TestSpec } from './schema.ts';
 
@@ -78,13 +78,8 @@ export class Subjects {
     // A test says all that it starts with, whatever a project file gives to runs.
     const reading = { secret: this.#options.secret, name: start.name, param: new Map(textsOf(start.params)) };
     const resources = await readFiles(paths, reading, report);
-    const answers = [suite, ...suite.tests].flatMap(({ mocks = [] }) => mocks.flatMap((mock) => mock.answers));
-    const project = await (answers.some(({ real }) => real) ? inspect : inspectForCluster)(
-      resources,
-      this.#options,
-      report,
-      start,
-    );
+    const runsSome = [suite, ...suite.tests].some(({ mocks }) => mocks?.some(hasRealAnswer));
+    const project = await (runsSome ? inspect : inspectForCluster)(resources, this.#options, report, start);
     return report.errorCount > errorsBefore ? null : project;
   }
 
@@ -97,7 +92,7 @@ export class Subjects {
     const resource = project && chooseOne(project, spec.run ?? suite.run, this.#namesake, suite, report);
     if (!project || !resource) return undefined;
     const filling = fillingOf(project.library.resources);
-    if (filling) refuseUnfilled(filling, [resource], project.library.resources, report);
+    refuseUnfilled([resource], project.library.resources, report);
     for (const [name, folder] of start.workspaces) requireFolder(folder, `the test's workspace "${name}"`, report);
     if (start.entrypoint && resource.group !== 'argoproj.io')
       report.error('invalid-value', start.entrypoint.span, 'only an Argo workflow has an entrypoint', 'use "run"');

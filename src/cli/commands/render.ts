@@ -1,5 +1,4 @@
 import { refuseUnfilled } from '../../engine/as-code/choice.ts';
-import { fillingOf } from '../../engine/as-code/filled.ts';
 import type { LoadOptions, StartRequest } from '../../engine/options.ts';
 import { readFiles, selectionFrom } from '../../engine/request.ts';
 import { prepareRuns } from '../../engine/selection.ts';
@@ -24,14 +23,8 @@ export async function render(files: string[], options: RenderOptions): Promise<n
   const selection = await selectionFrom({ ...options, workspace, projectMocks: undefined, runtime: 'mock' }, report);
   const project = await inspectForCluster(resources, { ...options, whileFetching }, report, selection);
   const runs = await prepareRuns(project, selection, report);
-  const filling = fillingOf(resources);
-  if (filling)
-    refuseUnfilled(
-      filling,
-      runs.map(({ resource }) => resource),
-      resources,
-      report,
-    );
+  const starting = runs.map(({ resource }) => resource);
+  refuseUnfilled(starting, resources, report);
   if (!mayProceed(report, { onlyErrors: true })) return EXIT.invalid;
 
   let status: number = EXIT.succeeded;

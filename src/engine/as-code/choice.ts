@@ -1,6 +1,6 @@
 // Which of a folder's runs start, and whether they can.
 import { isScalar, nodeAt, type Node, type Report, type Resource } from '../../manifests/index.ts';
-import type { Filling } from './filled.ts';
+import { fillingOf, type Filling } from './filled.ts';
 
 export function isPipelineRun({ kind }: Resource): boolean {
   return kind.value === 'PipelineRun';
@@ -30,12 +30,8 @@ export function startedBy(
 }
 
 /** Reports the first use of each placeholder without a value in these runs, or in what they refer to by name. */
-export function refuseUnfilled(
-  { unfilled }: Filling,
-  runs: readonly Resource[],
-  all: readonly Resource[],
-  report: Report,
-): void {
+export function refuseUnfilled(runs: readonly Resource[], all: readonly Resource[], report: Report): void {
+  const { unfilled = [] } = fillingOf(all) ?? {};
   const reached = new Set(unfilled.length > 0 ? runs : []);
   for (const { node } of reached) {
     const names = new Set(namesReferredToIn(node));

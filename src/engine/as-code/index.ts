@@ -92,12 +92,8 @@ export function fillAgain(
   const filling = emptyFilling(values.get('event_type') ?? SAFEST_EVENT, values);
   const filled = sources.map((source) => (isAsCodeFile(source) ? fill(source, filling, report) : source));
   const all = filled.flatMap((source) => readResources({ source, discovered: true }, new Report()));
-  refuseUnfilled(
-    filling,
-    all.filter((each) => isPipelineRun(each) && nameOf(each) === run),
-    all,
-    report,
-  );
+  const runs = all.filter((each) => isPipelineRun(each) && nameOf(each) === run);
+  refuseUnfilled(runs, all, report);
   return filled;
 }
 
