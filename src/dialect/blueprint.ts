@@ -82,6 +82,9 @@ export interface Position {
   readonly attempt?: number;
 }
 
+/** The placeholder of an output whose readers would take any text. */
+export const ANYTHING = 'mock';
+
 export const NO_CALLEE = { params: [], outputs: [], calls: [], steps: [] } as const;
 
 /** Every call that the run could reach, each once, outermost first. */

@@ -60,6 +60,17 @@ export function notedPlan(node: NodeRecord): readonly Planned[] | undefined {
   return node.notes?.get(PLAN) as readonly Planned[] | undefined;
 }
 
+const SUSPENDED_FOR = 'suspendedForMs';
+
+/** For a node that waits to be resumed, but goes on by itself after this long. */
+export function noteSuspendedFor(scope: Scope, durationMs: number): void {
+  scope.note(SUSPENDED_FOR, durationMs);
+}
+
+export function suspendedForMs({ notes }: NodeRecord): number | undefined {
+  return notes?.get(SUSPENDED_FOR) as number | undefined;
+}
+
 /** Leaves out the names that have no value. */
 export function namedValues(values: Readonly<Record<string, string | undefined>>): NamedValue[] {
   return Object.entries(values).flatMap(([name, value]) => (value === undefined ? [] : { name, value }));

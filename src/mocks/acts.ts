@@ -1,5 +1,5 @@
 // Turns the answers of mocks into what containers and other work do.
-import type { Output, Position } from '../dialect/index.ts';
+import { ANYTHING, type Output, type Position } from '../dialect/index.ts';
 import type { Reply } from '../kernel/index.ts';
 import { everyContainerOf, type Act, type ArtifactLocation, type ContainerPlan, type PodPlan } from '../pod/index.ts';
 import type { Answer } from './schema.ts';
@@ -19,7 +19,6 @@ export interface Casting {
 }
 
 const NOTICE = 'mocked: this step did not run\n';
-const ANYTHING = 'mock';
 
 /** By container. Those that are left out run. */
 export function actsFor(plan: PodPlan, casting: Casting, saysSo: boolean): Map<string, Act> {

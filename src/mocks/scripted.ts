@@ -1,4 +1,4 @@
-import type { Blueprint, Position } from '../dialect/index.ts';
+import { suspendedForMs, type Blueprint, type Position } from '../dialect/index.ts';
 import type { Mocks, NamedValue, NodeRecord, Reply } from '../kernel/index.ts';
 import { spanOf, type Diagnostic } from '../manifests/index.ts';
 import {
@@ -75,7 +75,7 @@ export class ScriptedMocks implements Mocks {
     if (answer?.hang && kind === 'approval') return undefined;
     // A group's tasks answer for themselves, and a data template can work on what the mock store lists.
     if (!answer && (mode === 'real' || kind === 'group' || kind === 'unknown' || type === 'data')) return undefined;
-    if (!answer && mode === 'test' && node.notes?.has('suspendedForMs')) return undefined;
+    if (!answer && mode === 'test' && suspendedForMs(node) !== undefined) return undefined;
     return replyFor(position, answer, this.#amongReal);
   }
 

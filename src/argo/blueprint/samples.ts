@@ -1,9 +1,10 @@
+import { ANYTHING } from '../../dialect/index.ts';
+
 // Guesses, from how a text uses a value, at a value that it would accept.
 
 /** Undefined stands for "anything will do". */
 export type Sample = string | number | boolean | undefined | readonly Sample[] | ReadonlyMap<string, Sample>;
 
-const ANYTHING = 'mock';
 const LONGEST_LIST = 100;
 const FAR = 1_000_000;
 

@@ -1,3 +1,4 @@
+import { suspendedForMs } from '../../dialect/outline.ts';
 import type { RunListener } from '../../engine/index.ts';
 import type { History, JournalEvent } from '../../kernel/index.ts';
 import { printable } from '../../manifests/index.ts';
@@ -57,7 +58,7 @@ export function callToAction(runName: string, event: JournalEvent, history: Hist
   if (event.type !== 'wait' || !event.wants) return undefined;
   const node = history.node(event.key);
   const path = pathOf(node);
-  const limitMs = node.notes?.get('suspendedForMs') as number | undefined;
+  const limitMs = suspendedForMs(node);
   const how = limitMs === undefined ? '; release it' : ` for ${formatElapsed(limitMs)}; release it sooner`;
   const values = event.wants.map(({ name, choices }) => ` -p ${name}=${choices?.join('|') ?? 'VALUE'}`).join('');
   return `${MARKS.waiting[1]} ${path} is suspended${how} with: windlass resume ${runName} ${asShellWord(path)}${values}`;

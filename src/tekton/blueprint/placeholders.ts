@@ -1,9 +1,9 @@
+import { ANYTHING } from '../../dialect/index.ts';
 import type { Text } from '../../manifests/index.ts';
 import { CelGuard, type Guard } from '../schema/guards.ts';
 import type { Param, ParamSpec, ResultSpec } from '../schema/params.ts';
 import { matchesIn, type Match } from '../variables/match.ts';
 
-const ANYTHING = 'mock';
 const LONGEST_ARRAY = 100;
 
 /** What the readers of one Pipeline's or Task's results would like them to be, by `PRODUCER/RESULT[/KEY]`. */

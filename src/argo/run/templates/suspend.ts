@@ -1,3 +1,4 @@
+import { noteSuspendedFor } from '../../../dialect/index.ts';
 import { awaitReply, waitForResume, withDeadline, type Scope, type WantedValue } from '../../../kernel/index.ts';
 import { DiagnosticError, type Text } from '../../../manifests/index.ts';
 import type { NodeOutcome } from '../../model/journal.ts';
@@ -32,7 +33,7 @@ export async function runSuspend(
     message: 'the time is up',
     byWallClock: true,
   };
-  if (deadline.afterMs !== undefined) scope.note('suspendedForMs', deadline.afterMs);
+  if (deadline.afterMs !== undefined) noteSuspendedFor(scope, deadline.afterMs);
   const reply = scope.mocks?.replyTo(scope.record);
   const answer = async (timed: Scope) => {
     if (!reply) return waitForResume(timed, wants);
