@@ -1,28 +1,14 @@
 import { endsPath, shortName, taskOf, waypointsTo } from '../dialect/node-paths.ts';
 import { UsageError } from '../engine/errors.ts';
-import type { History, NodeRecord } from '../kernel/index.ts';
+import { withAllBelow, type History, type NodeRecord } from '../kernel/index.ts';
 import { didYouMean } from '../manifests/index.ts';
 
 export { namesStep } from '../dialect/node-paths.ts';
-
-/** A node's name after those of the nodes around it, without the run's: `build/compile`. */
-export function pathOf(node: NodeRecord): string {
-  const names: string[] = [];
-  for (let at = node; at.parent; at = at.parent) {
-    if (!at.transparent && at.name !== names.at(-1)) names.push(at.name);
-  }
-  return names.reverse().join('/') || node.name;
-}
+export { pathOf } from '../kernel/index.ts';
 
 /** The nodes that have this name or end of a path, and all the nodes inside them. */
 export function nodesUnder(history: History, wanted: string): Set<NodeRecord> {
-  const found = new Set<NodeRecord>();
-  // Parents come before their children in a history.
-  for (const node of history.nodes.values()) {
-    const named = !node.transparent && endsPath(node, wanted);
-    if (named || (node.parent && found.has(node.parent))) found.add(node);
-  }
-  return found;
+  return withAllBelow([...history.nodes.values()].filter((node) => !node.transparent && endsPath(node, wanted)));
 }
 
 /** The path of a node's task, with no name said twice: `deploy/warm(1:eu)`. */

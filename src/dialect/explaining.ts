@@ -1,11 +1,12 @@
 // What the dialects' explanations have in common: places, links, and the reasons that the kernel's records give.
-import type { NodeRecord } from '../kernel/index.ts';
+import { hasFailed, pathOf, type NodeRecord } from '../kernel/index.ts';
 import type { Span } from '../manifests/index.ts';
 import type { NodeLink, Place, Reason, Trace } from './explanation.ts';
 
 const LONGEST_LINE = 200;
 const LONGEST_VALUE = 2000;
 const MOST_CHILDREN = 10;
+const MOST_SKIPPED = 20;
 const MOST_TRACES = 2000;
 const DEEPEST_TRACE = 60;
 
@@ -20,9 +21,7 @@ export function placeAt(span: Span): Place {
 }
 
 export function linkTo(node: NodeRecord): NodeLink {
-  const names: string[] = [];
-  for (let at = node; at.parent; at = at.parent) if (!at.transparent && at.name !== names.at(-1)) names.push(at.name);
-  return { key: node.key, path: names.reverse().join('/') || node.name };
+  return { key: node.key, path: pathOf(node) };
 }
 
 export function valued(value: string | undefined): Pick<Trace, 'value' | 'length'> {
@@ -55,10 +54,6 @@ export class TraceLimit {
   }
 }
 
-export function hasGoneWrong({ outcome }: NodeRecord): boolean {
-  return outcome?.phase === 'failed' || outcome?.phase === 'error';
-}
-
 /** `failed`, `was skipped`: what follows a node's name. */
 export function fateOf({ outcome }: NodeRecord): string {
   if (!outcome) return 'has not ended';
@@ -69,7 +64,7 @@ export function fateOf({ outcome }: NodeRecord): string {
 
 /** The children that went wrong, for a node that did. */
 export function failedChildren(node: NodeRecord): Reason[] {
-  const failed = hasGoneWrong(node) ? node.children.filter(hasGoneWrong) : [];
+  const failed = hasFailed(node) ? node.children.filter(hasFailed) : [];
   const reasons = failed.slice(0, MOST_CHILDREN).map((child): Reason => {
     const message = child.outcome?.message;
     const text = `"${child.name}" ${fateOf(child)}${message ? `: ${message}` : ''}`;
@@ -77,6 +72,18 @@ export function failedChildren(node: NodeRecord): Reason[] {
   });
   const more = failed.length - reasons.length;
   return more > 0 ? [...reasons, { kind: 'child', text: `${more} more failed` }] : reasons;
+}
+
+export function skippedChildren({ children }: NodeRecord, decides?: (child: NodeRecord) => boolean): Reason[] {
+  return children
+    .filter(({ outcome }) => outcome?.phase === 'skipped')
+    .slice(0, MOST_SKIPPED)
+    .map((child) => ({
+      kind: 'child',
+      text: `"${child.name}" was skipped: ${child.outcome?.message ?? 'the export gives no reason'}`,
+      decisive: decides?.(child),
+      node: linkTo(child),
+    }));
 }
 
 /** How each container that didn't simply succeed ended. `spanOf` tells where one is written. */

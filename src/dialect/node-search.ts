@@ -1,6 +1,5 @@
-import type { NodeRecord } from '../kernel/index.ts';
+import { pathOf, withAllBelow, type NodeRecord } from '../kernel/index.ts';
 import { didYouMean } from '../manifests/index.ts';
-import { linkTo } from './explaining.ts';
 import { ALIASES_NOTE, type Inquiry } from './inquiry.ts';
 import { endsPath, namesStep, shortName } from './node-paths.ts';
 
@@ -18,8 +17,7 @@ export function searchNodes(
   unstartedIn: Inquiry['unstartedIn'],
   wanted: string,
 ): NodeRecord | NotFound {
-  const started = [root];
-  for (const node of started) for (const child of node.children) started.push(child);
+  const started = [...withAllBelow([root])];
   const all = [...started];
   let found = matching(started, wanted);
   if (found.length === 0) {
@@ -33,7 +31,7 @@ export function searchNodes(
     const names = new Set(all.filter(({ parent, transparent }) => parent && !transparent).map(shortName));
     return { message: `there is no task or step "${wanted}"`, hint: didYouMean(wanted, names) };
   }
-  const choices = found.slice(0, MOST_CHOICES).map((node) => `"${linkTo(node).path}"`);
+  const choices = found.slice(0, MOST_CHOICES).map((node) => `"${pathOf(node)}"`);
   const hint = `choose one: ${choices.join(', ')}${found.length > MOST_CHOICES ? ', …' : ''}`;
   return { message: `${found.length} nodes are called "${wanted}"`, hint };
 }

@@ -1,11 +1,11 @@
 // Explains a node of a run that windlass made, or of one that was exported from a cluster.
-import { fateOf, hasGoneWrong, linkTo } from '../dialect/explaining.ts';
+import { fateOf, linkTo } from '../dialect/explaining.ts';
 import type { Explanation, Reason } from '../dialect/explanation.ts';
 import { hasStatus } from '../dialect/exported.ts';
 import type { RunIdentity } from '../dialect/index.ts';
 import { hasStarted, UNRECORDED_NOTE, type Inquiry } from '../dialect/inquiry.ts';
 import { searchNodes } from '../dialect/node-search.ts';
-import type { History, NodeRecord } from '../kernel/index.ts';
+import { hasFailed, type History, type NodeRecord } from '../kernel/index.ts';
 import { didYouMean, Report, type Resource } from '../manifests/index.ts';
 import type { RunInput } from '../store/index.ts';
 import { MachineError } from '../system/index.ts';
@@ -79,7 +79,7 @@ function firstFailure(root: NodeRecord): NodeRecord {
   for (let node = root; ;) {
     const isRetried = node.kind === 'Retry' || node.children.some(({ kind }) => kind === 'Attempt');
     const tries = isRetried ? (node.children.at(-1)?.children ?? []) : node.children;
-    const failed = hasGoneWrong(node) ? tries.filter(hasGoneWrong) : [];
+    const failed = hasFailed(node) ? tries.filter(hasFailed) : [];
     const unexcused = failed.filter(({ outcome }) => !outcome?.message?.endsWith('(ignored)'));
     const [first] = unexcused.sort((a, b) => (a.finishedAt ?? 0) - (b.finishedAt ?? 0));
     if (!first) return node;

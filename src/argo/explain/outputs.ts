@@ -1,6 +1,5 @@
-import { linkTo } from '../../dialect/explaining.ts';
 import type { Trace } from '../../dialect/explanation.ts';
-import type { NodeRecord } from '../../kernel/index.ts';
+import { pathOf, type NodeRecord } from '../../kernel/index.ts';
 import type { Span, Text } from '../../manifests/index.ts';
 import { recorded, type NodeOutcome } from '../model/journal.ts';
 import { named, type Parameter } from '../schema/values.ts';
@@ -21,7 +20,7 @@ export function makingOf(
   name: string | undefined,
   value: string | undefined,
 ): Making {
-  const who = `"${linkTo(producer).path}"`;
+  const who = `"${pathOf(producer)}"`;
   const { outputs = {}, gathered } = (producer.outcome as NodeOutcome | undefined)?.result ?? {};
   const { name: templateName, memoize, outputs: declared } = callee?.template ?? {};
   const memo = recorded(producer, 'memo');

@@ -2,14 +2,14 @@ import {
   containerReasons,
   failedChildren,
   fateOf,
-  hasGoneWrong,
   linkTo,
   placeAt,
   quoted,
+  skippedChildren,
 } from '../../dialect/explaining.ts';
 import type { Reason, Trace } from '../../dialect/explanation.ts';
 import { hasStarted } from '../../dialect/inquiry.ts';
-import { holdsLocks, type NodeRecord } from '../../kernel/index.ts';
+import { hasFailed, holdsLocks, type NodeRecord } from '../../kernel/index.ts';
 import { spanOf } from '../../manifests/index.ts';
 import { phaseOf, recorded, type NodeOutcome } from '../model/journal.ts';
 import { graphOf } from '../model/task-graph.ts';
@@ -189,7 +189,7 @@ function unstartedReasons({ node }: Stage): Reason[] {
 
 /** What ended the node from outside. */
 function stoppingReasons({ callee }: Stage, last: NodeRecord, { workflow }: Stages): Reason[] {
-  const message = (hasGoneWrong(last) && last.outcome?.message) || '';
+  const message = (hasFailed(last) && last.outcome?.message) || '';
   if (/^Stopped with strategy|workflow shutdown with strategy/.test(message))
     return [{ kind: 'interrupted', text: message, decisive: true }];
   if (last.pod?.outcome !== 'timedOut' && !/\bdeadline\b|^timeout$/.test(message)) return [];
@@ -206,29 +206,18 @@ function stoppingReasons({ callee }: Stage, last: NodeRecord, { workflow }: Stag
 function retryReasons({ node, callee }: Stage): Reason[] {
   const [first] = node.children;
   const strategy = callee?.template.retryStrategy;
-  if (node.kind !== 'Retry' || !first || (node.children.length === 1 && !hasGoneWrong(node))) return [];
+  if (node.kind !== 'Retry' || !first || (node.children.length === 1 && !hasFailed(node))) return [];
   const why =
-    hasGoneWrong(node) && node.outcome?.message !== node.children.at(-1)?.outcome?.message
+    hasFailed(node) && node.outcome?.message !== node.children.at(-1)?.outcome?.message
       ? `: ${node.outcome?.message}`
       : '';
   const text = `it had ${node.children.length} attempt${node.children.length === 1 ? '' : 's'}${why}`;
   return [{ kind: 'retry', text, place: strategy && placeAt(spanOf(strategy)), node: linkTo(first) }];
 }
 
-function skippedChildren({ children }: NodeRecord): Reason[] {
-  return children
-    .filter(({ outcome }) => outcome?.phase === 'skipped')
-    .slice(0, MOST_LISTED)
-    .map((child) => ({
-      kind: 'child',
-      text: `"${child.name}" was skipped: ${child.outcome?.message}`,
-      node: linkTo(child),
-    }));
-}
-
 function toleranceReasons({ node, call }: Stage): Reason[] {
   const end = endOf(node);
-  if (!call?.continueOn || !end || !hasGoneWrong(node) || !isTolerated(call, end)) return [];
+  if (!call?.continueOn || !end || !hasFailed(node) || !isTolerated(call, end)) return [];
   return [
     { kind: 'exit', text: 'the workflow went on, as "continueOn" asks', place: placeAt(spanOf(call, 'continueOn')) },
   ];

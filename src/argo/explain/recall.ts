@@ -2,10 +2,10 @@
 // found from the nodes' names, each of which extends that of the node around it.
 import { itemsAt, textAt, timeAt } from '../../dialect/exported.ts';
 import { ALIASES_NOTE } from '../../dialect/inquiry.ts';
-import { History, type NamedValue, type NodeRecord } from '../../kernel/index.ts';
+import { History, wentWrong, type NamedValue, type NodeRecord } from '../../kernel/index.ts';
 import { nodeAt, type Node, type Resource } from '../../manifests/index.ts';
 import type { ContainerResult } from '../../pod/index.ts';
-import { GLOBAL_PARAMETER, wentWrong, type NodeInfo, type NodeOutcome } from '../model/journal.ts';
+import { GLOBAL_PARAMETER, type NodeInfo, type NodeOutcome } from '../model/journal.ts';
 import { gather } from '../run/loop.ts';
 
 export interface Recollection {

@@ -132,7 +132,3 @@ export function phaseOf({ phase, result }: NodeOutcome): string {
 export function statusMessageOf({ message, result }: NodeOutcome): string | undefined {
   return result.failedChild === undefined ? message : `child '${result.failedChild}' failed`;
 }
-
-export function wentWrong({ phase }: Pick<Outcome, 'phase'>): boolean {
-  return phase === 'failed' || phase === 'error';
-}

@@ -1,8 +1,7 @@
 // What a run produced that would not have fitted on a cluster.
 import { gzipSync } from 'node:zlib';
-import { linkTo } from '../../dialect/explaining.ts';
 import { inBytes, jsonBytes, MAX_OBJECT_BYTES } from '../../dialect/portability.ts';
-import type { NodeRecord } from '../../kernel/index.ts';
+import { pathOf, type NodeRecord } from '../../kernel/index.ts';
 import type { JsonObject, Report, RuleCode, Span } from '../../manifests/index.ts';
 import type { Stages } from '../explain/stages.ts';
 import { isLoop } from '../explain/stages.ts';
@@ -25,7 +24,7 @@ export function checkSizes(stages: Stages, span: Span, report: Report): void {
     const warn = (code: RuleCode, message: string, hint?: string) => {
       const { span: place } = stages.of(node).supply;
       const id = `${code} ${place.source.name} ${place.start}`;
-      if (!told.has(id)) report.warning(code, place, `"${linkTo(node).path.slice(-200)}" ${message}`, hint);
+      if (!told.has(id)) report.warning(code, place, `"${pathOf(node).slice(-200)}" ${message}`, hint);
       told.add(id);
     };
     const depth = (depths.get(node.parent) ?? -1) + Number(!isLoop(node) && node.parent?.kind !== 'Retry');

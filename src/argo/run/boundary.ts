@@ -1,5 +1,5 @@
-import { Limiter, type Finished, type Interruption, type NodeSpec, type Scope } from '../../kernel/index.ts';
-import { wentWrong, type NodeOutcome, type NodeResult } from '../model/journal.ts';
+import { Limiter, wentWrong, type Finished, type Interruption, type NodeSpec, type Scope } from '../../kernel/index.ts';
+import type { NodeOutcome, NodeResult } from '../model/journal.ts';
 import type { Template } from '../schema/template.ts';
 import type { Boundary, Ended, Release } from './context.ts';
 import { whyEnding } from './draining.ts';

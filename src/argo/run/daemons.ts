@@ -1,5 +1,5 @@
-import type { Scope } from '../../kernel/index.ts';
-import { phaseOf, wentWrong, type NodeOutcome } from '../model/journal.ts';
+import { wentWrong, type Scope } from '../../kernel/index.ts';
+import { phaseOf, type NodeOutcome } from '../model/journal.ts';
 import type { CallEnd } from './call.ts';
 
 type Phase = NodeOutcome['phase'];

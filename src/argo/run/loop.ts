@@ -1,7 +1,7 @@
 import { outcomeOfFault } from '../../dialect/index.ts';
-import { fanOut, type Scope } from '../../kernel/index.ts';
+import { fanOut, wentWrong, type Scope } from '../../kernel/index.ts';
 import { DiagnosticError } from '../../manifests/index.ts';
-import { wentWrong, type Gathered, type NodeOutcome } from '../model/journal.ts';
+import type { Gathered, NodeOutcome } from '../model/journal.ts';
 import { compact } from '../model/raw-json.ts';
 import type { Bindings } from '../references/bindings.ts';
 import { mayRead } from '../references/mentions.ts';

@@ -1,7 +1,7 @@
 import { outcomeOfFault } from '../../dialect/index.ts';
-import type { Interruption } from '../../kernel/index.ts';
+import { wentWrong, type Interruption } from '../../kernel/index.ts';
 import { DiagnosticError } from '../../manifests/index.ts';
-import { wentWrong, type NodeOutcome, type NodeResult } from '../model/journal.ts';
+import type { NodeOutcome, NodeResult } from '../model/journal.ts';
 import type { Call } from '../schema/template.ts';
 
 /** Turns a fault in the input into the node's outcome. Every layer that holds something must see an outcome. */

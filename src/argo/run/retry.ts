@@ -1,5 +1,5 @@
-import { retry, withDeadline, type Finished, type Scope } from '../../kernel/index.ts';
-import { phaseOf, statusMessageOf, wentWrong, type NodeOutcome, type NodeResult } from '../model/journal.ts';
+import { retry, wentWrong, withDeadline, type Finished, type Scope } from '../../kernel/index.ts';
+import { phaseOf, statusMessageOf, type NodeOutcome, type NodeResult } from '../model/journal.ts';
 import { naturalNumber, retryPolicy, waitMs } from '../model/settings.ts';
 import { produced, type Bindings, type Frames } from '../references/bindings.ts';
 import { holds, resolveSetting } from '../references/resolve.ts';

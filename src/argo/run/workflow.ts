@@ -1,8 +1,8 @@
 import type { RunIdentity } from '../../dialect/index.ts';
-import { Limiter, untilStopped, withDeadline, type Scope } from '../../kernel/index.ts';
+import { Limiter, untilStopped, wentWrong, withDeadline, type Scope } from '../../kernel/index.ts';
 import { spanOf } from '../../manifests/index.ts';
 import type { ConfigSource } from '../../pod/index.ts';
-import { phaseOf, wentWrong, type NodeOutcome } from '../model/journal.ts';
+import { phaseOf, type NodeOutcome } from '../model/journal.ts';
 import { extend, NO_NAME } from '../model/node-name.ts';
 import type { Repository } from '../model/repository.ts';
 import { hooksOf } from '../model/template.ts';

@@ -1,13 +1,12 @@
 import { culpritOf, findRunToRepeat, settingsFrom, shellInto, UsageError, withStore } from '../../engine/index.ts';
 import type { EndedStep } from '../../engine/index.ts';
-import type { History } from '../../kernel/index.ts';
+import { hasFailed, type History } from '../../kernel/index.ts';
 import { printable, Report } from '../../manifests/index.ts';
 import { EXIT } from '../exit-status.ts';
 import { namesStep, nodesUnder, noSuchNode } from '../node-names.ts';
 import { secretSourcesOf, type MachineOptions, type SecretOptions } from '../options.ts';
 import { mayProceed } from '../terminal/diagnostics.ts';
 import { culpritsUnder } from '../terminal/ending.ts';
-import { hasFailed } from '../terminal/node-state.ts';
 import { attendShell } from '../terminal/shell-session.ts';
 
 const MOST_NAMED = 5;

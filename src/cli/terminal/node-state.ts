@@ -17,10 +17,6 @@ export function stateOf(node: NodeRecord): NodeState {
   return node.waiting || (node.children.length === 0 && !node.containers && !node.pod) ? 'waiting' : 'running';
 }
 
-export function hasFailed({ outcome }: NodeRecord): boolean {
-  return outcome?.phase === 'failed' || outcome?.phase === 'error';
-}
-
 /** Why a node is as it is, where that isn't plain from its children. */
 export function remarkOn(node: NodeRecord): string | undefined {
   if (!node.outcome) return node.waiting?.reason;

@@ -1,7 +1,7 @@
-import { itemsOfWide, type NodeRecord } from '../../kernel/index.ts';
+import { hasFailed, itemsOfWide, type NodeRecord } from '../../kernel/index.ts';
 import { printable } from '../../manifests/index.ts';
 import { formatElapsed } from './elapsed.ts';
-import { hasFailed, MARKS, remarkOn, stateOf } from './node-state.ts';
+import { MARKS, remarkOn, stateOf } from './node-state.ts';
 import type { Paint } from './paint.ts';
 
 export interface TreeOptions {

@@ -4,6 +4,7 @@ import type { Outcome } from '../journal.ts';
 import { keyOf, ROOT_KEY, type NodeSpec } from '../nodes.ts';
 import { retryFact } from '../retry.ts';
 import type { Basis } from '../scope.ts';
+import { wentWrong } from '../tree.ts';
 import { dependenciesOf, type Baseline } from './baseline.ts';
 import type { Rerun, RetryRequest } from './contract.ts';
 import { changeSince, digestOf } from './fingerprint.ts';
@@ -12,7 +13,6 @@ import { sharedVolumesOf } from './volumes.ts';
 
 const CLEAN_UP = 'clean-up always runs';
 
-const wentWrong = ({ phase }: Outcome) => phase === 'failed' || phase === 'error';
 const wentWell = ({ outcome }: NodeRecord) => outcome !== undefined && !wentWrong(outcome);
 
 /** The rules of a retry: rehearsing the new program under them reaches exactly the work that can stay. */

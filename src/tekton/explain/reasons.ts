@@ -1,9 +1,16 @@
-import { containerReasons, failedChildren, fateOf, hasGoneWrong, linkTo, placeAt } from '../../dialect/explaining.ts';
+import {
+  containerReasons,
+  failedChildren,
+  fateOf,
+  linkTo,
+  placeAt,
+  skippedChildren,
+} from '../../dialect/explaining.ts';
 import type { Reason } from '../../dialect/explanation.ts';
 import { itemsAt, textAt } from '../../dialect/exported.ts';
 import { formatDuration } from '../../dialect/index.ts';
 import { hasStarted, UNRECORDED_NOTE } from '../../dialect/inquiry.ts';
-import type { NodeRecord } from '../../kernel/index.ts';
+import { hasFailed, type NodeRecord } from '../../kernel/index.ts';
 import { nodeAt, ORIGIN, spanOf, type Resource, type Span } from '../../manifests/index.ts';
 import { needsOf } from '../bind/dependencies.ts';
 import { TIMEOUTS } from '../run/limits.ts';
@@ -14,8 +21,6 @@ import { endingOf } from '../status/condition.ts';
 import { guardReasons } from './guards.ts';
 import { progressOf, type Stage } from './stages.ts';
 import type { Tracer } from './traces.ts';
-
-const MOST_LISTED = 20;
 
 /** In the order in which the run met them. */
 export async function reasonsOf(stage: Stage, run: Resource, tracer: Tracer): Promise<Reason[]> {
@@ -35,7 +40,7 @@ export async function reasonsOf(stage: Stage, run: Resource, tracer: Tracer): Pr
     ...containerReasons(node.children.findLast(({ kind }) => kind === 'Attempt') ?? node, spanOfContainer),
     ...stepGuardReasons(stage, tracer),
     ...failedChildren(node).filter(() => node.children.every(({ kind }) => kind !== 'Attempt')),
-    ...skippedChildren(node),
+    ...skippedChildren(node, ({ kind }) => kind === 'Condition'),
     ...toleranceReasons(stage),
   ];
 }
@@ -118,7 +123,7 @@ function limitOf({ node }: Resource, task: PipelineTask | undefined): Span | und
 function stoppingReasons({ node, site }: Stage): Reason[] {
   const { skipReason = '', reason = '', interruptedBy } = endingOf<TaskEnding>(node) ?? {};
   const [first] = (site?.stage.node.children ?? [])
-    .filter((other) => other !== node && hasGoneWrong(other) && endingOf<TaskEnding>(other)?.verdict !== 'ignored')
+    .filter((other) => other !== node && hasFailed(other) && endingOf<TaskEnding>(other)?.verdict !== 'ignored')
     .sort((a, b) => (a.finishedAt ?? 0) - (b.finishedAt ?? 0));
   if (first && (skipReason === SKIPPED.stopping || !hasStarted(node))) {
     const text = `"${first.name}" ${fateOf(first)}, and after a failure no other task starts`;
@@ -147,18 +152,6 @@ function stepGuardReasons(stage: Stage, tracer: Tracer): Reason[] {
       text: `step "${name}" was skipped by its own "when"`,
       place: placeAt(spanOf(spec, 'when')),
       values: tracer.references(spec.when, stage, bindingsOf()),
-    }));
-}
-
-function skippedChildren({ children }: NodeRecord): Reason[] {
-  return children
-    .filter(({ outcome }) => outcome?.phase === 'skipped')
-    .slice(0, MOST_LISTED)
-    .map((child) => ({
-      kind: 'child',
-      text: `"${child.name}" was skipped: ${child.outcome?.message ?? 'the export gives no reason'}`,
-      decisive: child.kind === 'Condition',
-      node: linkTo(child),
     }));
 }
 

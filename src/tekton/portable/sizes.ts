@@ -1,8 +1,7 @@
 // What a run wrote that would not have fitted on a cluster.
-import { linkTo } from '../../dialect/explaining.ts';
 import type { RecordedRun } from '../../dialect/inquiry.ts';
 import { inBytes, jsonBytes, MAX_OBJECT_BYTES } from '../../dialect/portability.ts';
-import type { NodeRecord } from '../../kernel/index.ts';
+import { pathOf, type NodeRecord } from '../../kernel/index.ts';
 import type { Report, RuleCode, Span } from '../../manifests/index.ts';
 import type { PodResult } from '../../pod/index.ts';
 import type { Stage, Stages } from '../explain/stages.ts';
@@ -34,7 +33,7 @@ export function checkSizes(run: RecordedRun, stages: Stages, flags: Flags, span:
       warn(
         'portable-result-size',
         place ?? stage.site?.task.name.span ?? span,
-        `"${linkTo(node).path}" ${excess.why}`,
+        `"${pathOf(node)}" ${excess.why}`,
         hint,
       );
     }
@@ -51,7 +50,7 @@ export function checkSizes(run: RecordedRun, stages: Stages, flags: Flags, span:
   if (size > MAX_OBJECT_BYTES) report.warning('portable-status-size', span, tooLarge('the run and its status', size));
 }
 
-const nameOf = (node: NodeRecord) => `"${linkTo(node).path}"`;
+const nameOf = (node: NodeRecord) => `"${pathOf(node)}"`;
 
 function tooLarge(what: string, size: number): string {
   return `${what} take ${inBytes(size)}, and a Kubernetes object holds ${inBytes(MAX_OBJECT_BYTES)}`;

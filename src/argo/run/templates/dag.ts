@@ -1,8 +1,8 @@
 import { notePlan } from '../../../dialect/index.ts';
 import type { TaskResult } from '../../../expr/depends.ts';
-import { runGraph, type Scope } from '../../../kernel/index.ts';
+import { runGraph, wentWrong, type Scope } from '../../../kernel/index.ts';
 import { spanOf } from '../../../manifests/index.ts';
-import { phaseOf, wentWrong, type NodeOutcome } from '../../model/journal.ts';
+import { phaseOf, type NodeOutcome } from '../../model/journal.ts';
 import { graphOf, type TaskGraph } from '../../model/task-graph.ts';
 import { over, type Bindings, type Calls } from '../../references/bindings.ts';
 import { resolveString } from '../../references/resolve.ts';
