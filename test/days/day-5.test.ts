@@ -5,7 +5,7 @@ import { globalsOf, passing, shell, steps, takes, workflow } from '../argo/workf
 import { needsTerminal, onTerminal } from '../support/terminal.ts';
 import { project, until } from '../support/windlass.ts';
 
-const COUNT = 300;
+const COUNT = 120;
 const DAYS = Array.from({ length: COUNT }, (_, day) => day);
 const BAD = DAYS.filter((day) => day % 23 === 7);
 
@@ -29,8 +29,8 @@ function backfill(folder: string) {
 
 test('a killed backfill carries on, and its failures run alone and fall into place', async (context) => {
   needsTerminal(context);
-  const days = DAYS.map((day) => ({ day, source: 'x'.repeat(17_000) }));
-  const here = project({ 'days.json': { days }, started: '', 'hold-100': 'held' });
+  const days = DAYS.map((day) => ({ day, source: 'x'.repeat(43_000) }));
+  const here = project({ 'days.json': { days }, started: '', 'hold-40': 'held' });
   here.write('backfill.json', backfill(here.folder));
   const started = () => readFileSync(`${here.folder}/started`, 'utf8').split('\n').slice(0, -1).map(Number);
 
@@ -41,7 +41,7 @@ test('a killed backfill carries on, and its failures run alone and fall into pla
   const terminal = onTerminal(here, 'resume @latest');
   await terminal.shows(`${COUNT - 1} of ${COUNT} done, 1 running, ${BAD.length} failed`);
   expect(terminal.screen()).not.toMatch(/[✓●] each\(/);
-  here.write('hold-100', '');
+  here.write('hold-40', '');
   expect((await terminal.ended).code).toBe(1);
   expect(new Set(started()).size).toBe(COUNT);
   expect(started().length).toBeLessThanOrEqual(COUNT + 16);

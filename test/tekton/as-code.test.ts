@@ -69,8 +69,11 @@ test("one that can't be filled stops only a run that reaches it, at its line, an
   expect((await user.run('.tekton', '--name', 'b')).logs).toEqual(['b']);
   expect((await user.windlass('lint', '--strict', '.tekton')).code).toBe(0);
   expect((await user.windlass('graph', '.tekton')).stdout).toContain('say');
-  user.write('.tekton/a.test.yaml', 'tests: [{ name: runs, expect: { phase: Succeeded } }]\n');
-  expect(await user.windlass('test', '.tekton')).toMatchObject({ code: 0 });
+  const given = { pull_request_number: 1, team: 'ours', 'body.action': 'opened', revision: 'abc' };
+  user.write('.tekton/a.test.yaml', { tests: [{ name: 'runs' }] });
+  expect((await user.windlass('test', '.tekton')).stderr).toContain('{{ pull_request_number }} has no value');
+  user.write('.tekton/a.test.yaml', { tests: [{ name: 'runs', params: given }] });
+  expect((await user.windlass('test', '.tekton')).code).toBe(0);
 });
 
 test('an unknown field is only a warning, since Pipelines-as-Code drops it', async () => {
