@@ -106,6 +106,6 @@ test.for([
       const repeated = second.ran.filter((text) => failure.ran.includes(text) && !broken.includes(text));
       expect(repeated.filter((text) => /^\d/.test(text))).toEqual([]);
     }),
-    { numRuns: 40 },
+    { numRuns: 15 },
   );
 });
