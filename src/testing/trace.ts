@@ -32,6 +32,8 @@ export interface Visit {
 }
 
 interface Chunk {
+  /** Its place among all that was printed. */
+  readonly order: number;
   readonly key: string;
   readonly container: string;
   readonly bytes: Buffer;
@@ -41,7 +43,9 @@ export class Trace {
   history = new History();
   readonly blueprint: Blueprint;
   readonly #valuesOf: (node: NodeRecord, history: History) => NodeValues;
-  readonly #chunks: Chunk[] = [];
+  /** By the node's key. */
+  readonly #chunks = new Map<string, Chunk[]>();
+  #chunkCount = 0;
   /** By `TYPE KEY [CONTAINER]`. */
   readonly #sequence = new Map<string, number>();
   #visits: Map<NodeRecord, Visit> | undefined;
@@ -62,7 +66,9 @@ export class Trace {
   }
 
   openLog(key: string, container: string): ReturnType<PodAttempt['openLog']> {
-    const write = (bytes: Buffer) => void this.#chunks.push({ key, container, bytes });
+    const chunks = this.#chunks.get(key) ?? [];
+    this.#chunks.set(key, chunks);
+    const write = (bytes: Buffer) => void chunks.push({ order: this.#chunkCount++, key, container, bytes });
     return { write: (_, bytes) => write(Buffer.from(bytes)), end: () => undefined };
   }
 
@@ -183,11 +189,12 @@ export class Trace {
   }
 
   #logsOf(node: NodeRecord, container?: string): string {
-    const within = withAllBelow([node]);
-    const isWanted = (chunk: Chunk) =>
-      within.has(this.history.node(chunk.key)) && (container ?? chunk.container) === chunk.container;
+    const chunks = [...withAllBelow([node])]
+      .flatMap(({ key }) => this.#chunks.get(key) ?? [])
+      .filter((chunk) => (container ?? chunk.container) === chunk.container)
+      .sort((a, b) => a.order - b.order);
     // A mock's text needs no line break at its end, but two steps' must not run together.
-    const pieces = this.#chunks.filter(isWanted).flatMap((chunk, index, all) => {
+    const pieces = chunks.flatMap((chunk, index, all) => {
       const next = all[index + 1];
       const goesOn = !next || (next.key === chunk.key && next.container === chunk.container);
       return goesOn || chunk.bytes.at(-1) === 10 ? chunk.bytes : [chunk.bytes, Buffer.from('\n')];
