@@ -12,6 +12,8 @@ export function expireRuns(store: Store, runs: LocalRuns, log: Log): () => Promi
   const sweep = async () => {
     for (const run of store.runs.expired(Date.now())) {
       if (stop.signal.aborted) return;
+      // It may have been retried while those before it were deleted.
+      if ((store.runs.expiryOf(run) ?? Infinity) > Date.now()) continue;
       await runs.delete(run, { force: true }).catch((error: unknown) => {
         // Tried only once, or the log would fill with it.
         store.runs.keepForEver(run);
