@@ -7,10 +7,11 @@ import {
   type ClaimedRun,
   type MachineSettings,
   type RunHandle,
+  type RunListener,
 } from '../../engine/index.ts';
 import type { PreparedRun } from '../../engine/selection.ts';
 import { chooseSite } from '../../engine/sites/index.ts';
-import { Limiter } from '../../kernel/index.ts';
+import { Limiter, type History } from '../../kernel/index.ts';
 import { Sharing } from '../../runtimes/sharing.ts';
 import type { ListedRun, Store, StoredRun } from '../../store/index.ts';
 import { errorMessage, removeTree } from '../../system/index.ts';
@@ -27,6 +28,7 @@ export class Fleet {
   readonly #jobs: Limiter;
   readonly #sharing: Sharing;
   readonly #driven = new Map<number, { readonly handle: RunHandle; readonly ended: Promise<void> }>();
+  readonly #histories = new Map<number, History>();
   readonly #claiming = new Set<Promise<unknown>>();
   readonly #reserved = new Set<string>();
   #isClosing = false;
@@ -47,6 +49,11 @@ export class Fleet {
 
   handleOf({ id }: Pick<StoredRun, 'id'>): RunHandle | undefined {
     return this.#driven.get(id)?.handle;
+  }
+
+  /** The engine's own, from its first event until it lets go of the run. */
+  historyOf({ id }: Pick<StoredRun, 'id'>): History | undefined {
+    return this.#histories.get(id);
   }
 
   /** A name that no run of this kind has in the namespace. */
@@ -107,11 +114,11 @@ export class Fleet {
     const { log } = this.#setup;
     const label = labelOf(stored);
     return new Promise((begun) => {
-      let isFirst = true;
-      const onEvent = () => {
+      const onEvent: RunListener['onEvent'] = (_, history) => {
+        if (this.#histories.has(stored.id)) return;
+        this.#histories.set(stored.id, history);
         // The kernel commits at the end of the turn in which it records.
-        if (isFirst) setImmediate(() => setImmediate(begun));
-        isFirst = false;
+        setImmediate(() => setImmediate(begun));
       };
       const onWarning = (message: string) => log.warn(label, message);
       const handle = drive(this.#store, { ...run, sharing: this.#sharing }, { onEvent, onWarning }, this.#jobs);
@@ -124,6 +131,7 @@ export class Fleet {
         )
         .finally(() => {
           this.#driven.delete(stored.id);
+          this.#histories.delete(stored.id);
           // Who waits for the run's lock to be free, or shows whether it has an engine, hears nothing from its journal.
           this.#store.changes.tell(stored.id);
           begun();

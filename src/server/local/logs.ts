@@ -1,8 +1,9 @@
 import { setImmediate as nextTurn, setTimeout as delay } from 'node:timers/promises';
-import { History } from '../../kernel/index.ts';
+import type { History } from '../../kernel/index.ts';
 import { isCurrent, readLog, type ListedRun, type Store } from '../../store/index.ts';
 import type { LogChunk, LogQuery } from '../backend.ts';
 import { Refusal } from '../refusal.ts';
+import type { Histories } from './histories.ts';
 import type { Summaries } from './states.ts';
 
 const POLL_MS = 100;
@@ -12,16 +13,16 @@ const FRAMES_PER_TURN = 500;
 export async function* logsOf(
   store: Store,
   summaries: Summaries,
+  histories: Histories,
   run: ListedRun,
   { nodes, after = '0', follow = false, signal }: LogQuery & { readonly signal: AbortSignal },
 ): AsyncGenerator<LogChunk> {
   if (!/^\d{1,15}$/.test(after)) throw new Refusal('invalid', `"${after}" is not a place in a log`);
-  const [history, cursor] = [new History(), { segment: 0 }];
   let [position, frames] = [Number(after), 0];
   for (;;) {
     // Asked before reading, so that the last lines aren't missed.
     const isLive = follow && summaries.isLive(run);
-    for (const event of store.eventsOf(run, cursor)) history.apply(event);
+    const history = histories.of(run);
     const hasMore = isLive && !haveEnded(history, nodes);
     for (const frame of readLog(store.pathsOf(run.uid).log, position)) {
       const { key, container, label, stream, at, end } = frame;

@@ -8,6 +8,7 @@ import type { RunSummary } from '../backend.ts';
 import { notFound, Refusal } from '../refusal.ts';
 import { contentOf } from './artifacts.ts';
 import type { Fleet } from './fleet.ts';
+import { Histories } from './histories.ts';
 import type { Inheritance, Intake } from './intake.ts';
 import { logsOf } from './logs.ts';
 import { newsOf } from './news.ts';
@@ -27,6 +28,7 @@ export class LocalRuns implements contract.RunBackend {
   readonly #fleet: Fleet;
   readonly #intake: Intake;
   readonly #setup: LocalSetup;
+  readonly #histories: Histories;
   readonly #summaries: Summaries;
 
   constructor(store: Store, fleet: Fleet, intake: Intake, setup: LocalSetup) {
@@ -34,7 +36,8 @@ export class LocalRuns implements contract.RunBackend {
     this.#fleet = fleet;
     this.#intake = intake;
     this.#setup = { ...setup, settings: fleet.settings };
-    this.#summaries = new Summaries(store, fleet);
+    this.#histories = new Histories(store, fleet);
+    this.#summaries = new Summaries(store, fleet, this.#histories);
   }
 
   list(filter: contract.RunFilter, page?: contract.PageRequest) {
@@ -121,12 +124,11 @@ export class LocalRuns implements contract.RunBackend {
       throw new Refusal('wrong-state', `${run.name} is kept, since ${outcome.left.join('; ')}; ${way}`);
     }
     for (const why of outcome.left) this.#setup.log.warn({ run: run.name, namespace: run.namespace }, why);
-    this.#summaries.forget(run.id);
     this.#store.changes.tell(run.id, last);
   }
 
   logs(run: RunSummary, query: contract.LogQuery, signal: AbortSignal) {
-    return logsOf(this.#store, this.#summaries, this.#stored(run), { ...query, signal });
+    return logsOf(this.#store, this.#summaries, this.#histories, this.#stored(run), { ...query, signal });
   }
 
   async artifact(summary: RunSummary, location: ArtifactLocation, path: readonly string[] = []) {
