@@ -52,7 +52,11 @@ export async function removeTree(folder: string): Promise<void> {
 /** Gives false as soon as the tree turns out to be large or awkward. */
 function removeSmallTree(folder: string, budget: { entries: number }, mayBeLink = false): boolean {
   try {
-    if (mayBeLink && !lstatSync(folder).isDirectory()) return false;
+    if (mayBeLink) {
+      // Often there is nothing, and an exception costs more than the call.
+      const stats = lstatSync(folder, { throwIfNoEntry: false });
+      if (!stats?.isDirectory()) return !stats;
+    }
     const entries = readdirSync(folder, { withFileTypes: true });
     budget.entries -= entries.length;
     if (budget.entries < 0) return false;

@@ -17,6 +17,7 @@ export function exitCodeOf(child: ChildProcess): Promise<number> {
 
 /** Oldest first; none if the process has ended. */
 export function childrenOf(pid: number | undefined): number[] {
+  if (pid === undefined) return [];
   try {
     return readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean).map(Number);
   } catch {
