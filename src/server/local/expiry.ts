@@ -7,7 +7,7 @@ import type { Log } from './setup.ts';
 const PERIOD_MS = 500;
 
 /** Deletes runs as their times to live run out. Gives how to stop. */
-export function expireRuns(store: Store, runs: LocalRuns, log: Log): () => Promise<void> {
+export function expireRuns(store: Store, runs: Pick<LocalRuns, 'delete'>, log: Log): () => Promise<void> {
   const stop = new AbortController();
   const sweep = async () => {
     for (const run of store.runs.expired(Date.now())) {
