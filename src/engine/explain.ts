@@ -18,28 +18,35 @@ export type { Explanation, Place, Reason, Trace } from '../dialect/explanation.t
 
 const MOST_UNFINISHED = 10;
 
+/** Gives undefined if the history has no node with that key. */
+export type Explainer = (history: History, key: string) => Promise<Explanation | undefined>;
+
 /**
- * Why a node is as it is, and where its values came from. It needs no store, no Secrets and no network. Gives
- * undefined if the history has no node with that key.
+ * Tells why a run's nodes are as they are, and where their values came from. It reads the run's files once, and needs
+ * no store, no Secrets and no network.
  */
-export async function explainNode(
-  input: RunInput,
-  run: RunIdentity,
-  history: History,
-  key: string,
-): Promise<Explanation | undefined> {
-  const node = history.nodes.get(key);
-  return node && explanationOf(node, await inquireIntoRun(input, run, history));
+export async function explainerOf(input: RunInput, identity: RunIdentity): Promise<Explainer> {
+  const inquire = await inquirerOf(input, identity);
+  return async (history, key) => {
+    const node = history.nodes.get(key);
+    return node && explanationOf(node, await inquire(history));
+  };
 }
 
 export async function inquireIntoRun(input: RunInput, identity: RunIdentity, history: History): Promise<Inquiry> {
+  return (await inquirerOf(input, identity))(history);
+}
+
+async function inquirerOf(input: RunInput, identity: RunIdentity): Promise<(history: History) => Promise<Inquiry>> {
   const { project, resource, options } = await reopen(input, [], new Report());
   // This brings in the remote definitions that the run kept. That its Secrets are missing doesn't matter here.
   if (resource) await prepareEach(project, [resource], options);
-  const inquiry =
-    resource && (await project.catalogs.get(resource.group)?.inquire(resource, options, { identity, history }));
-  if (!inquiry) throw new MachineError(`the stored files of ${identity.name} can't be read`);
-  return inquiry;
+  return async (history) => {
+    const inquiry =
+      resource && (await project.catalogs.get(resource.group)?.inquire(resource, options, { identity, history }));
+    if (!inquiry) throw new MachineError(`the stored files of ${identity.name} can't be read`);
+    return inquiry;
+  };
 }
 
 /** `name` chooses among several exported runs. A fault in the export is thrown. */

@@ -1,3 +1,4 @@
+import type { Explainer } from '../../engine/explain.ts';
 import { History, type JournalEvent } from '../../kernel/index.ts';
 import type { ListedRun, Store } from '../../store/index.ts';
 import type { OpenRun } from '../backend.ts';
@@ -8,6 +9,7 @@ export function openRun(store: Store, summaries: Summaries, run: ListedRun): Ope
   const cursor = { segment: 0 };
   const history = new History(store.eventsOf(run, cursor));
   let summary = summaries.of(run, history);
+  let explaining: { readonly generation: number; readonly explain: Explainer } | undefined;
   return {
     history,
     get summary() {
@@ -17,8 +19,15 @@ export function openRun(store: Store, summaries: Summaries, run: ListedRun): Ope
       return String(cursor.segment);
     },
     sources: async () => store.runs.inputOf(run).sources,
-    explain: async (key) =>
-      (await import('../../engine/explain.ts')).explainNode(store.runs.inputOf(run), run, history, key),
+    async explain(key) {
+      // Only a retry changes a run's files.
+      const { generation } = history;
+      if (explaining?.generation !== generation) {
+        const { explainerOf } = await import('../../engine/explain.ts');
+        explaining = { generation, explain: await explainerOf(store.runs.inputOf(run), run) };
+      }
+      return explaining.explain(history, key);
+    },
     async advance(signal) {
       for (; !signal.aborted; await newsOf(store, run.id, signal)) {
         const now = store.listing.withId(run.id);
