@@ -21,20 +21,27 @@ echo stage=children >&2; [ -e root/proc/1/task/1/children ]
 echo stage=env >&2; "$env" --default-signal -C / -S -- "$env"
 echo stage=pivot >&2; cd root; "$pivot_root" . .`;
 
+/** The folders where it has worked for this process. A server asks for every run. */
+const proven = new Set<string>();
+
 /** Why the sandbox can't work here, and how to mend it. Success is remembered in `scratchFolder` until the next boot. */
 export async function sandboxProblem({ scratchFolder }: { scratchFolder: string }): Promise<string | undefined> {
   if (process.platform !== 'linux') {
     return `it is made of Linux namespaces, and this is ${process.platform}; use --runtime host, or a Linux machine`;
   }
+  if (proven.has(scratchFolder)) return undefined;
   try {
     mkdirSync(scratchFolder, { recursive: true });
     const marker = join(scratchFolder, `sandbox-works-${process.getuid?.()}`);
     const bootId = readFileSync('/proc/sys/kernel/random/boot_id', 'utf8');
     const state = JSON.stringify([bootId, isRealRoot(), statSync(scratchFolder).dev]);
-    if (existsSync(marker) && readFileSync(marker, 'utf8') === state) return undefined;
-    const problem = missingTool() ?? (await failedTrial(scratchFolder));
-    if (problem === undefined) writeFileSync(marker, state);
-    return problem;
+    if (!existsSync(marker) || readFileSync(marker, 'utf8') !== state) {
+      const problem = missingTool() ?? (await failedTrial(scratchFolder));
+      if (problem !== undefined) return problem;
+      writeFileSync(marker, state);
+    }
+    proven.add(scratchFolder);
+    return undefined;
   } catch (error) {
     return `it cannot use ${scratchFolder} (${errorMessage(error)}); ${MOVE_HOME}`;
   }
