@@ -1,5 +1,12 @@
 import { CORE_SCHEMA, dump, Type } from 'js-yaml';
-import type { Json, JsonObject } from '../manifests/index.ts';
+import {
+  decodeSource,
+  readResources,
+  type Json,
+  type JsonObject,
+  type Report,
+  type Resource,
+} from '../manifests/index.ts';
 import { readPlainScalar } from '../manifests/plain-scalar.ts';
 import type { Manifest } from './backend.ts';
 import { objectAt, textAt } from './json.ts';
@@ -21,6 +28,11 @@ export function manifestOf(resource: JsonObject): Manifest {
   const name = textAt(metadata, 'name') || textAt(metadata, 'generateName').replace(/-$/, '');
   const text = dump(resource, { schema, lineWidth: -1, noRefs: true, skipInvalid: true });
   return { name: [textAt(resource, 'kind'), name].filter(Boolean).join('/'), text };
+}
+
+export function readManifest({ name, text }: Manifest, report: Report): Resource[] {
+  const source = decodeSource(name, Buffer.from(text), report);
+  return source ? readResources({ source, discovered: false }, report) : [];
 }
 
 function isDeeperThan(depth: number, value: Json | undefined): boolean {

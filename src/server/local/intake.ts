@@ -4,19 +4,11 @@ import { DIALECTS } from '../../engine/dialects.ts';
 import type { StartRequest } from '../../engine/options.ts';
 import { inspect, prepareRequest } from '../../engine/request.ts';
 import type { PreparedRun } from '../../engine/selection.ts';
-import {
-  decodeSource,
-  readResources,
-  Report,
-  toJson,
-  type Diagnostic,
-  type JsonObject,
-  type Resource,
-} from '../../manifests/index.ts';
+import { Report, toJson, type Diagnostic, type JsonObject, type Resource } from '../../manifests/index.ts';
 import type { Store, StoredDefinition } from '../../store/index.ts';
 import type { Manifest } from '../backend.ts';
 import { DEFINITION_KINDS, groupOf, isDefinitionKind, isRunKind } from '../kinds.ts';
-import { manifestOf } from '../manifest.ts';
+import { manifestOf, readManifest } from '../manifest.ts';
 import { Refusal, refuseErrors } from '../refusal.ts';
 import { refuseWithheld } from './powers.ts';
 import { isComputed, wordsInReferences } from './references.ts';
@@ -45,7 +37,9 @@ export class Intake {
     // Each run stores the files of its resources, so each gets a file of its own. Secrets are read again from theirs.
     this.#config = setup.resources
       .filter((resource) => !isRun(resource) && !isDefinitionKind(resource.kind.value))
-      .flatMap((resource) => (isSecret(resource) ? resource : read(manifestOf(toJson(resource.node)), new Report())));
+      .flatMap((resource) =>
+        isSecret(resource) ? resource : readManifest(manifestOf(toJson(resource.node)), new Report()),
+      );
   }
 
   async lint(namespace: string, manifest: Manifest): Promise<Diagnostic[]> {
@@ -74,7 +68,7 @@ export class Intake {
   #library(namespace: string, manifest: Manifest, companions: readonly Resource[], report: Report): Resource[] {
     if (namespace !== '' && !NAMESPACE.test(namespace))
       throw new Refusal('invalid', `"${namespace}" is not the name of a namespace`);
-    const own = read(manifest, report).filter((resource) => admits(resource, namespace, report));
+    const own = readManifest(manifest, report).filter((resource) => admits(resource, namespace, report));
     const placed = own.map((resource) =>
       isRun(resource) ? { ...resource, namespace: namespace || undefined } : resource,
     );
@@ -110,7 +104,7 @@ export class Intake {
   #parse({ uid, version, resource }: StoredDefinition): readonly Resource[] {
     if (this.#parsed.size > MOST_KEPT_PARSED) this.#parsed.clear();
     const key = `${uid} ${version}`;
-    const parsed = this.#parsed.get(key) ?? read(manifestOf(JSON.parse(resource) as JsonObject), new Report());
+    const parsed = this.#parsed.get(key) ?? readManifest(manifestOf(JSON.parse(resource) as JsonObject), new Report());
     this.#parsed.set(key, parsed);
     return parsed;
   }
@@ -142,11 +136,6 @@ function isReferable(kind: string, from: string): boolean {
 
 function identityOf({ kind, name }: Resource): string {
   return `${kind.value}/${name?.value}`;
-}
-
-function read({ name, text }: Manifest, report: Report): Resource[] {
-  const source = decodeSource(name, Buffer.from(text), report);
-  return source ? readResources({ source, discovered: false }, report) : [];
 }
 
 function admits(resource: Resource, namespace: string, report: Report): boolean {
