@@ -5,4 +5,5 @@ export { duration, entriesOf, hasRealAnswer, mocksSchema, oneOrMore, type Keyed 
 export { ScriptedMocks, type MockSetup } from './scripted.ts';
 export { Directory, fits, selectorOf, type Selection, type Selector } from './selector.ts';
 export { mockSourcesFrom, readMocks } from './sources.ts';
+export { MockUse } from './use.ts';
 export { isSameValue } from './values.ts';

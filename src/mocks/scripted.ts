@@ -1,6 +1,5 @@
 import { suspendedForMs, type Blueprint, type Position } from '../dialect/index.ts';
 import type { Mocks, NamedValue, NodeRecord, Reply } from '../kernel/index.ts';
-import { spanOf, type Diagnostic } from '../manifests/index.ts';
 import {
   everyContainerOf,
   type ActClock,
@@ -14,8 +13,9 @@ import { matchesWildcard } from '../system/index.ts';
 import { actsFor, replyFor } from './acts.ts';
 import { replaces, type BoundMock } from './bind.ts';
 import { Positions } from './positions.ts';
-import { CONDITIONS, hasRealAnswer, type Answer } from './schema.ts';
+import { hasRealAnswer, type Answer } from './schema.ts';
 import { fits } from './selector.ts';
+import { MockUse } from './use.ts';
 import { isSameValue } from './values.ts';
 
 export interface MockSetup {
@@ -35,12 +35,11 @@ const NO_STEPS: ReadonlyMap<string, Answer> = new Map();
 /** The mocks of one run. */
 export class ScriptedMocks implements Mocks {
   readonly bypassesCache: boolean;
+  readonly use = new MockUse();
   readonly #setup: MockSetup;
   readonly #positions: Positions;
   readonly #actor: PodDriver;
   readonly #amongReal: boolean;
-  readonly #reached = new Set<BoundMock>();
-  readonly #used = new Set<Answer>();
 
   constructor(setup: MockSetup) {
     const { mode, mocks, blueprint, clock } = setup;
@@ -87,29 +86,6 @@ export class ScriptedMocks implements Mocks {
     return mocked.length === started.length ? 'mocked' : `mocked ${mocked.map(({ label }) => label).join(', ')}`;
   }
 
-  /** The answers among these that never applied, though their task ran. */
-  idleAmong(mocks: readonly BoundMock[]): Diagnostic[] {
-    return mocks
-      .filter((mock) => this.#reached.has(mock))
-      .flatMap(({ selector, span, answers }) =>
-        answers.flatMap((answer) => {
-          const condition = CONDITIONS.find((name) => answer[name]);
-          const hasItem = selector.segments.some(({ item }) => item !== undefined);
-          if (this.#used.has(answer) || (!condition && (!hasItem || answers.length > 1))) return [];
-          const what = condition
-            ? `never with ${condition === 'params' ? 'these params' : `this ${condition}`}`
-            : 'has no such item';
-          const message = `this mock never applied: "${selector.written.value.replace(/\[\d+\]/g, '')}" ran, but ${what}`;
-          return {
-            severity: 'error',
-            code: 'idle-mock',
-            span: condition ? spanOf(answer, condition) : span,
-            message,
-          } as const;
-        }),
-      );
-  }
-
   #stepAnswers(node: NodeRecord, position: Position): Map<string, Answer> {
     return new Map(
       position.callee.steps.flatMap(({ name, container }) => {
@@ -128,11 +104,10 @@ export class ScriptedMocks implements Mocks {
           ? selection.step === undefined && replaces(mock, position.callee) && !this.#isWholeRun(position)
           : selection.step !== undefined && matchesWildcard(selection.step, step);
       if (!isMeant || !fits(selection, position, { anyItem: true })) continue;
-      this.#reached.add(mock);
       const answer = fits(selection, position)
         ? mock.answers.find((each) => this.#holds(each, node, position))
         : undefined;
-      if (answer) this.#used.add(answer);
+      this.use.note(mock, answer);
       first ??= answer;
     }
     return first;

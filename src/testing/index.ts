@@ -6,4 +6,4 @@ export { podsOf } from './pods.ts';
 export { inspectForCluster } from './project.ts';
 export { runTest, type TestResult } from './run-test.ts';
 export type { Failure } from './schema.ts';
-export { loadSuite, type TestOptions } from './suite.ts';
+export { loadSuite, type Test, type TestOptions } from './suite.ts';

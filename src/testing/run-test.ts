@@ -1,6 +1,6 @@
 import { maskerOf } from '../engine/masking.ts';
 import type { History } from '../kernel/index.ts';
-import { hasRealAnswer } from '../mocks/index.ts';
+import { hasRealAnswer, type MockUse } from '../mocks/index.ts';
 import type { Coverage } from './coverage.ts';
 import { judge } from './expectations.ts';
 import { judgeOrder } from './order.ts';
@@ -14,6 +14,7 @@ export interface TestResult {
   readonly name: string;
   /** None, if it passed. */
   readonly failures: readonly Failure[];
+  readonly mockUse: MockUse;
   /** Real time. */
   readonly elapsedMs: number;
   /** Kept only for a test that failed. */
@@ -41,7 +42,7 @@ export async function runTest(test: Test, options: TestOptions, coverage: Covera
 
   const found: Failure[] = endless
     ? [{ span, ...endless }]
-    : [...mocks.idleAmong(test.mocks.own), ...judge(spec.expect, span, trace, directory)];
+    : [...mocks.use.idleAmong(test.mocks.own), ...judge(spec.expect, span, trace, directory)];
   const replay = scene.mocks.some(hasRealAnswer)
     ? undefined
     : async (slowKeys: ReadonlySet<string>) => (await simulate({ ...scene, slowKeys }, options)).trace;
@@ -51,5 +52,12 @@ export async function runTest(test: Test, options: TestOptions, coverage: Covera
   // Only now, so that a test can assert that a log lacks a Secret.
   const failures = found.map((failure) => ({ ...failure, actual: failure.actual && mask(failure.actual) }));
   const kept = failures.length > 0 ? { history: trace.history, logs: mask(trace.run?.logs() ?? '') } : undefined;
-  return { file: span.source.name, name, failures, elapsedMs: performance.now() - began, run: kept };
+  return {
+    file: span.source.name,
+    name,
+    failures,
+    mockUse: mocks.use,
+    elapsedMs: performance.now() - began,
+    run: kept,
+  };
 }

@@ -56,6 +56,17 @@ describe('windlass test', () => {
     });
   });
 
+  test("a file's answer must apply in one of its tests", async () => {
+    const mocks = { a: { attempt: 2, stdout: 'again' } };
+    const tests = [{ name: 'at once' }, { name: 'retried', mocks: { a: { attempt: 1, exitCode: 1 } } }];
+    const pipeline = pipelineRun({ tasks: [task('a', 'true', { retries: 1 })] });
+    const { windlass, write } = project({ 'p.yaml': pipeline, 'p.test.yaml': { mocks, tests } });
+    expect((await windlass('test')).code).toBe(0);
+    expect((await windlass('test', '-t', 'once')).code).toBe(0);
+    write('p.test.yaml', { mocks, tests: tests.slice(0, 1) });
+    expect(await windlass('test')).toMatchObject({ code: 2, stderr: expect.stringContaining('never applied') });
+  });
+
   test("each test fills in Pipelines-as-Code's placeholders for itself", async () => {
     const run = pipelineRun({ tasks: [task('a', 'true', { params: named({ at: '{{ revision }}' }) })] });
     const tests = ['abc', 'def'].map((at) => ({

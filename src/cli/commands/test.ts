@@ -2,9 +2,10 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { UsageError } from '../../engine/errors.ts';
 import { didYouMean, formatDiagnostic, printable, Report } from '../../manifests/index.ts';
+import { MockUse } from '../../mocks/index.ts';
 import { errorMessage, matchesWildcard } from '../../system/index.ts';
 import { Coverage, findTestFiles, junitReport, loadSuite, runTest } from '../../testing/index.ts';
-import type { BrokenFile, TestOptions, TestResult } from '../../testing/index.ts';
+import type { BrokenFile, Test, TestOptions, TestResult } from '../../testing/index.ts';
 import { EXIT } from '../exit-status.ts';
 import { whileFetching } from '../fetching.ts';
 import { counted, printDiagnostics } from '../terminal/diagnostics.ts';
@@ -43,11 +44,13 @@ export async function test(paths: string[], options: Options): Promise<number> {
       matchesWildcard(`*${filter?.toLowerCase() ?? ''}*`, name.toLowerCase());
     passedOver.push(...tests.filter((each) => !isChosen(each)).map(({ name }) => name));
     if (tests.some(isChosen)) stdout.write(`${paint('bold', printable(file))}\n`);
+    const before = results.length;
     for (const chosen of tests.filter(isChosen)) {
       const result = await runTest(chosen, running, coverage);
       results.push(result);
       stdout.write(describeResult(result, paint, stdout.columns || 160));
     }
+    if (tests.every(isChosen)) tell(file, idleInAll(tests, results.slice(before)));
   }
   if (results.length + broken.length === 0)
     throw new UsageError(
@@ -66,6 +69,15 @@ export async function test(paths: string[], options: Options): Promise<number> {
     },
     began,
   );
+}
+
+/** A file's own answer may be idle in some tests, but not in all. A test that failed may have ended too soon to tell. */
+function idleInAll(tests: readonly Test[], results: readonly TestResult[]): Report {
+  const [use, report] = [new MockUse(), new Report()];
+  if (results.some(({ failures }) => failures.length > 0)) return report;
+  for (const { mockUse } of results) use.add(mockUse);
+  for (const idle of use.idleAmong(tests.flatMap(({ mocks }) => mocks.shared))) report.add(idle);
+  return report;
 }
 
 interface Tally {
