@@ -31,7 +31,7 @@ const FOR_RUNS: readonly Rule[] = [
   ...allowKinds('get', (kind) => kind.role === 'definition' && !kind.clusterWide),
   ...allowKinds('get list create', ({ role }) => role === 'internal'),
   allow('get list watch create delete deletecollection', '', ['pods']),
-  allow('get', '', ['pods/log', 'secrets', 'serviceaccounts']),
+  allow('get', '', ['secrets', 'serviceaccounts']),
   allow('get create', '', ['pods/exec']),
   allow('get list create patch delete deletecollection', '', ['persistentvolumeclaims']),
   allow('get create update', '', ['configmaps']),

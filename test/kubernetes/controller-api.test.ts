@@ -167,6 +167,10 @@ describe.concurrent("a controller's API", { timeout: 240_000 }, () => {
     expect(await attempt({ workflowTemplateRef: { name: 'absent' } })).toMatchObject({ http: 400 });
     expect(await attempt(instant, { serverDryRun: true })).toMatchObject({ http: 200 });
     expect(await of('Workflow').find('unmade')).toBeUndefined();
+    const { metadata } = await create('Workflow', 'invalid', { spec: { ...instant, entrypoint: 'mian' } });
+    await ended('Workflow', 'invalid');
+    expect(await reader.text(`/api/page/runs/${metadata.uid}/nodes/unrecorded`)).toContain('there is no template');
+    expect(await writer.attempt('PUT', `${workflows}/invalid/retry`, {})).toMatchObject({ http: 400, code: 9 });
   });
 
   test('lists by pages and labels, watches, and resubmits', async ({ expect }) => {

@@ -9,7 +9,7 @@ import type { RunObject } from '../kinds/kind.ts';
 import { RETRY, UNSETTLED } from '../names.ts';
 import type { Caller } from './caller.ts';
 import { HEARING_MS, readRun, until } from './lookup.ts';
-import { openRun } from './open-run.ts';
+import { openRun, UNRECORDED } from './open-run.ts';
 import { refuse } from './refusals.ts';
 import { argumentsWith } from './submission.ts';
 import { kindOf, summarize } from './summaries.ts';
@@ -79,7 +79,7 @@ export async function retry(caller: Caller, run: RunSummary, options: RetryOptio
   const { params, ...choices } = options;
   const { summary, history } = await openRun(caller, run);
   if (summary.finishedAt === undefined) throw new Refusal('wrong-state', `${run.name} is still running; stop it first`);
-  if (!history.root?.outcome)
+  if (!history.root?.outcome || history.root.key === UNRECORDED)
     throw new Refusal('wrong-state', `windlass has no record of how ${run.name} ran; resubmit it`);
   const isForced = choices.restart?.length || (choices.restartSuccessful && choices.nodeFieldSelector) || params?.size;
   if (summary.state === 'succeeded' && !isForced)

@@ -5,7 +5,7 @@ import type { RunObject } from '../kinds/kind.ts';
 import type { Caller } from './caller.ts';
 import { shelvesFor, WHOLE_RUNS } from './listing.ts';
 import { refuse } from './refusals.ts';
-import { headMeets, stateMeets } from './summaries.ts';
+import { headMeets, kindOf, stateMeets } from './summaries.ts';
 
 /** The caller's own watches, which end with their rights. A run that stops matching is deleted, as in Kubernetes. */
 export async function* watchRuns(
@@ -14,6 +14,7 @@ export async function* watchRuns(
   { signal, onlyChanges }: { readonly signal: AbortSignal; readonly onlyChanges: boolean },
 ): AsyncGenerator<RunChange> {
   const shelves = await shelvesFor(caller, filter);
+  const name = await soleName(caller, filter);
   const over = new AbortController();
   const unlink = onAbort(signal, () => over.abort());
   const pending = new Map<string, RunChange>();
@@ -32,7 +33,6 @@ export async function* watchRuns(
     pending.set(run.uid, { type: !is ? 'deleted' : isNew ? 'added' : 'modified', run });
     wake();
   };
-  const name = filter.uid === undefined ? undefined : caller.directory.addressOf(filter.uid)?.name;
   for (const { objects } of shelves) {
     let isNews = !onlyChanges;
     const { synced } = inform(objects, {
@@ -62,4 +62,10 @@ export async function* watchRuns(
     unlink();
     over.abort();
   }
+}
+
+/** Narrows a watch to the run with a uid. A refusal would repeat its name, so the caller must have the right. */
+async function soleName(caller: Caller, { uid }: RunFilter): Promise<string | undefined> {
+  const run = uid === undefined ? undefined : caller.directory.addressOf(uid);
+  return run && (await caller.mayOn('get', kindOf(run), run.namespace, run.name)) ? run.name : undefined;
 }

@@ -1,4 +1,5 @@
 import { History, type JournalEvent } from '../../kernel/index.ts';
+import { listAt, textAt } from '../../manifests/index.ts';
 import type { OpenRun, RunSummary } from '../../server/backend.ts';
 import { Refusal } from '../../server/refusal.ts';
 import { pause } from '../../system/index.ts';
@@ -10,6 +11,8 @@ import { readRun } from './lookup.ts';
 import { explain, sourcesOf } from './origins.ts';
 import { isRefused, refuse } from './refusals.ts';
 
+/** The key of the root that stands in for a missing journal. */
+export const UNRECORDED = 'unrecorded';
 const POLL_MS = { unfinished: 400, finished: 2000 };
 /** So that following a huge run takes a share of the time, and not a fixed rate. */
 const REST_PER_WORK = 5;
@@ -36,6 +39,7 @@ export async function openRun(caller: Caller, run: RunSummary): Promise<ClusterR
     const commits = isQuiet ? [] : (await readJournal(caller.controller, now).catch(unreadable)).commits;
     const fresh = commits.slice(commitCount);
     const events = fresh.flatMap((commit) => commit.events);
+    if (!history.root && events.length === 0) events.push(...endingOf(now, shown));
     for (const event of events) history.apply(event);
     pins.push(...fresh.flatMap((commit) => commit.pins ?? []));
     commitCount += fresh.length;
@@ -65,6 +69,17 @@ export async function openRun(caller: Caller, run: RunSummary): Promise<ClusterR
       }
     },
   };
+}
+
+/** A run that was invalid, or that another controller ran, has no journal. Its status says how it ended. */
+function endingOf({ status }: RunObject, { name, kind, state, createdAt, finishedAt }: RunSummary): JournalEvent[] {
+  if (finishedAt === undefined) return [];
+  const message = textAt(status, 'message') ?? textAt(listAt(status, 'conditions')[0], 'message');
+  const phase = state === 'succeeded' || state === 'error' ? state : 'failed';
+  return [
+    { type: 'start', key: UNRECORDED, name, kind, at: createdAt },
+    { type: 'end', key: UNRECORDED, outcome: { phase, message, result: {} }, at: finishedAt },
+  ];
 }
 
 function unlessGone(error: unknown): undefined {
