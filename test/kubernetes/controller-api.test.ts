@@ -187,7 +187,7 @@ describe.concurrent("a controller's API", { timeout: 240_000 }, () => {
       const list = `workflows?${chosen}${more}&listOptions.limit=2`;
       const first = await reader.api('GET', list);
       const second = await reader.api('GET', `${list}&listOptions.continue=${first.metadata.continue}`);
-      const names = [...first.items, ...second.items].map(({ metadata }) => metadata.name);
+      const names: string[] = [...first.items, ...second.items].map(({ metadata }) => metadata.name);
       expect(names.sort()).toEqual(['page-a', again, 'page-b']);
       expect(second.metadata.continue).toBeUndefined();
     }

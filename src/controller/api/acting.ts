@@ -55,8 +55,8 @@ export async function signal(caller: Caller, run: RunSummary, signals: readonly 
 
 /** By the nodes' ids in the status. */
 async function nodePatches({ summary, history }: OpenRun, signals: readonly Signal[]) {
-  const byId = (await DIALECTS.get(summary.dialect)?.())?.nodesById;
-  const waiting = [...((history.root && byId?.(summary, history)) ?? [])].filter(
+  const dialect = await DIALECTS.get(summary.dialect)?.();
+  const waiting = [...((history.root && dialect?.nodesById?.(summary, history)) ?? [])].filter(
     ([, node]) => node.waiting?.wants && !node.released && !node.outcome,
   );
   const patches = signals.flatMap((each) => {
