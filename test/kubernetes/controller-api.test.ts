@@ -273,7 +273,6 @@ describe.concurrent("a controller's API", { timeout: 240_000 }, () => {
     await page.locator('.row-link', { hasText: 'shown' }).click();
     await page.getByRole('treeitem', { name: 'break: Failed', exact: true }).click();
     await page.getByText('it broke 42').first().waitFor();
-    if (process.env.SHOT) await page.screenshot({ path: process.env.SHOT });
     const { key } = /[?&/]nodes?[=/](?<key>[\w-]+)/.exec(page.url())!.groups!;
     const explanation = await reader.api('GET', `/api/page/runs/${first.metadata.uid}/nodes/${key}/explanation`);
     expect(explanation.summary).toMatch(/break failed/);
