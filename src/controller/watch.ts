@@ -10,6 +10,7 @@ import { summaryOf, type Summary } from './runs/summary.ts';
 import { RunTable } from './runs/table.ts';
 import { followSemaphoreSizes } from './semaphore-sizes.ts';
 import type { Term } from './settings.ts';
+import { warnOfUpstreamSettings } from './upstream-settings.ts';
 
 /** Each object may be a megabyte, and a page is in memory whole. */
 const PAGE_SIZE = 20;
@@ -73,8 +74,9 @@ export async function watchAndRun(term: Term): Promise<void> {
       onError: onErrorIn(CRON_WORKFLOWS.plural, namespace),
     });
   }
+  const warned = warnOfUpstreamSettings(term);
   await Promise.all(places.map((namespace) => watchRuns(WORKFLOW, namespace)));
   await runs.openLocks();
   await followSemaphoreSizes(term, locks);
-  await Promise.all([scheduler.stop(), runs.close()]);
+  await Promise.all([scheduler.stop(), runs.close(), warned]);
 }
