@@ -34,6 +34,7 @@ export function controllerObjects(installation: Installation, image: string): ob
       `--webhook-port=${PORTS.webhook}`,
       ...namespaces.flatMap((namespace) => ['--namespace', namespace]),
       ...servingArguments(installation),
+      ...(installation.settings ?? []),
     ],
     env: [
       fromField('POD_NAME', 'metadata.name'),

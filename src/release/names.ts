@@ -17,6 +17,8 @@ export interface Installation {
   readonly namespaces: readonly string[];
   /** Set if the controller also serves the API and the page. */
   readonly serving?: { readonly hostnames?: readonly string[]; readonly tlsSecret?: string };
+  /** Further arguments of the controller. */
+  readonly settings?: readonly string[];
 }
 
 export function metadata(name: string, namespace?: string, labels: Readonly<Record<string, string>> = {}) {

@@ -111,6 +111,19 @@ test('for some namespaces, rights and webhooks reach no others', async () => {
   );
 });
 
+test("the controller's options that are given, and no others, become its arguments", async () => {
+  const argumentsOf = ({ notags }) => ofKind(notags, 'Deployment')[0].spec.template.spec.containers[0].args;
+  const given = ['--instance-id=trial', '--jobs=9', '--deny-network=10.0.0.0/8', '--deny-network=fd00::/8'];
+  expect(argumentsOf(await usual(...given))).toEqual([...argumentsOf(await usual()), ...given]);
+});
+
+test.for([
+  ['--deny-network=10.0.0/99', '10.0.0/99'],
+  ['--git-image=alpine/git:2', 'give --git-image as alpine/git@sha256:'],
+])('%s is refused before it can reach a cluster', async ([option, message]) => {
+  expect(await usual(option)).toMatchObject({ code: 2, stderr: expect.stringContaining(message), notags: undefined });
+});
+
 test("--no-crds defines only windlass's own kind, and asks no right to the others", async () => {
   const { notags } = await usual('--no-crds');
   expect(ofKind(notags, 'CustomResourceDefinition').map(({ metadata }) => metadata.name)).toEqual([

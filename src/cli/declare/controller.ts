@@ -15,7 +15,7 @@ function address(written: string): { host: string; port: number } {
 }
 
 export function addControllerCommand(program: Command): void {
-  program
+  const command = program
     .command('controller')
     .summary("run a cluster's Tekton and Argo resources")
     .description(
@@ -26,14 +26,20 @@ export function addControllerCommand(program: Command): void {
     .option('--context <name>', "the kubeconfig's context (default: its current one)")
     .option('-n, --namespace <name>', 'serve this namespace; repeatable (default: all)', collect)
     .option('--system-namespace <name>', "holds the Lease and the resolvers' ConfigMaps (default: the pod's own)")
-    .option('--instance-id <id>', 'serve only the runs that are marked with this id')
     .option('--port <port>', 'for /healthz, /readyz and /metrics', port, 8080)
     .option('--host <address>', 'the address for that port (default: all)')
     .option('--webhook-port <port>', 'serve the admission and conversion webhooks here', port)
     .option('--serve <[host:]port>', "serve Argo's REST API and the page here (default host: 127.0.0.1)", address)
     .option('--hostname <name>', 'a name that clients may call that server by', collect)
     .option('--tls-cert <file>', 'serve it over HTTPS with this certificate, in PEM')
-    .option('--tls-key <file>', "that certificate's key")
+    .option('--tls-key <file>', "that certificate's key");
+  withControllerSettings(command).action(lazily(async () => (await import('../commands/controller.ts')).controller));
+}
+
+/** The options that `release` takes too, and writes into the Deployment. */
+export function withControllerSettings(command: Command): Command {
+  return command
+    .option('--instance-id <id>', 'serve only the runs that are marked with this id')
     .option('-j, --jobs <count>', 'the most pods that one run may have at once', positiveInteger, 500)
     .option('--git-image <reference>', 'the image that clones git PipelineResources', 'alpine/git')
     .option('--registry-mirror <[registry=]url>', "try this server before the registry (default: docker.io's)", collect)
@@ -45,6 +51,5 @@ export function addControllerCommand(program: Command): void {
       new Option('--log-level <level>', 'the least that is logged')
         .choices(['debug', 'info', 'warn', 'error'])
         .default('info'),
-    )
-    .action(lazily(async () => (await import('../commands/controller.ts')).controller));
+    );
 }

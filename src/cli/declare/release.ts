@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
 import { DEFAULT_SYSTEM_NAMESPACE } from '../../release/names.ts';
 import { collect } from '../options.ts';
+import { withControllerSettings } from './controller.ts';
 import { lazily } from './parts.ts';
 
 export function addReleaseCommand(program: Command): void {
-  program
+  const command = program
     .command('release')
     .summary('write the manifests that install the controller')
     .description('Writes release.yaml, and release.notags.yaml in which no image has a tag.')
@@ -16,6 +17,6 @@ export function addReleaseCommand(program: Command): void {
     .option('--serve', "also serve Argo's REST API and the page, at the Service windlass-server")
     .option('--hostname <name>', "a name that clients may call it by, besides the Service's; repeatable", collect)
     .option('--tls-secret <name>', "serve it over HTTPS with this TLS Secret of the controller's namespace")
-    .option('--plain-http <host>', 'speak to this registry without TLS', collect)
-    .action(lazily(async () => (await import('../commands/release.ts')).release));
+    .optionsGroup("The controller's, written into its Deployment:");
+  withControllerSettings(command).action(lazily(async () => (await import('../commands/release.ts')).release));
 }
