@@ -48,6 +48,12 @@ describe('requests', () => {
     expect(requests).toHaveLength(2);
   });
 
+  test('a JSON patch is sent again only if it says that it may be', async () => {
+    const { things } = await scripted([cut, cut, json(thing('a', '1'))]);
+    await expect(things.patch('a', [], { type: 'json' })).rejects.toThrow(UnreachableError);
+    expect((await things.patch('a', [], { type: 'json', repeatable: true })).metadata.name).toBe('a');
+  });
+
   test("a refusal has the server's status, reason and words", async () => {
     const { things } = await scripted([json({ reason: 'Forbidden', message: 'not you' }, 403)]);
     await expect(things.get('a')).rejects.toMatchObject({ status: 403, reason: 'Forbidden', message: 'not you' });

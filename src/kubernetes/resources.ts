@@ -22,6 +22,12 @@ const PATCH_TYPES = {
   json: 'application/json-patch+json',
 };
 
+interface PatchOptions extends Options {
+  readonly type?: keyof typeof PATCH_TYPES;
+  /** Whether it may be sent again after a lost answer. By default a JSON patch isn't, since it may add to a list. */
+  readonly repeatable?: boolean;
+}
+
 /** Objects of one type. A write that is sent again after a lost answer may meet its own effect, as `AlreadyExists` or `Conflict`. */
 export interface Resources<T extends KubeObject = KubeObject> {
   get(name: string, options?: Options): Promise<T>;
@@ -35,7 +41,7 @@ export interface Resources<T extends KubeObject = KubeObject> {
   create(object: object, options?: Options): Promise<T>;
   replace(name: string, object: object, options?: Options): Promise<T>;
   /** A JSON merge patch, unless `type` says otherwise. */
-  patch(name: string, patch: unknown, options?: Options & { readonly type?: keyof typeof PATCH_TYPES }): Promise<T>;
+  patch(name: string, patch: unknown, options?: PatchOptions): Promise<T>;
   /** Server-side apply, which takes fields over from other managers unless `force` is false. */
   apply(name: string, object: object, options?: Options & { fieldManager?: string; force?: boolean }): Promise<T>;
   /** Whether there was such an object. */
@@ -103,8 +109,8 @@ export function resourcesOf<T extends KubeObject>(
     },
     replace: async (name, body, options) => api.request({ ...at(name, options), method: 'PUT', body }),
     async patch(name, body, options = {}) {
-      const { type: kind = 'merge' } = options;
-      const request = { method: 'PATCH', body, contentType: PATCH_TYPES[kind], once: kind === 'json' } as const;
+      const { type: kind = 'merge', repeatable = kind !== 'json' } = options;
+      const request = { method: 'PATCH', body, contentType: PATCH_TYPES[kind], once: !repeatable } as const;
       return api.request({ ...at(name, options), ...request });
     },
     async apply(name, body, options = {}) {

@@ -78,7 +78,8 @@ export class ObjectWriter {
       { op: 'add', path: '/status', value: status },
     ];
     const { signal } = this.#term;
-    await this.#resources.patch(name, operations, { type: 'json', subresource: this.#kind.statusSubresource, signal });
+    const subresource = this.#kind.statusSubresource;
+    await this.#resources.patch(name, operations, { type: 'json', repeatable: true, subresource, signal });
     this.#statusHash = statusHash;
     const event = this.#kind.eventOf(status);
     if (event && event.reason !== this.#lastReason) recordEvent(this.#term, this.object, event);
