@@ -1,20 +1,16 @@
 // Checks what a caller sends against the objects that they may read. Nothing remote is fetched.
 import { DIALECTS } from '../../engine/dialects.ts';
 import { isForbidden, type KubeClient, type KubeObject, type ResourceType } from '../../kubernetes/index.ts';
-import { decodeSource, readResources, Report, toJson, type Diagnostic, type Resource } from '../../manifests/index.ts';
+import { Report, toJson, type Diagnostic, type Resource } from '../../manifests/index.ts';
 import type { Manifest } from '../../server/backend.ts';
 import { isRunKind } from '../../server/kinds.ts';
+import { readManifest } from '../../server/manifest.ts';
 import { isAboutMissing, LOCAL_HINT } from '../input/faults.ts';
 import { Lookups } from '../input/lookups.ts';
 import type { Caller } from './caller.ts';
 import { refuse } from './refusals.ts';
 
 const LOOKUP_MS = 30_000;
-
-export function readManifest({ name, text }: Manifest, report: Report): Resource[] {
-  const source = decodeSource(name, Buffer.from(text), report);
-  return source ? readResources({ source, discovered: false }, report) : [];
-}
 
 /** With `starts`, also reports what would keep a run from starting. */
 export async function lint(caller: Caller, namespace: string, manifest: Manifest, { starts = false } = {}) {

@@ -3,12 +3,12 @@ import { Report, toJson, type Json, type JsonObject } from '../../manifests/inde
 import type { Manifest, ResubmitOptions, RunSummary, Submitted } from '../../server/backend.ts';
 import { objectAt, objectsAt, textAt, withMetadata } from '../../server/json.ts';
 import { isRunKind, KINDS, type DefinitionKind, type RunKind } from '../../server/kinds.ts';
-import { manifestOf } from '../../server/manifest.ts';
+import { manifestOf, readManifest } from '../../server/manifest.ts';
 import { Refusal, refuseErrors } from '../../server/refusal.ts';
 import type { RunObject } from '../kinds/kind.ts';
 import { MANAGED_BY } from '../names.ts';
 import type { Caller } from './caller.ts';
-import { lint, readManifest } from './lint.ts';
+import { lint } from './lint.ts';
 import { readRun, until } from './lookup.ts';
 import { refuse } from './refusals.ts';
 import { CONTROLLED, summarize } from './summaries.ts';
