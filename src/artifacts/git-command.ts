@@ -2,7 +2,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { buffer, text } from 'node:stream/consumers';
-import { errorCode, onAbort } from '../system/index.ts';
+import { onAbort } from '../system/index.ts';
 
 export type Setting = readonly [key: string, value: string];
 
@@ -56,6 +56,15 @@ export function gitEnvironment(home: string, settings: readonly Setting[]): Node
   };
 }
 
+/** Descriptor 3 ends when this process does, however that happens, and takes git's whole process group with it. */
+const TETHERED_GIT = `
+command -v git >/dev/null || { echo 'git is not on this machine; install it' >&2; exit 127; }
+{ read -r _ <&3; kill -s KILL 0; } >/dev/null 2>&1 &
+git "$@" 3<&-
+status=$?
+{ kill $!; wait; } 2>/dev/null
+exit $status`;
+
 export async function runGit(
   args: readonly string[],
   env: NodeJS.ProcessEnv,
@@ -64,10 +73,12 @@ export async function runGit(
 ): Promise<Buffer> {
   signal.throwIfAborted();
   // In a session of its own, git has no terminal to ask on, and can be killed along with the programs it starts.
-  const child = spawn('git', args, { env, detached: true });
-  await once(child, 'spawn').catch((error: unknown) => {
-    throw errorCode(error) === 'ENOENT' ? new Error('git is not on this machine; install it') : error;
+  const child = spawn('/bin/sh', ['-c', TETHERED_GIT, 'sh', ...args], {
+    env,
+    detached: true,
+    stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
   });
+  await once(child, 'spawn');
   // If git doesn't read it, its exit status says why.
   child.stdin.on('error', () => undefined).end(input);
   const stopListening = onAbort(signal, () => {
