@@ -21,18 +21,19 @@ export async function pullImage(
   options: PullOptions,
   signal: AbortSignal,
 ): Promise<UnpackedImage & { readonly digest: string }> {
-  let storeLock: FileLock | undefined;
+  let storeLock: Promise<FileLock> | undefined;
   let image: UnpackedImage | undefined;
   let latest: PullProgress | undefined;
   const tell = (progress: Omit<PullProgress, 'image'>) =>
     options.onPull?.((latest = { ...progress, image: reference }));
   try {
-    const repository = new Repository(reference, options);
+    // Until the image is remembered, only the lock tells a prune that what has been fetched is needed.
+    const holdStore = (): Promise<FileLock> => (storeLock ??= shareStore(repository.store, signal));
+    const repository = new Repository(reference, { ...options, beforeFetching: holdStore });
     const resolved = await repository.resolve(signal);
     const parts = await imageParts(resolved, (blob) => repository.read(blob, signal));
     const build = async (unpack: Unpack) => {
-      await removeAbandonedDownloads(repository.store);
-      storeLock = await lockFile(repository.store.lockPath, 'shared', signal);
+      await holdStore();
       await fetchAndUnpack(repository, parts.layers, unpack, tell, signal);
     };
     image = await useUnpacked(repository.reference, parts, cache, build, signal);
@@ -45,18 +46,22 @@ export async function pullImage(
     signal.throwIfAborted();
     throw explain(reference, options.cacheFolder, cause);
   } finally {
-    storeLock?.release();
+    await storeLock?.then(
+      (lock) => lock.release(),
+      () => undefined,
+    );
   }
 }
 
 /** While nobody holds the store's lock, an unfinished download is one whose process was killed. */
-async function removeAbandonedDownloads(store: ContentStore): Promise<void> {
+async function shareStore(store: ContentStore, signal: AbortSignal): Promise<FileLock> {
   const lock = store.drafts().length > 0 ? await lockFileIfFree(store.lockPath) : undefined;
   try {
     if (lock) for (const { path } of store.drafts()) rmSync(path, { force: true });
   } finally {
     lock?.release();
   }
+  return lockFile(store.lockPath, 'shared', signal);
 }
 
 /** Each layer is applied as soon as it and those below it have arrived. The first failure ends the other downloads. */

@@ -29,11 +29,15 @@ export interface PullRequest {
   readonly logins?: readonly RegistryLogin[];
   /** Pull secrets that the pod names and nobody supplied, for the message if the registry refuses. */
   readonly missingSecrets?: readonly string[];
+  /** An `Image.version` to use whatever the tag means now, if it is still on this machine. */
+  readonly pinned?: string;
 }
 
 export interface Image {
   /** What the runtime was asked for, passed back to it in `ContainerSpec`. */
   readonly reference: string;
+  /** For an image of a registry: what tells it from others that have had its tag. */
+  readonly version?: string;
   readonly entrypoint: readonly string[];
   readonly cmd: readonly string[];
   readonly env: readonly (readonly [name: string, value: string])[];

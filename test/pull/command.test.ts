@@ -180,3 +180,20 @@ test('a log gets a line at the start, every ten seconds and at the end', () => {
     [],
   ]);
 });
+
+test('a resumed run stays on the image that "latest" was when it began, and the next run moves on', async () => {
+  const moveTo = (word: string) => push('moving:latest', { layers: [shell], config: { Env: [`WORD=${word}`] } });
+  const command = ['sh', '-c', 'echo $WORD; until [ -e /w/go ]; do :; done'];
+  const image = `${await open()}/moving`;
+  const here = project(asFile(saying(image, { command, volumeMounts: [{ name: 'w', mountPath: '/w' }] })));
+  await moveTo('old');
+  const first = here.start([...RUN, '-w', 'w=.']);
+  await first.printed('] old');
+  await first.kill();
+  await moveTo('new');
+  here.write('go', '');
+  expect((await here.windlass(...RUN, '-w', 'w=.')).logs).toEqual(['new']);
+  const [, { uid }] = JSON.parse((await here.windlass('list', '-o', 'json')).stdout);
+  expect((await here.windlass('resume', uid)).logs).toEqual(['old']);
+  expect((await here.windlass(...RUN, '-w', 'w=.', '--offline')).logs).toEqual(['new']);
+});

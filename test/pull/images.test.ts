@@ -178,10 +178,9 @@ test('pruning in the middle of a pull takes nothing from it', async () => {
   await push('prune:busy', { layers: [layer('a'), layer('b')] });
   const cacheFolder = newFolder();
   const front = await inFrontOf(await open(), async ({ isLayer, sendOnly, response, answer }) => {
-    if (!isLayer) return;
-    await sendOnly(20_000);
+    if (isLayer) await sendOnly(20_000);
     await pruneImages(cacheFolder, { unusedSince: Infinity });
-    response.end(answer.body.subarray(20_000));
+    if (isLayer) response.end(answer.body.subarray(20_000));
   });
   expect(await pull(`${front.host}/prune:busy`, { cacheFolder })).toEqual(['a', 'b']);
   expect(await pull(`${front.host}/prune:busy`, { cacheFolder, policy: 'Never' })).toEqual(['a', 'b']);

@@ -5,13 +5,14 @@ import { createDriver, createImageMap } from '../../pod/index.ts';
 import { createRuntime, type RuntimeName } from '../../runtimes/index.ts';
 import { cacheFolder } from '../../store/index.ts';
 import { keptLimitMiB } from '../kept.ts';
+import { withPinnedImages } from './image-pins.ts';
 import type { Site, SiteRequest } from './site.ts';
 
 /** The pod driver runs in this process, over a runtime that starts containers on this machine. */
 export async function openLocalSite(name: RuntimeName, request: SiteRequest): Promise<Site> {
   const { store, run, logLines, warn, onPull } = request;
   const paths = store.pathsOf(run.stored.uid);
-  const runtime = await createRuntime(name, {
+  const created = await createRuntime(name, {
     cacheFolder: cacheFolder(),
     scratchFolder: paths.work,
     sharing: run.sharing,
@@ -20,6 +21,7 @@ export async function openLocalSite(name: RuntimeName, request: SiteRequest): Pr
     onPull,
     warn,
   });
+  const runtime = withPinnedImages(created, paths.work, warn);
   const config = configSourceFor(run.resource, run.project.library);
   const connect = Object.assign(runtime.connect.bind(runtime), { isPodAddress: runtime.isPodAddress });
   const artifacts = createArtifactStore({ repositoryFolder: store.artifactsFolder, config, connect });

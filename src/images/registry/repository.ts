@@ -17,6 +17,8 @@ export interface RepositoryOptions extends PullRequest {
   readonly cacheFolder: string;
   readonly settings?: PullSettings;
   readonly warn?: (message: string) => void;
+  /** Awaited before anything is fetched into the store. */
+  readonly beforeFetching?: () => Promise<unknown>;
 }
 
 export interface Resolved extends Manifest {
@@ -58,7 +60,9 @@ export class Repository {
   async resolve(signal: AbortSignal, platform?: string): Promise<Resolved> {
     const { reference, store } = this;
     const known = store.lookUp(reference)?.digest;
-    const top = await this.#manifest(await this.#currentVersion(known, signal), signal);
+    const { pinned } = this.#options;
+    const isPinned = pinned !== undefined && store.read(pinned) !== undefined;
+    const top = await this.#manifest(isPinned ? pinned : await this.#currentVersion(known, signal), signal);
     const blobs = [top.digest];
     const manifest = await chooseManifest(
       parseJson(top.bytes, 'its manifest'),
@@ -70,8 +74,8 @@ export class Repository {
     );
     blobs.push(...[manifest.config, ...manifest.layers].map(({ digest }) => digest));
     const { digest } = top;
-    const remember = () =>
-      digest === known ? store.markUsed(reference) : store.remember({ reference, digest, blobs });
+    const isNews = digest !== known && !(isPinned && known !== undefined);
+    const remember = () => (isNews ? store.remember({ reference, digest, blobs }) : store.markUsed(reference));
     return { ...manifest, digest, remember };
   }
 
@@ -131,6 +135,7 @@ export class Repository {
     const { settings = {}, policy } = this.#options;
     if (settings.offline) throw new PlanError('image', 'it is not in the cache, and --offline is set');
     if (policy === 'Never') throw new PlanError('image', 'it is not in the cache, and its imagePullPolicy is Never');
+    await this.#options.beforeFetching?.();
     return (this.#remote ??= import('./remote.ts').then(
       ({ Remote }) => new Remote(this.#image, settings, this.#options),
     ));

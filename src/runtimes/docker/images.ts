@@ -53,6 +53,8 @@ async function prepare(api: Api, reference: string, request: PullRequest, option
   const parsed = parseImageReference(reference);
   if ('problem' in parsed) throw new PlanError('image', `"${reference}" is not an image reference: ${parsed.problem}`);
   const inspect = (name: string) => api.json<Inspected>(`GET /images/${name}/json`).catch(tolerate(404));
+  const pinned = request.pinned === undefined ? undefined : await inspect(request.pinned);
+  if (pinned) return describe(reference, pinned);
   const present = await inspect(reference);
   const policy = request.policy ?? defaultPolicy(parsed);
   const forbidder = options.pull?.offline ? '--offline' : policy === 'Never' ? 'imagePullPolicy: Never' : undefined;
@@ -91,6 +93,7 @@ function describe(reference: string, { Id, Config = {} }: Inspected): EngineImag
   return {
     reference,
     id: Id,
+    version: Id,
     entrypoint: Config.Entrypoint ?? [],
     cmd: Config.Cmd ?? [],
     env: variables.map(([, name = '', value = '']) => [name, value] as const),

@@ -30,7 +30,7 @@ export class SandboxImages {
 
   prepare(reference: string, pull: PullRequest = {}): Promise<Image> {
     const isLocal = isLocalImage(reference);
-    const key = isLocal ? reference : JSON.stringify([reference, pull.policy, pull.logins]);
+    const key = isLocal ? reference : JSON.stringify([reference, pull.policy, pull.logins, pull.pinned]);
     const known = this.#prepared.get(key);
     if (known) return known;
     const image = this.#load(reference, pull);
@@ -64,13 +64,13 @@ export class SandboxImages {
     }
     const { signal } = this.#closing;
     const cache = { folder: this.#storage.cache, keepOwners: isRealRoot(), idRange: idRange() };
-    const { root, release, entrypoint, cmd, env, workingDir, user } = reference.startsWith('oci:')
-      ? await unpackOciImage(reference, cache, signal)
+    const { root, release, digest, entrypoint, cmd, env, workingDir, user } = reference.startsWith('oci:')
+      ? { ...(await unpackOciImage(reference, cache, signal)), digest: undefined }
       : await pullImage(reference, cache, { ...this.#options, ...pull, settings: this.#options.pull }, signal);
     this.#releases.get(root)?.();
     this.#releases.set(root, release);
     return this.#register(
-      { reference, entrypoint, cmd, env, workingDir, user },
+      { reference, version: digest, entrypoint, cmd, env, workingDir, user },
       { root, trees: [], writableFolders: [] },
     );
   }
