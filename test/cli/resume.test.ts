@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { withStore } from '../../src/engine/index.ts';
 import { pipelineRun, script, secret, workflow } from '../support/manifests.ts';
 import { project, until } from '../support/windlass.ts';
 
@@ -114,7 +115,14 @@ test('taking over a killed run does not answer its approval', async () => {
   await second.printed('approve is suspended');
   expect((await here.windlass('resume', 'flow', 'approve')).stderr).toContain('add -p verdict=');
   expect((await here.windlass('resume', 'flow', 'aprove')).stderr).toContain('did you mean "approve"?');
-  expect((await here.windlass('resume', 'flow', 'approve', '-p', 'verdict=yes')).code).toBe(0);
+  // As the server's `set` does.
+  await withStore(async (store) => {
+    const run = store.runs.find('flow');
+    const gate = () => [...store.historyOf(run).nodes.values()].find(({ name }) => name === 'approve');
+    store.signal(run, { kind: 'supply', node: gate().key, values: [{ name: 'verdict', value: 'yes' }] });
+    await until(() => gate().supplied);
+  }, here.home);
+  expect((await here.windlass('resume', 'flow', 'approve')).code).toBe(0);
   expect(await second.ended).toMatchObject({ code: 0, logs: ['verdict=yes'] });
 });
 

@@ -71,7 +71,9 @@ function signalsToRelease(history: History, name: string | undefined, values: Pa
 function valuesFor(node: NodeRecord, values: Pairs) {
   return (node.waiting?.wants ?? []).flatMap(({ name, required, choices }) => {
     const value = values.get(name);
-    if (value === undefined && required) throw new UsageError(`${pathOf(node)} needs a value: add -p ${name}=VALUE`);
+    const isSupplied = node.supplied?.some((earlier) => earlier.name === name);
+    if (value === undefined && required && !isSupplied)
+      throw new UsageError(`${pathOf(node)} needs a value: add -p ${name}=VALUE`);
     if (value !== undefined && choices && !choices.includes(value)) {
       throw new UsageError(`"${name}" can't be "${value}"; choose from ${choices.join(', ')}`);
     }
