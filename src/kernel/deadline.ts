@@ -52,6 +52,12 @@ export function untilDrained<T>(scope: Scope, body: (scope: Scope) => Promise<T>
 }
 
 /** Clean-up inside interruptible work: no enclosing deadline or `stop` reaches it. */
-export function shielded<T>(scope: Scope, body: (scope: Scope) => Promise<T>): Promise<T> {
+export async function shielded<T>(scope: Scope, body: (scope: Scope) => Promise<T>): Promise<T> {
+  const { lostLocks } = scope[EXECUTION];
+  const due = [];
+  for (let node = lostLocks.size > 0 ? scope.record : undefined; node; node = node.parent)
+    due.push(lostLocks.get(node.key));
+  // The outermost first, as they were taken.
+  for (const regain of due.reverse()) await regain?.();
   return scope.under([], body);
 }

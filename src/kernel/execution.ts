@@ -17,6 +17,8 @@ export class Execution {
   readonly barrier = new ReplayBarrier();
   /** Each is called when a node has shared a value. */
   readonly shareWatchers = new Set<() => void>();
+  /** By node: how to get back the locks that it had under an earlier engine, and was interrupted in queueing for. */
+  readonly lostLocks = new Map<string, () => Promise<unknown>>();
   /** The signal of the root scope: aborted by `terminate` or a halt. */
   readonly ending: AbortSignal;
   /** Set when nothing is to happen, and a retry only wants to know what would. */

@@ -256,6 +256,23 @@ describe('after a halt', () => {
     expect(await machine.run(body)).toEqual([]);
   });
 
+  test.for([
+    ['clean-up waits for it', true, HOUR + 1],
+    ['a run with no clean-up ends at once', false, 6],
+  ])('when a holder is stopped as it queues for its lock again, %s', async ([, cleansUp, endsAt]) => {
+    const request = { locks: [{ name: 'm', limit: 1 }], priority: 0 };
+    const work = async (scope) => {
+      await podNode(scope, 'work', { takesMs: HOUR });
+      if (cleansUp) await shielded(scope, (safe) => podNode(safe, 'tidy'));
+    };
+    const body = (root) => untilStopped(root, (scope) => withLocks(scope, request, () => work(scope)));
+    const machine = await haltedAt(5, body);
+    machine.lockedUntil = HOUR;
+    machine.signals = [{ at: 6, kind: 'stop' }];
+    await machine.run(body);
+    expect(machine.now).toBe(endsAt);
+  });
+
   test('a daemon that does not come up again leaves the run open to signals', async () => {
     let takesMs = 1;
     const body = async (scope) => (await scope.runPod(podPlan('db', { daemon: true, takesMs }))).outcome;

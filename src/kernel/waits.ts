@@ -89,17 +89,23 @@ export async function withLocks<T>(
   if (!heldBefore) await execution.barrier.passed;
   const reason = `waiting for ${request.locks.map(({ name }) => name).join(', ')}`;
   const patience = { afterMs: heldBefore ? undefined : maxWaitMs, cause: 'locks', message: 'the locks stayed taken' };
-  const held = await withDeadline(scope, patience, ({ signal }) =>
-    locks.acquire(key, request, signal, () => execution.record({ type: 'wait', key, reason })),
-  );
+  const onWait = () => execution.record({ type: 'wait', key, reason });
+  const held = await withDeadline(scope, patience, ({ signal }) => locks.acquire(key, request, signal, onWait));
   if (execution.halted.aborted) return frozen();
   if (scope.record.waiting) execution.record({ type: 'wait', key });
-  // An interrupted holder goes in without the locks: nothing can run there, but what had started must be closed.
-  if (!held) return heldBefore ? body() : undefined;
+  if (!held && !heldBefore) return undefined;
+  // An interrupted holder goes in without the locks, to close what had started. Only its clean-up waits for them.
+  let regained: Promise<boolean> | undefined;
+  const regain = async () => {
+    await (regained ??= locks.acquire(key, request, execution.ending, onWait));
+    if (scope.record.waiting && !execution.halted.aborted) execution.record({ type: 'wait', key });
+  };
+  if (!held) execution.lostLocks.set(key, regain);
   await scope.decide('locked', () => request.locks);
   try {
     return await body();
   } finally {
+    execution.lostLocks.delete(key);
     void execution.effect(async () => locks.release(key));
   }
 }

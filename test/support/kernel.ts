@@ -46,10 +46,12 @@ export class Machine {
   /** Another run holds every lock until this time. */
   lockedUntil = 0;
   locks = {
-    acquire: async () => {
-      if (this.now < this.lockedUntil) await new Promise((resolve) => this.clock.at(this.lockedUntil, resolve));
-      return true;
-    },
+    acquire: async (_key, _request, signal) =>
+      this.now >= this.lockedUntil ||
+      new Promise((resolve) => {
+        this.clock.at(this.lockedUntil, () => resolve(true));
+        onAbort(signal, () => resolve(false));
+      }),
     release: () => undefined,
   };
 
@@ -58,7 +60,7 @@ export class Machine {
   }
 
   /** Runs an engine until the run ends or its commit number `crashAt` is lost. */
-  async run(body, { crashAt = Infinity, jobs = 16, halt = new AbortController().signal, driver, ...root } = {}) {
+  async run(body, { crashAt = Infinity, jobs = 16, halt = new AbortController().signal, ...root } = {}) {
     let commits = 0;
     const append = async (segment) => {
       if (commits++ >= crashAt) throw new Crash();
@@ -69,7 +71,7 @@ export class Machine {
       {
         journal: { read: () => this.events, append },
         clock: this.clock,
-        driver: driver ?? { run: (plan, attempt) => this.#runPod(plan, attempt), remove: async () => undefined },
+        driver: { run: (plan, attempt) => this.#runPod(plan, attempt), remove: async () => undefined },
         jobs: new Limiter(jobs),
         halt,
         locks: this.locks,
