@@ -8,6 +8,7 @@ import { confined } from './confinement.ts';
 import { Halted } from './errors.ts';
 import { trimKept } from './kept.ts';
 import { LineBuffer } from './line-buffer.ts';
+import { lingeringIn } from './lingering.ts';
 import type { Masker } from './masker.ts';
 import { maskerOf } from './masking.ts';
 import { offeringShells, type OpenShell } from './shell.ts';
@@ -52,7 +53,8 @@ export function drive(
   const toTheEnd = async () => {
     const { stored, program } = run;
     const paths = store.pathsOf(stored.uid);
-    const locks = store.locksOf(stored, fail);
+    const warn = (message: string) => listener.onWarning?.(message);
+    const locks = store.locksOf(stored, fail, lingeringIn(store, warn));
     const log = new LogWriter(paths.log);
     const masker = maskerOf(run.project.library);
     const site = await openSite({
@@ -60,7 +62,7 @@ export function drive(
       run,
       logLines: () => new LineBuffer(masker),
       onPull: (progress) => listener.onPull?.(progress),
-      warn: (message) => listener.onWarning?.(message),
+      warn,
     });
     const driver = confined(site.driver, run.settings.withheld);
     const history = await execute(program.root(stored), {

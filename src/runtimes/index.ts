@@ -100,6 +100,12 @@ export async function removeRemains(scratchFolder: string): Promise<void> {
   if (existsSync(notePath(scratchFolder))) await (await import('./docker/index.ts')).removeDockerRemains(scratchFolder);
 }
 
+export async function hasRunningRemains(scratchFolder: string): Promise<boolean> {
+  return (
+    existsSync(notePath(scratchFolder)) && (await import('./docker/index.ts')).hasRunningDockerRemains(scratchFolder)
+  );
+}
+
 function isBuilt(name: string): name is RuntimeName {
   return Object.hasOwn(LOADERS, name);
 }

@@ -6,6 +6,19 @@ type Parameter = string | number | null;
 
 const SQLITE_BUSY = 5;
 
+const NO_ROOM = 'if its disk is full, free some space';
+const NO_ACCESS = 'it and its folder must be writable, even to read; WINDLASS_HOME chooses another place';
+const DAMAGED = 'it is damaged; put back a copy, or move it and its -wal file aside to start with no history';
+/** By SQLite's result code. */
+const WAYS_OUT = new Map([
+  [8, NO_ACCESS],
+  [10, NO_ROOM],
+  [11, DAMAGED],
+  [13, 'free some space on its disk'],
+  [14, NO_ACCESS],
+  [26, DAMAGED],
+]);
+
 /** Any failure of SQLite comes out as a `MachineError` that names the file. */
 export class Database {
   readonly path: string;
@@ -60,13 +73,17 @@ export class Database {
     try {
       return work();
     } catch (cause) {
-      throw new MachineError(`can't use ${this.path}: ${errorMessage(cause)}`, { cause });
+      const wayOut = WAYS_OUT.get(resultCodeOf(cause));
+      throw new MachineError(`can't use ${this.path}: ${errorMessage(cause)}${wayOut ? `; ${wayOut}` : ''}`, { cause });
     }
   }
 }
 
 /** Another connection holds a lock that this one needed. */
 export function isBusy(error: unknown): boolean {
-  const cause = error instanceof Error ? (error.cause as { errcode?: number } | undefined) : undefined;
-  return ((cause?.errcode ?? 0) & 0xff) === SQLITE_BUSY;
+  return error instanceof Error && resultCodeOf(error.cause) === SQLITE_BUSY;
+}
+
+function resultCodeOf(cause: unknown): number {
+  return ((cause as { errcode?: number } | undefined)?.errcode ?? 0) & 0xff;
 }

@@ -1,4 +1,4 @@
-import { ROOT_KEY, type Journal, type JournalEvent } from '../kernel/index.ts';
+import { History, ROOT_KEY, type Journal, type JournalEvent } from '../kernel/index.ts';
 import { MachineError } from '../system/index.ts';
 import type { Database } from './database.ts';
 import { labelsIn, setLabels } from './labels.ts';
@@ -23,14 +23,15 @@ export function* readJournal(
   cursor: JournalCursor = { segment: 0 },
 ): Generator<JournalEvent> {
   for (;;) {
-    const rows = database.all<{ events: string }>(
-      'SELECT events FROM segments WHERE run = ? AND number >= ? ORDER BY number LIMIT ?',
+    const rows = database.all<{ number: number; events: string }>(
+      'SELECT number, events FROM segments WHERE run = ? AND number >= ? ORDER BY number LIMIT ?',
       run,
       cursor.segment,
       SEGMENTS_PER_QUERY,
     );
+    if (rows.some(({ number }, index) => number !== cursor.segment + index)) throw damagedJournal(database, run);
     cursor.segment += rows.length;
-    for (const { events } of rows) yield* parseRow(events, database);
+    for (const { events } of rows) yield* parseRow(events, database, run);
     if (rows.length < SEGMENTS_PER_QUERY) return;
   }
 }
@@ -89,13 +90,26 @@ function* rowsOf(segment: readonly JournalEvent[]): Generator<string> {
   yield `[${row}]`;
 }
 
-function parseRow(events: string, database: Database): JournalEvent[] {
+function parseRow(events: string, database: Database, run: number): JournalEvent[] {
   try {
     return JSON.parse(events) as JournalEvent[];
   } catch (cause) {
-    throw new MachineError(
-      `the run's journal in ${database.path} is damaged; "windlass delete --force" removes the run`,
-      { cause },
-    );
+    throw damagedJournal(database, run, cause);
   }
+}
+
+/** A row may be JSON, and still make no sense. */
+export function readHistory(database: Database, run: number): History {
+  try {
+    return new History(readJournal(database, run));
+  } catch (cause) {
+    throw cause instanceof MachineError ? cause : damagedJournal(database, run, cause);
+  }
+}
+
+function damagedJournal(database: Database, run: number, cause?: unknown): MachineError {
+  const { name = 'a run', uid = '' } =
+    database.get<{ name: string; uid: string }>('SELECT name, uid FROM runs WHERE id = ?', run) ?? {};
+  const wayOut = `"windlass delete --force ${uid.slice(0, 8)}" removes the run`;
+  return new MachineError(`the journal of ${name} in ${database.path} is damaged; ${wayOut}`, { cause });
 }

@@ -1,4 +1,4 @@
-import type { LockRequest, Locks } from '../kernel/index.ts';
+import { locksHeldBy, type Clock, type History, type LockRequest, type Locks } from '../kernel/index.ts';
 import { onAbort } from '../system/index.ts';
 import type { Database } from './database.ts';
 
@@ -15,6 +15,17 @@ interface Claim {
   readonly uid: string;
 }
 
+interface Surroundings {
+  /** Whether an engine is working on a run. */
+  readonly isLive: (uid: string) => boolean;
+  /** Whether a run that has none still has steps running, for which it keeps the locks that it holds. */
+  readonly lingers?: (uid: string) => Promise<boolean>;
+  /** Of this run, so far. */
+  readonly history: () => History;
+  readonly onFailure: (error: unknown) => void;
+  readonly clock: Clock;
+}
+
 /**
  * One run's side of the mutexes and semaphores that all processes share. Each lock is a queue: holders, then waiters
  * by priority and age. A ticket gets its locks when it is within the limit in every one of its queues. One that waits
@@ -23,24 +34,22 @@ interface Claim {
 export class RunLocks implements Locks {
   readonly #database: Database;
   readonly #run: number;
-  readonly #isLive: (uid: string) => boolean;
-  readonly #onFailure: (error: unknown) => void;
-  readonly #tickets = new Map<string, { ticket: number; request: LockRequest }>();
+  readonly #surroundings: Surroundings;
+  readonly #tickets = new Map<string, { ticket: number; request: Pick<LockRequest, 'locks'> }>();
   readonly #waiters = new Map<number, Waiter>();
   /** The locks that this run waits for. */
   readonly #wanted = new Map<string, { limit: number; waiters: number }>();
-  #timer: NodeJS.Timeout | undefined;
+  #cancelPoll: (() => void) | undefined;
 
-  constructor(database: Database, run: number, isLive: (uid: string) => boolean, onFailure: (error: unknown) => void) {
+  constructor(database: Database, run: number, surroundings: Surroundings) {
     this.#database = database;
     this.#run = run;
-    this.#isLive = isLive;
-    this.#onFailure = onFailure;
-    // An engine that was killed may have left tickets.
-    this.#dropRun(run);
+    this.#surroundings = surroundings;
+    this.#inherit();
   }
 
   async acquire(key: string, request: LockRequest, signal: AbortSignal, onWait: () => void): Promise<boolean> {
+    if (this.#tickets.has(key)) return true;
     if (signal.aborted) return false;
     const ticket = this.#enqueue(request);
     this.#tickets.set(key, { ticket, request });
@@ -64,9 +73,35 @@ export class RunLocks implements Locks {
 
   /** Call once the run's pods are gone. */
   close(): void {
-    clearInterval(this.#timer);
+    this.#cancelPoll?.();
+    this.#waiters.clear();
     if (this.#tickets.size > 0) this.#dropRun(this.#run);
     this.#tickets.clear();
+  }
+
+  /** What a killed engine held, and no other run has taken since, stays with the nodes that had it. */
+  #inherit(): void {
+    const left = this.#database.all<{ ticket: number; names: string }>(
+      `SELECT ticket, json_group_array(name) AS names FROM lock_tickets JOIN lock_claims USING (ticket)
+       WHERE run = ? AND held GROUP BY ticket`,
+      this.#run,
+    );
+    const spare = new Map(left.map(({ ticket, names }) => [ticket, JSON.parse(names) as string[]]));
+    for (const node of spare.size > 0 ? this.#surroundings.history().nodes.values() : []) {
+      const locks = locksHeldBy(node);
+      const isTheirs = (names: string[]) =>
+        names.length === locks.length && locks.every(({ name }) => names.includes(name));
+      const [ticket] = (locks.length > 0 && [...spare].find(([, names]) => isTheirs(names))) || [];
+      if (ticket === undefined) continue;
+      spare.delete(ticket);
+      this.#tickets.set(node.key, { ticket, request: { locks } });
+    }
+    const kept = JSON.stringify([...this.#tickets.values()].map(({ ticket }) => ticket));
+    this.#database.run(
+      'DELETE FROM lock_tickets WHERE run = ? AND ticket NOT IN (SELECT value FROM json_each(?))',
+      this.#run,
+      kept,
+    );
   }
 
   #enqueue({ locks, priority }: LockRequest): number {
@@ -84,8 +119,18 @@ export class RunLocks implements Locks {
     for (const { name, limit } of waiter.request.locks) {
       this.#wanted.set(name, { limit, waiters: (this.#wanted.get(name)?.waiters ?? 0) + 1 });
     }
-    // Other processes release locks, and die, without a word.
-    this.#timer ??= setInterval(() => this.#poll(), POLL_MS);
+    this.#pollSoon();
+  }
+
+  /** Other processes release locks, and die, without a word. */
+  #pollSoon(): void {
+    const { clock } = this.#surroundings;
+    this.#cancelPoll ??= clock.at(clock.now() + POLL_MS, () => {
+      void this.#poll().then(() => {
+        this.#cancelPoll = undefined;
+        if (this.#waiters.size > 0) this.#pollSoon();
+      });
+    });
   }
 
   #settle(ticket: number, held: boolean): void {
@@ -98,17 +143,20 @@ export class RunLocks implements Locks {
     waiter?.settle(held);
   }
 
-  #poll(): void {
+  async #poll(): Promise<void> {
+    const { isLive, lingers, onFailure } = this.#surroundings;
     try {
       const claims = [...this.#wanted].flatMap(([name, { limit }]) => this.#front(name, limit));
       for (const [run, uid] of new Map(claims.map((claim) => [claim.run, claim.uid]))) {
+        if (run === this.#run || isLive(uid)) continue;
+        const keepsHeld = await lingers?.(uid);
+        if (this.#waiters.size === 0) return;
         // Asked again under the write lock, so that tickets of a run that has just been resumed stay.
-        if (run !== this.#run && !this.#isLive(uid))
-          this.#database.transaction(() => this.#isLive(uid) || this.#dropRun(run));
+        this.#database.transaction(() => isLive(uid) || (keepsHeld ? this.#dropWaiting(run) : this.#dropRun(run)));
       }
       this.#advance([...this.#wanted.keys()]);
     } catch (error) {
-      this.#onFailure(error);
+      onFailure(error);
     }
   }
 
@@ -136,6 +184,14 @@ export class RunLocks implements Locks {
        ORDER BY held DESC, priority DESC, ticket LIMIT ?`,
       name,
       Math.max(0, limit),
+    );
+  }
+
+  #dropWaiting(run: number): void {
+    this.#database.run(
+      `DELETE FROM lock_tickets WHERE run = ?
+       AND NOT EXISTS (SELECT 1 FROM lock_claims WHERE ticket = lock_tickets.ticket AND held)`,
+      run,
     );
   }
 

@@ -24,6 +24,7 @@ export interface LogFrame extends LogOrigin {
 
 const LONGEST_HEADER = 2048;
 const LONGEST_NAME = 150;
+const SEARCH_BYTES = 2 ** 16;
 
 export class LogWriter {
   readonly #path: string;
@@ -66,8 +67,11 @@ export class LogWriter {
   }
 }
 
-/** The whole frames from `start` on. Only headers are read unless the caller asks for more. */
-export function* readLog(path: string, start = 0): Generator<LogFrame> {
+/**
+ * The whole frames from `start` on. Only headers are read unless the caller asks for more. What is damaged is passed
+ * over, and `onDamage` hears how many bytes that was.
+ */
+export function* readLog(path: string, start = 0, onDamage?: (bytes: number) => void): Generator<LogFrame> {
   if (!existsSync(path)) return;
   const file = openSync(path, 'r');
   const readAt = (position: number, length: number) => {
@@ -80,7 +84,14 @@ export function* readLog(path: string, start = 0): Generator<LogFrame> {
       const head = readAt(at, LONGEST_HEADER);
       const lineEnd = head.indexOf('\n');
       const header = lineEnd < 0 ? undefined : parseHeader(head.toString('utf8', 0, lineEnd));
-      if (!header) return;
+      // The writer has not finished this one, and may never.
+      if (lineEnd < 0 && head.length < LONGEST_HEADER) return;
+      if (!header) {
+        const next = findHeader(readAt, at + 1, size);
+        onDamage?.(next - at);
+        at = next;
+        continue;
+      }
       const [key, container, label, stream, length, time, generation] = header;
       const body = at + lineEnd + 1;
       at = body + length;
@@ -92,13 +103,28 @@ export function* readLog(path: string, start = 0): Generator<LogFrame> {
   }
 }
 
-function parseHeader(line: string): [string, string, string, Stream, number, number, number?] | undefined {
+type Header = [string, string, string, Stream, number, number, number?];
+
+function parseHeader(line: string): Header | undefined {
   try {
-    return JSON.parse(line) as [string, string, string, Stream, number, number, number?];
+    const header = JSON.parse(line) as Header;
+    const [, , label, , length] = header;
+    return typeof label === 'string' && Number.isInteger(length) && length >= 0 ? header : undefined;
   } catch {
     // A power cut can leave zeros where the last frames were.
     return undefined;
   }
+}
+
+/** Where the next header starts, or else `size`. */
+function findHeader(readAt: (position: number, length: number) => Buffer, from: number, size: number): number {
+  for (let at = from; at < size; at += SEARCH_BYTES) {
+    const text = readAt(at, SEARCH_BYTES + LONGEST_HEADER).toString('latin1');
+    for (const { index, 1: line = '' } of text.matchAll(/(?=(\["\w+",".{1,2048}\])\n)/g)) {
+      if (parseHeader(line)) return at + index;
+    }
+  }
+  return size;
 }
 
 /** False for the output of work that a retry has dropped. The history may be older than the frame. */

@@ -1,7 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { scratchFolder } from '../../test/support/windlass.ts';
+import { scratchFolder, until } from '../../test/support/windlass.ts';
 import { ROOT_KEY } from '../kernel/index.ts';
 import { Database } from './database.ts';
 import { migrate, MIGRATIONS } from './format.ts';
@@ -87,18 +87,18 @@ describe('runs', () => {
 });
 
 describe('locks', () => {
-  function engine(home, name) {
+  function engine(home, name, lingers?) {
     const store = open(home);
-    const run = addRun(store, name);
+    const run = store.runs.find(name) ?? addRun(store, name);
     const die = store.claim(run.uid);
-    const locks = store.locksOf(run, (error) => expect.fail(error));
+    const locks = store.locksOf(run, (error) => expect.fail(error), lingers);
     onTestFinished(() => locks.close());
     const take = (key, names, { limit = 1, priority = 0, signal = never } = {}) =>
       locks.acquire(key, { locks: names.map((lock) => ({ name: lock, limit })), priority }, signal, () =>
         waited.push(key),
       );
     const waited = [];
-    return { locks, take, die, waited };
+    return { locks, take, die, waited, journal: store.journalOf(run, {}) };
   }
 
   test('go by priority, then by age, across runs', async () => {
@@ -149,6 +149,39 @@ describe('locks', () => {
     a.die();
     expect([await first, await second]).toEqual([false, true]);
   });
+
+  test('stay with a killed run while its steps go on, but not its places in queues', async () => {
+    const home = scratchFolder();
+    let [lingers, asked] = [true, 0];
+    const [a, b] = [engine(home, 'a'), engine(home, 'b', async () => ++asked > 0 && lingers)];
+    await Promise.all([a.take('holder', ['m']), b.take('first', ['n'])]);
+    void a.take('waiter', ['n']);
+    a.die();
+    let isGranted = false;
+    const held = b.take('patient', ['m']).then(() => (isGranted = true));
+    const next = b.take('second', ['n']);
+    await until(() => asked > 1);
+    b.locks.release('first');
+    expect([await next, isGranted]).toEqual([true, false]);
+    lingers = false;
+    await held;
+  });
+
+  test('that nobody took from a killed run go to its next engine, ahead of those who wait', async () => {
+    const home = scratchFolder();
+    const [a, b] = [engine(home, 'a'), engine(home, 'b', async () => true)];
+    await Promise.all([a.take('holder', ['m']), a.take('unrecorded', ['n'])]);
+    await a.journal.append([
+      { type: 'start', key: 'holder', name: 'holder', kind: 'k', at: 0 },
+      { type: 'fact', key: 'holder', name: 'locked', value: [{ name: 'm', limit: 1 }] },
+    ]);
+    a.die();
+    const [m, n] = [b.take('m', ['m'], { priority: 9 }), b.take('n', ['n'])];
+    const next = engine(home, 'a');
+    expect([await next.take('holder', ['m']), await n, next.waited]).toEqual([true, true, []]);
+    next.locks.release('holder');
+    expect(await m).toBe(true);
+  });
 });
 
 test('a log that a kill cut in mid-frame reads up to there, and takes more', () => {
@@ -165,3 +198,21 @@ test('a log that a kill cut in mid-frame reads up to there, and takes more', () 
   write('two\n');
   expect(texts()).toEqual(['a\n"b:one\n', 'a\n"b:two\n']);
 });
+
+test.for(['\0'.repeat(100_000), '7\n', '["k","c","l","stdout",-25]\n'])(
+  'a log loses only what is damaged: %#',
+  (damage) => {
+    const path = join(scratchFolder(), 'log');
+    const frame = (text) => `["k","c","l","stdout",${text.length},0,0]\n${text}`;
+    appendFileSync(path, frame('one\n') + damage + frame('two\n'));
+    const writer = new LogWriter(path);
+    writer.append({ key: 'k', container: 'c', label: 'l', stream: 'stdout' }, Buffer.from('three\n'));
+    writer.close();
+    const lost = [];
+    const frames = readLog(path, 0, (bytes) => lost.push(bytes));
+    expect([Array.from(frames, (each) => each.read().toString()).join(''), lost]).toEqual([
+      'one\ntwo\nthree\n',
+      [damage.length],
+    ]);
+  },
+);

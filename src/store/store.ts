@@ -1,13 +1,27 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { History, type Journal, type JournalEvent, type MemoCache, type Signal } from '../kernel/index.ts';
+import { dirname, join } from 'node:path';
+import {
+  systemClock,
+  type History,
+  type Journal,
+  type JournalEvent,
+  type MemoCache,
+  type Signal,
+} from '../kernel/index.ts';
 import { errorMessage, MachineError, removeTree } from '../system/index.ts';
 import { Changes } from './changes.ts';
 import { Database, isBusy } from './database.ts';
 import { Definitions } from './definitions.ts';
 import { runPaths, runsFolder, type RunPaths } from './folders.ts';
 import { migrate } from './format.ts';
-import { openGeneration, openJournal, readJournal, type JournalCursor, type Retention } from './journal.ts';
+import {
+  openGeneration,
+  openJournal,
+  readHistory,
+  readJournal,
+  type JournalCursor,
+  type Retention,
+} from './journal.ts';
 import { Listing } from './listing.ts';
 import { RunLocks } from './locks.ts';
 import { openMemoCache } from './memo.ts';
@@ -76,7 +90,7 @@ export class Store {
   }
 
   historyOf(run: StoredRun): History {
-    return new History(readJournal(this.#database, run.id));
+    return readHistory(this.#database, run.id);
   }
 
   /** The events that the cursor has not passed yet. */
@@ -97,8 +111,11 @@ export class Store {
     this.changes.tell(run.id);
   }
 
-  locksOf(run: StoredRun, onFailure: (error: unknown) => void): RunLocks {
-    return new RunLocks(this.#database, run.id, (uid) => this.isLive(uid), onFailure);
+  /** `lingers` tells whether a run that has no engine still has steps running. */
+  locksOf(run: StoredRun, onFailure: (error: unknown) => void, lingers?: (uid: string) => Promise<boolean>): RunLocks {
+    const isLive = (uid: string) => this.isLive(uid);
+    const history = () => this.historyOf(run);
+    return new RunLocks(this.#database, run.id, { isLive, lingers, history, onFailure, clock: systemClock });
   }
 
   signal(run: StoredRun, signal: Signal): void {
@@ -143,9 +160,22 @@ function makePrivateFolder(folder: string): void {
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
   } catch (cause) {
-    throw new MachineError(`can't make ${folder}: ${errorMessage(cause)}; WINDLASS_HOME chooses another place`, {
+    const why = errorMessage(refusalAbove(folder) ?? cause);
+    throw new MachineError(`can't make ${folder}: ${why}; WINDLASS_HOME chooses another place`, {
       cause,
     });
+  }
+}
+
+/** A recursive `mkdir` reports a read-only or full disk as a missing folder. */
+function refusalAbove(folder: string): unknown {
+  let first = folder;
+  while (!existsSync(dirname(first))) first = dirname(first);
+  try {
+    mkdirSync(first, { mode: 0o700 });
+    return undefined;
+  } catch (error) {
+    return error;
   }
 }
 

@@ -17,12 +17,14 @@ export function logs(
     const label = labellerFor(process.stdout);
     const isWanted = wanted === undefined ? () => true : filterFor(store, run, wanted);
     const history = store.historyOf(run);
+    const { log } = store.pathsOf(run.uid);
+    const onDamage = (bytes: number) => process.stderr.write(`${bytes} bytes of ${log} are damaged, and left out\n`);
     let position = 0;
     let printed = false;
     for (let more = true; more;) {
       // Asked before reading, so that the last lines aren't missed.
       more = options.follow === true && store.isLive(run.uid);
-      for (const frame of readLog(store.pathsOf(run.uid).log, position)) {
+      for (const frame of readLog(log, position, onDamage)) {
         position = frame.end;
         if (!isCurrent(frame, history) || !isWanted(frame)) continue;
         printed = true;

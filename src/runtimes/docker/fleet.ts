@@ -109,11 +109,18 @@ export class Fleet {
     if (hasNetwork) await this.api.json(`DELETE /networks/windlass-${digestOf(this.#folder)}`).catch(tolerate(404));
   }
 
+  /** Those that only lend their network don't count. */
+  async isAnyRunning(): Promise<boolean> {
+    const found = await this.#labelled(`${RUN_LABEL}=${digestOf(this.#folder)}`);
+    return found.some(({ State, Labels }) => State === 'running' && !(HOLDER_LABEL in Labels));
+  }
+
+  #labelled(label: string): Promise<{ Id: string; State: string; Labels: object }[]> {
+    return this.api.json('GET /containers/json', { query: { all: '1', filters: JSON.stringify({ label: [label] }) } });
+  }
+
   async #removeLabelled(label: string, spared: readonly (string | undefined)[] = []): Promise<void> {
-    const query = { all: '1', filters: JSON.stringify({ label: [label] }) };
-    const found = await this.api.json<{ Id: string; State: string; Labels: object }[]>('GET /containers/json', {
-      query,
-    });
+    const found = await this.#labelled(label);
     // A container that lends its network can't go before those that use it.
     for (const holders of [false, true]) {
       const due = found.filter(({ Id, Labels }) => !spared.includes(Id) && HOLDER_LABEL in Labels === holders);

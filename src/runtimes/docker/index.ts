@@ -43,6 +43,19 @@ export async function removeDockerRemains(scratchFolder: string): Promise<void> 
   }
 }
 
+/** Whether any container that a killed engine left is running. An engine that can't be reached runs none. */
+export async function hasRunningDockerRemains(scratchFolder: string): Promise<boolean> {
+  const note = readNote(scratchFolder);
+  try {
+    return (
+      note !== undefined &&
+      (await new Fleet(await Api.open(note.endpoint), scratchFolder, () => undefined).isAnyRunning())
+    );
+  } catch {
+    return false;
+  }
+}
+
 export function createDocker(options: DockerOptions): Runtime {
   const closed = new AbortController();
   const pods = new Map<string, DockerPod>();
