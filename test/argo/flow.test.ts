@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { acting, call, CAST, echo, nap, simulate, Simulation } from './simulation.ts';
+import { acting, call, CAST, echo, nap, simulate } from './simulation.ts';
 import { dag, gives, globalsOf, nodeOf, parameters, passing, steps, takes, workflow } from './workflows.ts';
 
 const run = (main, others = [], spec = {}, signals?) => simulate(workflow([main, ...others, ...CAST], spec), signals);
@@ -345,8 +345,7 @@ test.each([
 
 test("a when that a step's output breaks points to expressions", async () => {
   const main = steps('main', [echo('a', "it's"), call('b', 'pass', { when: "'{{steps.a.outputs.result}}' == x" })]);
-  const simulation = new Simulation(workflow([main, ...CAST]));
-  await simulation.run();
-  const details = simulation.machine.events.map(({ outcome }) => outcome?.detail ?? '');
+  const { history } = await simulate(workflow([main, ...CAST]));
+  const details = [...history.nodes.values()].map(({ outcome }) => outcome?.detail ?? '');
   expect(details.join()).toContain('write the whole condition as "{{= … }}"');
 });

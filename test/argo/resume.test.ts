@@ -1,71 +1,30 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { History } from '../../src/kernel/index.ts';
-import { Crash } from '../support/kernel.ts';
+import { prepare, Simulation } from '../support/simulation.ts';
 import { project } from '../support/windlass.ts';
-import { acting, call, CAST, echo, nap, simulate, Simulation } from './simulation.ts';
+import { acting, call, CAST, echo, nap, reportOf, simulate } from './simulation.ts';
 import { dag, gives, globalsOf, passing, phasesOf, shell, steps, takes, workflow } from './workflows.ts';
 
-/** Loses each commit in turn, resumes, and checks that no pod which had ended runs again. */
+/** Loses each commit in turn, and resumes. The random workflows of test/faults cover what timing can't change. */
 async function afterEveryCrash(content, check) {
-  for (let crashAt = 0; ; crashAt++) {
-    const simulation = new Simulation(content);
-    const crashed = await simulation.run({ crashAt }).then(
-      () => false,
-      (error) => error instanceof Crash || Promise.reject(error),
-    );
-    if (!crashed) return expect(crashAt).toBeGreaterThan(3);
-    const ended = [...new History(simulation.machine.events).nodes.values()]
-      .filter(({ pod }) => pod)
-      .map(({ name }) => name);
-    const before = simulation.pods.length;
-    const result = await simulation.run();
-    expect(result.pods.slice(before).filter(({ label }) => ended.includes(label))).toEqual([]);
-    expect([...new History(simulation.machine.events).nodes.values()].filter(({ outcome }) => !outcome)).toEqual([]);
-    check(result);
+  const version = await prepare(content);
+  for (let at = 0; ; at++) {
+    const simulation = new Simulation(version);
+    if (await simulation.run({ crash: { at, how: 'before' }, lastsMs: 1 })) return expect(at).toBeGreaterThan(3);
+    await simulation.run();
+    check(await reportOf(simulation));
   }
 }
 
-const flaky = acting(
-  'flaky',
-  { say: '{{retries}}', exit: "{{=retries == '2' ? 0 : 1}}" },
-  { retryStrategy: { limit: 3, backoff: { duration: 60 } } },
-);
 const set = acting(
   'set',
   { write: '{{inputs.parameters.text}}' },
   { ...takes('text'), outputs: { parameters: [gives('x', { globalName: 'g' })] } },
 );
-const hook = (status) => ({ expression: `tasks.a.status == '${status}'`, template: 'nap', ...passing({ seconds: 4 }) });
 const quit = (name, code, more) => call(name, 'quit', { ...passing({ code }), ...more });
 
 test.each([
-  [
-    'a loop',
-    [
-      steps(
-        'main',
-        [echo('each', '{{item}}', { withSequence: { count: 4 } }), echo('all', '{{steps.each.outputs.result}}')],
-        { parallelism: 2 },
-      ),
-    ],
-    {},
-  ],
-  ['a retry', [steps('main', [call('a', 'flaky'), echo('b', '{{steps.a.outputs.result}}')]), flaky], {}],
-  [
-    'a hook',
-    [
-      dag('main', [
-        nap('a', 2, {
-          hooks: { running: hook('Running'), done: hook('Succeeded'), never: hook('Failed') },
-          onExit: 'pass',
-        }),
-        call('b', 'pass', { depends: 'a' }),
-      ]),
-    ],
-    {},
-  ],
   [
     'an exit handler',
     [

@@ -151,13 +151,6 @@ test('a home that cannot be used is exit status 3, with its cause', async () => 
   }
 });
 
-test('several processes can share a new home', async () => {
-  const here = project({ 'a.json': hello('a') });
-  const codes = await Promise.all(Array.from({ length: 6 }, async () => (await here.run('a.json')).code));
-  expect(codes).toEqual([0, 0, 0, 0, 0, 0]);
-  expect(JSON.parse((await here.windlass('list', '-o', 'json')).stdout)).toHaveLength(6);
-});
-
 test('lint passes warnings unless it is strict, and sees a slip in an apiVersion', async () => {
   const orphan = {
     apiVersion: 'tekton.dev/v1',

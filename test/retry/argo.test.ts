@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
 import { dag, globalsOf, parameters, phasesOf, steps, workflow } from '../argo/workflows.ts';
-import { until } from '../support/windlass.ts';
 import { SAY, say, Stage } from './stage.ts';
 
 const flow = (main, spec = {}, ...more) => workflow([main, SAY, ...more], spec);
@@ -10,7 +9,7 @@ const out = (task) => `{{tasks.${task}.outputs.parameters.r}}`;
 
 async function failed(content, options) {
   const stage = new Stage();
-  expect((await stage.run(content, options)).phase).toBe('failed');
+  expect((await stage.start(content, options)).phase).toBe('failed');
   return stage;
 }
 
@@ -160,11 +159,8 @@ test('what came from chance keeps its value, until what it reads is changed', as
 
 test('an old stop, deadline or start in suspension is not met again, nor an approval asked for twice', async () => {
   const main = steps('main', [{ name: 'gate', template: 'gate' }, say('a'), say('b')]);
-  const stage = new Stage();
-  const running = stage.run(flow(main, { suspend: true }, { name: 'gate', suspend: {} }), { stuck: ['a'] });
-  await until(() => (stage.signal({ kind: 'resume' }), stage.said.length > 0));
-  stage.signal({ kind: 'stop' });
-  expect((await running).phase).toBe('failed');
+  const signals = ['resume', 'resume', 'stop'].map((kind, index) => ({ kind, at: 1000 * (index + 1) }));
+  const stage = await failed(flow(main, { suspend: true }, { name: 'gate', suspend: {} }), { stuck: ['a'], signals });
   expect(await stage.retry()).toMatchObject({
     phase: 'succeeded',
     ran: ['a', 'b'],
@@ -176,19 +172,10 @@ test('an old stop, deadline or start in suspension is not met again, nor an appr
 });
 
 test('an approval that a stop cut short is asked for again', async () => {
-  const stage = new Stage();
-  const isWaiting = () => [...stage.history.nodes.values()].some(({ waiting, outcome }) => waiting && !outcome);
-  const running = stage.run(
-    flow(steps('main', [{ name: 'gate', template: 'gate' }, say('a')]), {}, { name: 'gate', suspend: {} }),
-  );
-  await until(isWaiting);
-  stage.signal({ kind: 'stop' });
-  await running;
-  const retrying = stage.retry();
-  await until(isWaiting);
-  expect(stage.said).toEqual([]);
-  stage.signal({ kind: 'resume' });
-  expect((await retrying).ran).toEqual(['a']);
+  const main = steps('main', [{ name: 'gate', template: 'gate' }, say('a')]);
+  const stage = await failed(flow(main, {}, { name: 'gate', suspend: {} }), { signals: [{ kind: 'stop', at: 1000 }] });
+  await stage.retry(undefined, { signals: [{ kind: 'resume', at: 60_000 }] });
+  expect(stage.starts).toMatchObject([{ say: 'a', at: 61 }]);
 });
 
 test('an artifact that was collected as garbage is made again', async () => {

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { dag, steps, workflow } from '../argo/workflows.ts';
+import { essenceOf } from '../support/simulation.ts';
 import { named, never, pipelineRun } from '../tekton/build.ts';
 import { SAY, say, sayTask, Stage } from './stage.ts';
 
@@ -58,17 +59,6 @@ function asTekton(all) {
   return pipelineRun({ tasks, finally: [sayTask('bye', '$(tasks.status)')] });
 }
 
-/** All that a history says, but for times and the order in which nodes started. */
-function essenceOf({ nodes, shared }) {
-  const all = [...nodes.values()].map(({ key, name, kind, info, outcome, notes, facts }) => {
-    return [
-      key,
-      { name, kind, info, outcome, inputs: facts?.get('inputs'), notes: notes && Object.fromEntries(notes) },
-    ];
-  });
-  return JSON.parse(JSON.stringify({ nodes: Object.fromEntries(all), shared: Object.fromEntries(shared) }));
-}
-
 test.for([
   ['Argo', asArgo],
   ['Tekton', asTekton],
@@ -91,15 +81,15 @@ test.for([
       const before = build(first);
       const after = isEdited ? build(first.map((old, index) => edits[index] ?? old)) : before;
       const clean = new Stage();
-      const [old, wanted] = [await new Stage().run(before), await clean.run(after)];
+      const [old, wanted] = [await new Stage().start(before), await clean.start(after)];
       const among = ({ ran }, numbers) => numbers.map((number) => ran[number % ran.length]);
 
       const stage = new Stage();
       const broken = among(old, picks);
-      const failure = await stage.run(before, { broken });
+      const failure = await stage.start(before, { broken });
       const alsoBroken = among(wanted, morePicks);
       const second = await stage.retry(after, { broken: alsoBroken });
-      await stage.retry(undefined, { crashAt });
+      await stage.retry(undefined, { crash: { at: crashAt, how: 'before' } });
       await stage.resume();
       expect(essenceOf(stage.history)).toEqual(essenceOf(clean.history));
       if (isEdited) return;

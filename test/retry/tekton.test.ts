@@ -6,7 +6,7 @@ const after = (...runAfter) => ({ runAfter });
 
 async function failed(content, options) {
   const stage = new Stage();
-  expect((await stage.run(content, options)).phase).toBe('failed');
+  expect((await stage.start(content, options)).phase).toBe('failed');
   return stage;
 }
 
