@@ -61,6 +61,11 @@ test.each([
   expect(await here.windlass('run', 'a.yaml', '--mock', short)).toMatchObject({ code: 2, stderr: says('work[1]') });
 });
 
+test('a run that is one step is not named twice', async () => {
+  const { stderr } = await project({ 'a.json': workflow([script('main', 'false')]) }).run('a.json');
+  expect(stderr).toContain('windlass explain flow\n');
+});
+
 test('slips on the command line are told what to write', async () => {
   const here = project({ 'a.json': pipelineRun({ a: { steps: { s: 'true' } } }) });
   expect(await here.windlass('explain', 'a', '@latest')).toMatchObject({ code: 2, stderr: says('explain @latest a') });

@@ -42,11 +42,13 @@ function nextSteps(store: Store, run: StoredRun, culprit: NodeRecord): string[] 
   const leftMs = (store.runs.expiryOf(run) ?? Infinity) - Date.now();
   if (leftMs <= 0) return ["Its time to live is over, so it is about to be deleted, and can't be retried."];
   const name = store.runs.referenceTo(run);
+  const path = taskPathOf(culprit, shortName);
+  const node = path === run.name ? '' : ` ${printable(asShellWord(path))}`;
   const hasShell =
     culprit.pod?.host === undefined && culprit.pod?.containers.some(({ startedAt }) => startedAt !== undefined);
   return [
     ...(hasShell ? [`Look inside the step:  windlass shell ${name}`] : []),
-    `See why:               windlass explain ${name} ${printable(asShellWord(taskPathOf(culprit, shortName)))}`,
+    `See why:               windlass explain ${name}${node}`,
     `Fix it and carry on:   windlass retry ${name}`,
     ...(leftMs < Infinity ? [`Its time to live has it deleted in ${formatElapsed(leftMs)}.`] : []),
   ];
