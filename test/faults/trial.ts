@@ -71,7 +71,7 @@ function outcomeOf({ history, starts }) {
   const isMemoized = (key) => history.node(key).facts?.has('memo');
   for (const [key, node] of Object.entries(nodes)) if (isMemoized(key)) delete node.notes;
   const said = starts.filter(({ key }) => !isMemoized(key)).map(({ key, name, say }) => `${key} ${name} ${say}`);
-  return { nodes, shared, said: [...new Set(said)].sort() };
+  return { nodes, shared, said: new Set(said) };
 }
 
 /** Takes a run to its end, with one engine after another, on the store's own locks. */
