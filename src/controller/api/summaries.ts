@@ -2,7 +2,6 @@ import type { KubeObject } from '../../kubernetes/index.ts';
 import { textAt, valueAt } from '../../manifests/index.ts';
 import type { RunFilter, RunState, RunSummary } from '../../server/backend.ts';
 import { groupOf, type RunKind } from '../../server/kinds.ts';
-import { matches } from '../../server/selectors.ts';
 import { WORKFLOW } from '../kinds/argo.ts';
 import type { RunObject, Standing } from '../kinds/kind.ts';
 import { PIPELINE_RUN, TASK_RUN } from '../kinds/tekton.ts';
@@ -34,20 +33,6 @@ function stateOf({ end, hasBegun, isSuspended }: Standing, { status }: RunObject
 
 function waitsForSomeone(node: unknown): boolean {
   return textAt(node, 'type') === 'Suspend' && textAt(node, 'phase') === 'Running';
-}
-
-export function headMeets(filter: RunFilter, { uid, name, namespace, labels, createdAt }: Head): boolean {
-  const { createdAfter = -Infinity, createdBefore = Infinity } = filter;
-  const { match, text } = filter.name ?? { match: 'contains', text: '' };
-  const byName = { exact: name === text, other: name !== text, prefix: name.startsWith(text) };
-  return (
-    (match === 'contains' ? name.includes(text) : byName[match]) &&
-    namespace !== filter.otherThanNamespace &&
-    (filter.uid ?? uid) === uid &&
-    createdAt > createdAfter &&
-    createdAt < createdBefore &&
-    matches(filter.labels ?? [], labels)
-  );
 }
 
 export function stateMeets({ states, finishedBefore }: RunFilter, { state, finishedAt = Infinity }: RunSummary) {

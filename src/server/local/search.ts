@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Clues, ListedRun, Store } from '../../store/index.ts';
 import type { Page, PageRequest, RunFilter, RunState, RunSummary } from '../backend.ts';
+import { headMeets } from '../filter.ts';
 import { Refusal } from '../refusal.ts';
-import { matches } from '../selectors.ts';
 import type { Summaries } from './states.ts';
 
 const PHASES: Readonly<Record<RunState, NonNullable<Clues['phases']>>> = {
@@ -51,25 +51,13 @@ export function summaryIfWanted(summaries: Summaries, run: ListedRun, filter: Ru
 
 /** By all but its state, which costs more to know. */
 function isWanted(run: ListedRun, filter: RunFilter): boolean {
-  const { namespace = run.namespace, uid = run.uid, kinds, labels = [], name } = filter;
-  const { createdAfter = -Infinity, createdBefore = Infinity, finishedBefore } = filter;
+  const { namespace = run.namespace, kinds, finishedBefore } = filter;
   return (
     run.namespace === namespace &&
-    run.namespace !== filter.otherThanNamespace &&
-    run.uid === uid &&
     (kinds?.some((kind) => kind === run.kind) ?? true) &&
-    run.createdAt >= createdAfter &&
-    run.createdAt < createdBefore &&
     (finishedBefore === undefined || (run.finishedAt ?? Infinity) < finishedBefore) &&
-    (!name || hasName(run.name, name)) &&
-    matches(labels, run.labels)
+    headMeets(filter, run)
   );
-}
-
-function hasName(name: string, { match, text }: NonNullable<RunFilter['name']>): boolean {
-  if (match === 'prefix') return name.startsWith(text);
-  if (match === 'contains') return name.includes(text);
-  return (name === text) === (match === 'exact');
 }
 
 function cluesIn({ namespace, kinds, states, labels = [], name, createdAfter, ...rest }: RunFilter): Clues {
