@@ -38,7 +38,7 @@ export function addFileCommands(program: Command): void {
     .option(
       '--mock <mock>',
       'replace a task or step: NAME, NAME=fail, NAME:OUTPUT=VALUE, or a file of mocks',
-      (mock, earlier: string[] | false = []) => collect(mock, earlier || []),
+      (mock, earlier?: string[] | false) => collect(mock, earlier || []),
     )
     .option('--no-mock', 'mock nothing, though windlass.yaml says to')
     .addOption(keepUnresolvedOption())
