@@ -144,15 +144,16 @@ export interface EnvSource {
 
 export type Volume = { readonly name: string } & VolumeSource;
 
-export type VolumeSource = /** New for this pod. */
-(
-  | { readonly kind: 'empty' }
-  /** Shared by the pods of one run or, with `scope: 'home'`, by every run. */
-  | { readonly kind: 'claim'; readonly claim: string; readonly scope: 'run' | 'home'; readonly readOnly?: boolean }
-  | { readonly kind: 'host'; readonly path: string; readonly create?: 'folder' | 'file' }
-  /** Read-only files: Kubernetes' secret, configMap, downwardAPI and projected volumes. */
-  | { readonly kind: 'projected'; readonly sources: readonly Projection[]; readonly defaultMode?: number }
-) & { readonly cluster?: ClusterVolume };
+export type VolumeSource =
+  /** New for this pod. */
+  (
+    | { readonly kind: 'empty' }
+    /** Shared by the pods of one run or, with `scope: 'home'`, by every run. */
+    | { readonly kind: 'claim'; readonly claim: string; readonly scope: 'run' | 'home'; readonly readOnly?: boolean }
+    | { readonly kind: 'host'; readonly path: string; readonly create?: 'folder' | 'file' }
+    /** Read-only files: Kubernetes' secret, configMap, downwardAPI and projected volumes. */
+    | { readonly kind: 'projected'; readonly sources: readonly Projection[]; readonly defaultMode?: number }
+  ) & { readonly cluster?: ClusterVolume };
 
 export type Projection =
   | {
