@@ -25,7 +25,8 @@ export function installScript(busybox: string, { bin, steps, agent }: Folders): 
  * init container would, a second sooner. Its container must outlive it.
  */
 export function asHook(script: string, busybox: string, { agent }: Folders): { hook: string; main: string } {
-  const nap = `${busybox} usleep 20000`;
+  // Nothing waits for this container to end, and each look costs a process.
+  const nap = `${busybox} usleep 500000`;
   return {
     hook: `echo $$ >${agent}/hook\n${script}`,
     main: `until [ -s ${agent}/hook ]; do ${nap}; done; read pid <${agent}/hook; while [ -e /proc/$pid ]; do ${nap}; done`,
