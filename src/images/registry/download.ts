@@ -1,3 +1,4 @@
+import { ftruncateSync } from 'node:fs';
 import { open, rm, type FileHandle } from 'node:fs/promises';
 import { Digester } from '../digest.ts';
 import type { Descriptor } from '../manifest.ts';
@@ -44,7 +45,8 @@ async function receive(
       const isRest = resumes && answer.status === 206 && answer.headers['content-range']?.startsWith(`bytes ${bytes}-`);
       if (!isRest && answer.status !== 200) throw await refusal(answer, `blob ${digest}`);
       if (!isRest) {
-        await file.truncate();
+        // With no wait: a connection that is cut meanwhile takes its unread bytes with it.
+        ftruncateSync(file.fd);
         [digester, bytes] = [new Digester(digest), 0];
       }
       for await (const chunk of answer.body) {
