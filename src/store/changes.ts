@@ -13,6 +13,7 @@ export class Changes {
   readonly #listeners = new Map<number | undefined, Set<Listener>>();
   #timer: NodeJS.Timeout | undefined;
   #dataVersion: number | undefined;
+  #deletions: { readonly version?: number; readonly count: number } = { count: 0 };
   #newest = 0;
   /** The last segment of each run that was unfinished or new at the last look. */
   #ends = new Map<number, number | null>();
@@ -46,9 +47,24 @@ export class Changes {
     for (const only of [run, undefined]) this.#listeners.get(only)?.forEach((listener) => listener(run, removed));
   }
 
+  /** Differs after another process has deleted a run, which no listener hears of if the run had finished. */
+  deletions(): number {
+    const version = this.#version();
+    if (version !== this.#deletions.version) {
+      // Ids are never used twice.
+      const query = "SELECT seq - (SELECT count(*) FROM runs) AS count FROM sqlite_sequence WHERE name = 'runs'";
+      this.#deletions = { version, count: this.#database.get<{ count: number }>(query)?.count ?? 0 };
+    }
+    return this.#deletions.count;
+  }
+
+  /** This counts only other connections' commits. */
+  #version(): number | undefined {
+    return this.#database.get<{ data_version: number }>('PRAGMA data_version')?.data_version;
+  }
+
   #look(): number[] {
-    // This counts only other connections' commits.
-    const version = this.#database.get<{ data_version: number }>('PRAGMA data_version')?.data_version;
+    const version = this.#version();
     if (version === this.#dataVersion) return [];
     this.#dataVersion = version;
     const query = `SELECT id, (SELECT max(number) FROM segments WHERE run = id) AS last

@@ -255,7 +255,15 @@ test("logs take Kubernetes' options", async () => {
   await api(
     'POST',
     'workflows/a',
-    workflow('job', [inTurn('a', 'b'), shell('a', 'seq 1 5'), shell('b', 'echo oops >&2')]),
+    workflow(
+      'job',
+      [
+        inTurn('a', 'b'),
+        shell('a', 'seq 1 5'),
+        shell('b', 'echo oops >&2', { metadata: { labels: { tier: 'of-{{workflow.name}}' } } }),
+      ],
+      { podMetadata: { labels: { tier: 'any', team: 'web' } } },
+    ),
   );
   const pod = nodeOf(await finished('workflows/a/job'), 'a').id.replace('job-', 'job-a-');
   for (const [query, lines] of [
@@ -268,6 +276,9 @@ test("logs take Kubernetes' options", async () => {
     ['log?logOptions.container=wait', []],
     ['log?logOptions.sinceTime=2999-01-01T00:00:00Z', []],
     ['log?podName=other', []],
+    ['log?selector=tier=of-job,team=web', ['oops']],
+    ['log?selector=tier=any,workflows.argoproj.io/workflow=job&logOptions.tailLines=1', ['5']],
+    ['log?selector=!team', []],
     ['log?logOptions.timestamps=true&grep=oops', [expect.stringMatching(/^\d{4}-.*Z oops$/)]],
   ] as const) {
     expect(await logs(`workflows/a/job/${query}`), query).toEqual(lines);
@@ -320,4 +331,54 @@ test('a run is deleted when its time to live is over', async () => {
     workflow('brief', [shell('main', 'true')], { ttlStrategy: { secondsAfterCompletion: 0 } }),
   );
   await until(async () => (await attempt('GET', 'workflows/a/brief')).status === 404);
+});
+
+test('raw inputs are downloaded, uploads are refused, and a URL that will fail is warned of', async (context) => {
+  needsSandbox(context);
+  const { api, finished, request } = await serving();
+  const taking = (source) => [
+    shell('main', 'true', { inputs: { artifacts: [{ name: 'note', path: '/tmp/note', ...source }] } }),
+  ];
+  await api('POST', 'workflows/a', workflow('job', taking({ raw: { data: 'é {{workflow.name}}' } })));
+  await finished('workflows/a/job');
+  const note = await request('GET', '/input-artifacts/a/job/job/note');
+  expect([await note.text(), note.headers.get('content-disposition')]).toEqual([
+    'é job',
+    'attachment; filename="note"',
+  ]);
+  expect((await request('POST', '/upload-artifacts/a/job/note', '')).status).toBe(501);
+  const linted = await request('POST', 'workflows/a/lint', workflow('job', taking({ http: { url: 'file:///note' } })));
+  expect(linted.headers.get('warning')).toContain('this artifact will fail');
+});
+
+test('a watch hears once of each deletion, whoever makes it', async () => {
+  const { api, finished, stream, here } = await serving();
+  const create = async (name) => {
+    await api('POST', 'workflows/default', workflow(name, [{ name: 'main', suspend: { duration: '0' } }]));
+    await finished(`workflows/default/${name}`);
+  };
+  await create('early');
+  await create('own');
+  const events = stream('workflow-events/default');
+  await events.next();
+  await create('late');
+  await api('DELETE', 'workflows/default/own');
+  expect((await here.windlass('delete', 'early', 'late')).code).toBe(0);
+  const deleted: string[] = [];
+  for await (const { type, object } of events)
+    if (type === 'DELETED' && deleted.push(object.metadata.name) === 3) break;
+  expect(deleted.sort()).toEqual(['early', 'late', 'own']);
+});
+
+test("the addresses of Argo's page lead to this one", async () => {
+  const { api, request } = await serving();
+  const { metadata } = await api('POST', 'workflows/a', workflow('job', [gate]));
+  for (const [path, location] of [
+    ['/workflows/a/job?tab=workflow', `/runs/${metadata.uid}`],
+    ['/workflows/a/gone', '/?namespace=a&search=gone'],
+    ['/workflows/a', '/?kind=Workflow&namespace=a'],
+    ['/workflow-templates/a/build', expect.stringMatching(/^\/submit\?kind=WorkflowTemplate.*name=build/)],
+    ['/cron-workflows/a/nightly', '/schedules'],
+  ])
+    expect((await request('GET', path)).headers.get('location'), path).toEqual(location);
 });

@@ -101,6 +101,8 @@ export interface Recorded {
   displayName: string;
   memo: MemoFact;
   containers: readonly { readonly name: string; readonly after?: readonly string[] }[];
+  /** Those that the workflow and the template give a pod. */
+  podLabels: readonly NamedValue[];
   parameters: readonly NamedValue[];
   labels: readonly NamedValue[];
   annotations: readonly NamedValue[];

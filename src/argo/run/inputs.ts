@@ -11,6 +11,8 @@ import type { Run } from './context.ts';
 import { Definitions, type Definition } from './definitions.ts';
 import { definitionOf, pointsAtAbsent } from './parameters.ts';
 
+const LONGEST_NOTED_RAW = 16_384;
+
 /** What a caller hands a template. With no `values`, that is the workflow's own arguments. */
 export interface Supply {
   readonly values: Partial<Values> | undefined;
@@ -76,12 +78,14 @@ export function bindArtifacts(scope: Scope, run: Run, template: Template, supply
     if (!artifact && !optional) throw notSupplied('artifact', name, supply);
     artifacts.set(name, artifact ? { ...artifact, archive: artifact.archive ?? archiveOf(input), optional } : null);
   }
-  scope.note(
-    'inputArtifacts',
-    [...artifacts.values()].filter((artifact) => artifact && artifact.location.kind !== 'raw'),
-  );
+  scope.note('inputArtifacts', [...artifacts.values()].filter(isWorthNoting));
   const all: Named<Artifact | null> = over(artifacts, own.inputs?.artifacts);
   return { ...own, inputs: { parameters: own.inputs?.parameters ?? NOTHING, artifacts: all } };
+}
+
+/** Raw data is its own location, so each node that notes it adds all of it to the journal. */
+function isWorthNoting(artifact: Artifact | null): boolean {
+  return artifact !== null && (artifact.location.kind !== 'raw' || artifact.location.data.length <= LONGEST_NOTED_RAW);
 }
 
 function notSupplied(noun: string, name: string, { span }: Supply): DiagnosticError {

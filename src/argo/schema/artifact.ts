@@ -57,9 +57,17 @@ const git = s.object(
   ['repo'],
 );
 
+/** Not an error, since the template that holds it may never run. */
+const url = s.like(s.text, (node, report, field) => {
+  const text = s.text(node, report, field);
+  if (text && /^(?!https?:)[a-z]+:\//i.test(text.value))
+    report.warning('invalid-value', text.span, 'this artifact will fail, as its URL is not http:// or https://');
+  return text;
+});
+
 const http = s.object(
   {
-    url: s.text,
+    url,
     headers: s.list(s.object({ name: s.text, value: s.text }, ['name', 'value'])),
     saveStreamViaFile: s.boolean,
     auth: s.object({
@@ -94,7 +102,7 @@ const locationFields = {
   azure: store('azure', s.object({ ...azureFields, blob: s.text })),
   git,
   http,
-  artifactory: s.object({ url: s.text, ...basicAuthFields }, ['url']),
+  artifactory: s.object({ url, ...basicAuthFields }, ['url']),
   raw: s.object({ data: s.scalarText }, ['data']),
   hdfs: refused(hdfs, NO_HDFS),
   plugin: unsupported(NO_PLUGINS),

@@ -21,6 +21,9 @@ export function artifactRoutes(): Hono<Env> {
       );
   }
   const files = '/artifact-files/:namespace/:by/:name/:node/:side/:artifact';
+  routes.post('/upload-artifacts/*', () => {
+    throw new Refusal('unsupported', 'artifacts can\'t be uploaded; create a Workflow with "arguments.artifacts"');
+  });
   return routes.on('GET', [files, `${files}/:path{.+}`], async (c: Call) => {
     const { by, name = '', side } = c.req.param();
     if (side !== 'inputs' && side !== 'outputs')
@@ -42,5 +45,7 @@ async function serve(c: Call, run: RunSummary, side: 'inputs' | 'outputs'): Prom
       : (record.outcome as NodeOutcome | undefined)?.result.outputs?.artifacts;
   const artifact = artifacts?.find((each) => each.name === name);
   if (!artifact) throw new Refusal('not-found', `node "${id}" has no artifact "${name}" among its ${side}`);
-  return download(c, await runs.artifact(run, artifact.location, path?.split('/')));
+  const content = await runs.artifact(run, artifact.location, path?.split('/'));
+  const isNameless = artifact.location.kind === 'raw' && content.kind === 'file';
+  return download(c, isNameless ? { ...content, name: artifact.name } : content);
 }

@@ -1,8 +1,9 @@
 import { errorMessage } from '../../system/index.ts';
-import type { LogChunk, RunSummary } from '../backend.ts';
+import type { LogChunk, OpenRun, RunSummary } from '../backend.ts';
 import { Refusal } from '../refusal.ts';
+import { matches, parseSelector, type Requirement } from '../selectors.ts';
 import { streamMessages } from './messages.ts';
-import { podNamesOf } from './nodes.ts';
+import { podLabelsOf, podNamesOf } from './nodes.ts';
 import { countOf, flagOf, timeOf, type Call } from './request.ts';
 
 /** Streams the lines of one pod or of all, as Kubernetes' log options choose them. Its limits count for each pod. */
@@ -10,7 +11,11 @@ export async function streamLogs(c: Call, summary: RunSummary, pod: string | und
   const { runs } = c.var.backend;
   const { isWanted, tailLines, limitBytes, follow, timestamps } = optionsOf(c);
   const grep = await grepOf(c.req.query('grep'));
+  const selector = parseSelector(c.req.query('selector'));
+  if (selector.length > 0 && summary.kind !== 'Workflow')
+    throw new Refusal('unsupported', `a ${summary.kind}'s logs can't be chosen by pods' labels; name a pod`);
   const run = await runs.open(summary);
+  const isSelected = selecting(run, selector);
   let names = podNamesOf(run);
   const keys = pod ? [...names].filter(([, known]) => known.includes(pod)).map(([key]) => key) : [];
   // A pod that hasn't started yet has no key, so its lines are picked out below.
@@ -29,6 +34,7 @@ export async function streamLogs(c: Call, summary: RunSummary, pod: string | und
       if (!names.has(key)) names = podNamesOf(run);
       const known = names.get(key);
       if (pod && !known?.includes(pod)) continue;
+      if (selector.length > 0 && !(await isSelected(key, signal))) continue;
       const prefix = timestamps ? `${new Date(at).toISOString()} ` : '';
       const origin = summary.kind === 'Workflow' ? { podName: known?.[0] } : { podName: known?.[0], container };
       yield trim
@@ -37,6 +43,21 @@ export async function streamLogs(c: Call, summary: RunSummary, pod: string | und
         .map((line) => ({ content: prefix + line, ...origin }));
     }
   });
+}
+
+/** Judges each pod once, so that a log isn't cut short when its pod's labels change as it ends. */
+function selecting(run: OpenRun, selector: readonly Requirement[]) {
+  const verdicts = new Map<string, boolean>();
+  return async (key: string, signal: AbortSignal): Promise<boolean> => {
+    while (!verdicts.has(key)) {
+      const node = run.history.nodes.get(key);
+      // A pod's lines may be read before the journal has its labels, which come before its containers.
+      if (node && (node.containers ?? node.pod ?? node.outcome))
+        verdicts.set(key, matches(selector, podLabelsOf(run, node)));
+      else if (!(await run.advance(signal))) return false;
+    }
+    return verdicts.get(key) === true;
+  };
 }
 
 /** Cuts off the start and the end of each pod's log. */
@@ -66,7 +87,6 @@ class Trimmer {
 }
 
 function optionsOf(c: Call) {
-  if (c.req.query('selector')) throw new Refusal('unsupported', "logs can't be chosen by pods' labels; name a pod");
   if (flagOf(c, 'logOptions.previous'))
     throw new Refusal('invalid', 'a container has no previous log; each attempt is a pod of its own');
   const container = c.req.query('logOptions.container');

@@ -42,6 +42,15 @@ function templateOf({ info }: Pick<GraphNode, 'info'>): string | undefined {
   return info?.templateRef?.template ?? info?.template;
 }
 
+/** The labels that a Workflow's pod has on a cluster. */
+export function podLabelsOf({ summary }: OpenRun, node: NodeRecord): Record<string, string> {
+  return {
+    'workflows.argoproj.io/workflow': summary.name,
+    'workflows.argoproj.io/completed': String(node.outcome !== undefined),
+    ...Object.fromEntries((recorded(node, 'podLabels') ?? []).map(({ name, value }) => [name, value])),
+  };
+}
+
 /** By the node's key. The first name is the pod's; a client may also use the second, which is the node's. */
 export function podNamesOf(run: OpenRun): Map<string, readonly [pod: string, node: string]> {
   const names = new Map<string, readonly [string, string]>();

@@ -8,6 +8,8 @@ import type { Summaries } from './states.ts';
 /** Changes are gathered for this long, so that a busy run costs a watcher little. */
 const GATHER_MS = 50;
 const PAGE = 200;
+/** Another process deletes a run without a trace, so to tell of that a watch keeps this many that have finished. */
+const MOST_FINISHED = 2000;
 
 /** A slow reader costs an entry for each run that changed, however often it did. */
 export async function* watchRuns(
@@ -26,12 +28,33 @@ export async function* watchRuns(
   );
   /** The unfinished runs that match, as the reader last heard of them. */
   const going = new Map<number, RunSummary>();
+  /** The latest of the others by uid, oldest first. */
+  const finished = new Map<string, RunSummary>();
+  let deletions = store.changes.deletions();
+
+  const remember = (run: RunSummary) => {
+    finished.set(run.uid, run);
+    const [oldest] = finished.keys();
+    if (oldest !== undefined && finished.size > MOST_FINISHED) finished.delete(oldest);
+  };
+
+  const vanished = (): RunSummary[] => {
+    const before = deletions;
+    deletions = store.changes.deletions();
+    const gone = deletions === before ? [] : [...finished.values()].filter(({ uid }) => !store.listing.withUid(uid));
+    for (const { uid } of gone) finished.delete(uid);
+    return gone;
+  };
+
+  const isWaiting = ({ uid }: RunSummary) => [...changed.values()].some((removed) => removed?.uid === uid);
 
   const changeOf = (id: number, removed: ListedRun | undefined): RunChange | undefined => {
     const [before, stored] = [going.get(id), store.listing.withId(id)];
     const run = stored && summaryIfWanted(summaries, stored, filter);
     if (run && run.finishedAt === undefined) going.set(id, run);
     else going.delete(id);
+    finished.delete((stored ?? removed)?.uid ?? '');
+    if (run?.finishedAt !== undefined) remember(run);
     const isNew = id > newest;
     if (run) newest = Math.max(newest, id);
     if (run) return { type: isNew ? 'added' : 'modified', run };
@@ -44,14 +67,19 @@ export async function* watchRuns(
       const run = summaryIfWanted(summaries, stored, filter);
       if (run) going.set(stored.id, run);
     }
-    for (let after: string | undefined, more = !onlyChanges; more && !signal.aborted; more = after !== undefined) {
+    const latest: RunSummary[] = [];
+    for (let after: string | undefined, more = true; more && !signal.aborted; more = after !== undefined) {
       const page = await search(store, summaries, filter, { limit: PAGE, after });
+      if (latest.length < MOST_FINISHED) latest.push(...page.items.filter((run) => run.finishedAt !== undefined));
+      if (onlyChanges) break;
       for (const run of page.items) yield { type: 'added', run };
       after = page.next;
     }
+    latest.splice(0).toReversed().forEach(remember);
     for (let checkedAt = Date.now(); !signal.aborted; await delay(GATHER_MS)) {
       if (failure) throw failure.error;
-      if (Date.now() - checkedAt > RECHECK_MS) {
+      const isDue = Date.now() - checkedAt > RECHECK_MS;
+      if (isDue) {
         checkedAt = Date.now();
         for (const [id, { uid, state }] of going) {
           if (summaries.isLive({ id, uid }) === (state === 'interrupted')) changed.set(id, changed.get(id));
@@ -63,6 +91,8 @@ export async function* watchRuns(
         const change = changeOf(id, removed);
         if (change) yield change;
       }
+      // A deletion that is waiting to be told would otherwise be told twice.
+      if (isDue) for (const run of vanished()) if (!isWaiting(run)) yield { type: 'deleted', run };
     }
   } finally {
     stopListening();

@@ -3,6 +3,7 @@ import { Hono } from 'hono';
 import type { Env } from '../context.ts';
 import { actionRoutes } from './actions.ts';
 import { fileRoutes } from './files.ts';
+import { linkRoutes } from './links.ts';
 import { runRoutes } from './runs.ts';
 import { submitRoutes } from './submit.ts';
 import { templateRoutes } from './templates.ts';
@@ -19,5 +20,5 @@ export function pageRoutes(): Hono<Env> {
     .route('/runs', actionRoutes())
     .route('/', templateRoutes())
     .route('/', submitRoutes());
-  return new Hono<Env>().route('/api/page', api).route('/', fileRoutes());
+  return new Hono<Env>().route('/api/page', api).route('/', linkRoutes()).route('/', fileRoutes());
 }

@@ -16,9 +16,8 @@ const STAGING = { volume: 'windlass.staging', path: '/argo/staging' };
 const SCRIPT = 'script';
 
 export function planPod(activation: Activation, declared: DeclaredOutputs): PodPlan {
-  const { run, template, bindings, callerBindings } = activation;
-  // The workflow's own pod settings are filled in for each pod, and may read its inputs and the steps before it.
-  const common = { ...callerBindings, ...bindings, keepsUnresolved: run.workflow.document.keepsUnresolved };
+  const { run, template, bindings } = activation;
+  const common = commonBindingsOf(activation);
   const spec = podSpecOf(activation, common);
   const pod = factsOf(activation, spec, common);
   const resolve = resolverFor(bindings);
@@ -108,16 +107,28 @@ function planCluster({ template, bindings }: Activation, spec: PodSpec, common: 
   };
 }
 
-function factsOf({ run, template, name, bindings }: Activation, spec: PodSpec, common: Bindings): PodFacts {
+/** The workflow's own pod settings are filled in for each pod, and may read its inputs and the steps before it. */
+function commonBindingsOf({ run, bindings, callerBindings }: Activation): Bindings {
+  return { ...callerBindings, ...bindings, keepsUnresolved: run.workflow.document.keepsUnresolved };
+}
+
+/** What the workflow gives the pod, then what the template does, which wins. */
+export function writtenMetadata(activation: Activation, field: 'labels' | 'annotations'): [string, string][] {
+  const { run, template, bindings } = activation;
+  const entries = (map: ReadonlyMap<string, Text>, seen: Bindings) =>
+    [...map].map(([key, value]): [string, string] => [key, resolveString(value, seen)]);
+  const [common, own] = [run.workflow.spec.podMetadata?.[field], template.metadata?.[field]];
+  return [...(common ? entries(common, commonBindingsOf(activation)) : []), ...(own ? entries(own, bindings) : [])];
+}
+
+function factsOf(activation: Activation, spec: PodSpec, common: Bindings): PodFacts {
+  const { run, name, bindings } = activation;
   const { identity, workflow } = run;
   const id = idOf(name, identity);
-  const entries = (map: ReadonlyMap<string, Text> | undefined, seen: Bindings) =>
-    [...(map ?? [])].map(([key, value]): [string, string] => [key, resolveString(value, seen)]);
   const metadata = (field: 'labels' | 'annotations', own: Record<string, string>) =>
     new Map([
       ...Object.entries(own).map(([key, value]): [string, string] => [`workflows.argoproj.io/${key}`, value]),
-      ...entries(workflow.spec.podMetadata?.[field], common),
-      ...entries(template.metadata?.[field], bindings),
+      ...writtenMetadata(activation, field),
     ]);
   return {
     name: bindings.pod ?? id,

@@ -9,7 +9,7 @@ import type { Activation } from '../context.ts';
 import { whyEnding } from '../draining.ts';
 import { collectOutputs, declareOutputs } from '../pod/outputs.ts';
 import { pathsOf } from '../pod/paths.ts';
-import { planPod } from '../pod/plan.ts';
+import { planPod, writtenMetadata } from '../pod/plan.ts';
 
 export async function runPodTemplate(scope: Scope, bound: Activation): Promise<NodeOutcome> {
   const activation = { ...bound, bindings: { ...bound.bindings, paths: pathsOf(bound) } };
@@ -20,6 +20,8 @@ export async function runPodTemplate(scope: Scope, bound: Activation): Promise<N
       'containers',
       plan.containers.map(({ name, after }) => ({ name, after })),
     );
+  const labels = writtenMetadata(activation, 'labels').map(([name, value]) => ({ name, value }));
+  if (labels.length > 0) scope.note('podLabels', labels);
   const { run, release } = activation;
   // The workflow's limit binds the pod and not its node, which could otherwise keep a place while it waits for a lock.
   const pod = await scope.runPod(plan, {
