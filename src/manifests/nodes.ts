@@ -42,7 +42,7 @@ export function toJson(node: Node): Json;
 export function toJson(node: Node): Json {
   switch (node.kind) {
     case 'mapping':
-      return Object.fromEntries([...node.entries].map(([key, entry]) => [key, toJson(entry.value)]));
+      return objectOf(node);
     case 'sequence':
       return node.items.map((item) => toJson(item));
     case 'string':
@@ -54,4 +54,20 @@ export function toJson(node: Node): Json {
     case 'null':
       return null;
   }
+}
+
+/** Several times faster than `Object.fromEntries`, and every run's spec comes through here. */
+function objectOf({ entries }: Mapping): JsonObject {
+  const object: Record<string, Json> = {};
+  entries.forEach(({ value }, key) => {
+    if (key !== '__proto__') object[key] = toJson(value);
+    else
+      Object.defineProperty(object, key, {
+        value: toJson(value),
+        enumerable: true,
+        writable: true,
+        configurable: true,
+      });
+  });
+  return object;
 }

@@ -15,10 +15,13 @@ const NOT_INHERITED = /^(?:(?:kubectl\.kubernetes\.io|(?:results|chains)\.tekton
 /** Later layers win. */
 function layered(...layers: readonly (Layer | undefined)[]): Metadata {
   const merged = (field: keyof Layer) => {
-    const entries = layers.flatMap((layer) => [...(layer?.[field] ?? [])]);
-    return new Map(
-      entries.flatMap(([key, value]) => (value === undefined || NOT_INHERITED.test(key) ? [] : [[key, String(value)]])),
-    );
+    const all = new Map<string, string>();
+    for (const layer of layers) {
+      for (const [key, value] of layer?.[field] ?? []) {
+        if (value !== undefined && !NOT_INHERITED.test(key)) all.set(key, String(value));
+      }
+    }
+    return all;
   };
   return { labels: merged('labels'), annotations: merged('annotations') };
 }
