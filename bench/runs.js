@@ -32,7 +32,7 @@ export default async function* runs() {
 
   const [node, one, ten] = medians(15, BARE_NODE, run('tekton chain 1'), run('tekton chain 10'));
   yield row('`tekton chain 1`', one, '`node -e 0`', node);
-  yield row('`tekton chain 10`', ten, '`node -e 0`', node, 15);
+  yield row('`tekton chain 10`', ten, '`node -e 0`', node, 10);
 
   const [serial, hundred, thousand] = medians(3, bareContainers(100, 1), run('argo chain 100'), run('argo chain 1000'));
   yield row('`argo chain 100`', hundred, '100 bare containers in turn', serial);
