@@ -61,10 +61,10 @@ describe('a disk', () => {
       context,
       here,
       `mount -t tmpfs -o size=2m tmpfs ../home
-      mount -o remount,ro ../home; ${RUN}
-      mount -o remount,rw ../home; ${RUN} >/dev/null 2>&1
-      mount -o remount,ro ../home; ${RUN}
-      mount -o remount,rw ../home; cat /dev/zero > ../home/ballast 2>/dev/null; ${RUN}
+      mount -o remount,bind,ro ../home; ${RUN}
+      mount -o remount,bind,rw ../home; ${RUN} >/dev/null 2>&1
+      mount -o remount,bind,ro ../home; ${RUN}
+      mount -o remount,bind,rw ../home; cat /dev/zero > ../home/ballast 2>/dev/null; ${RUN}
       rm ../home/ballast; windlass list`,
     );
     expect(said.split(/status \d+\n/)).toEqual([

@@ -194,6 +194,7 @@ test('suspend, resume, set, stop and terminate', async () => {
   expect((await api('PUT', `${approved}/suspend`, {})).spec.suspend).toBe(true);
   expect((await api('PUT', `${approved}/resume`, {})).spec.suspend).toBeUndefined();
   expect(await logs(`${approved}/log?logOptions.follow=true`)).toEqual(['yes', 'bye']);
+  await finished(approved);
   expect((await attempt('PUT', `${approved}/stop`, {})).message).toContain('already finished');
 
   const denied = await start('denied');
