@@ -52,6 +52,7 @@ export async function runContainer(
   const { state, exitCode } = exit;
   const ended = { name, label, role, state, exitCode, startedAt, finishedAt: Date.now() };
   writeExitCode(container, exitCode, live);
+  if (endedWell(container, ended) && (container.outputs ?? container.artifacts)) await supervision.othersEnded?.();
 
   // What a stopped container left is still saved, unless the user can't wait.
   const signal = supervision.stop.aborted ? live.attempt.hurry : supervision.stop;

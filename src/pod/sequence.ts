@@ -86,10 +86,15 @@ async function runMainContainers(live: SequencedPod, progress: PodProgress): Pro
     for (const name of names) dependants.get(name)?.push(container);
   }
   let allWell = true;
+  const crew = new Crew();
   const visit = async (container: ContainerPlan): Promise<void> => {
     waitingFor.delete(container);
+    crew.join(container);
+    const isAwaited = daemon === true || (dependants.get(container.name) ?? []).length > 0;
+    const othersEnded = isAwaited ? undefined : () => crew.outlast(container);
     const onReady = markReady && ((): void => markReady(container));
-    if (!(await takeTurn(container, 'main', live, progress, onReady))) {
+    if (!(await takeTurn(container, 'main', live, progress, { onReady, othersEnded }))) {
+      crew.leave(container);
       allWell = false;
       // A daemon that can't get ready any more would keep its clients waiting for ever.
       if (progress.unready.size > 0) progress.halt({ outcome: 'failed' });
@@ -100,7 +105,9 @@ async function runMainContainers(live: SequencedPod, progress: PodProgress): Pro
       const names = waitingFor.get(dependant);
       return names?.delete(container.name) && names.size === 0;
     });
-    await Promise.all(released.map(visit));
+    const visits = released.map(visit);
+    crew.leave(container);
+    await Promise.all(visits);
   };
   await Promise.all(containers.filter(({ after }) => !after?.length).map(visit));
 
@@ -111,20 +118,43 @@ async function runMainContainers(live: SequencedPod, progress: PodProgress): Pro
   else progress.decide({ outcome: 'succeeded' });
 }
 
+/** The main containers that are at work. */
+class Crew {
+  readonly #working = new Set<ContainerPlan>();
+  readonly #waiting: (() => void)[] = [];
+
+  join(container: ContainerPlan): void {
+    this.#working.add(container);
+  }
+
+  leave(container: ContainerPlan): void {
+    this.#working.delete(container);
+    if (this.#working.size === 0) for (const wake of this.#waiting.splice(0)) wake();
+  }
+
+  /** Leaves, and resolves when all the others have. */
+  outlast(container: ContainerPlan): Promise<void> {
+    return new Promise((resolve) => {
+      this.#waiting.push(resolve);
+      this.leave(container);
+    });
+  }
+}
+
 /** Runs an init or main container, unless it ended under an earlier engine. Gives whether those after it may start. */
 async function takeTurn(
   container: ContainerPlan,
   role: 'init' | 'main',
   live: SequencedPod,
   progress: PodProgress,
-  onReady?: () => void,
+  hooks: Pick<Supervision, 'onReady' | 'othersEnded'> = {},
 ): Promise<boolean> {
   const adopted = progress.ended.get(container.name);
   if (adopted) return judge(container, adopted, progress);
   if (progress.stop.aborted) return false;
   const { gracePeriodMs: graceMs = live.plan.daemon ? SERVER_GRACE_MS : GRACE_MS } = live.plan;
   try {
-    const { result, fault } = await live.run(container, role, { stop: progress.stop, graceMs, onReady });
+    const { result, fault } = await live.run(container, role, { stop: progress.stop, graceMs, ...hooks });
     progress.ended.set(container.name, result);
     if (fault) throw fault;
     const well = judge(container, result, progress);

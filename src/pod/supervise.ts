@@ -6,6 +6,8 @@ import type { Container } from './runtime.ts';
 
 /** How a container is told to stop, and who waits for it to be ready. */
 export interface Supervision {
+  /** Awaited before its outputs are read, which the containers beside it may still be writing. */
+  readonly othersEnded?: () => Promise<void>;
   readonly stop: AbortSignal;
   readonly graceMs: number;
   readonly onReady?: () => void;
