@@ -1,5 +1,5 @@
 import { onAbort, pause } from '../system/index.ts';
-import { actOut } from './acting.ts';
+import { actOut, type Act } from './acting.ts';
 import { collect } from './collect.ts';
 import { plainView, prepareContainer } from './container-spec.ts';
 import { isGuarded } from './guards.ts';
@@ -36,11 +36,7 @@ export async function runContainer(
   const act = attempt.script?.acts.get(name);
   if (act && attempt.script) {
     const result = await actOut(container, role, { act, clock: attempt.script.clock, attempt }, supervision);
-    writeExitCode(container, result.exitCode ?? 0, live);
-    for (const { name: output, ...file } of result.state === 'exited' ? (live.plan.outputs ?? []) : []) {
-      const value = act.podOutputs?.get(output);
-      if (value !== undefined) live.volumes.place(file, value);
-    }
+    leaveWhatWasActed(container, act, result, live);
     return { result };
   }
   const spec = await prepareContainer(container, live);
@@ -61,6 +57,14 @@ export async function runContainer(
   if (!endedWell(container, result)) await keepChanges(running, result, live);
   // A container that failed has a better explanation for its missing outputs than their being missing.
   return { result, fault: exit.fault ?? (endedWell(container, result) ? fault : undefined) };
+}
+
+function leaveWhatWasActed(container: ContainerPlan, act: Act, result: ContainerResult, live: LivePod): void {
+  writeExitCode(container, result.exitCode ?? 0, live);
+  for (const { name, ...file } of result.state === 'exited' ? (live.plan.outputs ?? []) : []) {
+    const value = act.podOutputs?.get(name);
+    if (value !== undefined) live.volumes.place(file, value);
+  }
 }
 
 async function keepChanges(running: Container, { name, role }: ContainerResult, live: LivePod): Promise<void> {
