@@ -1,6 +1,7 @@
 // The shim is busybox's shell, reading its script from a pipe as the agent writes it. This is what the agent writes.
 import type { ContainerSpec, PrivateFile } from '../pod/index.ts';
 import { COPY } from '../runtimes/kubernetes/scripts.ts';
+import { shellQuoted as quoted } from '../text/index.ts';
 
 /** Paths as the shim's container has them. */
 export interface ShimPlace {
@@ -14,10 +15,6 @@ export type Launch = Pick<ContainerSpec, 'argv' | 'env' | 'workingDir'>;
 const isExportable = (name: string): boolean =>
   /^[A-Za-z_]\w*$/.test(name) &&
   !/^(_|_wl_.*|IFS|OPTIND|PPID|RANDOM|LINENO|SHLVL|OLDPWD|FUNCNAME|EPOCH\w+)$/.test(name);
-
-function quoted(text: string): string {
-  return `'${text.replaceAll("'", `'\\''`)}'`;
-}
 
 /**
  * Reports go to descriptor 4. Two processes copy what the agent has masked to the container's log. A second shell takes

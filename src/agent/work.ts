@@ -1,7 +1,5 @@
 import { writeFileSync } from 'node:fs';
-import { LineBuffer } from '../engine/line-buffer.ts';
-import { Masker } from '../engine/masker.ts';
-import { createDriver } from '../pod/index.ts';
+import { createDriver, LineBuffer, Masker } from '../pod/index.ts';
 import type {
   ConfigSource,
   ContainerPlan,

@@ -1,15 +1,13 @@
 import type { PullProgress } from '../images/index.ts';
 import { execute, Limiter, systemClock, type History, type RunSetup, type Signal } from '../kernel/index.ts';
-import type { ArtifactStore, ContainerResult } from '../pod/index.ts';
+import { LineBuffer, type ArtifactStore, type ContainerResult, type Masker } from '../pod/index.ts';
 import { LogWriter, type LogOrigin, type SignalWatch, type Store } from '../store/index.ts';
 import { removeTree } from '../system/index.ts';
 import type { ClaimedRun } from './claims.ts';
 import { confined } from './confinement.ts';
 import { Halted } from './errors.ts';
 import { trimKept } from './kept.ts';
-import { LineBuffer } from './line-buffer.ts';
 import { lingeringIn } from './lingering.ts';
-import type { Masker } from './masker.ts';
 import { maskerOf } from './masking.ts';
 import { offeringShells, type OpenShell } from './shell.ts';
 import { openSite } from './sites/index.ts';

@@ -1,6 +1,14 @@
 import { recallPlan, type History, type NodeRecord } from '../kernel/index.ts';
 import type { Report } from '../manifests/index.ts';
-import { PlanError, type ContainerResult, type PodDriver, type PodPlan, type ShellRequest } from '../pod/index.ts';
+import {
+  LineBuffer,
+  PlanError,
+  type ContainerResult,
+  type Masker,
+  type PodDriver,
+  type PodPlan,
+  type ShellRequest,
+} from '../pod/index.ts';
 import { removeRemains } from '../runtimes/index.ts';
 import type { Store, StoredRun } from '../store/index.ts';
 import { removeTree } from '../system/index.ts';
@@ -8,8 +16,6 @@ import { claim, requireWorkspaces } from './claims.ts';
 import type { RunListener } from './drive.ts';
 import { UsageError } from './errors.ts';
 import { restoreRun, type MachineSettings, type SecretSources } from './launch.ts';
-import { LineBuffer } from './line-buffer.ts';
-import type { Masker } from './masker.ts';
 import { maskerOf } from './masking.ts';
 import { versionOf } from './retry-decision.ts';
 import { chooseSite, openSite } from './sites/index.ts';

@@ -1,11 +1,11 @@
 // Finds functions by the names that expressions call them by.
+import { nearest } from '../text/index.ts';
 import { argoFunctions, builtinFunctions, loops } from './builtins/index.ts';
 import type { Loop } from './builtins/loops.ts';
-import { ValueError } from './errors.ts';
+import { guessHint, ValueError } from './errors.ts';
 import type { FunctionDefinition } from './function.ts';
 import { jsonpathFunctions } from './jsonpath/index.ts';
 import { sprigFunctions } from './sprig/index.ts';
-import { closest, didYouMean } from './suggest.ts';
 import { stringOf, type Node } from './syntax/tree.ts';
 
 const byName = <T extends { name: string }>(items: readonly T[]) => new Map(items.map((item) => [item.name, item]));
@@ -66,10 +66,10 @@ export function unknownFunction(name: string, inSprig: boolean): ValueError {
   const plain = [...BUILTINS.keys(), ...ADDITIONS.keys(), ...LOOPS.keys()];
   const prefixed = (guess: string | undefined) => guess && `sprig.${guess}`;
   const exact = inSprig ? plain.find((other) => other === name) : prefixed(SPRIG.get(name)?.name);
-  const near = [closest(name, plain), prefixed(closest(name, SPRIG.keys()))];
+  const near = [nearest(name, plain), prefixed(nearest(name, SPRIG.keys()))];
   const guess = exact ?? (inSprig ? near.toReversed() : near).find((candidate) => candidate !== undefined);
   return new ValueError(
     `there is no function ${inSprig ? 'sprig.' : ''}${name}`,
-    ELSEWHERE.get(name) ?? didYouMean(guess),
+    ELSEWHERE.get(name) ?? guessHint(guess),
   );
 }

@@ -1,7 +1,7 @@
 // The `depends` field of a DAG task: `build && (test.Succeeded || !lint.Failed)`.
-import { ExpressionError, type Span } from './errors.ts';
+import { nearest } from '../text/index.ts';
+import { ExpressionError, guessHint, type Span } from './errors.ts';
 import { MAX_NESTING } from './limits.ts';
-import { closest, didYouMean } from './suggest.ts';
 
 const RESULTS = [
   'Succeeded',
@@ -122,6 +122,6 @@ function readTerm({ text, start, end }: Span & { text: string }): Term {
   throw new ExpressionError(
     { start: start + task.length + 1, end },
     `"${name}" is not a task result`,
-    didYouMean(closest(name, RESULTS)) ?? `use one of ${RESULTS.join(', ')}`,
+    guessHint(nearest(name, RESULTS)) ?? `use one of ${RESULTS.join(', ')}`,
   );
 }

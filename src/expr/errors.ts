@@ -63,3 +63,7 @@ export function problem(severity: Problem['severity'], span: Span, message: stri
 
 export const isStackOverflow = (error: unknown): boolean =>
   error instanceof RangeError && error.message.includes('call stack');
+
+export function guessHint(guess: string | undefined): string | undefined {
+  return guess === undefined ? undefined : `did you mean ${guess}?`;
+}

@@ -1,5 +1,6 @@
 // Owns the expr language, with sprig and the other functions that Argo adds. It knows nothing of workflows.
-// It is heavy, so load it with `import()`. errors.ts, variables.ts, depends.ts and when/ are light and stand alone.
+// It is heavy, so load it with `import()`.
+// These are light, and stand alone: errors.ts, variables.ts, depends.ts, when/ and go/zone-offsets.ts.
 import { remember } from './cache.ts';
 import { Expression } from './expression.ts';
 

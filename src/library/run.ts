@@ -4,6 +4,7 @@ import { prepareRequest } from '../engine/request.ts';
 import { Report } from '../manifests/index.ts';
 import type { Store } from '../store/index.ts';
 import { onAbort } from '../system/index.ts';
+import { counted } from '../text/index.ts';
 import { Finding, InvalidInput } from './findings.ts';
 import { reportOn, type Project } from './load.ts';
 import { diagnosticsToTell } from './verdict.ts';
@@ -59,7 +60,7 @@ export async function run(project: Project, options: RunOptions = {}): Promise<R
     for (const [index, prepared] of runs.entries()) {
       if (options.signal?.aborted) {
         const left = runs.length - index;
-        options.onWarning?.(`${left} later run${left === 1 ? '' : 's'} never started; --name starts one alone`);
+        options.onWarning?.(`${counted(left, 'later run')} never started; --name starts one alone`);
         break;
       }
       const claimed = await claimNewRun(store, prepared, settings, project.read.envFiles);

@@ -10,7 +10,7 @@ export { isScalar, nodeAt, toJson, type Json, type JsonObject, type Mapping, typ
 export { decodeSpec, metadataSchema, readResources, TEST_FILE, type Resource } from './resource.ts';
 export * as s from './schema.ts';
 export { placeOf, Source, spanNamed, type Span } from './source.ts';
-export { didYouMean, nearest } from './suggest.ts';
+export { didYouMean, nearest } from '../text/index.ts';
 export { suppressionsIn, withoutSuppressed } from './suppressions.ts';
 export { Text } from './text.ts';
 export { parseDocuments } from './yaml.ts';

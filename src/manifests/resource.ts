@@ -1,8 +1,8 @@
+import { nearest } from '../text/index.ts';
 import type { Report } from './diagnostics.ts';
 import { nodeAt, type Mapping, type Node } from './nodes.ts';
 import * as s from './schema.ts';
 import type { Source } from './source.ts';
-import { nearest } from './suggest.ts';
 import type { Text } from './text.ts';
 import { parseDocuments } from './yaml.ts';
 

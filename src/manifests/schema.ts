@@ -1,9 +1,9 @@
 // Schemas turn nodes into typed values whose strings keep their spans. They report every fault and recover
 // where they can, so that later checks still run and one slip doesn't cause a cascade.
+import { didYouMean, nearest } from '../text/index.ts';
 import { ORIGIN, spanOf, type Located } from './decoded.ts';
 import type { Report } from './diagnostics.ts';
 import { isScalar, type Node } from './nodes.ts';
-import { didYouMean, nearest } from './suggest.ts';
 import { Text } from './text.ts';
 
 /** Gives undefined after reporting why. `field` names the value in messages. */

@@ -16,6 +16,8 @@ export {
   withoutRedundantTag,
   type ImageReference,
 } from './image-reference.ts';
+export { LineBuffer } from './line-buffer.ts';
+export { Masker } from './masker.ts';
 export type * from './plan.ts';
 export { PodProgress } from './progress.ts';
 export { loginsFor, pullSecretLogins, readAuths, type RegistryLogin } from './registry-logins.ts';

@@ -2,8 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { at, configOf, podOf, shell, testDriver, testFolder } from '../../test/support/pods.ts';
-import { LineBuffer } from '../engine/line-buffer.ts';
-import { Masker } from '../engine/masker.ts';
+import { LineBuffer } from './line-buffer.ts';
+import { Masker } from './masker.ts';
 import { removeTree } from '../system/files.ts';
 import type { ArtifactInput, ContainerPlan, Mount, PodPlan, Volume } from './index.ts';
 

@@ -1,3 +1,4 @@
+import { counted } from '../../text/index.ts';
 import { graphOf } from '../model/task-graph.ts';
 import type { Call, Template } from '../schema/template.ts';
 
@@ -26,7 +27,7 @@ export function orderedCalls({ steps = [], dag }: Template): (readonly [Call, Af
 }
 
 export function loopOf({ withItems, withParam, withSequence }: Call): string | undefined {
-  if (withItems) return `each of ${withItems.length} item${withItems.length === 1 ? '' : 's'}`;
+  if (withItems) return `each of ${counted(withItems.length, 'item')}`;
   if (withParam) return `each item of ${withParam.value}`;
   if (!withSequence) return undefined;
   const { start, end, count } = withSequence;

@@ -1,4 +1,5 @@
 import { parseDuration } from '../../dialect/index.ts';
+import { zoneOffsets } from '../../expr/go/zone-offsets.ts';
 import { DAY_MS, MINUTE_MS, parsePattern, ScheduleError, type Pattern } from './pattern.ts';
 
 /** When a CronWorkflow is due. A time of day that spring skips doesn't come, and one that autumn repeats comes twice. */
@@ -40,18 +41,8 @@ export function parseSchedule(written: string, timezone = 'Local'): Schedule {
 
 /** Undefined if there is no such zone. */
 export function offsetsOf(zone: string): Offsets | undefined {
-  try {
-    const format = new Intl.DateTimeFormat('en', {
-      timeZone: zone === 'Local' ? undefined : zone,
-      timeZoneName: 'longOffset',
-    });
-    return (time) => {
-      const [, sign, hours = 0, minutes = 0] = /GMT([+-])(\d+):(\d+)/.exec(format.format(time)) ?? [];
-      return (sign === '-' ? -1 : 1) * (Number(hours) * 60 + Number(minutes)) * MINUTE_MS;
-    };
-  } catch {
-    return undefined;
-  }
+  const secondsAt = zoneOffsets(zone === 'Local' ? undefined : zone);
+  return secondsAt && ((time) => Math.trunc(secondsAt(time) / 60) * MINUTE_MS);
 }
 
 function every(duration: string): Schedule {

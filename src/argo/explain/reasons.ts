@@ -11,6 +11,7 @@ import type { Reason, Trace } from '../../dialect/explanation.ts';
 import { hasStarted } from '../../dialect/inquiry.ts';
 import { hasFailed, holdsLocks, type NodeRecord } from '../../kernel/index.ts';
 import { spanOf } from '../../manifests/index.ts';
+import { counted } from '../../text/index.ts';
 import { phaseOf, recorded, type NodeOutcome } from '../model/journal.ts';
 import { graphOf } from '../model/task-graph.ts';
 import { resolveString } from '../references/resolve.ts';
@@ -113,7 +114,7 @@ function loopReasons(stage: Stage, stages: Stages, tracer: Tracer): Reason[] {
   const isEmpty = endOf(node)?.result.empty === true;
   if (!call || !field || !hasStarted(node) || !(isLoop(node) || isEmpty)) return [];
   const count = stages.itemsOf(node)?.count ?? node.children.length;
-  const text = isEmpty ? `its ${field} has no items` : `its ${field} has ${count} item${count === 1 ? '' : 's'}`;
+  const text = isEmpty ? `its ${field} has no items` : `its ${field} has ${counted(count, 'item')}`;
   return [
     {
       kind: 'items',
@@ -211,7 +212,7 @@ function retryReasons({ node, callee }: Stage): Reason[] {
     hasFailed(node) && node.outcome?.message !== node.children.at(-1)?.outcome?.message
       ? `: ${node.outcome?.message}`
       : '';
-  const text = `it had ${node.children.length} attempt${node.children.length === 1 ? '' : 's'}${why}`;
+  const text = `it had ${counted(node.children.length, 'attempt')}${why}`;
   return [{ kind: 'retry', text, place: strategy && placeAt(spanOf(strategy)), node: linkTo(first) }];
 }
 

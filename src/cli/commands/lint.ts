@@ -3,11 +3,12 @@ import { DIALECTS } from '../../engine/dialects.ts';
 import { check, type CheckOptions } from '../../library/check.ts';
 import type { Finding } from '../../library/findings.ts';
 import { load } from '../../library/load.ts';
+import { counted } from '../../text/index.ts';
 import { EXIT } from '../exit-status.ts';
 import { whileFetching } from '../fetching.ts';
 import type { SecretOptions } from '../options.ts';
 import { printData } from '../terminal/data.ts';
-import { counted, printDiagnostics } from '../terminal/diagnostics.ts';
+import { printDiagnostics } from '../terminal/diagnostics.ts';
 
 interface LintOptions extends CheckOptions, SecretOptions {
   readonly output?: 'text' | 'json' | 'sarif' | 'github';

@@ -4,8 +4,8 @@ import { pruneImages } from '../../images/index.ts';
 import { printable } from '../../manifests/index.ts';
 import { pruneDefinitions } from '../../resolvers/index.ts';
 import { cacheFolder, type Store } from '../../store/index.ts';
+import { counted } from '../../text/index.ts';
 import { EXIT } from '../exit-status.ts';
-import { counted } from '../terminal/diagnostics.ts';
 
 interface PruneOptions {
   readonly olderThan: string;

@@ -3,8 +3,9 @@ import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { readInputs, Report, spanNamed, STANDARD_INPUT } from '../../manifests/index.ts';
 import { errorMessage } from '../../system/index.ts';
 import { upgradeSource } from '../../tekton/upgrade/index.ts';
+import { counted } from '../../text/index.ts';
 import { EXIT } from '../exit-status.ts';
-import { counted, printDiagnostics } from '../terminal/diagnostics.ts';
+import { printDiagnostics } from '../terminal/diagnostics.ts';
 
 export async function upgrade(paths: string[], options: { readonly write?: boolean }): Promise<number> {
   const report = new Report();

@@ -1,4 +1,5 @@
 import { formatDiagnostic, type Diagnostic, type Report } from '../../manifests/index.ts';
+import { counted } from '../../text/index.ts';
 import { painterFor } from './paint.ts';
 
 export const DIAGNOSTIC_STYLES = {
@@ -24,10 +25,6 @@ export function printDiagnostics(
     }),
   );
   if (texts.length > 0) stream.write(`${texts.join('\n')}\n`);
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** Prints a command's diagnostics, and says whether they allow anything to run. */

@@ -2,10 +2,10 @@ import { shortName } from '../../dialect/node-paths.ts';
 import { hasFailed, type History, type NodeRecord } from '../../kernel/index.ts';
 import { printable } from '../../manifests/index.ts';
 import { readLog, type Store, type StoredRun } from '../../store/index.ts';
+import { asShellWord } from '../../text/index.ts';
 import { pathOf, taskPathOf } from '../node-names.ts';
 import { formatElapsed } from './elapsed.ts';
 import { painterFor } from './paint.ts';
-import { asShellWord } from './shell-word.ts';
 import { forTerminal } from './step-output.ts';
 
 const MOST_CULPRITS = 5;

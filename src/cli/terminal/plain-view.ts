@@ -2,11 +2,11 @@ import { suspendedForMs } from '../../dialect/outline.ts';
 import type { RunListener } from '../../engine/index.ts';
 import type { History, JournalEvent } from '../../kernel/index.ts';
 import { printable } from '../../manifests/index.ts';
+import { asShellWord } from '../../text/index.ts';
 import { pathOf } from '../node-names.ts';
 import { formatElapsed } from './elapsed.ts';
 import { MARKS, remarkOn } from './node-state.ts';
 import { Pulls } from './pulls.ts';
-import { asShellWord } from './shell-word.ts';
 import { labellerFor, writeOut } from './step-output.ts';
 
 /** How a run in the foreground is shown. */

@@ -1,8 +1,8 @@
 import type { OpenShell } from '../../engine/index.ts';
 import { printable } from '../../manifests/index.ts';
 import type { ContainerResult, ShellRequest } from '../../pod/index.ts';
+import { asShellWord } from '../../text/index.ts';
 import { EXIT } from '../exit-status.ts';
-import { asShellWord } from './shell-word.ts';
 
 const LONGEST_COMMAND = 2000;
 

@@ -1,6 +1,6 @@
+import { formatNanos } from '../../text/index.ts';
 import { checkDepth, checkTextLength, spendSteps } from '../limits.ts';
 import { Dict, Duration, Func, SizedInt, Time, type Value } from '../value.ts';
-import { formatDuration } from './duration.ts';
 import { formatFloat } from './numbers.ts';
 import { compareStrings } from './strings.ts';
 import { formatTime } from './time-format.ts';
@@ -24,7 +24,7 @@ function format(value: Value, depth: number): string {
   }
   if (value instanceof Uint8Array) return `[${value.join(' ')}]`;
   if (value instanceof SizedInt) return formatSizedInt(value);
-  if (value instanceof Duration) return formatDuration(value);
+  if (value instanceof Duration) return formatNanos(value.nanos);
   if (value instanceof Time) return formatTime(value, '2006-01-02 15:04:05.999999999 -0700 MST');
   return value instanceof Func ? `func ${value.name}` : value.format();
 }

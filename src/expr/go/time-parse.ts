@@ -1,6 +1,6 @@
+import { SECOND } from '../../text/index.ts';
 import { ValueError } from '../errors.ts';
 import { Time, type Zone } from '../value.ts';
-import { SECOND } from './duration.ts';
 import { excerpt } from './strings.ts';
 import { isFractionField, splitLayout } from './time-layout.ts';
 import { MONTHS, WEEKDAYS, civil, fromWallClock, unixSeconds, type WallClock } from './time.ts';

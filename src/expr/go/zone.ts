@@ -3,6 +3,7 @@ import { spendSteps } from '../limits.ts';
 import type { Zone } from '../value.ts';
 import { excerpt } from './strings.ts';
 import { abbreviate } from './zone-names.ts';
+import { zoneOffsets } from './zone-offsets.ts';
 
 export function fixedZone(name: string, offsetSeconds: number): Zone {
   const reading = { offsetSeconds, abbreviation: name };
@@ -41,16 +42,15 @@ const STEPS_PER_READING = 100;
 function findZone(name: string): Zone | undefined {
   const known = zones.get(name);
   if (known !== undefined || !DATABASE_NAME.test(name)) return known;
-  const offsets = zoneNamer(name, 'longOffset');
-  const names = zoneNamer(name, 'long');
+  const offsets = zoneOffsets(name);
+  const names = offsets && longNames(name);
   if (offsets === undefined || names === undefined) return undefined;
   const zone: Zone = {
     name,
     at(unixSeconds) {
       spendSteps(STEPS_PER_READING);
       const instant = Math.max(-LAST_SECOND_OF_DATES, Math.min(unixSeconds, LAST_SECOND_OF_DATES)) * 1000;
-      const [, sign, hours = 0, minutes = 0, seconds = 0] = /([+-])(\d+):(\d+)(?::(\d+))?/.exec(offsets(instant)) ?? [];
-      const offsetSeconds = (sign === '-' ? -1 : 1) * (Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds));
+      const offsetSeconds = offsets(instant);
       return { offsetSeconds, abbreviation: abbreviate(names(instant), offsetSeconds) };
     },
   };
@@ -58,14 +58,10 @@ function findZone(name: string): Zone | undefined {
   return zone;
 }
 
-function zoneNamer(timeZone: string, style: 'long' | 'longOffset'): ((instant: number) => string) | undefined {
-  try {
-    const format = new Intl.DateTimeFormat('en-US', { timeZone, timeZoneName: style });
-    const spelling = format.resolvedOptions().timeZone;
-    if (spelling !== timeZone && spelling.toLowerCase() === timeZone.toLowerCase()) return undefined;
-    return (instant) => format.formatToParts(instant).find((part) => part.type === 'timeZoneName')?.value ?? '';
-  } catch (error) {
-    if (error instanceof RangeError) return undefined;
-    throw error;
-  }
+/** Undefined for a name in the wrong case, which Intl takes and Go doesn't. */
+function longNames(timeZone: string): ((instant: number) => string) | undefined {
+  const format = new Intl.DateTimeFormat('en-US', { timeZone, timeZoneName: 'long' });
+  const spelling = format.resolvedOptions().timeZone;
+  if (spelling !== timeZone && spelling.toLowerCase() === timeZone.toLowerCase()) return undefined;
+  return (instant) => format.formatToParts(instant).find((part) => part.type === 'timeZoneName')?.value ?? '';
 }

@@ -1,8 +1,8 @@
 // Reads a variable. One that does not exist is an error, unless the expression guards against that.
+import { nearest } from '../../text/index.ts';
 import { ALL_VARIABLES, mayBeAbsent, type Access } from '../accesses.ts';
 import { isBuiltin } from '../catalog.ts';
 import { MissingNameError, spellPath, type Span } from '../errors.ts';
-import { closest, didYouMean } from '../suggest.ts';
 import { stringOf, type Node } from '../syntax/tree.ts';
 import { childName } from '../variables.ts';
 import type { Compiled, Frame } from './frame.ts';
@@ -62,8 +62,8 @@ function hintFor(scope: Scope, parent: Branch, path: string[], key: string): str
     return `names split at every dot: write ${spellPath([...path, ...key.split('.')])}`;
   }
   if (path.length === 0 && isBuiltin(key)) return `${key} is a function: write ${key}(…)`;
-  const guess = closest(key, scope.children(parent));
-  if (guess !== undefined) return didYouMean(spellPath([...path, guess]));
+  const guess = nearest(key, scope.children(parent));
+  if (guess !== undefined) return `did you mean ${spellPath([...path, guess])}?`;
   return path.length === 0
     ? `if it is meant as text, quote it: '${key}'`
     : 'if it may be absent, give a default with ??';

@@ -1,5 +1,6 @@
 // The methods of Go's times and durations.
-import { ValueError } from '../errors.ts';
+import { HOUR, MICROSECOND, MILLISECOND, MINUTE, nearest, SECOND } from '../../text/index.ts';
+import { guessHint, ValueError } from '../errors.ts';
 import {
   arityFault,
   method,
@@ -8,13 +9,11 @@ import {
   type Parameter,
   type ParameterText,
 } from '../function.ts';
-import { HOUR, MICROSECOND, MILLISECOND, MINUTE, SECOND } from '../go/duration.ts';
 import { formatValue } from '../go/format.ts';
 import { excerpt } from '../go/strings.ts';
 import { formatTime } from '../go/time-format.ts';
 import { ZERO_TIME, civil, floorDivide, fromWallClock, unixSeconds, type Civil } from '../go/time.ts';
 import { LOCAL, UTC } from '../go/zone.ts';
-import { closest, didYouMean } from '../suggest.ts';
 import { Dict, Duration, Func, SizedInt, Struct, Time, int64, typeNameOf } from '../value.ts';
 import type { Value, Zone } from '../value.ts';
 import { between, later } from './arithmetic.ts';
@@ -179,7 +178,7 @@ export function boundMethod(receiver: Value, name: string): Func | undefined {
 }
 
 export function unknownMember(type: string, name: string): ValueError {
-  let hint = didYouMean(closest(name, METHODS.get(type)?.keys() ?? []));
+  let hint = guessHint(nearest(name, METHODS.get(type)?.keys() ?? []));
   if (type === 'string')
     hint = 'if the string holds JSON, read it with fromJSON(…); functions are called as upper(text)';
   if (name === 'length' || name === 'size') hint = 'write len(…)';

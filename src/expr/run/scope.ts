@@ -1,5 +1,5 @@
 // The host's flat variables, seen as nested maps that are built only if an expression uses one whole.
-import { MILLISECOND } from '../go/duration.ts';
+import { MILLISECOND } from '../../text/index.ts';
 import { formatValue } from '../go/format.ts';
 import { readJson } from '../go/json-read.ts';
 import { writeJson } from '../go/json-write.ts';

@@ -1,7 +1,8 @@
+import { formatNanos, HOUR, MINUTE, SECOND } from '../../text/index.ts';
 import { defineFunction } from '../function.ts';
-import { HOUR, MINUTE, SECOND, formatDuration, parseDuration } from '../go/duration.ts';
+import { parseDuration } from '../go/duration.ts';
 import { now } from '../go/time.ts';
-import { Duration, SizedInt, Time, type Value } from '../value.ts';
+import { SizedInt, Time, type Value } from '../value.ts';
 import { orElse } from './aliases.ts';
 import { parseOrClamp } from './conversions.ts';
 import { toTime } from './dates.ts';
@@ -36,7 +37,7 @@ export const durationFunctions = [
     impure: true,
     run(time) {
       const halves = nanosSince(toTime(time)) / (SECOND / 2n);
-      return formatDuration(new Duration(clamp((halves / 2n + (halves % 2n)) * SECOND)));
+      return formatNanos(clamp((halves / 2n + (halves % 2n)) * SECOND));
     },
   }),
   defineFunction({
@@ -47,7 +48,7 @@ export const durationFunctions = [
     example: ["sprig.duration('95')", '1m35s'],
     run(seconds) {
       const count = typeof seconds === 'string' ? parseOrClamp(seconds) : int64OrZero(seconds);
-      return formatDuration(new Duration(count * SECOND));
+      return formatNanos(count * SECOND);
     },
   }),
   defineFunction({

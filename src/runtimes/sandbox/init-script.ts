@@ -1,5 +1,6 @@
 import { PlanError } from '../../pod/index.ts';
 import { findTool, requireTool } from '../../system/index.ts';
+import { shellQuoted } from '../../text/index.ts';
 import type { Launcher } from './command.ts';
 import { carried } from './dev-folder.ts';
 import { MOUNT_OPTIONS, ROOT } from './fstab.ts';
@@ -56,5 +57,5 @@ function setHostname(hostname: string): string {
 
 export function quote(text: string): string {
   if (text.includes('\0')) throw new PlanError('config', 'an argument or variable holds a NUL character');
-  return `'${text.replaceAll("'", `'\\''`)}'`;
+  return shellQuoted(text);
 }
