@@ -10,7 +10,7 @@ import { addMachineCommands } from './declare/machine.ts';
 import { addReleaseCommand } from './declare/release.ts';
 import { addServerCommands } from './declare/server.ts';
 import { AFTER_HELP } from './help.ts';
-import { catchSlips } from './slips.ts';
+import { catchSlips } from './declare/slips.ts';
 
 export function createProgram(): Command {
   const program = new Command('windlass')

@@ -7,8 +7,8 @@ import type { Logger } from 'pino';
 import { connect, type ClusterConfig } from '../kubernetes/index.ts';
 import { errorMessage } from '../system/index.ts';
 import { campaign, LEASES, type Leadership, type Lease } from './leader.ts';
-import { createMetrics } from './metrics.ts';
-import { serveProbes } from './probes.ts';
+import { createMetrics } from './monitoring/metrics.ts';
+import { serveProbes } from './monitoring/probes.ts';
 import type { ControllerSettings } from './settings.ts';
 import { watchAndRun } from './watch.ts';
 

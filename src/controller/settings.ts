@@ -2,7 +2,7 @@ import type { Logger } from 'pino';
 import type { Fence } from '../http/index.ts';
 import type { PullSettings } from '../images/index.ts';
 import type { KubeClient } from '../kubernetes/index.ts';
-import type { Metrics } from './metrics.ts';
+import type { Metrics } from './monitoring/metrics.ts';
 
 export interface ControllerSettings {
   /** Empty for all. */

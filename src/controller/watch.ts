@@ -5,10 +5,10 @@ import { CRON_WORKFLOWS, scheduleHost } from './cron.ts';
 import { isOfInstance, WORKFLOW } from './kinds/argo.ts';
 import type { RunKind } from './kinds/kind.ts';
 import { PIPELINE_RUN, TASK_RUN } from './kinds/tekton.ts';
-import { LockTable } from './locks.ts';
+import { LockTable } from './locks/table.ts';
 import { summaryOf, type Summary } from './runs/summary.ts';
 import { RunTable } from './runs/table.ts';
-import { followSemaphoreSizes } from './semaphore-sizes.ts';
+import { followSemaphoreSizes } from './locks/semaphore-sizes.ts';
 import type { Term } from './settings.ts';
 import { warnOfUpstreamSettings } from './upstream-settings.ts';
 

@@ -12,8 +12,8 @@ import {
   withSettings,
   type MachineSettings,
   type SecretSources,
-} from './launch.ts';
-import type { PreparedRun } from './selection.ts';
+} from './history/launch.ts';
+import type { PreparedRun } from './input/selection.ts';
 import { chooseSite, type SiteName } from './sites/index.ts';
 
 /** A run whose writer lock this process holds. */
@@ -64,7 +64,7 @@ export async function claimNewRun(
 async function asDryRun(run: PreparedRun): Promise<PreparedRun> {
   if (run.options.mocks?.isDry) return run;
   const mocks = { sources: run.options.mocks?.sources ?? [], isDry: true };
-  return (await import('./mocking.ts')).withMocks({ ...run, options: { ...run.options, mocks } }, mocks);
+  return (await import('./input/mocking.ts')).withMocks({ ...run, options: { ...run.options, mocks } }, mocks);
 }
 
 /** Becomes the writer of a run whose engine is gone. Gives undefined after reporting why it can't be rebuilt. */

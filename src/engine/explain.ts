@@ -10,9 +10,9 @@ import { didYouMean, Report, type Resource } from '../manifests/index.ts';
 import type { RunInput } from '../store/index.ts';
 import { MachineError } from '../system/index.ts';
 import { UsageError } from './errors.ts';
-import { reopen } from './launch.ts';
-import { openProject } from './project.ts';
-import { prepareEach } from './selection.ts';
+import { reopen } from './history/launch.ts';
+import { openProject } from './input/project.ts';
+import { prepareEach } from './input/selection.ts';
 
 export type { Explanation, Place, Reason, Trace } from '../dialect/explanation.ts';
 

@@ -4,7 +4,7 @@ import { planRetry, type History, type RetryPlan, type RetryRequest } from '../k
 import { DIALECTS } from './dialects.ts';
 import { UsageError } from './errors.ts';
 import { maskerOf } from './masking.ts';
-import type { PreparedRun } from './selection.ts';
+import type { PreparedRun } from './input/selection.ts';
 
 export interface RetryChoices extends Pick<RetryRequest, 'allFailures' | 'keepsChanged'> {
   /** The keys of nodes to run again, however they ended. */

@@ -5,8 +5,8 @@ import type { Store, StoredRun } from '../store/index.ts';
 import { removeTree } from '../system/index.ts';
 import { claim, requireWorkspaces, type ClaimedRun } from './claims.ts';
 import { UsageError } from './errors.ts';
-import { settingsOf, withSettings, type MachineSettings } from './launch.ts';
-import { reread, type Edits } from './reread.ts';
+import { settingsOf, withSettings, type MachineSettings } from './history/launch.ts';
+import { reread, type Edits } from './history/reread.ts';
 import { decideRetry, type RetryChoices } from './retry-decision.ts';
 import { chooseSite } from './sites/index.ts';
 

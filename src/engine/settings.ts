@@ -3,9 +3,9 @@ import { isRegistryHost, parseMirror } from '../images/index.ts';
 import { didYouMean } from '../manifests/index.ts';
 import { absoluteImageOptions, hasLocalTarget } from '../pod/index.ts';
 import { RUNTIME_NAMES } from '../runtimes/index.ts';
-import { clusterFrom } from './cluster-settings.ts';
+import { clusterFrom } from './cluster/settings.ts';
 import { UsageError } from './errors.ts';
-import type { MachineSettings } from './launch.ts';
+import type { MachineSettings } from './history/launch.ts';
 import type { MachineOptions } from './options.ts';
 
 const DEFAULTS: MachineSettings = {

@@ -15,7 +15,7 @@ import { removeTree } from '../system/index.ts';
 import { claim, requireWorkspaces } from './claims.ts';
 import type { RunListener } from './drive.ts';
 import { UsageError } from './errors.ts';
-import { restoreRun, type MachineSettings, type SecretSources } from './launch.ts';
+import { restoreRun, type MachineSettings, type SecretSources } from './history/launch.ts';
 import { maskerOf } from './masking.ts';
 import { versionOf } from './retry-decision.ts';
 import { chooseSite, openSite } from './sites/index.ts';

@@ -1,9 +1,9 @@
 import type { InputOptions } from '../engine/options.ts';
-import { checkPortable } from '../engine/project.ts';
-import { inspect, warnOfIdleStandIns } from '../engine/request.ts';
+import { checkPortable } from '../engine/input/project.ts';
+import { inspect, warnOfIdleStandIns } from '../engine/input/request.ts';
 import { Finding } from './findings.ts';
 import { reportOn, type Project } from './load.ts';
-import { diagnosticsToTell } from './verdict.ts';
+import { diagnosticsToTell } from './suppressions.ts';
 
 export interface CheckOptions extends InputOptions {
   /** Warnings become errors. */

@@ -1,13 +1,13 @@
 import { claimNewRun, drive, resourceOf, settingsFrom, withStore, type ClaimedRun } from '../engine/index.ts';
 import type { MachineOptions, StartRequest } from '../engine/options.ts';
-import { prepareRequest } from '../engine/request.ts';
+import { prepareRequest } from '../engine/input/request.ts';
 import { Report } from '../manifests/index.ts';
 import type { Store } from '../store/index.ts';
 import { onAbort } from '../system/index.ts';
 import { counted } from '../text/index.ts';
 import { Finding, InvalidInput } from './findings.ts';
 import { reportOn, type Project } from './load.ts';
-import { diagnosticsToTell } from './verdict.ts';
+import { diagnosticsToTell } from './suppressions.ts';
 
 export interface RunOptions extends StartRequest, MachineOptions {
   /** Where history is kept. Left out, it is the command's, so `windlass list` shows these runs too. */

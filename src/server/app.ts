@@ -2,11 +2,11 @@ import { Hono } from 'hono';
 import { getPath as pathOf } from 'hono/utils/url';
 import { errorMessage, MachineError } from '../system/index.ts';
 import { apiRoutes } from './api/index.ts';
-import { authentication } from './auth.ts';
+import { authentication } from './http/auth.ts';
 import type { Authenticate } from './backend.ts';
-import type { Env } from './context.ts';
+import type { Env } from './http/context.ts';
 import { diagnosticAsJson } from './diagnostics.ts';
-import { checkHostAndOrigin, limitBodies, safeHeaders } from './guards.ts';
+import { checkHostAndOrigin, limitBodies, safeHeaders } from './http/guards.ts';
 import { pageRoutes } from './page/index.ts';
 import { REASONS, Refusal } from './refusal.ts';
 

@@ -1,4 +1,4 @@
-import type { PreparedRun } from '../engine/selection.ts';
+import type { PreparedRun } from '../engine/input/selection.ts';
 import { Report } from '../manifests/index.ts';
 import { bindMocks, Directory, pathOf, readMocks } from '../mocks/index.ts';
 import type { PodPlan } from '../pod/index.ts';

@@ -1,7 +1,7 @@
 import type { CheckOptions } from '../dialect/index.ts';
 import type { InputOptions } from '../engine/options.ts';
-import { checkProject, ON_CLUSTER, openProject, type Project } from '../engine/project.ts';
-import { remoteSettingsFrom } from '../engine/request.ts';
+import { checkProject, ON_CLUSTER, openProject, type Project } from '../engine/input/project.ts';
+import { remoteSettingsFrom } from '../engine/input/request.ts';
 import type { Report, Resource } from '../manifests/index.ts';
 
 /** As `inspect`, for pods that will never start: what only a cluster can honour, such as a CSI volume, is no obstacle. */

@@ -3,7 +3,7 @@ import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createArtifactStore } from '../artifacts/index.ts';
-import type { PreparedRun } from '../engine/selection.ts';
+import type { PreparedRun } from '../engine/input/selection.ts';
 import { settingsFrom } from '../engine/settings.ts';
 import { systemClock } from '../kernel/index.ts';
 import { createDriver, createImageMap, type ConfigSource, type PodDriver } from '../pod/index.ts';

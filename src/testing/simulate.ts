@@ -1,7 +1,7 @@
 // Takes one test's run to its end: the real interpreter and kernel, with mocks for pods and a virtual clock.
 import { configSourceFor } from '../dialect/index.ts';
-import { valueReaderFor } from '../engine/mocking.ts';
-import type { PreparedRun } from '../engine/selection.ts';
+import { valueReaderFor } from '../engine/input/mocking.ts';
+import type { PreparedRun } from '../engine/input/selection.ts';
 import { withTimeFrom } from '../expr/go/clock.ts';
 import {
   execute,

@@ -1,13 +1,13 @@
 // What the tests of a file run: the files that it names, checked, and started with each test's params.
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
-import { refuseUnfilled } from '../engine/as-code/choice.ts';
-import { fillingOf } from '../engine/as-code/filled.ts';
+import { refuseUnfilled } from '../engine/input/as-code/choice.ts';
+import { fillingOf } from '../engine/input/as-code/filled.ts';
 import type { InputOptions, LoadOptions } from '../engine/options.ts';
-import { requireFolder } from '../engine/parameters.ts';
-import type { Project } from '../engine/project.ts';
-import { GIT_IMAGE, inspect, readFiles } from '../engine/request.ts';
-import { choose, prepareEach, type PreparedRun, type Selection } from '../engine/selection.ts';
+import { requireFolder } from '../engine/input/parameters.ts';
+import type { Project } from '../engine/input/project.ts';
+import { GIT_IMAGE, inspect, readFiles } from '../engine/input/request.ts';
+import { choose, prepareEach, type PreparedRun, type Selection } from '../engine/input/selection.ts';
 import { didYouMean, Report, spanOf, TEST_FILE, type Text } from '../manifests/index.ts';
 import { Directory, hasRealAnswer } from '../mocks/index.ts';
 import { inspectForCluster } from './project.ts';

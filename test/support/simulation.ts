@@ -2,7 +2,7 @@
 // be killed at any write to the journal, and the next one takes over.
 import { configSourceFor } from '../../src/dialect/index.ts';
 import { checkProject, openProject, prepareRuns, resourceOf } from '../../src/engine/index.ts';
-import { textsOf } from '../../src/engine/selection.ts';
+import { textsOf } from '../../src/engine/input/selection.ts';
 import { execute, History, Limiter } from '../../src/kernel/index.ts';
 import { formatDiagnostic, readResources, Report, Source } from '../../src/manifests/index.ts';
 import { MOCK_ARTIFACTS, VirtualClock } from '../../src/runtimes/mock/index.ts';

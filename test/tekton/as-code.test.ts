@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { webAddressOf } from '../../src/engine/as-code/checkout.ts';
+import { webAddressOf } from '../../src/engine/input/as-code/checkout.ts';
 import { resource, task, webServer, yaml } from '../resolvers/support.ts';
 import { checkOut } from '../support/checkout.ts';
 import { project } from '../support/windlass.ts';

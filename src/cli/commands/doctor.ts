@@ -1,6 +1,6 @@
 import { accessSync, constants, mkdirSync, mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
-import { clusterFrom } from '../../engine/cluster-settings.ts';
+import { clusterFrom } from '../../engine/cluster/settings.ts';
 import { withStore } from '../../engine/index.ts';
 import type { ClusterOptions } from '../../engine/options.ts';
 import { printable } from '../../manifests/index.ts';

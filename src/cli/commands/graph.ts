@@ -1,7 +1,7 @@
-import { blueprintOf } from '../../engine/mocking.ts';
+import { blueprintOf } from '../../engine/input/mocking.ts';
 import type { LoadOptions, StartRequest } from '../../engine/options.ts';
-import { inspect, readFiles, selectionFrom } from '../../engine/request.ts';
-import { choose } from '../../engine/selection.ts';
+import { inspect, readFiles, selectionFrom } from '../../engine/input/request.ts';
+import { choose } from '../../engine/input/selection.ts';
 import { Report } from '../../manifests/index.ts';
 import { EXIT } from '../exit-status.ts';
 import { whileFetching } from '../fetching.ts';

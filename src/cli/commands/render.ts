@@ -1,7 +1,7 @@
-import { refuseUnfilled } from '../../engine/as-code/choice.ts';
+import { refuseUnfilled } from '../../engine/input/as-code/choice.ts';
 import type { LoadOptions, StartRequest } from '../../engine/options.ts';
-import { readFiles, selectionFrom } from '../../engine/request.ts';
-import { prepareRuns } from '../../engine/selection.ts';
+import { readFiles, selectionFrom } from '../../engine/input/request.ts';
+import { prepareRuns } from '../../engine/input/selection.ts';
 import { printable, printableLines, Report } from '../../manifests/index.ts';
 import { plainPod } from '../../runtimes/kubernetes/plain-pod.ts';
 import { inspectForCluster, podsOf } from '../../testing/index.ts';

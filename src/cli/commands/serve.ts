@@ -3,7 +3,7 @@ import { pino } from 'pino';
 import { POWERS, type Power } from '../../engine/confinement.ts';
 import { settingsFrom, UsageError, withStore } from '../../engine/index.ts';
 import type { StartRequest } from '../../engine/options.ts';
-import { inspect, readFiles } from '../../engine/request.ts';
+import { inspect, readFiles } from '../../engine/input/request.ts';
 import { isLoopback } from '../../http/index.ts';
 import { Report } from '../../manifests/index.ts';
 import { byToken, startServer } from '../../server/index.ts';

@@ -11,7 +11,7 @@ import {
   withPullOptions,
   withRemoteOptions,
 } from '../options.ts';
-import { withProjectFile } from '../project-option.ts';
+import { withProjectFile } from '../project-file/option.ts';
 import { FILES, lazily } from './parts.ts';
 import { addTestingCommands } from './testing.ts';
 

@@ -5,7 +5,7 @@ import type { Logger } from 'pino';
 import type { KubeClient } from '../../kubernetes/index.ts';
 import type { Authenticate, Backend } from '../../server/backend.ts';
 import { startServer } from '../../server/index.ts';
-import type { ServerOptions } from '../../server/listen.ts';
+import type { ServerOptions } from '../../server/http/listen.ts';
 import type { ControllerSettings } from '../settings.ts';
 import { Caller } from './caller.ts';
 import { definitionsFor } from './definitions.ts';

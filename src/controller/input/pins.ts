@@ -1,4 +1,4 @@
-import type { RemoteSettings } from '../../engine/remotes.ts';
+import type { RemoteSettings } from '../../engine/input/remotes.ts';
 import type { JsonObject } from '../../manifests/index.ts';
 
 /** What a run was built from, kept in its journal so that a replay builds the same program. Add fields, but change none. */

@@ -2,7 +2,7 @@ import { Limiter, systemClock } from '../../kernel/index.ts';
 import { isConflict } from '../../kubernetes/index.ts';
 import { errorMessage } from '../../system/index.ts';
 import type { RunKind } from '../kinds/kind.ts';
-import type { LockTable } from '../locks.ts';
+import type { LockTable } from '../locks/table.ts';
 import type { Term } from '../settings.ts';
 import { needsWork, type Summary } from './summary.ts';
 import { Tender } from './tender.ts';

@@ -1,5 +1,5 @@
 import type { RunKind } from '../kinds/kind.ts';
-import type { RunLocks } from '../locks.ts';
+import type { RunLocks } from '../locks/table.ts';
 import type { Requests } from './requests.ts';
 
 /** What lasts from one turn at a run to the next. */

@@ -2,7 +2,7 @@ import type { Limiter } from '../../kernel/index.ts';
 import { backoffMs, errorMessage, onAbort, pause } from '../../system/index.ts';
 import { NotAtHand } from '../input/lookups.ts';
 import type { RunKind } from '../kinds/kind.ts';
-import type { RunLocks } from '../locks.ts';
+import type { RunLocks } from '../locks/table.ts';
 import type { Term } from '../settings.ts';
 import { recordEvent } from '../status/events.ts';
 import { endPods } from './pods.ts';

@@ -13,7 +13,7 @@ import {
   type KubeClient,
 } from '../../kubernetes/index.ts';
 import { configRefsIn, type ArtifactLocation, type ArtifactStore, type ConfigSource } from '../../pod/index.ts';
-import { openMemoCache } from '../memo.ts';
+import { openMemoCache } from './memo.ts';
 import { ownerReferenceTo } from '../names.ts';
 import type { Term } from '../settings.ts';
 import type { ObjectWriter } from '../status/writer.ts';

@@ -2,7 +2,7 @@
 import { Hono } from 'hono';
 import type { JsonObject } from '../../manifests/index.ts';
 import type { RunSummary } from '../backend.ts';
-import type { Env } from '../context.ts';
+import type { Env } from '../http/context.ts';
 import { textAt } from '../json.ts';
 import { Refusal } from '../refusal.ts';
 import { parseSelector } from '../selectors.ts';

@@ -1,8 +1,8 @@
 import { Hono } from 'hono';
 import { recorded, type NodeOutcome } from '../../argo/model/journal.ts';
 import type { RunSummary } from '../backend.ts';
-import type { Env } from '../context.ts';
-import { download } from '../download.ts';
+import type { Env } from '../http/context.ts';
+import { download } from '../http/download.ts';
 import { Refusal } from '../refusal.ts';
 import { argoNodesOf } from './nodes.ts';
 import { runNamed } from './present.ts';

@@ -1,7 +1,7 @@
 import { Hono } from 'hono';
 import type { JsonObject } from '../../manifests/index.ts';
 import type { Definition } from '../backend.ts';
-import type { Env } from '../context.ts';
+import type { Env } from '../http/context.ts';
 import { objectAt, textAt, withMetadata } from '../json.ts';
 import { isNamespaced, type DefinitionKind } from '../kinds.ts';
 import { Refusal } from '../refusal.ts';

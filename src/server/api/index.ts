@@ -1,6 +1,6 @@
 // Argo Server's REST API, and routes of the same shape for Tekton's kinds.
 import { Hono } from 'hono';
-import type { Env } from '../context.ts';
+import type { Env } from '../http/context.ts';
 import { Refusal } from '../refusal.ts';
 import { archiveRoutes } from './archive.ts';
 import { artifactRoutes } from './artifacts.ts';

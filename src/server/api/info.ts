@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { Hono } from 'hono';
 import manifest from '../../../package.json' with { type: 'json' };
-import type { Env } from '../context.ts';
+import type { Env } from '../http/context.ts';
 import { streamMessages } from './messages.ts';
 
 /** Clients go by the version to know which fields they may use, so it is that of the API, with ours as its build. */

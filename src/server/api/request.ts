@@ -2,7 +2,7 @@ import type { Context } from 'hono';
 import { isObject, type Json, type JsonObject } from '../../manifests/index.ts';
 import { errorMessage } from '../../system/index.ts';
 import type { PageRequest } from '../backend.ts';
-import type { Env } from '../context.ts';
+import type { Env } from '../http/context.ts';
 import { flagAt, listAt, objectAt, textAt, withMetadata } from '../json.ts';
 import { isNamespaced, KINDS, type DefinitionKind, type RunKind } from '../kinds.ts';
 import { Refusal } from '../refusal.ts';

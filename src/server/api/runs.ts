@@ -1,7 +1,7 @@
 import { Hono } from 'hono';
 import { formatTime } from '../../dialect/index.ts';
 import type { JsonObject } from '../../manifests/index.ts';
-import type { Env } from '../context.ts';
+import type { Env } from '../http/context.ts';
 import { withMetadata } from '../json.ts';
 import { type RunKind } from '../kinds.ts';
 import { manifestOf } from '../manifest.ts';

@@ -9,7 +9,7 @@ import {
   type RunHandle,
   type RunListener,
 } from '../../engine/index.ts';
-import type { PreparedRun } from '../../engine/selection.ts';
+import type { PreparedRun } from '../../engine/input/selection.ts';
 import { chooseSite } from '../../engine/sites/index.ts';
 import { Limiter, type History } from '../../kernel/index.ts';
 import { Sharing } from '../../runtimes/sharing.ts';

@@ -4,7 +4,7 @@ import { isCurrent, readLog, type ListedRun, type Store } from '../../store/inde
 import type { LogChunk, LogQuery } from '../backend.ts';
 import { Refusal } from '../refusal.ts';
 import type { Histories } from './histories.ts';
-import type { Summaries } from './states.ts';
+import type { Summaries } from './summaries.ts';
 
 const POLL_MS = 100;
 const FRAMES_PER_TURN = 500;

@@ -3,7 +3,7 @@ import { History, type JournalEvent } from '../../kernel/index.ts';
 import type { ListedRun, Store } from '../../store/index.ts';
 import type { OpenRun } from '../backend.ts';
 import { newsOf } from './news.ts';
-import type { Summaries } from './states.ts';
+import type { Summaries } from './summaries.ts';
 
 export function openRun(store: Store, summaries: Summaries, run: ListedRun): OpenRun {
   const cursor = { segment: 0 };

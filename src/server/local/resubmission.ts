@@ -1,4 +1,4 @@
-import { reopen } from '../../engine/launch.ts';
+import { reopen } from '../../engine/history/launch.ts';
 import { Report, toJson, type Text } from '../../manifests/index.ts';
 import type { ListedRun, Store } from '../../store/index.ts';
 import type { Manifest, ResubmitOptions } from '../backend.ts';

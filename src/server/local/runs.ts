@@ -16,7 +16,7 @@ import { openRun } from './open-run.ts';
 import { resubmissionOf } from './resubmission.ts';
 import { search } from './search.ts';
 import type { LocalSetup } from './setup.ts';
-import { Summaries } from './states.ts';
+import { Summaries } from './summaries.ts';
 import { claimToRetry, secretsFor } from './takeover.ts';
 import { watchRuns } from './watch.ts';
 

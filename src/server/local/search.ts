@@ -3,7 +3,7 @@ import type { Clues, ListedRun, Store } from '../../store/index.ts';
 import type { Page, PageRequest, RunFilter, RunState, RunSummary } from '../backend.ts';
 import { headMeets } from '../filter.ts';
 import { Refusal } from '../refusal.ts';
-import type { Summaries } from './states.ts';
+import type { Summaries } from './summaries.ts';
 
 const PHASES: Readonly<Record<RunState, NonNullable<Clues['phases']>>> = {
   pending: [null],

@@ -1,7 +1,7 @@
 // Going on with a stored run. One that was started from the command line gets no more than a submitted one would.
 import { refusalOf } from '../../engine/confinement.ts';
 import { claimStoredRun, settingsFrom, settingsOf, type ClaimedRun, type MachineSettings } from '../../engine/index.ts';
-import { reopen } from '../../engine/launch.ts';
+import { reopen } from '../../engine/history/launch.ts';
 import { claimRetry } from '../../engine/retry.ts';
 import { Report, spanNamed } from '../../manifests/index.ts';
 import type { ListedRun, Store } from '../../store/index.ts';

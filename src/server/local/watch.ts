@@ -3,7 +3,7 @@ import type { ListedRun, Store } from '../../store/index.ts';
 import type { RunChange, RunFilter, RunSummary } from '../backend.ts';
 import { RECHECK_MS } from './news.ts';
 import { search, summaryIfWanted } from './search.ts';
-import type { Summaries } from './states.ts';
+import type { Summaries } from './summaries.ts';
 
 /** Changes are gathered for this long, so that a busy run costs a watcher little. */
 const GATHER_MS = 50;

@@ -1,9 +1,9 @@
 import { Hono } from 'hono';
 import type { NamedValue, NodeRecord, Signal } from '../../kernel/index.ts';
 import type { RunBackend, RunSummary } from '../backend.ts';
-import type { Env } from '../context.ts';
+import type { Env } from '../http/context.ts';
 import { Refusal } from '../refusal.ts';
-import { bodyOf, valuesIn } from './body.ts';
+import { bodyOf, valuesIn } from '../http/body.ts';
 import { stateOf } from './rows.ts';
 import { headOf } from './run-head.ts';
 

@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
 import { Hono, type Context } from 'hono';
-import { LOGO } from './sign-in.ts';
+import { LOGO } from '../http/sign-in.ts';
 
 /** Scripts and styles come only from this server's files, and no string can become HTML. */
 const POLICY = [

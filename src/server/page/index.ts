@@ -1,6 +1,6 @@
 // The page's files, and the routes that only it uses. `wire.ts` is what they say to it; the page itself is in web/.
 import { Hono } from 'hono';
-import type { Env } from '../context.ts';
+import type { Env } from '../http/context.ts';
 import { actionRoutes } from './actions.ts';
 import { fileRoutes } from './files.ts';
 import { linkRoutes } from './links.ts';

@@ -1,5 +1,5 @@
 import { Hono } from 'hono';
-import type { Env } from '../context.ts';
+import type { Env } from '../http/context.ts';
 import { Refusal } from '../refusal.ts';
 
 /** The addresses of Argo's own page, which Hera and people's scripts print, lead to the same thing here. */

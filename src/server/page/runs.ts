@@ -1,8 +1,8 @@
 import { Hono, type Context } from 'hono';
-import type { Env } from '../context.ts';
-import { download } from '../download.ts';
+import type { Env } from '../http/context.ts';
+import { download } from '../http/download.ts';
 import { Refusal } from '../refusal.ts';
-import { streamOf } from '../streams.ts';
+import { streamOf } from '../http/streams.ts';
 import { detailOf } from './node-detail.ts';
 import { logsUnder } from './node-logs.ts';
 import { filterOf, followPage, pageOf } from './run-list.ts';

@@ -9,14 +9,14 @@ import {
   type Resource,
 } from '../../manifests/index.ts';
 import type { Backend, Manifest } from '../backend.ts';
-import type { Env } from '../context.ts';
+import type { Env } from '../http/context.ts';
 import { diagnosticAsJson } from '../diagnostics.ts';
 import { textAt } from '../json.ts';
 import { isDefinitionKind, isRunKind } from '../kinds.ts';
 import { manifestOf } from '../manifest.ts';
 import { Refusal } from '../refusal.ts';
 import { runFrom } from '../run-from.ts';
-import { bodyOf, valuesIn } from './body.ts';
+import { bodyOf, valuesIn } from '../http/body.ts';
 import { definitionNamed } from './templates.ts';
 import type { Finding, Verdict } from './wire.ts';
 

@@ -1,0 +1,166 @@
+// A run's input as it was, and as the user has edited it since.
+import { resolve } from 'node:path';
+import { isSecret, withoutSecrets } from '../../dialect/index.ts';
+import { didYouMean, readResources, readSource, Report, Source, spanNamed } from '../../manifests/index.ts';
+import { STANDARD_INPUT, type Resource } from '../../manifests/index.ts';
+import type { RunInput } from '../../store/index.ts';
+import { nameOf as runNameOf, refuseUnfilled } from '../input/as-code/choice.ts';
+import { isPlainFile, readSecretsAgain, reopen, type Launch, type SecretSources } from './launch.ts';
+import type { InputOptions } from '../options.ts';
+import { checkProject } from '../input/project.ts';
+import { readFiles, remoteSettingsFrom } from '../input/request.ts';
+import { prepareEach, type PreparedRun } from '../input/selection.ts';
+
+export interface Edits {
+  /** `files` reads the run's own files again. A list of paths is read in their place. */
+  readonly sources: 'stored' | 'files' | readonly string[];
+  readonly params?: ReadonlyMap<string, string>;
+  readonly secrets?: SecretSources;
+  /** For remote definitions that an edit has brought in. Those that the run had stay as they were. */
+  readonly remotes?: InputOptions;
+  /** Told of each file for which the stored text has to do. */
+  readonly onNotice?: (message: string) => void;
+}
+
+interface Versions {
+  readonly before: PreparedRun;
+  /** Left out, nothing was edited. */
+  readonly after?: PreparedRun;
+  /** What is to be stored from now on. */
+  readonly input: RunInput;
+}
+
+/** Gives undefined after reporting an error. */
+export async function reread(stored: RunInput, edits: Edits, report: Report): Promise<Versions | undefined> {
+  const launch = stored.launch as Launch;
+  const current = await readCurrent(stored, edits, report);
+  const secrets = await secretsFor(
+    launch,
+    current.secrets,
+    edits.secrets ?? { files: [], envFiles: new Map() },
+    report,
+  );
+  if (report.errorCount > 0) return undefined;
+
+  // The old files' faults are either the new ones' too, or mended.
+  const { cluster } = launch.settings;
+  const oldReport = new Report();
+  const old = await reopen(stored, secrets, oldReport, { cluster });
+  const [before] = old.resource ? await prepareEach(old.project, [old.resource], old.options) : [];
+  if (!before) {
+    for (const { code, span, message, hint } of oldReport.diagnostics.filter(({ severity }) => severity === 'error'))
+      report.error(code, span, message, hint);
+    return undefined;
+  }
+  const params = [...new Map([...launch.params, ...(edits.params ?? [])])];
+  const { sources } = current;
+  const textsOf = (input: Pick<RunInput, 'sources'>) => input.sources.map(({ text }) => text);
+  const hasStandIns = edits.remotes?.standIn !== undefined;
+  const isEdited = JSON.stringify([params, textsOf(current)]) !== JSON.stringify([launch.params, textsOf(stored)]);
+  const withSecrets = { ...launch, secrets: remembering(launch, current.secrets) };
+  if (!isEdited && !hasStandIns) return { before, input: { ...stored, launch: withSecrets } };
+
+  const resourceIndex = indexOfSuccessor(before, sources, report);
+  const edited = { ...withSecrets, folder: process.cwd(), resourceIndex, params };
+  const { offline, registryMirrors: registryMirror, plainHttp, withheld } = launch.settings;
+  const network = remoteSettingsFrom({ offline, registryMirror, plainHttp, ...edits.remotes, withheld });
+  const remotes = { ...network, fetched: hasStandIns ? [] : launch.pins };
+  const { project, resource, options } = await reopen({ sources, launch: edited }, secrets, report, {
+    remotes,
+    cluster,
+  });
+  await checkProject(project, report);
+  const [after] = resource ? await prepareEach(project, [resource], options) : [];
+  if (after) refuseUntaken(after, edits.params?.keys() ?? [], report);
+  return after && { before, after, input: { sources, launch: { ...edited, pins: project.remotes.pins() } } };
+}
+
+/** The sources are named from this process's folder, and hold no Secrets. */
+async function readCurrent(stored: RunInput, { sources, onNotice }: Edits, report: Report) {
+  const { folder, settings, placeholders } = stored.launch as Launch;
+  const values = new Map(placeholders?.values);
+  const asStored = (source: Source) => ({ name: source.name, text: withoutSecrets(source) });
+  if (typeof sources !== 'string') {
+    const resources = await readFiles(sources, { param: values }, report);
+    const runs = resources.filter((each) => runNameOf(each) === placeholders?.run);
+    refuseUnfilled(runs, resources, report);
+    const files = new Set(resources.filter((resource) => !isSecret(resource)).map(({ node }) => node.source));
+    return { sources: [...files].map(asStored), secrets: resources.filter(isSecret) };
+  }
+  // The names of what a server was sent are a client's word, and mean nothing on this machine.
+  const readsFiles = sources === 'files' && settings.withheld === undefined;
+  const read: Source[] = [];
+  const fresh = new Set<string>();
+  for (const { name: written, text } of stored.sources) {
+    const isFile = written !== STANDARD_INPUT;
+    const name = isFile && folder !== process.cwd() ? resolve(folder, written) : written;
+    const file = readsFiles && isFile && isPlainFile(name) ? await readSource(name, report) : undefined;
+    if (!file && readsFiles) {
+      const why = isFile ? `${name} is no longer there to read` : "standard input can't be read again";
+      onNotice?.(`${why}, so its text is as the run stored it`);
+    }
+    read.push(file ?? new Source(name, text));
+    if (file) fresh.add(name);
+  }
+  const filled = placeholders
+    ? (await import('../input/as-code/index.ts')).fillAgain(read, placeholders.run, values, report)
+    : read;
+  const secrets = filled
+    .filter(({ name }) => fresh.has(name))
+    .flatMap((source) => readResources({ source, discovered: true }, report).filter(isSecret));
+  return {
+    sources: filled.map((source) =>
+      fresh.has(source.name) ? asStored(source) : { name: source.name, text: source.text },
+    ),
+    secrets,
+  };
+}
+
+/** Those in the files just read take the place of those in the run's old files, but not of any that a flag gives. */
+async function secretsFor(launch: Launch, found: readonly Resource[], supplied: SecretSources, report: Report) {
+  const nameOf = ({ name }: Resource) => name?.value;
+  const foundNames = new Set(found.map(nameOf));
+  const files = launch.secrets.files.map(([, path]) => [path, path] as const);
+  const names = launch.secrets.names.filter((name) => !foundNames.has(name));
+  const again = (await readSecretsAgain({ ...launch.secrets, names, files }, supplied, report)).filter(
+    (secret) => !foundNames.has(nameOf(secret)) || !files.some(([path]) => path === secret.node.source.name),
+  );
+  return [...again, ...found.filter((secret) => !again.some((other) => nameOf(other) === nameOf(secret)))];
+}
+
+/** So that a resume finds the Secrets that an edit has added. */
+function remembering({ secrets }: Launch, found: readonly Resource[]): Launch['secrets'] {
+  const added = found.filter(({ name }) => !secrets.names.includes(name?.value ?? ''));
+  const paths = new Set(found.map(({ node }) => resolve(node.source.name)));
+  for (const [, path] of secrets.files) paths.delete(path);
+  return {
+    ...secrets,
+    names: [...secrets.names, ...added.flatMap(({ name }) => name?.value ?? [])],
+    files: [...secrets.files, ...[...paths].map((path) => [path, path] as const)],
+  };
+}
+
+/** Where the run's resource is among the edited ones: under its old name or, failing that, the only one of its kind. */
+function indexOfSuccessor({ resource, project }: PreparedRun, sources: RunInput['sources'], report: Report): number {
+  const nameOf = ({ name, generateName }: Resource) => (name ?? generateName)?.value;
+  const isOfKind = (other: Resource) => other.group === resource.group && other.kind.value === resource.kind.value;
+  const isNamesake = (other: Resource) => isOfKind(other) && nameOf(other) === nameOf(resource);
+  const resources = sources
+    .flatMap(({ name, text }) => readResources({ source: new Source(name, text), discovered: true }, new Report()))
+    .filter((other) => !isSecret(other));
+  const ordinal = project.library.resources.filter(isNamesake).indexOf(resource);
+  const [only, ...more] = resources.filter(isOfKind);
+  const successor = resources.filter(isNamesake)[ordinal] ?? (more.length === 0 ? only : undefined);
+  if (successor) return resources.indexOf(successor);
+  const message = `the files no longer hold the ${resource.kind.value} "${nameOf(resource)}"`;
+  report.error('nothing-to-run', spanNamed('retry'), message, 'put it back, or use --as-stored');
+  return -1;
+}
+
+function refuseUntaken({ program }: PreparedRun, given: Iterable<string>, report: Report): void {
+  for (const name of given) {
+    if (program.takes.params.includes(name)) continue;
+    const hint = didYouMean(name, program.takes.params);
+    report.error('unknown-option', spanNamed(`-p ${name}`), `there is no parameter "${name}" to set`, hint);
+  }
+}
