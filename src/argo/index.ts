@@ -10,9 +10,9 @@ import { Shelf, type Document } from './model/shelf.ts';
 import { callsOf, hooksOf } from './model/template.ts';
 import { prepare } from './program.ts';
 import { loadExpressionsFor } from './references/expressions.ts';
-import { retryRules } from './retry.ts';
-import { outline } from './status/outline.ts';
+import { retryRules } from './retry-rules.ts';
 import { nodesById } from './status/nodes.ts';
+import { outline } from './status/outline.ts';
 import { workflowStatus } from './status/workflow.ts';
 
 export const argo: Dialect = {

@@ -1,7 +1,7 @@
 import type { History, NodeRecord, RootNode } from '../kernel/index.ts';
 import type { JsonObject, Library, Report, Resource, Text } from '../manifests/index.ts';
 import type { Blueprint } from './blueprint.ts';
-import type { Inquiry, RecordedRun } from './inquiry.ts';
+import type { Inquiry, RecordedRun } from './explain/inquiry.ts';
 import type { Outline } from './outline.ts';
 import type { RemoteDefinitions } from './remote.ts';
 

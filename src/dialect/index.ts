@@ -1,7 +1,7 @@
 // What every dialect offers the engine, and what the dialects share: Kubernetes' containers, volumes and config.
 export * from './blueprint.ts';
 export type * from './contract.ts';
-export { formatDuration, formatTime, parseDuration } from './duration.ts';
+export { formatDuration, formatTime, parseDuration } from './time.ts';
 export { excusing, keepsUnresolved, outcomeOfFault } from './faults.ts';
 export { warnOfMissingConfig } from './kubernetes/check-config.ts';
 export { clusterClaim, clusterPod, kubernetesFields } from './kubernetes/cluster-fields.ts';

@@ -1,6 +1,6 @@
 import { pathOf, withAllBelow, type NodeRecord } from '../kernel/index.ts';
 import { didYouMean } from '../manifests/index.ts';
-import { ALIASES_NOTE, type Inquiry } from './inquiry.ts';
+import { ALIASES_NOTE, type Inquiry } from './explain/inquiry.ts';
 import { endsPath, namesStep, shortName } from './node-paths.ts';
 
 const MOST_UNSTARTED = 100_000;

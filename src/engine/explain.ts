@@ -1,9 +1,9 @@
 // Explains a node of a run that windlass made, or of one that was exported from a cluster.
-import { fateOf, linkTo } from '../dialect/explaining.ts';
-import type { Explanation, Reason } from '../dialect/explanation.ts';
-import { hasStatus } from '../dialect/exported.ts';
+import { fateOf, linkTo } from '../dialect/explain/reasons.ts';
+import type { Explanation, Reason } from '../dialect/explain/explanation.ts';
+import { hasStatus } from '../dialect/explain/exported.ts';
 import type { RunIdentity } from '../dialect/index.ts';
-import { hasStarted, UNRECORDED_NOTE, type Inquiry } from '../dialect/inquiry.ts';
+import { hasStarted, UNRECORDED_NOTE, type Inquiry } from '../dialect/explain/inquiry.ts';
 import { searchNodes } from '../dialect/node-search.ts';
 import { hasFailed, type History, type NodeRecord } from '../kernel/index.ts';
 import { didYouMean, Report, type Resource } from '../manifests/index.ts';
@@ -14,7 +14,7 @@ import { reopen } from './history/launch.ts';
 import { openProject } from './input/project.ts';
 import { prepareEach } from './input/selection.ts';
 
-export type { Explanation, Place, Reason, Trace } from '../dialect/explanation.ts';
+export type { Explanation, Place, Reason, Trace } from '../dialect/explain/explanation.ts';
 
 const MOST_UNFINISHED = 10;
 

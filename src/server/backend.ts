@@ -1,7 +1,7 @@
 // The contract between the routes and where runs live: a home folder, or a cluster as one caller may see it.
 // A method that the caller is to blame for rejects with a `Refusal`.
 import type { Readable } from 'node:stream';
-import type { Explanation } from '../dialect/explanation.ts';
+import type { Explanation } from '../dialect/explain/explanation.ts';
 import type { RunIdentity } from '../dialect/index.ts';
 import type { History, JournalEvent, Signal } from '../kernel/index.ts';
 import type { Diagnostic, JsonObject } from '../manifests/index.ts';

@@ -8,7 +8,7 @@ import { checkPipeline } from './check/pipeline.ts';
 import { checkRun } from './check/run.ts';
 import { checkStepAction, checkTask } from './check/task.ts';
 import { Definitions } from './definitions.ts';
-import { prepare } from './run/program.ts';
+import { prepare } from './program.ts';
 import { CelGuard } from './schema/guards.ts';
 import { allTasksOf, type PipelineSpec } from './schema/pipeline.ts';
 import type { Ref } from './schema/ref.ts';

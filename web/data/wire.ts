@@ -1,3 +1,3 @@
 // The only door from the page to the server's source, and only types pass through it.
-export type { Explanation, NodeLink, Place, Reason, Trace } from '../../src/dialect/explanation.ts';
+export type { Explanation, NodeLink, Place, Reason, Trace } from '../../src/dialect/explain/explanation.ts';
 export type * from '../../src/server/page/wire.ts';

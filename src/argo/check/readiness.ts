@@ -3,8 +3,8 @@ import { refuseUnsupported, warnOfMissingConfig, type ContainerSpec, type StartO
 import type { Diagnostic, Report, Text } from '../../manifests/index.ts';
 import type { ConfigSource } from '../../pod/index.ts';
 import { callsOf, hooksOf, refusalsOf } from '../model/template.ts';
+import { configMapValue } from '../references/parameters.ts';
 import { tagsOf } from '../references/tags.ts';
-import { configMapValue } from '../run/parameters.ts';
 import { unknownVolume } from '../run/pod/volumes.ts';
 import type { Synchronization } from '../schema/policies.ts';
 import type { Template } from '../schema/template.ts';

@@ -3,11 +3,11 @@ import type { Expression } from '../../expr/index.ts';
 import { DiagnosticError, textsIn, type Diagnostic, type Report, type Text } from '../../manifests/index.ts';
 import type { Setting } from '../model/settings.ts';
 import { isArtifact, isContent, type Bindings } from '../references/bindings.ts';
-import { corrected, UNKNOWN, unresolved } from '../references/explain.ts';
 import { expressionOfTag, expressionOfText, type PlacedExpression } from '../references/expressions.ts';
 import { hasChildren, lookUp, missingFrame } from '../references/lookup.ts';
 import { notText } from '../references/resolve.ts';
 import { partsOf, spanOfTag, tagsOf, writtenTag, type Part, type Reference } from '../references/tags.ts';
+import { corrected, UNKNOWN, unresolved } from '../references/unresolved.ts';
 import { Code, Pointer } from '../schema/texts.ts';
 
 /** Checks every tag and expression in a piece of a workflow against what is in scope there. */

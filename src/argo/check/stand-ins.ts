@@ -5,8 +5,8 @@ import { metadataOf } from '../model/metadata.ts';
 import { isLooped, makesPod } from '../model/template.ts';
 import type { Workflow } from '../model/workflow.ts';
 import { NOTHING, over, type Bindings, type CallView, type Frames, type Named } from '../references/bindings.ts';
-import { UNKNOWN } from '../references/explain.ts';
 import { tagsOf } from '../references/tags.ts';
+import { UNKNOWN } from '../references/unresolved.ts';
 import type { Call, Template } from '../schema/template.ts';
 import type { Values } from '../schema/values.ts';
 

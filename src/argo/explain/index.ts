@@ -1,26 +1,26 @@
 // Explains a run from its history or its export, and takes one step out of a workflow to be run alone.
-import { placeAt } from '../../dialect/explaining.ts';
-import { hasStatus, identityOf } from '../../dialect/exported.ts';
+import { hasStatus, identityOf } from '../../dialect/explain/exported.ts';
+import { hasStarted, type Inquiry, type RecordedRun } from '../../dialect/explain/inquiry.ts';
+import { placeAt } from '../../dialect/explain/reasons.ts';
 import { configSourceFor, type StartOptions } from '../../dialect/index.ts';
-import { hasStarted, type Inquiry, type RecordedRun } from '../../dialect/inquiry.ts';
 import { Report } from '../../manifests/index.ts';
 import type { NodeOutcome } from '../model/journal.ts';
 import type { Document, Shelf } from '../model/shelf.ts';
 import { Workflow } from '../model/workflow.ts';
-import { exportedNodes } from './exported-nodes.ts';
-import { isolation } from './isolate.ts';
+import { isolation } from '../only/index.ts';
+import { BoundRun, isLoop, type BoundNode } from '../recall/bound-run.ts';
+import { recall } from '../recall/export.ts';
+import { exportedNodes } from '../recall/exported-nodes.ts';
+import { isStored } from '../recall/stored-templates.ts';
 import { reasonsOf } from './reasons.ts';
-import { recall } from './recall.ts';
-import { isLoop, Stages, type Stage } from './stages.ts';
-import { isStored } from './stored-templates.ts';
 import { Tracer } from './traces.ts';
 
-export { isolate } from './isolate.ts';
-export { withStoredTemplates } from './stored-templates.ts';
+export { isolate } from '../only/index.ts';
+export { withStoredTemplates } from '../recall/stored-templates.ts';
 
-export async function stagesOf(shelf: Shelf, document: Document, options: StartOptions, run: RecordedRun) {
+export async function bindRun(shelf: Shelf, document: Document, options: StartOptions, run: RecordedRun) {
   const alone = options.only && (await isolation(shelf, options.only))(document, options, new Report());
-  return new Stages(
+  return new BoundRun(
     new Workflow(shelf, alone?.document ?? document, alone?.options ?? options),
     run,
     configSourceFor(document.resource, shelf.library, new Report()),
@@ -37,28 +37,28 @@ export async function inquire(
   const { resource } = document;
   if (!recorded && !hasStatus(resource)) return undefined;
   const run = recorded ?? { identity: identityOf(resource), ...recall(resource, await exportedNodes(resource)) };
-  const stages = await stagesOf(shelf, document, options, run);
+  const boundRun = await bindRun(shelf, document, options, run);
   return {
     identity: run.identity,
     history: run.history,
-    unstartedIn: (node) => stages.unstartedIn(node),
+    unstartedIn: (node) => boundRun.unstartedIn(node),
     account(node) {
-      const stage = stages.of(node);
-      const tracer = new Tracer(stages);
+      const bound = boundRun.of(node);
+      const tracer = new Tracer(boundRun);
       return Promise.resolve({
         place: placeAt(
-          node.parent ? stage.supply.span : (resource.name ?? resource.generateName ?? resource.kind).span,
+          node.parent ? bound.supply.span : (resource.name ?? resource.generateName ?? resource.kind).span,
         ),
-        reasons: reasonsOf(stage, stages, tracer),
-        inputs: isLoop(node) || (node.outcome as NodeOutcome | undefined)?.result.empty ? [] : tracer.inputs(stage),
-        outputs: node.parent ? tracer.outputs(stage) : [],
-        unknown: [...(recorded ? [] : gapsIn(stage, document)), ...tracer.limit.remarks],
+        reasons: reasonsOf(bound, boundRun, tracer),
+        inputs: isLoop(node) || (node.outcome as NodeOutcome | undefined)?.result.empty ? [] : tracer.inputs(bound),
+        outputs: node.parent ? tracer.outputs(bound) : [],
+        unknown: [...(recorded ? [] : gapsIn(bound, document)), ...tracer.limit.remarks],
       });
     },
   };
 }
 
-function gapsIn({ node, callee }: Stage, document: Document): string[] {
+function gapsIn({ node, callee }: BoundNode, document: Document): string[] {
   const gaps: string[] = [];
   const home = callee?.home.resource;
   const wasSkipped = node.outcome?.phase === 'skipped' || !hasStarted(node);

@@ -1,9 +1,9 @@
-import type { Trace } from '../../dialect/explanation.ts';
+import type { Trace } from '../../dialect/explain/explanation.ts';
 import { pathOf, type NodeRecord } from '../../kernel/index.ts';
 import type { Span, Text } from '../../manifests/index.ts';
 import { recorded, type NodeOutcome } from '../model/journal.ts';
+import type { BoundNode } from '../recall/bound-run.ts';
 import { named, type Parameter } from '../schema/values.ts';
-import type { Stage } from './stages.ts';
 
 interface Making {
   readonly how: string;
@@ -16,7 +16,7 @@ interface Making {
 /** How a node came by an output parameter or, without a name, by its `result`. */
 export function makingOf(
   producer: NodeRecord,
-  { callee }: Stage,
+  { callee }: BoundNode,
   name: string | undefined,
   value: string | undefined,
 ): Making {

@@ -1,3 +1,5 @@
+import type { Reason, Trace } from '../../dialect/explain/explanation.ts';
+import { hasStarted } from '../../dialect/explain/inquiry.ts';
 import {
   containerReasons,
   failedChildren,
@@ -6,25 +8,23 @@ import {
   placeAt,
   quoted,
   skippedChildren,
-} from '../../dialect/explaining.ts';
-import type { Reason, Trace } from '../../dialect/explanation.ts';
-import { hasStarted } from '../../dialect/inquiry.ts';
+} from '../../dialect/explain/reasons.ts';
 import { hasFailed, holdsLocks, type NodeRecord } from '../../kernel/index.ts';
 import { spanOf } from '../../manifests/index.ts';
 import { counted } from '../../text/index.ts';
 import { phaseOf, recorded, type NodeOutcome } from '../model/journal.ts';
 import { graphOf } from '../model/task-graph.ts';
+import { ifKnown, infoOf, isLoop, type BoundNode, type BoundRun } from '../recall/bound-run.ts';
 import { resolveString } from '../references/resolve.ts';
 import { isTolerated } from '../run/outcomes.ts';
-import { ifKnown, infoOf, isLoop, type Stage, type Stages } from './stages.ts';
 import { callSpot, type Tracer } from './traces.ts';
 
 const MOST_LISTED = 20;
 const endOf = (node: NodeRecord | undefined) => node?.outcome as NodeOutcome | undefined;
 
 /** In the order in which the run met them. */
-export function reasonsOf(stage: Stage, stages: Stages, tracer: Tracer): Reason[] {
-  const { node, callee } = stage;
+export function reasonsOf(bound: BoundNode, boundRun: BoundRun, tracer: Tracer): Reason[] {
+  const { node, callee } = bound;
   const isAttempt = node.parent?.kind === 'Retry';
   const last = (node.kind === 'Retry' && node.children.at(-1)) || node;
   const { container, script, containerSet, sidecars = [], initContainers = [] } = callee?.template ?? {};
@@ -35,27 +35,27 @@ export function reasonsOf(stage: Stage, stages: Stages, tracer: Tracer): Reason[
   };
   const shown = node.children.find(({ transparent }) => transparent);
   const before = [
-    ...dependencyReasons(stage, stages),
-    ...hookReasons(stage, tracer),
-    ...loopReasons(stage, stages, tracer),
-    ...whenReasons(stage, tracer),
-    ...lockReasons(stage, stages),
-    ...cacheReasons(stage, tracer),
+    ...dependencyReasons(bound, boundRun),
+    ...hookReasons(bound, tracer),
+    ...loopReasons(bound, boundRun, tracer),
+    ...whenReasons(bound, tracer),
+    ...lockReasons(bound, boundRun),
+    ...cacheReasons(bound, tracer),
   ];
   return [
     ...(isAttempt ? [] : before),
-    ...unstartedReasons(stage),
-    ...stoppingReasons(stage, last, stages),
+    ...unstartedReasons(bound),
+    ...stoppingReasons(bound, last, boundRun),
     ...containerReasons(last, spanOfContainer),
     ...(shown ? failedChildren(shown) : []),
     ...failedChildren({ ...last, children: last.children.filter((child) => child !== shown) }),
-    ...retryReasons(stage),
+    ...retryReasons(bound),
     ...skippedChildren(shown ?? last),
-    ...toleranceReasons(stage),
+    ...toleranceReasons(bound),
   ];
 }
 
-function dependencyReasons({ node, call, owner }: Stage, stages: Stages): Reason[] {
+function dependencyReasons({ node, call, owner }: BoundNode, boundRun: BoundRun): Reason[] {
   const { dag, steps } = owner?.callee?.template ?? {};
   if (!call || !owner || node.parent !== owner.node) return [];
   if (!dag) {
@@ -67,7 +67,7 @@ function dependencyReasons({ node, call, owner }: Stage, stages: Stages): Reason
         )
         .flat() ?? [];
     return earlier.flatMap((step): Reason[] => {
-      const other = stages.childNamed(owner.node, step.name.value);
+      const other = boundRun.childNamed(owner.node, step.name.value);
       const end = endOf(other);
       if (hasStarted(node) || !other || !end || isTolerated(step, end)) return [];
       const text = `the earlier step "${other.name}" ${fateOf(other)}`;
@@ -77,7 +77,7 @@ function dependencyReasons({ node, call, owner }: Stage, stages: Stages): Reason
   const graph = graphOf(dag);
   const wasHeldBack = endOf(node)?.result.omitted === true || !hasStarted(node);
   const awaited = (graph.dependencies.get(call.name.value) ?? []).map((name) => {
-    const other = stages.childNamed(owner.node, name);
+    const other = boundRun.childNamed(owner.node, name);
     const [end, task] = [endOf(other), graph.tasks.get(name)];
     return { name, other, end, blocks: !end || !task || end.result.omitted === true || !isTolerated(task, end) };
   });
@@ -95,25 +95,25 @@ function dependencyReasons({ node, call, owner }: Stage, stages: Stages): Reason
   return [{ kind: 'dependency', text, decisive: wasHeldBack, place: placeAt(call.depends.span) }, ...reasons];
 }
 
-function hookReasons(stage: Stage, tracer: Tracer): Reason[] {
-  const { hook, node, supply } = stage;
+function hookReasons(bound: BoundNode, tracer: Tracer): Reason[] {
+  const { hook, node, supply } = bound;
   if (!hook) return [];
   const text = `it is the ${hook.name === 'exit' ? 'exit handler' : `hook "${hook.name}"`} of "${infoOf(node).hookOf}"`;
   const { expression } = hook;
   if (!expression) return [{ kind: 'hook', text, place: placeAt(supply.span) }];
   // It may have fired before the node that it watches had ended.
-  const values = hook.name === 'exit' ? tracer.tags(expression, callSpot(stage)) : [];
+  const values = hook.name === 'exit' ? tracer.tags(expression, callSpot(bound)) : [];
   return [
     { kind: 'hook', text: `${text}, and ${quoted(expression.value)} held`, place: placeAt(expression.span), values },
   ];
 }
 
-function loopReasons(stage: Stage, stages: Stages, tracer: Tracer): Reason[] {
-  const { node, call } = stage;
+function loopReasons(bound: BoundNode, boundRun: BoundRun, tracer: Tracer): Reason[] {
+  const { node, call } = bound;
   const field = (['withItems', 'withParam', 'withSequence'] as const).find((each) => call?.[each]);
   const isEmpty = endOf(node)?.result.empty === true;
   if (!call || !field || !hasStarted(node) || !(isLoop(node) || isEmpty)) return [];
-  const count = stages.itemsOf(node)?.count ?? node.children.length;
+  const count = boundRun.itemsOf(node)?.count ?? node.children.length;
   const text = isEmpty ? `its ${field} has no items` : `its ${field} has ${counted(count, 'item')}`;
   return [
     {
@@ -121,13 +121,13 @@ function loopReasons(stage: Stage, stages: Stages, tracer: Tracer): Reason[] {
       text,
       decisive: isEmpty,
       place: placeAt(spanOf(call, field)),
-      values: tracer.tags(call[field], callSpot(stage)),
+      values: tracer.tags(call[field], callSpot(bound)),
     },
   ];
 }
 
-function whenReasons(stage: Stage, tracer: Tracer): Reason[] {
-  const { node, call, supply } = stage;
+function whenReasons(bound: BoundNode, tracer: Tracer): Reason[] {
+  const { node, call, supply } = bound;
   const { phase, message = '' } = endOf(node) ?? {};
   const when = call?.when;
   const reason = (verdict: string, condition: string, values: Trace[]): Reason[] => {
@@ -136,16 +136,16 @@ function whenReasons(stage: Stage, tracer: Tracer): Reason[] {
   };
   if (phase === 'skipped') {
     const [, refused] = /^when '(.*)' evaluated false$/s.exec(message) ?? [];
-    return refused === undefined ? [] : reason('was false', refused, tracer.tags(when, callSpot(stage), refused));
+    return refused === undefined ? [] : reason('was false', refused, tracer.tags(when, callSpot(bound), refused));
   }
   if (!when || !hasStarted(node) || isLoop(node)) return [];
-  const values = tracer.tags(when, callSpot(stage));
+  const values = tracer.tags(when, callSpot(bound));
   const isKnown = values.every(({ value }) => value !== undefined);
   const condition = isKnown ? ifKnown(() => resolveString(when, supply.bindings)) : undefined;
   return reason(phase !== 'error' || node.facts?.has('when') ? 'held' : 'reads', condition ?? when.value, values);
 }
 
-function lockReasons({ node, callee }: Stage, { workflow }: Stages): Reason[] {
+function lockReasons({ node, callee }: BoundNode, { workflow }: BoundRun): Reason[] {
   const owner = node.parent ? callee?.template : workflow.spec;
   const names = recorded(node, 'locks')
     ?.map(({ name }) => name)
@@ -167,18 +167,18 @@ function lockReasons({ node, callee }: Stage, { workflow }: Stages): Reason[] {
   ];
 }
 
-function cacheReasons(stage: Stage, tracer: Tracer): Reason[] {
-  const memo = recorded(stage.node, 'memo');
+function cacheReasons(bound: BoundNode, tracer: Tracer): Reason[] {
+  const memo = recorded(bound.node, 'memo');
   if (!memo) return [];
-  const key = stage.callee?.template.memoize?.key;
+  const key = bound.callee?.template.memoize?.key;
   const text = memo.hit
     ? `the cache "${memo.cacheName}" had the key ${quoted(memo.key)}, so nothing ran`
     : `the cache "${memo.cacheName}" had nothing fresh for the key ${quoted(memo.key)}`;
-  const values = tracer.tags(key, { stage, bindings: stage.bindings }, memo.key);
+  const values = tracer.tags(key, { bound, bindings: bound.bindings }, memo.key);
   return [{ kind: 'cache', text, decisive: memo.hit, place: key && placeAt(key.span), values }];
 }
 
-function unstartedReasons({ node }: Stage): Reason[] {
+function unstartedReasons({ node }: BoundNode): Reason[] {
   const around = node.parent;
   if (hasStarted(node) || !around?.parent) return [];
   const why = around.outcome?.message ? `: ${around.outcome.message}` : '';
@@ -189,7 +189,7 @@ function unstartedReasons({ node }: Stage): Reason[] {
 }
 
 /** What ended the node from outside. */
-function stoppingReasons({ callee }: Stage, last: NodeRecord, { workflow }: Stages): Reason[] {
+function stoppingReasons({ callee }: BoundNode, last: NodeRecord, { workflow }: BoundRun): Reason[] {
   const message = (hasFailed(last) && last.outcome?.message) || '';
   if (/^Stopped with strategy|workflow shutdown with strategy/.test(message))
     return [{ kind: 'interrupted', text: message, decisive: true }];
@@ -204,7 +204,7 @@ function stoppingReasons({ callee }: Stage, last: NodeRecord, { workflow }: Stag
   return [{ kind: 'timeout', text: `it ran out of time: ${message}`, decisive: true, place: span && placeAt(span) }];
 }
 
-function retryReasons({ node, callee }: Stage): Reason[] {
+function retryReasons({ node, callee }: BoundNode): Reason[] {
   const [first] = node.children;
   const strategy = callee?.template.retryStrategy;
   if (node.kind !== 'Retry' || !first || (node.children.length === 1 && !hasFailed(node))) return [];
@@ -216,7 +216,7 @@ function retryReasons({ node, callee }: Stage): Reason[] {
   return [{ kind: 'retry', text, place: strategy && placeAt(spanOf(strategy)), node: linkTo(first) }];
 }
 
-function toleranceReasons({ node, call }: Stage): Reason[] {
+function toleranceReasons({ node, call }: BoundNode): Reason[] {
   const end = endOf(node);
   if (!call?.continueOn || !end || !hasFailed(node) || !isTolerated(call, end)) return [];
   return [

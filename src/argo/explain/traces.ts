@@ -1,45 +1,45 @@
 // Follows a value back through the table of variables, to the lines that made it.
-import { linkTo, placeAt, TraceLimit, valued } from '../../dialect/explaining.ts';
-import type { Trace } from '../../dialect/explanation.ts';
+import type { Trace } from '../../dialect/explain/explanation.ts';
+import { linkTo, placeAt, TraceLimit, valued } from '../../dialect/explain/reasons.ts';
 import type { NodeRecord } from '../../kernel/index.ts';
 import { spanOf, Text, textsIn } from '../../manifests/index.ts';
 import { describeLocation } from '../../pod/index.ts';
 import { recorded, type NodeOutcome } from '../model/journal.ts';
+import { ifKnown, isLoop, type BoundNode, type BoundRun } from '../recall/bound-run.ts';
+import { itemIndexOf } from '../recall/export.ts';
 import { isContent, shown, type Bindings } from '../references/bindings.ts';
 import { expressionOfTag, expressionOfText } from '../references/expressions.ts';
 import { lookUp, missingFrame, variableOf } from '../references/lookup.ts';
+import { definitionOf } from '../references/parameters.ts';
 import { nameOf, resolveString } from '../references/resolve.ts';
 import { spanOfTag, tagsOf, writtenTag, type Tag } from '../references/tags.ts';
-import { inputDefinition } from '../run/inputs.ts';
-import { definitionOf } from '../run/parameters.ts';
+import { inputDefinition } from '../run/values/inputs.ts';
 import { Code } from '../schema/texts.ts';
 import { named, type Parameter } from '../schema/values.ts';
 import { makingOf } from './outputs.ts';
-import { itemIndexOf } from './recall.ts';
-import { ifKnown, isLoop, type Stage, type Stages } from './stages.ts';
 
 type Source = Omit<Trace, 'name' | 'value' | 'length'>;
 
-/** Where a text is written: in the template of `stage`, and there in the call that made the node of `caller`. */
+/** Where a text is written: in the template of `bound`, and there in the call that made the node of `caller`. */
 export interface Spot {
-  readonly stage: Stage;
+  readonly bound: BoundNode;
   readonly bindings: Bindings;
-  readonly caller?: Stage;
+  readonly caller?: BoundNode;
 }
 
 /** What reads the clock or chance would not come out as it did. */
 const UNREPEATABLE = /\b(?:now|ago|rand\w*|uuid\w*|shuffle|gen[A-Z]\w*|bcrypt|htpasswd|encryptAES|duration)\b/;
 
-export function callSpot(caller: Stage): Spot {
-  return { stage: caller.owner ?? caller, bindings: caller.supply.bindings, caller };
+export function callSpot(caller: BoundNode): Spot {
+  return { bound: caller.owner ?? caller, bindings: caller.supply.bindings, caller };
 }
 
 export class Tracer {
   readonly limit = new TraceLimit();
-  readonly #stages: Stages;
+  readonly #boundRun: BoundRun;
 
-  constructor(stages: Stages) {
-    this.#stages = stages;
+  constructor(boundRun: BoundRun) {
+    this.#boundRun = boundRun;
   }
 
   /** Each tag in what is written. `whole` is what it came to, where that was recorded. */
@@ -53,19 +53,19 @@ export class Tracer {
     ];
   }
 
-  inputs(stage: Stage): Trace[] {
-    const { node, bindings, supply, callee } = stage;
+  inputs(bound: BoundNode): Trace[] {
+    const { node, bindings, supply, callee } = bound;
     const values = node.parent ? bindings.inputs?.parameters : bindings.workflow?.parameters;
     const root = node.parent ? 'inputs' : 'workflow';
     const parameters = [...(values?.keys() ?? [])].map((name) => ({
-      ...this.#variable(`${root}.parameters.${name}`, { stage, bindings }),
+      ...this.#variable(`${root}.parameters.${name}`, { bound, bindings }),
       name,
     }));
     const artifacts = (callee?.template.inputs?.artifacts ?? []).map((input): Trace => {
       const name = input.name.value;
       const argument = named(supply.values?.artifacts, name);
       const location = recorded(node, 'inputArtifacts')?.find((each) => each.name === name)?.location;
-      const from = argument ? this.tags(argument, callSpot(stage)) : this.tags(input, { stage, bindings });
+      const from = argument ? this.tags(argument, callSpot(bound)) : this.tags(input, { bound, bindings });
       const place = placeAt((argument ?? input).name.span);
       return {
         name,
@@ -79,7 +79,7 @@ export class Tracer {
     return [...parameters, ...artifacts];
   }
 
-  outputs({ node }: Stage): Trace[] {
+  outputs({ node }: BoundNode): Trace[] {
     const { parameters = [], result } = (node.outcome as NodeOutcome | undefined)?.result.outputs ?? {};
     const traces = parameters.map(({ name, value }) => ({
       name,
@@ -129,18 +129,18 @@ export class Tracer {
     return { name, ...valued(value), ...this.#sourceOf(name, value, spot) };
   }
 
-  #sourceOf(name: string, value: string | undefined, { stage, caller, bindings }: Spot): Source {
+  #sourceOf(name: string, value: string | undefined, { bound, caller, bindings }: Spot): Source {
     const { variable, call = '', member = '' } = variableOf(name) ?? {};
     if (!variable) return { origin: 'unknown', how: 'there is no such variable', from: [] };
     const { pattern, frame } = variable;
-    if (pattern === 'inputs.parameters.<NAME>') return this.#input(member, value, stage);
+    if (pattern === 'inputs.parameters.<NAME>') return this.#input(member, value, bound);
     if (pattern === 'workflow.parameters.<NAME>' && member !== 'json')
       return this.#workflowParameter(member, value, bindings);
     if (pattern === 'workflow.outputs.parameters.<NAME>') return this.#global(member, value);
-    if (frame === 'item') return this.#item(caller?.call ? caller : stage);
+    if (frame === 'item') return this.#item(caller?.call ? caller : bound);
     if (frame !== 'steps' && frame !== 'tasks') return { origin: 'context', how: 'set by the run', from: [] };
     const producer =
-      this.#stages.childNamed(stage.node, call) ?? (stage.owner && this.#stages.childNamed(stage.owner.node, call));
+      this.#boundRun.childNamed(bound.node, call) ?? (bound.owner && this.#boundRun.childNamed(bound.owner.node, call));
     if (!producer) return { origin: 'unknown', how: `"${call}" did not run`, from: [] };
     if (pattern.endsWith('.outputs.result')) return this.#output(producer);
     if (pattern.endsWith('.outputs.parameters.<NAME>')) return this.#output(producer, member, value);
@@ -148,43 +148,43 @@ export class Tracer {
     return {
       origin,
       how: `of "${call}"`,
-      place: placeAt(this.#stages.of(producer).supply.span),
+      place: placeAt(this.#boundRun.of(producer).supply.span),
       node: linkTo(producer),
       from: [],
     };
   }
 
-  #input(name: string, value: string | undefined, stage: Stage): Source {
-    const { callee, supply, bindings, owner, call, hook } = stage;
+  #input(name: string, value: string | undefined, bound: BoundNode): Source {
+    const { callee, supply, bindings, owner, call, hook } = bound;
     const input = named(callee?.template.inputs?.parameters, name);
     if (!input)
       return call?.inline && owner
         ? this.#input(name, value, owner)
         : { origin: 'unknown', how: 'its template is not at hand', from: [] };
     const argument = named(supply.values?.parameters, name);
-    const text = ifKnown(() => inputDefinition(input, supply, bindings, this.#stages.config))?.text;
+    const text = ifKnown(() => inputDefinition(input, supply, bindings, this.#boundRun.config))?.text;
     if (argument && text && textsIn(argument).includes(text)) {
       const how = hook ? `given by the hook "${hook.name}"` : `given by "${call?.name.value}"`;
-      return this.#written(argument, text, value, callSpot(stage), how);
+      return this.#written(argument, text, value, callSpot(bound), how);
     }
-    if (!supply.values && named(this.#stages.workflow.parameters, name))
+    if (!supply.values && named(this.#boundRun.workflow.parameters, name))
       return this.#workflowParameter(name, value, supply.bindings);
-    const own = this.#written(input, text, value, { stage, bindings }, "the template's own value");
+    const own = this.#written(input, text, value, { bound, bindings }, "the template's own value");
     return argument
       ? {
           ...own,
           how: `${own.how}, since the argument had no value`,
-          from: [...own.from, ...this.tags(argument, callSpot(stage))],
+          from: [...own.from, ...this.tags(argument, callSpot(bound))],
         }
       : own;
   }
 
   #workflowParameter(name: string, value: string | undefined, bindings: Bindings): Source {
-    const { workflow, config, run } = this.#stages;
+    const { workflow, config, run } = this.#boundRun;
     const parameter = named(workflow.parameters, name);
     const { root } = run.history;
     if (!parameter || !root) return { origin: 'unknown', how: 'the workflow has no such parameter', from: [] };
-    const spot = { stage: this.#stages.of(root), bindings };
+    const spot = { bound: this.#boundRun.of(root), bindings };
     return this.#written(
       parameter,
       definitionOf(parameter, bindings, config)?.text,
@@ -210,10 +210,10 @@ export class Tracer {
       : { origin: 'default', how: 'the default', place, from };
   }
 
-  #item({ node, call }: Stage): Source {
+  #item({ node, call }: BoundNode): Source {
     let item: NodeRecord = node;
     while (item.parent && !isLoop(item.parent)) item = item.parent;
-    const loop = item.parent && this.#stages.of(item.parent);
+    const loop = item.parent && this.#boundRun.of(item.parent);
     const written = loop?.call ?? call;
     const field = (['withItems', 'withParam', 'withSequence'] as const).find((each) => written?.[each]);
     if (!loop || !written || !field) return { origin: 'item', how: 'an item of the loop', from: [] };
@@ -224,7 +224,7 @@ export class Tracer {
   }
 
   #global(name: string, value: string | undefined): Source {
-    for (const node of [...this.#stages.run.history.nodes.values()].reverse()) {
+    for (const node of [...this.#boundRun.run.history.nodes.values()].reverse()) {
       const { parameters } = (node.outcome as NodeOutcome | undefined)?.result.outputs ?? {};
       const output = parameters?.find((each) => each.globalName === name && each.value === value);
       if (output) return this.#output(node, output.name, value);
@@ -234,9 +234,9 @@ export class Tracer {
 
   /** Without a name, its `result`. */
   #output(producer: NodeRecord, name?: string, value?: string): Source {
-    const stage = this.#stages.of((producer.kind === 'Retry' && producer.children.at(-1)) || producer);
-    const { how, span = stage.supply.span, origin = 'output', text } = makingOf(producer, stage, name, value);
-    const from = text ? this.tags(text, { stage, bindings: this.#stages.inside(stage) }, value) : [];
+    const bound = this.#boundRun.of((producer.kind === 'Retry' && producer.children.at(-1)) || producer);
+    const { how, span = bound.supply.span, origin = 'output', text } = makingOf(producer, bound, name, value);
+    const from = text ? this.tags(text, { bound, bindings: this.#boundRun.inside(bound) }, value) : [];
     return { origin, how, place: placeAt(span), node: linkTo(producer), from };
   }
 }

@@ -1,11 +1,10 @@
 // What a run produced that would not have fitted on a cluster.
 import { gzipSync } from 'node:zlib';
-import { inBytes, jsonBytes, MAX_OBJECT_BYTES } from '../../dialect/portability.ts';
+import { inBytes, jsonBytes, MAX_OBJECT_BYTES } from '../../dialect/sizes.ts';
 import { pathOf, type NodeRecord } from '../../kernel/index.ts';
 import type { JsonObject, Report, RuleCode, Span } from '../../manifests/index.ts';
-import type { Stages } from '../explain/stages.ts';
-import { isLoop } from '../explain/stages.ts';
 import { recorded, type NodeOutcome } from '../model/journal.ts';
+import { isLoop, type BoundRun } from '../recall/bound-run.ts';
 import { workflowStatus } from '../status/workflow.ts';
 import { CACHE_KEY_RULE, isCacheKey } from './files.ts';
 
@@ -15,14 +14,14 @@ const MAX_CONFIG_MAP_BYTES = 2 ** 20;
 const MAX_WORKFLOW_BYTES = 2 ** 20;
 const MAX_DEPTH = 100;
 
-export function checkSizes(stages: Stages, span: Span, report: Report): void {
-  const { history, identity } = stages.run;
+export function checkSizes(boundRun: BoundRun, span: Span, report: Report): void {
+  const { history, identity } = boundRun.run;
   const told = new Set<string>();
   const depths = new Map<NodeRecord | undefined, number>();
   for (const node of history.nodes.values()) {
     // The items of a loop would each say the same.
     const warn = (code: RuleCode, message: string, hint?: string) => {
-      const { span: place } = stages.of(node).supply;
+      const { span: place } = boundRun.of(node).supply;
       const id = `${code} ${place.source.name} ${place.start}`;
       if (!told.has(id)) report.warning(code, place, `"${pathOf(node).slice(-200)}" ${message}`, hint);
       told.add(id);

@@ -19,10 +19,10 @@ import {
   type Piece,
   type Value,
 } from './bindings.ts';
-import { absent, unresolved } from './explain.ts';
 import { expressionOfTag, expressionOfText, type PlacedExpression } from './expressions.ts';
 import { childrenOf, isLate, lookUp, missingFrame, receivedBy } from './lookup.ts';
 import { partsOf, spanOfTag, writtenTag, type ExpressionTag, type Part, type Reference, type Tag } from './tags.ts';
+import { absent, unresolved } from './unresolved.ts';
 
 /** For a value that is handed on: a tag that reads a late variable waits for the template that receives it. */
 export function resolveContent(text: Text, bindings: Bindings): Content {

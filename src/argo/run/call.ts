@@ -14,7 +14,7 @@ import { withHooks } from './hooks.ts';
 import { findCallee, invoke, templateInfo } from './invoke.ts';
 import { runLoop } from './loop.ts';
 import { catchingFaults, isTolerated, orFault } from './outcomes.ts';
-import { viewOf, type CallState } from './views.ts';
+import { viewOf, type CallState } from './values/call-view.ts';
 
 /** A step or task in one run of its template. */
 export interface CallSite {

@@ -7,9 +7,9 @@ import { argumentsOf, EXIT, type HookCall } from '../model/template.ts';
 import type { Bindings } from '../references/bindings.ts';
 import { holds } from '../references/resolve.ts';
 import type { Boundary, Ended, OnStart } from './context.ts';
-import { liveGlobals, withGlobals } from './globals.ts';
 import { invoke, templateInfo } from './invoke.ts';
 import { orFault } from './outcomes.ts';
+import { liveGlobals, withGlobals } from './values/globals.ts';
 
 /** A node that has hooks. They run as its siblings, since the exit hook starts only after it has ended. */
 export interface Hooked {

@@ -8,9 +8,9 @@ import { mayRead } from '../references/mentions.ts';
 import type { Call } from '../schema/template.ts';
 import { DAEMON_RETIRED, whyCutShort } from './boundary.ts';
 import type { Boundary, Ended, OnStart, Release } from './context.ts';
-import { withGlobals } from './globals.ts';
 import { itemFrame, itemsOf, itemSuffix, type Items } from './items.ts';
 import { failed, isTolerated } from './outcomes.ts';
+import { withGlobals } from './values/globals.ts';
 import { skipUnless } from './when.ts';
 
 export interface Loop {

@@ -11,14 +11,14 @@ import type { Bindings } from '../references/bindings.ts';
 import { failuresOf } from '../status/failures.ts';
 import { withBoundary } from './boundary.ts';
 import type { Boundary, Ended, Run } from './context.ts';
-import { collectGarbage } from './garbage.ts';
 import { withHooks, type Hooked } from './hooks.ts';
 import { invoke } from './invoke.ts';
-import { synchronized } from './locks.ts';
-import { measured } from './metrics.ts';
 import { catchingFaults, failed, messageOf } from './outcomes.ts';
+import { synchronized } from './policies/locks.ts';
+import { measured } from './policies/metrics.ts';
+import { collectGarbage } from './storage/garbage.ts';
 import { runBody } from './templates/index.ts';
-import { bindWorkflow } from './workflow-view.ts';
+import { bindWorkflow } from './values/workflow-view.ts';
 
 export interface Start {
   readonly identity: RunIdentity;

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import type { Inquiry } from '../../dialect/inquiry.ts';
+import type { Inquiry } from '../../dialect/explain/inquiry.ts';
 import { UsageError } from '../../engine/errors.ts';
 import { explainNamed, inquireIntoExport, inquireIntoRun } from '../../engine/explain.ts';
 import { DiagnosticError, readInputs, readResources, Report } from '../../manifests/index.ts';

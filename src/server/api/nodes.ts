@@ -5,7 +5,7 @@ import type { GraphNode } from '../../argo/status/graph.ts';
 import { projectNodes } from '../../argo/status/nodes.ts';
 import type { NodeRecord } from '../../kernel/index.ts';
 import { podName } from '../../tekton/names.ts';
-import { CHILD_NOTE, type ChildNote } from '../../tekton/run/records.ts';
+import { CHILD_NOTE, type ChildNote } from '../../tekton/journal.ts';
 import type { OpenRun } from '../backend.ts';
 import { matches, parseSelector } from '../selectors.ts';
 

@@ -2,14 +2,14 @@
 import { didYouMean, parseDocuments, Report, Source, type Resource, type Text } from '../../manifests/index.ts';
 import { byName } from '../schema/fields.ts';
 import { writtenValue, type Param, type ParamSpec, type ValueType, type WrittenValue } from '../schema/params.ts';
-import type { ResourceBinding, ResourceSlot } from '../schema/pipeline-resources.ts';
 import type { PipelineSpec } from '../schema/pipeline.ts';
+import type { ResourceBinding, ResourceSlot } from '../schema/pipeline-resources.ts';
 import type { TaskRunSpec } from '../schema/runs.ts';
 import type { TaskSpec } from '../schema/task.ts';
 import { expandValue } from '../variables/expand.ts';
 import { ANYTHING } from '../variables/value.ts';
 import type { Setup } from './call.ts';
-import { lookUp } from './look-up.ts';
+import { lookUp } from './find/index.ts';
 import { givenParams } from './params.ts';
 import { givenResources } from './resources.ts';
 import { folderWorkspace, freshWorkspace, writtenWorkspace, type GivenWorkspace } from './workspaces.ts';

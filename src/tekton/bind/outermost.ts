@@ -6,11 +6,11 @@ import type { PipelineSpec } from '../schema/pipeline.ts';
 import { DEFAULT_TIMEOUT_MS, type PipelineRunSpec, type TaskRunSpec } from '../schema/runs.ts';
 import type { TaskSpec } from '../schema/task.ts';
 import type { Setup } from './call.ts';
-import { lookUpRef, lookUpTask } from './look-up.ts';
+import { lookUpRef, lookUpTask } from './find/index.ts';
+import { bindingsOfRef } from './find/run-ref.ts';
 import { metadataOfRun } from './metadata.ts';
 import { paramsOfRun, resourcesOfRun, workspacesOfRun } from './options.ts';
 import type { PipelineCall } from './pipeline.ts';
-import { bindingsOfRef } from './run-ref.ts';
 import type { TaskCall } from './task.ts';
 
 export type OutermostCall =

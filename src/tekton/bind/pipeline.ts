@@ -5,7 +5,7 @@ import type { PipelineRunSpec, Timeouts } from '../schema/runs.ts';
 import type { Bindings, PipelineFacts, PipelineProgress } from '../variables/bindings.ts';
 import { matchesIn } from '../variables/match.ts';
 import { baseBindings, type Call, type Setup } from './call.ts';
-import { lookUpTask } from './look-up.ts';
+import { lookUpTask } from './find/index.ts';
 import { bindParams } from './params.ts';
 import { bindResources, type GivenResources } from './resources.ts';
 import type { Metadata } from './task.ts';

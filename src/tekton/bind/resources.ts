@@ -5,7 +5,7 @@ import { byName } from '../schema/fields.ts';
 import type { PipelineResourceSpec, ResourceBinding, ResourceSlot } from '../schema/pipeline-resources.ts';
 import type { ResourceFacts } from '../variables/bindings.ts';
 import { reportMissing, type Caller, type Setup } from './call.ts';
-import { lookUp } from './look-up.ts';
+import { lookUp } from './find/index.ts';
 
 export interface GivenResource {
   readonly span: Span;

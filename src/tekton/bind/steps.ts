@@ -8,7 +8,7 @@ import type { TaskSpec } from '../schema/task.ts';
 import type { Bindings, StepFacts } from '../variables/bindings.ts';
 import { expandValue } from '../variables/expand.ts';
 import { baseBindings, type Setup } from './call.ts';
-import { lookUpRef } from './look-up.ts';
+import { lookUpRef } from './find/index.ts';
 import { bindParams, givenParams } from './params.ts';
 
 /** A step with its StepAction and the `stepTemplate` merged in. */

@@ -1,18 +1,18 @@
-import { placeAt, quoted, valued } from '../../dialect/explaining.ts';
-import type { Reason, Trace } from '../../dialect/explanation.ts';
+import type { Reason, Trace } from '../../dialect/explain/explanation.ts';
+import { placeAt, quoted, valued } from '../../dialect/explain/reasons.ts';
 import type { NodeRecord } from '../../kernel/index.ts';
 import { spanOf } from '../../manifests/index.ts';
 import { guardsHold, type PlainGuard } from '../../pod/index.ts';
-import { CHILD_NOTE, type ChildNote, type TaskEnding } from '../run/records.ts';
-import { SKIPPED } from '../run/skipping.ts';
+import { CHILD_NOTE, type ChildNote, type TaskEnding } from '../journal.ts';
+import type { BoundNode } from '../recall/bound-run.ts';
+import { isFromStatus } from '../recall/recorded-definitions.ts';
+import { SKIPPED } from '../run/pipeline/skipping.ts';
 import { CelGuard, type Guard } from '../schema/guards.ts';
 import { endingOf } from '../status/condition.ts';
-import { isFromStatus } from './recorded-definitions.ts';
-import type { Stage } from './stages.ts';
 import type { Tracer } from './traces.ts';
 
 /** Each `when` of a pipeline task, with the values that the run recorded for it. */
-export async function guardReasons({ node, site }: Stage, tracer: Tracer): Promise<Reason[]> {
+export async function guardReasons({ node, site }: BoundNode, tracer: Tracer): Promise<Reason[]> {
   const ending = endingOf<TaskEnding>(node);
   const guards = ending?.guards ?? notedGuardsOf(node);
   // Tekton's first releases gave no reason, and skipped a task that has guards only by them.
@@ -49,11 +49,11 @@ function verdictOn(guard: PlainGuard, holds: boolean | undefined): string {
   return `${verdict}: ${quoted(guard.input)} ${relation} [${guard.values.slice(0, 20).map(quoted).join(', ')}]`;
 }
 
-function valuesIn(written: Guard, guard: PlainGuard, site: NonNullable<Stage['site']>, tracer: Tracer): Trace[] {
-  const traces = tracer.references(written, site.stage, site.at);
+function valuesIn(written: Guard, guard: PlainGuard, site: NonNullable<BoundNode['site']>, tracer: Tracer): Trace[] {
+  const traces = tracer.references(written, site.owner, site.at);
   if (written instanceof CelGuard || 'cel' in guard) return traces;
   if (traces.length === 0 && isFromStatus(site.pipeline.call.definition)) {
-    const likely = tracer.params(site.stage).filter(({ value }) => value === guard.input);
+    const likely = tracer.params(site.owner).filter(({ value }) => value === guard.input);
     return likely.map((trace) => ({ ...trace, name: `perhaps $(params.${trace.name})` }));
   }
   // The guard has a result's value even where the export lacks the TaskRun that wrote it.

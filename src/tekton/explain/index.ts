@@ -1,19 +1,19 @@
 // Explains a run from its history or its export, and takes one task out of a pipeline to be run alone.
-import { placeAt } from '../../dialect/explaining.ts';
-import type { Account } from '../../dialect/explanation.ts';
-import { hasStatus, identityOf } from '../../dialect/exported.ts';
-import { UNRECORDED_NOTE, type Inquiry, type RecordedRun } from '../../dialect/inquiry.ts';
+import type { Account } from '../../dialect/explain/explanation.ts';
+import { hasStatus, identityOf } from '../../dialect/explain/exported.ts';
+import { UNRECORDED_NOTE, type Inquiry, type RecordedRun } from '../../dialect/explain/inquiry.ts';
+import { placeAt } from '../../dialect/explain/reasons.ts';
 import { configSourceFor, type StartOptions } from '../../dialect/index.ts';
 import { Report, type Resource } from '../../manifests/index.ts';
 import type { Setup } from '../bind/call.ts';
 import { paramsOf } from '../bind/pipeline-task.ts';
+import { BoundRun, withRecorded, type BoundNode } from '../recall/bound-run.ts';
+import { childrenOf, recall } from '../recall/export.ts';
+import { isFromStatus, pinDefinitions } from '../recall/recorded-definitions.ts';
 import { reasonsOf } from './reasons.ts';
-import { childrenOf, recall } from './recall.ts';
-import { isFromStatus, pinDefinitions } from './recorded-definitions.ts';
-import { Stages, withRecorded, type Stage } from './stages.ts';
 import { Tracer } from './traces.ts';
 
-export { isolate } from './isolate.ts';
+export { isolate } from '../only/index.ts';
 
 /** Leaves out the runs that another of them started. */
 export function outermostRuns(runs: readonly Resource[], { definitions }: Setup): Resource[] {
@@ -42,34 +42,34 @@ export function inquire(
   if (!run) pinDefinitions(resource, setup);
   const { history, evidence } = run ? { ...run, evidence: undefined } : recall(resource, library);
   const identity = run?.identity ?? identityOf(resource);
-  const stages = new Stages(resource, identity, setup, evidence);
+  const boundRun = new BoundRun(resource, identity, setup, evidence);
   return {
     identity,
     history,
-    unstartedIn: (node) => stages.unstartedIn(node),
+    unstartedIn: (node) => boundRun.unstartedIn(node),
     async account(node): Promise<Account> {
-      const stage = stages.of(node);
-      const tracer = new Tracer(stages);
-      const span = stage.site?.task.name.span ?? (node.parent ? undefined : (resource.name ?? resource.kind).span);
+      const bound = boundRun.of(node);
+      const tracer = new Tracer(boundRun);
+      const span = bound.site?.task.name.span ?? (node.parent ? undefined : (resource.name ?? resource.kind).span);
       return {
         place: span && placeAt(span),
-        reasons: await reasonsOf(stage, resource, tracer),
-        inputs: inputsOf(stage, tracer),
-        outputs: tracer.results(stage),
-        unknown: [...(run ? [] : gapsIn(stage, tracer, resource)), ...tracer.limit.remarks],
+        reasons: await reasonsOf(bound, resource, tracer),
+        inputs: inputsOf(bound, tracer),
+        outputs: tracer.results(bound),
+        unknown: [...(run ? [] : gapsIn(bound, tracer, resource)), ...tracer.limit.remarks],
       };
     },
   };
 }
 
-function inputsOf(stage: Stage, tracer: Tracer) {
-  const { site, evidence } = stage;
-  if (stage.task ?? stage.pipeline ?? !site) return tracer.params(stage);
+function inputsOf(bound: BoundNode, tracer: Tracer) {
+  const { site, evidence } = bound;
+  if (bound.task ?? bound.pipeline ?? !site) return tracer.params(bound);
   const given = site ? withRecorded(paramsOf({ ...site, combination: site.combination ?? new Map() }), evidence) : [];
   return site ? [...given].map(([name, param]) => tracer.given(name, param, site)) : [];
 }
 
-function gapsIn({ node, site, task, pipeline }: Stage, tracer: Tracer, run: Resource): string[] {
+function gapsIn({ node, site, task, pipeline }: BoundNode, tracer: Tracer, run: Resource): string[] {
   const gaps: string[] = [];
   const unrecorded = [node, ...node.children].filter(({ notes }) => notes?.has(UNRECORDED_NOTE));
   const lacking = [...new Set([...unrecorded.map(({ name }) => name), ...tracer.unrecorded])];

@@ -1,3 +1,6 @@
+import type { Reason } from '../../dialect/explain/explanation.ts';
+import { itemsAt, textAt } from '../../dialect/explain/exported.ts';
+import { hasStarted, UNRECORDED_NOTE } from '../../dialect/explain/inquiry.ts';
 import {
   containerReasons,
   failedChildren,
@@ -5,50 +8,47 @@ import {
   linkTo,
   placeAt,
   skippedChildren,
-} from '../../dialect/explaining.ts';
-import type { Reason } from '../../dialect/explanation.ts';
-import { itemsAt, textAt } from '../../dialect/exported.ts';
+} from '../../dialect/explain/reasons.ts';
 import { formatDuration } from '../../dialect/index.ts';
-import { hasStarted, UNRECORDED_NOTE } from '../../dialect/inquiry.ts';
 import { hasFailed, type NodeRecord } from '../../kernel/index.ts';
 import { nodeAt, ORIGIN, spanOf, type Resource, type Span } from '../../manifests/index.ts';
 import { needsOf } from '../bind/dependencies.ts';
-import { TIMEOUTS } from '../run/limits.ts';
-import type { TaskEnding } from '../run/records.ts';
-import { isMissing, SKIPPED } from '../run/skipping.ts';
+import type { TaskEnding } from '../journal.ts';
+import { progressOf, type BoundNode } from '../recall/bound-run.ts';
+import { TIMEOUTS } from '../run/pipeline/deadlines.ts';
+import { isMissing, SKIPPED } from '../run/pipeline/skipping.ts';
 import type { PipelineTask } from '../schema/pipeline.ts';
 import { endingOf } from '../status/condition.ts';
 import { guardReasons } from './guards.ts';
-import { progressOf, type Stage } from './stages.ts';
 import type { Tracer } from './traces.ts';
 
 /** In the order in which the run met them. */
-export async function reasonsOf(stage: Stage, run: Resource, tracer: Tracer): Promise<Reason[]> {
-  const { node, task } = stage;
+export async function reasonsOf(bound: BoundNode, run: Resource, tracer: Tracer): Promise<Reason[]> {
+  const { node, task } = bound;
   const containers = [...(task?.steps ?? []), ...(task?.sidecars ?? [])];
   const spanOfContainer = (name: string) => {
     const spec = containers.find(({ container }) => container === name)?.spec;
     return spec && (spec.name?.span ?? spanOf(spec));
   };
-  const timeouts = timeoutReasons(stage, run);
+  const timeouts = timeoutReasons(bound, run);
   return [
-    ...dependencyReasons(stage),
-    ...(await guardReasons(stage, tracer)),
-    ...matrixReasons(stage, tracer),
-    ...(timeouts.length > 0 ? timeouts : stoppingReasons(stage)),
-    ...retryReasons(stage),
+    ...dependencyReasons(bound),
+    ...(await guardReasons(bound, tracer)),
+    ...matrixReasons(bound, tracer),
+    ...(timeouts.length > 0 ? timeouts : stoppingReasons(bound)),
+    ...retryReasons(bound),
     ...containerReasons(node.children.findLast(({ kind }) => kind === 'Attempt') ?? node, spanOfContainer),
-    ...stepGuardReasons(stage, tracer),
+    ...stepGuardReasons(bound, tracer),
     ...failedChildren(node).filter(() => node.children.every(({ kind }) => kind !== 'Attempt')),
     ...skippedChildren(node, ({ kind }) => kind === 'Condition'),
-    ...toleranceReasons(stage),
+    ...toleranceReasons(bound),
   ];
 }
 
-function dependencyReasons({ node, site }: Stage): Reason[] {
-  if (!site || node.parent !== site.stage.node) return [];
-  const siblings = new Map(site.stage.node.children.map((child) => [child.name, child]));
-  const { ended } = progressOf(site.pipeline.call, site.stage.node);
+function dependencyReasons({ node, site }: BoundNode): Reason[] {
+  if (!site || node.parent !== site.owner.node) return [];
+  const siblings = new Map(site.owner.node.children.map((child) => [child.name, child]));
+  const { ended } = progressOf(site.pipeline.call, site.owner.node);
   const reasons = new Map<string, Reason>();
   for (const need of needsOf(site.pipeline, site.task)) {
     const other = siblings.get(need.task);
@@ -83,7 +83,7 @@ function storyOf(node: NodeRecord | undefined): string {
   return message && phase !== 'succeeded' ? `${fateOf(node)} (${message})` : fateOf(node);
 }
 
-function matrixReasons({ node, site }: Stage, tracer: Tracer): Reason[] {
+function matrixReasons({ node, site }: BoundNode, tracer: Tracer): Reason[] {
   const isEmpty = endingOf<TaskEnding>(node)?.skipReason === SKIPPED.matrix;
   if (!site?.task.matrix || (node.kind !== 'Matrix' && !isEmpty) || (node.children.length === 0 && !isEmpty)) return [];
   return [
@@ -92,12 +92,12 @@ function matrixReasons({ node, site }: Stage, tracer: Tracer): Reason[] {
       text: isEmpty ? 'a param of its matrix is an empty array' : `its matrix has ${node.children.length} combinations`,
       decisive: isEmpty,
       place: placeAt(spanOf(site.task, 'matrix')),
-      values: tracer.references(site.task.matrix, site.stage, site.at),
+      values: tracer.references(site.task.matrix, site.owner, site.at),
     },
   ];
 }
 
-function timeoutReasons({ node, site, task }: Stage, run: Resource): Reason[] {
+function timeoutReasons({ node, site, task }: BoundNode, run: Resource): Reason[] {
   const { skipReason = '', reason, interruptedBy = '' } = endingOf<TaskEnding>(node) ?? {};
   const isOwn = reason === 'TaskRunTimeout';
   const isLate = Object.values<string>(TIMEOUTS).includes(interruptedBy) || skipReason.includes('timeout has been');
@@ -120,9 +120,9 @@ function limitOf({ node }: Resource, task: PipelineTask | undefined): Span | und
 }
 
 /** What else ended the node, or kept it from starting, from outside. */
-function stoppingReasons({ node, site }: Stage): Reason[] {
+function stoppingReasons({ node, site }: BoundNode): Reason[] {
   const { skipReason = '', reason = '', interruptedBy } = endingOf<TaskEnding>(node) ?? {};
-  const [first] = (site?.stage.node.children ?? [])
+  const [first] = (site?.owner.node.children ?? [])
     .filter((other) => other !== node && hasFailed(other) && endingOf<TaskEnding>(other)?.verdict !== 'ignored')
     .sort((a, b) => (a.finishedAt ?? 0) - (b.finishedAt ?? 0));
   if (first && (skipReason === SKIPPED.stopping || !hasStarted(node))) {
@@ -134,7 +134,7 @@ function stoppingReasons({ node, site }: Stage): Reason[] {
   return wasAsked ? [{ kind: 'interrupted', text: node.outcome?.message ?? '', decisive: true }] : [];
 }
 
-function retryReasons({ node, site, task, evidence }: Stage): Reason[] {
+function retryReasons({ node, site, task, evidence }: BoundNode): Reason[] {
   const attempts = node.children.filter(({ kind }) => kind === 'Attempt');
   const count = attempts.length || itemsAt(evidence?.status, 'retriesStatus').length + 1;
   if (count < 2) return [];
@@ -143,19 +143,19 @@ function retryReasons({ node, site, task, evidence }: Stage): Reason[] {
   return [{ kind: 'retry', text, place: site && placeAt(spanOf(site.task, 'retries')), node: first && linkTo(first) }];
 }
 
-function stepGuardReasons(stage: Stage, tracer: Tracer): Reason[] {
-  const { pod } = stage.node.children.findLast(({ kind }) => kind === 'Attempt') ?? stage.node;
-  return (stage.task?.steps ?? [])
+function stepGuardReasons(bound: BoundNode, tracer: Tracer): Reason[] {
+  const { pod } = bound.node.children.findLast(({ kind }) => kind === 'Attempt') ?? bound.node;
+  return (bound.task?.steps ?? [])
     .filter(({ container }) => pod?.containers.some(({ name, state }) => name === container && state === 'guarded'))
     .map(({ name, spec, bindingsOf }) => ({
       kind: 'when',
       text: `step "${name}" was skipped by its own "when"`,
       place: placeAt(spanOf(spec, 'when')),
-      values: tracer.references(spec.when, stage, bindingsOf()),
+      values: tracer.references(spec.when, bound, bindingsOf()),
     }));
 }
 
-function toleranceReasons({ node, site }: Stage): Reason[] {
+function toleranceReasons({ node, site }: BoundNode): Reason[] {
   if (!site || endingOf<TaskEnding>(node)?.verdict !== 'ignored') return [];
   return [
     { kind: 'exit', text: 'the pipeline went on, as "onError" asks', place: placeAt(spanOf(site.task, 'onError')) },

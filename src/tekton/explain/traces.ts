@@ -1,10 +1,11 @@
 // Follows a value back through the table of variables, to the lines that made it.
-import { linkTo, placeAt, TraceLimit, valued } from '../../dialect/explaining.ts';
-import type { Trace } from '../../dialect/explanation.ts';
-import { UNRECORDED_NOTE } from '../../dialect/inquiry.ts';
+import type { Trace } from '../../dialect/explain/explanation.ts';
+import { UNRECORDED_NOTE } from '../../dialect/explain/inquiry.ts';
+import { linkTo, placeAt, TraceLimit, valued } from '../../dialect/explain/reasons.ts';
 import type { NodeRecord } from '../../kernel/index.ts';
 import { spanOf, Text, textsIn, type Span } from '../../manifests/index.ts';
 import type { GivenParam } from '../bind/call.ts';
+import type { BoundNode, BoundRun } from '../recall/bound-run.ts';
 import { byName } from '../schema/fields.ts';
 import { endingOf } from '../status/condition.ts';
 import type { Bindings } from '../variables/bindings.ts';
@@ -12,7 +13,6 @@ import { expandValue, settle } from '../variables/expand.ts';
 import { matchesIn, type Match } from '../variables/match.ts';
 import { spanOfReference } from '../variables/parse.ts';
 import { knownText, type Data, type Fragments, type Problem, type Reference, type Value } from '../variables/value.ts';
-import type { Stage, Stages } from './stages.ts';
 
 type Source = Omit<Trace, 'name' | 'value' | 'length'>;
 
@@ -20,66 +20,66 @@ export class Tracer {
   readonly limit = new TraceLimit();
   /** The tasks whose results were wanted, and are not in the export. */
   readonly unrecorded = new Set<string>();
-  readonly #stages: Stages;
+  readonly #boundRun: BoundRun;
   readonly #underway = new Set<object>();
 
-  constructor(stages: Stages) {
-    this.#stages = stages;
+  constructor(boundRun: BoundRun) {
+    this.#boundRun = boundRun;
   }
 
-  /** Each reference in something that is written in this stage's definition. */
-  references(written: unknown, stage: Stage, at: Bindings): Trace[] {
+  /** Each reference in something that is written in this node's definition. */
+  references(written: unknown, bound: BoundNode, at: Bindings): Trace[] {
     const distinct = new Map(matchesIn(written).map((match) => [match.reference.body, match]));
     return [...distinct.values()].flatMap((match) =>
       this.limit.within(() => [
         {
           name: `$(${match.reference.body})`,
           ...valued(valueOfReference(match.reference, at)),
-          ...this.#sourceOf(match, stage),
+          ...this.#sourceOf(match, bound),
         },
       ]),
     );
   }
 
-  params(stage: Stage): Trace[] {
-    const { call, bindings } = stage.task ?? stage.pipeline ?? {};
+  params(bound: BoundNode): Trace[] {
+    const { call, bindings } = bound.task ?? bound.pipeline ?? {};
     if (!call || !bindings) return [];
     const { spec, inline } = call.definition;
     // An inline spec also sees the params around it, of which only those that it reads matter.
-    const read = inline && stage.task ? matchesIn(spec).filter(isParam) : [];
+    const read = inline && bound.task ? matchesIn(spec).filter(isParam) : [];
     const names = [...byName(spec.params).keys(), ...call.params.keys(), ...read.map(({ names: [name = ''] }) => name)];
     return [...new Set(names)].map((name) => ({
       name,
       ...valued(shown(bindings.params.get(name), bindings)),
-      ...this.#param(name, stage),
+      ...this.#param(name, bound),
     }));
   }
 
   /** For a task whose Task isn't at hand. */
-  given(name: string, given: GivenParam, site: NonNullable<Stage['site']>): Trace {
+  given(name: string, given: GivenParam, site: NonNullable<BoundNode['site']>): Trace {
     return { name, ...valued(shown(given.value(site.at), site.at)), ...this.#given(name, given, { site }) };
   }
 
-  results(stage: Stage): Trace[] {
-    return (endingOf(stage.node)?.results ?? []).map(({ name, value }) => ({
+  results(bound: BoundNode): Trace[] {
+    return (endingOf(bound.node)?.results ?? []).map(({ name, value }) => ({
       name,
       ...valued(textOfData(value)),
-      ...this.#result(name, stage.node),
+      ...this.#result(name, bound.node),
     }));
   }
 
-  #sourceOf(match: Match, stage: Stage): Source {
+  #sourceOf(match: Match, bound: BoundNode): Source {
     const { variable, names } = match;
     const [first = '', second = ''] = names;
-    if (isParam(match)) return this.#param(first, stage);
+    if (isParam(match)) return this.#param(first, bound);
     const about = variable.about.replace(/^./, (letter) => letter.toLowerCase());
     if (!/^(?:tasks|finally)\./.test(variable.pattern)) return { origin: 'context', how: 'set by the run', from: [] };
     if (variable.pattern === 'tasks.status') return { origin: 'status', how: about.replaceAll('`', ''), from: [] };
-    const producer = (stage.pipeline ? stage : stage.site?.stage)?.node.children.find(({ name }) => name === first);
+    const producer = (bound.pipeline ? bound : bound.site?.owner)?.node.children.find(({ name }) => name === first);
     if (!producer) return { origin: 'unknown', how: `task "${first}" did not run`, from: [] };
     if (producer.notes?.has(UNRECORDED_NOTE)) this.unrecorded.add(first);
     if (variable.needs === 'result') return this.#result(second, producer);
-    const place = this.#stages.of(producer).site?.task.name.span;
+    const place = this.#boundRun.of(producer).site?.task.name.span;
     return {
       origin: 'status',
       how: `of task "${first}"`,
@@ -89,15 +89,15 @@ export class Tracer {
     };
   }
 
-  #param(name: string, stage: Stage): Source {
-    const { call, bindings } = stage.task ?? stage.pipeline ?? {};
+  #param(name: string, bound: BoundNode): Source {
+    const { call, bindings } = bound.task ?? bound.pipeline ?? {};
     const given = call?.params.get(name);
     const spec = byName(call?.definition.spec.params).get(name);
     const sources: Source[] = [];
-    if (given) sources.push(this.#given(name, given, stage));
-    if (stage.site && call?.outer?.params.get(name)) sources.push(this.#param(name, stage.site.stage));
+    if (given) sources.push(this.#given(name, given, bound));
+    if (bound.site && call?.outer?.params.get(name)) sources.push(this.#param(name, bound.site.owner));
     if (spec?.default && bindings) {
-      const from = this.#unlessCircular(spec, () => this.references(spec.default, stage, bindings));
+      const from = this.#unlessCircular(spec, () => this.references(spec.default, bound, bindings));
       sources.push({ origin: 'default', how: 'the default', place: placeAt(spanOf(spec, 'default')), from });
     }
     const [source = { origin: 'unknown', how: 'nothing gives it a value', from: [] }, ...under] = sources;
@@ -106,13 +106,13 @@ export class Tracer {
     return { ...source, from: [...source.from, ...merged] };
   }
 
-  #given(name: string, given: GivenParam, stage: Stage | Pick<Stage, 'site'>): Source {
-    const { site } = stage;
+  #given(name: string, given: GivenParam, bound: BoundNode | Pick<BoundNode, 'site'>): Source {
+    const { site } = bound;
     const place = placeAt(given.span);
-    const own = 'node' in stage ? (stage.task ?? stage.pipeline)?.bindings : undefined;
+    const own = 'node' in bound ? (bound.task ?? bound.pipeline)?.bindings : undefined;
     const from = this.#unlessCircular(given, () => {
-      if (site) return this.references(given.written, site.stage, site.at);
-      return own && 'node' in stage ? this.references(given.written, stage, own) : [];
+      if (site) return this.references(given.written, site.owner, site.at);
+      return own && 'node' in bound ? this.references(given.written, bound, own) : [];
     });
     if (site?.combination?.has(name)) return { origin: 'item', how: "a value of the task's matrix", place, from };
     if (site) return { origin: 'argument', how: `given by task "${site.task.name.value}"`, place, from };
@@ -121,12 +121,12 @@ export class Tracer {
   }
 
   #result(name: string, producer: NodeRecord): Source {
-    const { task, pipeline, site } = this.#stages.of(producer);
+    const { task, pipeline, site } = this.#boundRun.of(producer);
     const node = linkTo(producer);
     if (pipeline) {
       const result = byName(pipeline.call.definition.spec.results).get(name);
       const at: Bindings = { ...pipeline.bindings, section: 'results' };
-      const from = this.references(result?.value, this.#stages.of(producer), at);
+      const from = this.references(result?.value, this.#boundRun.of(producer), at);
       return {
         origin: 'output',
         how: "the pipeline's result",
@@ -161,7 +161,7 @@ export class Tracer {
 }
 
 /** The last step that names the result's file. An exported Task has the path in place of the variable. */
-function writerOf(result: string, value: Text | undefined, steps: NonNullable<Stage['task']>['steps']) {
+function writerOf(result: string, value: Text | undefined, steps: NonNullable<BoundNode['task']>['steps']) {
   const [step, own = result] = matchesIn(value)[0]?.names ?? [];
   for (const { name, spec } of steps.toReversed()) {
     if (step !== undefined && step !== name) continue;

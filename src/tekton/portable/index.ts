@@ -4,7 +4,7 @@ import { Report, spanOf, type Resource } from '../../manifests/index.ts';
 import type { Setup } from '../bind/call.ts';
 import { GROUP, type Definitions } from '../definitions.ts';
 import { lookingBack } from '../explain/index.ts';
-import { Stages } from '../explain/stages.ts';
+import { BoundRun } from '../recall/bound-run.ts';
 import { allTasksOf, type PipelineSpec } from '../schema/pipeline.ts';
 import type { PipelineRunSpec } from '../schema/runs.ts';
 import type { TaskSpec } from '../schema/task.ts';
@@ -25,8 +25,8 @@ export function portabilityOf(setup: Setup): Portability {
       for (const resource of definitions.all()) checkResource(resource, setup, new Gates(flags, report), report);
     },
     checkRun(resource, options, run, report) {
-      const stages = new Stages(resource, run.identity, lookingBack(resource, options, setup));
-      checkSizes(run, stages, flags, (resource.name ?? resource.kind).span, report);
+      const boundRun = new BoundRun(resource, run.identity, lookingBack(resource, options, setup));
+      checkSizes(run, boundRun, flags, (resource.name ?? resource.kind).span, report);
     },
   };
 }

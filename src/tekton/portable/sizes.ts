@@ -1,12 +1,12 @@
 // What a run wrote that would not have fitted on a cluster.
-import type { RecordedRun } from '../../dialect/inquiry.ts';
-import { inBytes, jsonBytes, MAX_OBJECT_BYTES } from '../../dialect/portability.ts';
+import type { RecordedRun } from '../../dialect/explain/inquiry.ts';
+import { inBytes, jsonBytes, MAX_OBJECT_BYTES } from '../../dialect/sizes.ts';
 import { pathOf, type NodeRecord } from '../../kernel/index.ts';
 import type { Report, RuleCode, Span } from '../../manifests/index.ts';
 import type { PodResult } from '../../pod/index.ts';
-import type { Stage, Stages } from '../explain/stages.ts';
 import { shown } from '../explain/traces.ts';
 import { ARTIFACTS_OUTPUT } from '../layout.ts';
+import type { BoundNode, BoundRun } from '../recall/bound-run.ts';
 import { byName } from '../schema/fields.ts';
 import { resourceOf } from '../status/resource.ts';
 import type { Flags } from './gates.ts';
@@ -16,7 +16,7 @@ const MAX_MESSAGE_BYTES = 4096;
 const MAX_POD_MESSAGE_BYTES = 12 * 1024;
 const STARTED_AT = { key: 'StartedAt', value: '2006-01-02T15:04:05.000Z', type: 3 };
 
-export function checkSizes(run: RecordedRun, stages: Stages, flags: Flags, span: Span, report: Report): void {
+export function checkSizes(run: RecordedRun, boundRun: BoundRun, flags: Flags, span: Span, report: Report): void {
   const told = new Set<Span>();
   // A matrix or a retry would say the same many times.
   const warn = (code: RuleCode, place: Span, message: string, hint: string) => {
@@ -25,23 +25,23 @@ export function checkSizes(run: RecordedRun, stages: Stages, flags: Flags, span:
   };
   for (const node of run.history.nodes.values()) {
     if (!node.pod) continue;
-    const stage = stages.of(node);
-    const excess = excessOfResults(node.pod, stage, flags);
+    const bound = boundRun.of(node);
+    const excess = excessOfResults(node.pod, bound, flags);
     if (excess) {
-      const place = byName(stage.task?.call.definition.spec.results).get(excess.name)?.name.span;
+      const place = byName(bound.task?.call.definition.spec.results).get(excess.name)?.name.span;
       const hint = 'pass it in a workspace, or add the "feature-flags" ConfigMap if your cluster allows more';
       warn(
         'portable-result-size',
-        place ?? stage.site?.task.name.span ?? span,
+        place ?? bound.site?.task.name.span ?? span,
         `"${pathOf(node)}" ${excess.why}`,
         hint,
       );
     }
-    const size = bytesOfParams(stage);
+    const size = bytesOfParams(bound);
     if (size > MAX_OBJECT_BYTES)
       warn(
         'portable-parameter-size',
-        stage.site?.task.name.span ?? span,
+        bound.site?.task.name.span ?? span,
         tooLarge(`the params of ${nameOf(node)}`, size),
         'pass large data in a workspace',
       );
@@ -56,7 +56,7 @@ function tooLarge(what: string, size: number): string {
   return `${what} take ${inBytes(size)}, and a Kubernetes object holds ${inBytes(MAX_OBJECT_BYTES)}`;
 }
 
-function bytesOfParams({ task }: Stage): number {
+function bytesOfParams({ task }: BoundNode): number {
   const names = [...(task?.call.params.keys() ?? [])];
   return names.reduce(
     (sum, name) => sum + Buffer.byteLength((task && shown(task.bindings.params.get(name), task.bindings)) ?? ''),
@@ -65,7 +65,7 @@ function bytesOfParams({ task }: Stage): number {
 }
 
 /** Each step reports all of the task's results that exist by its end, so the last one carries them all. */
-function excessOfResults({ outputs = [], containers }: PodResult, { task }: Stage, flags: Flags) {
+function excessOfResults({ outputs = [], containers }: PodResult, { task }: BoundNode, flags: Flags) {
   const entriesOf = (written: PodResult['outputs'] = []) =>
     written.filter(({ name }) => name !== ARTIFACTS_OUTPUT).map(({ name, value }) => ({ key: name, value, type: 1 }));
   const steps = containers.filter(({ role }) => role === 'main');

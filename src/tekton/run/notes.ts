@@ -2,10 +2,10 @@
 import { LAST_STAGE, notePlan } from '../../dialect/index.ts';
 import type { Dependencies, Scope } from '../../kernel/index.ts';
 import type { Call } from '../bind/call.ts';
+import { PARAMS_NOTE } from '../journal.ts';
 import type { ParamSpec } from '../schema/params.ts';
 import type { Bindings } from '../variables/bindings.ts';
 import { knownText, type Fragments, type Value } from '../variables/value.ts';
-import { PARAMS_NOTE } from './records.ts';
 
 /** A large param may be handed to thousands of tasks, and each would journal a copy. Mocks compare it whole. */
 const LONGEST_VALUE = 2000;

@@ -4,10 +4,10 @@ import { pipelineRunMetadata, taskRunMetadata } from '../bind/metadata.ts';
 import type { OutermostCall } from '../bind/outermost.ts';
 import { bindPipeline } from '../bind/pipeline.ts';
 import { bindTask } from '../bind/task.ts';
+import type { RunInfo } from '../journal.ts';
 import { allTasksOf } from '../schema/pipeline.ts';
 import type { Bindings } from '../variables/bindings.ts';
 import { knownText, type Fragments, type Problem, type Value } from '../variables/value.ts';
-import type { RunInfo } from './records.ts';
 
 /** All that the status needs of the files, which may be gone by the time that it is asked for. */
 export function runInfo(resource: Resource, outermost: OutermostCall, setup: Setup): RunInfo {

@@ -1,6 +1,6 @@
 import type { History, NodeRecord } from '../../kernel/index.ts';
 import type { JsonObject } from '../../manifests/index.ts';
-import { CHILD_INFO_NOTE, CHILD_NOTE, type ChildNote, type RunInfo } from '../run/records.ts';
+import { CHILD_INFO_NOTE, CHILD_NOTE, type ChildNote, type RunInfo } from '../journal.ts';
 import { pipelineRunStatus } from './pipeline-run.ts';
 import { taskRunStatus } from './task-run.ts';
 

@@ -1,7 +1,7 @@
 import { formatTime, type Origin } from '../../dialect/index.ts';
 import type { NodeRecord } from '../../kernel/index.ts';
 import type { JsonObject } from '../../manifests/index.ts';
-import type { RunEnding } from '../run/records.ts';
+import type { RunEnding } from '../journal.ts';
 
 export function endingOf<Ending extends RunEnding = RunEnding>(node: NodeRecord): Ending | undefined {
   return node.outcome?.result as Ending | undefined;

@@ -9,7 +9,7 @@ import {
   type Role,
 } from '../../dialect/index.ts';
 import type { NamedValue, NodeRecord } from '../../kernel/index.ts';
-import { CHILD_NOTE, PARAMS_NOTE, type ChildNote, type RunInfo } from '../run/records.ts';
+import { CHILD_NOTE, PARAMS_NOTE, type ChildNote, type RunInfo } from '../journal.ts';
 import { endingOf } from './condition.ts';
 
 export const outline: Outline = { placeOf, planOf, valuesOf };

@@ -1,8 +1,8 @@
 import type { History, NodeRecord } from '../../kernel/index.ts';
 import type { JsonObject } from '../../manifests/index.ts';
-import { TIMEOUTS } from '../run/limits.ts';
-import { CHILD_NOTE, FINALLY_FACT, type ChildNote, type RunInfo, type TaskEnding } from '../run/records.ts';
-import { tallyOf } from '../run/verdict.ts';
+import { CHILD_NOTE, FINALLY_FACT, type ChildNote, type RunInfo, type TaskEnding } from '../journal.ts';
+import { TIMEOUTS } from '../run/pipeline/deadlines.ts';
+import { tallyOf } from '../run/pipeline/verdict.ts';
 import { endingOf, progressOf, provenanceOf, timeOf, unlessNone } from './condition.ts';
 import { taskRunStatus } from './task-run.ts';
 

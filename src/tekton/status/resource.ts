@@ -1,7 +1,7 @@
 import { formatTime, type RunIdentity } from '../../dialect/index.ts';
 import type { History } from '../../kernel/index.ts';
 import type { JsonObject } from '../../manifests/index.ts';
-import type { RunInfo } from '../run/records.ts';
+import type { RunInfo } from '../journal.ts';
 import { pipelineRunStatus } from './pipeline-run.ts';
 import { taskRunStatus } from './task-run.ts';
 

@@ -1,10 +1,10 @@
 import { realPodOf, type NodeRecord } from '../../kernel/index.ts';
 import type { Json, JsonObject } from '../../manifests/index.ts';
 import type { ContainerResult } from '../../pod/index.ts';
+import type { RunInfo } from '../journal.ts';
 import { ARTIFACTS_OUTPUT } from '../layout.ts';
 import { podName } from '../names.ts';
-import type { RunInfo } from '../run/records.ts';
-import { parseArtifacts, parseResult } from '../run/results.ts';
+import { parseArtifacts, parseResult } from '../run/task/results.ts';
 import type { Artifacts, NamedData } from '../variables/bindings.ts';
 import { endingOf, progressOf, provenanceOf, timeOf, unlessNone } from './condition.ts';
 

@@ -5,11 +5,11 @@ import type { Archive, ArtifactLocation, ArtifactOutput, PodResult } from '../..
 import type { Artifact, Outputs } from '../../model/journal.ts';
 import { resolveString } from '../../references/resolve.ts';
 import type { ArtifactSpec } from '../../schema/artifact.ts';
-import { archiveOf } from '../artifacts.ts';
 import type { Activation } from '../context.ts';
-import { locationOf } from '../locations.ts';
-import { outputParameter } from '../outputs.ts';
-import { defaultLocation, inRepository } from '../repository.ts';
+import { archiveOf } from '../storage/artifacts.ts';
+import { locationOf } from '../storage/locations.ts';
+import { defaultLocation, inRepository } from '../storage/repository.ts';
+import { outputParameter } from '../values/outputs.ts';
 
 export const MAIN = 'main';
 

@@ -12,7 +12,7 @@ import { omitCall, runCall, unstartedCall, type CallEnd, type CallSite } from '.
 import type { Activation, Boundary, Ended } from '../context.ts';
 import { Daemons } from '../daemons.ts';
 import { failed, isTolerated } from '../outcomes.ts';
-import { succeedWithOutputs } from '../outputs.ts';
+import { succeedWithOutputs } from '../values/outputs.ts';
 
 interface Failure {
   readonly phase: NodeOutcome['phase'];

@@ -7,9 +7,9 @@ import { objectOf } from '../../model/raw-json.ts';
 import { evaluate } from '../../references/resolve.ts';
 import type { DataSource } from '../../schema/template.ts';
 import type { Activation } from '../context.ts';
-import { locationOf } from '../locations.ts';
 import { failed } from '../outcomes.ts';
-import { inRepository } from '../repository.ts';
+import { locationOf } from '../storage/locations.ts';
+import { inRepository } from '../storage/repository.ts';
 
 /** Lists the keys under a location and transforms the list. Upstream starts a pod for this. */
 export async function runData(

@@ -10,8 +10,8 @@ import { holds, resolveString } from '../../references/resolve.ts';
 import type { Http } from '../../schema/template.ts';
 import type { Activation } from '../context.ts';
 import { catchingFaults, failed, messageOf } from '../outcomes.ts';
-import { outputParameter } from '../outputs.ts';
 import { timeLimitMs } from '../pod/time-limit.ts';
+import { outputParameter } from '../values/outputs.ts';
 import { mockedRequest } from './mocked.ts';
 
 const DEFAULT_TIMEOUT_SECONDS = 30;

@@ -5,7 +5,7 @@ import { resolveString } from '../../references/resolve.ts';
 import { named } from '../../schema/values.ts';
 import type { Activation } from '../context.ts';
 import { failed, messageOf } from '../outcomes.ts';
-import { outputParameter } from '../outputs.ts';
+import { outputParameter } from '../values/outputs.ts';
 
 /** A template that makes no pod of ours, and whose whole body a mock replaces. */
 export async function runMocked(scope: Scope, { template, bindings }: Activation, reply: Reply): Promise<NodeOutcome> {

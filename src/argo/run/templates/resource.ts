@@ -13,14 +13,14 @@ import {
 import { errorMessage } from '../../../system/index.ts';
 import type { NodeOutcome } from '../../model/journal.ts';
 import { resolveString } from '../../references/resolve.ts';
-import { compileJq, compileJsonPath, parseConditions, parseFlags, ResourceFault } from '../../resource/index.ts';
 import type { Address } from '../../resource/actions.ts';
+import { compileJq, compileJsonPath, parseConditions, parseFlags, ResourceFault } from '../../resource/index.ts';
 import type { Template } from '../../schema/template.ts';
 import type { Activation } from '../context.ts';
 import { catchingFaults, failed, messageOf } from '../outcomes.ts';
-import { outputParameter } from '../outputs.ts';
 import { podSpecOf } from '../pod/spec.ts';
 import { timeLimitMs } from '../pod/time-limit.ts';
+import { outputParameter } from '../values/outputs.ts';
 
 type Resource = NonNullable<Template['resource']>;
 

@@ -10,7 +10,7 @@ import { runCall, type CallEnd } from '../call.ts';
 import type { Activation, Boundary } from '../context.ts';
 import { Daemons } from '../daemons.ts';
 import { failed, isTolerated } from '../outcomes.ts';
-import { succeedWithOutputs } from '../outputs.ts';
+import { succeedWithOutputs } from '../values/outputs.ts';
 
 export async function runSteps(
   scope: Scope,

@@ -8,7 +8,7 @@ import { named } from '../../schema/values.ts';
 import type { Activation } from '../context.ts';
 import { unlessEnding, whyEnding } from '../draining.ts';
 import { failed } from '../outcomes.ts';
-import { outputParameter } from '../outputs.ts';
+import { outputParameter } from '../values/outputs.ts';
 
 export async function runSuspend(
   scope: Scope,

@@ -1,0 +1,104 @@
+// What the dialects' explanations have in common: places, links, and the reasons that the kernel's records give.
+import { hasFailed, pathOf, type NodeRecord } from '../../kernel/index.ts';
+import type { Span } from '../../manifests/index.ts';
+import type { NodeLink, Place, Reason, Trace } from './explanation.ts';
+
+const LONGEST_LINE = 200;
+const LONGEST_VALUE = 2000;
+const MOST_CHILDREN = 10;
+const MOST_SKIPPED = 20;
+const MOST_TRACES = 2000;
+const DEEPEST_TRACE = 60;
+
+export function placeAt(span: Span): Place {
+  const { source, start } = span;
+  if (source.text === '') return { file: source.name };
+  const { line, column } = source.positionOf(start);
+  // A JSON file may be one line.
+  const from = column > LONGEST_LINE ? start : start - column + 1;
+  const [text = ''] = source.text.slice(from, from + LONGEST_LINE).split('\n', 1);
+  return { file: source.name, line, column, text: source.mayQuote(from, from + text.length) ? text.trim() : undefined };
+}
+
+export function linkTo(node: NodeRecord): NodeLink {
+  return { key: node.key, path: pathOf(node) };
+}
+
+export function valued(value: string | undefined): Pick<Trace, 'value' | 'length'> {
+  if (value === undefined || value.length <= LONGEST_VALUE) return { value };
+  return { value: value.slice(0, LONGEST_VALUE), length: value.length };
+}
+
+/** Keeps an explanation small, though values may each be made of the one before twice over. */
+export class TraceLimit {
+  #count = 0;
+  #depth = 0;
+  reached = false;
+
+  /** Gives what `trace` does, or nothing once there is too much. */
+  within(trace: () => Trace[]): Trace[] {
+    if (this.#count++ >= MOST_TRACES || this.#depth >= DEEPEST_TRACE) {
+      this.reached = true;
+      return [];
+    }
+    this.#depth++;
+    const traces = trace();
+    this.#depth--;
+    return traces;
+  }
+
+  get remarks(): string[] {
+    return this.reached
+      ? ['The chains of values are too long to show whole; explain an earlier node for the rest.']
+      : [];
+  }
+}
+
+/** `failed`, `was skipped`: what follows a node's name. */
+export function fateOf({ outcome }: NodeRecord): string {
+  if (!outcome) return 'has not ended';
+  return { succeeded: 'succeeded', failed: 'failed', error: 'could not be carried out', skipped: 'was skipped' }[
+    outcome.phase
+  ];
+}
+
+/** The children that went wrong, for a node that did. */
+export function failedChildren(node: NodeRecord): Reason[] {
+  const failed = hasFailed(node) ? node.children.filter(hasFailed) : [];
+  const reasons = failed.slice(0, MOST_CHILDREN).map((child): Reason => {
+    const message = child.outcome?.message;
+    const text = `"${child.name}" ${fateOf(child)}${message ? `: ${message}` : ''}`;
+    return { kind: 'child', text, decisive: true, node: linkTo(child) };
+  });
+  const more = failed.length - reasons.length;
+  return more > 0 ? [...reasons, { kind: 'child', text: `${more} more failed` }] : reasons;
+}
+
+export function skippedChildren({ children }: NodeRecord, decides?: (child: NodeRecord) => boolean): Reason[] {
+  return children
+    .filter(({ outcome }) => outcome?.phase === 'skipped')
+    .slice(0, MOST_SKIPPED)
+    .map((child) => ({
+      kind: 'child',
+      text: `"${child.name}" was skipped: ${child.outcome?.message ?? 'the export gives no reason'}`,
+      decisive: decides?.(child),
+      node: linkTo(child),
+    }));
+}
+
+/** How each container that didn't simply succeed ended. `spanOf` tells where one is written. */
+export function containerReasons({ pod }: NodeRecord, spanOf: (container: string) => Span | undefined): Reason[] {
+  return (pod?.containers ?? []).flatMap(({ name, role, state, exitCode, blamed }): Reason[] => {
+    const span = spanOf(name);
+    const about = { decisive: blamed, place: span && placeAt(span) };
+    if (state === 'timedOut') return [{ kind: 'timeout', text: `"${name}" ran past its own timeout`, ...about }];
+    if (state !== 'exited' || !exitCode || (role === 'sidecar' && !blamed)) return [];
+    const ignored = pod?.outcome === 'succeeded' ? ', which was allowed' : '';
+    return [{ kind: 'exit', text: `"${name}" exited with code ${exitCode}${ignored}`, ...about }];
+  });
+}
+
+/** On one line, and short. */
+export function quoted(text: string): string {
+  return JSON.stringify(text.length > LONGEST_LINE ? `${text.slice(0, LONGEST_LINE)}…` : text);
+}

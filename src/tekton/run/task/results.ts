@@ -1,0 +1,94 @@
+import { placeOf, type Text } from '../../../manifests/index.ts';
+import type { PodResult } from '../../../pod/index.ts';
+import type { BoundTask } from '../../bind/task.ts';
+import { ARTIFACTS_OUTPUT } from '../../layout.ts';
+import type { ResultSpec, ValueType } from '../../schema/params.ts';
+import type { Artifact, Artifacts, NamedData } from '../../variables/bindings.ts';
+import { matchesIn } from '../../variables/match.ts';
+import type { Data } from '../../variables/value.ts';
+
+interface Harvest {
+  readonly results: NamedData[];
+  readonly artifacts?: Artifacts;
+  /** The first thing that was written, but wrongly. */
+  readonly fault?: string;
+}
+
+/** What a pod wrote, as the Task declares it. Strings are kept byte for byte. */
+export function harvest(task: BoundTask, pod: PodResult): Harvest {
+  const results: NamedData[] = [];
+  const faults: string[] = [];
+  const files = new Map(pod.outputs?.map(({ name, value }) => [name, value]));
+  for (const spec of task.call.definition.spec.results ?? []) {
+    const name = spec.name.value;
+    const text = (spec.value && stepResult(spec.value, pod)) ?? files.get(name);
+    if (text === undefined) continue;
+    const value = parseResult(spec.type, text);
+    const fault = value === undefined ? `is not a JSON ${spec.type} of strings` : lackingKeys(spec, value);
+    if (fault) faults.push(`${placeOf(spec.name.span)}: what was written for result "${name}" ${fault}`);
+    else if (value !== undefined) results.push({ name, value });
+  }
+  const written = [pod, ...pod.containers].flatMap((source) => outputNamed(source, ARTIFACTS_OUTPUT) || []);
+  const described = written.map(parseArtifacts);
+  if (described.includes(undefined)) faults.push('an artifacts file is not JSON with lists of "inputs" and "outputs"');
+  return { results, artifacts: mergeArtifacts(described), fault: faults[0] };
+}
+
+export function outputNamed({ outputs }: Pick<PodResult, 'outputs'>, name: string): string | undefined {
+  return outputs?.find((output) => output.name === name)?.value;
+}
+
+function stepResult(value: Text, pod: PodResult): string | undefined {
+  const [step, name = ''] = matchesIn(value)[0]?.names ?? [];
+  const container = pod.containers.find((ended) => ended.name === `step-${step}`);
+  return container && outputNamed(container, name);
+}
+
+export function parseResult(type: ValueType, text: string): Data | undefined {
+  if (type === 'string') return text;
+  const json = parseJson(text);
+  if (typeof json !== 'object' || json === null || Array.isArray(json) !== (type === 'array')) return undefined;
+  return Object.values(json).every((item) => typeof item === 'string') ? (json as Data) : undefined;
+}
+
+function lackingKeys({ type, properties }: ResultSpec, value: Data): string | undefined {
+  const missing =
+    type === 'object'
+      ? [...(properties?.keys() ?? [])].filter((key) => !Object.hasOwn(Object(value) as object, key))
+      : [];
+  return missing.length > 0 ? `lacks "${missing.join('", "')}"` : undefined;
+}
+
+export function parseArtifacts(text: string): Artifacts | undefined {
+  const json = parseJson(text);
+  if (typeof json !== 'object' || json === null || Array.isArray(json)) return undefined;
+  const lists = ['inputs', 'outputs'].map((direction): unknown => Reflect.get(json, direction) ?? []);
+  const [inputs, outputs] = lists.map((list) => (Array.isArray(list) && list.every(isArtifact) ? list : undefined));
+  return inputs && outputs && { inputs, outputs };
+}
+
+function isArtifact(json: unknown): json is Artifact {
+  return typeof json === 'object' && json !== null && 'values' in json && Array.isArray(json.values);
+}
+
+/** Artifacts of one name become one, with each value once. */
+export function mergeArtifacts(all: readonly (Artifacts | undefined)[]): Artifacts | undefined {
+  const [inputs = [], outputs = []] = (['inputs', 'outputs'] as const).map((direction) => {
+    const merged = new Map<string, { latest: Artifact; values: Map<string, unknown> }>();
+    for (const artifact of all.flatMap((artifacts) => artifacts?.[direction] ?? [])) {
+      const values = merged.get(artifact.name)?.values ?? new Map<string, unknown>();
+      for (const value of artifact.values) values.set(JSON.stringify(value), value);
+      merged.set(artifact.name, { latest: artifact, values });
+    }
+    return [...merged.values()].map(({ latest, values }) => ({ ...latest, values: [...values.values()] }));
+  });
+  return inputs.length + outputs.length > 0 ? { inputs, outputs } : undefined;
+}
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
