@@ -2,18 +2,15 @@ import { randomInt, randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import type { Program } from '../dialect/index.ts';
 import { spanNamed, type Report } from '../manifests/index.ts';
+import { removeRemains } from '../runtimes/index.ts';
 import type { Sharing } from '../runtimes/sharing.ts';
 import type { Store, StoredRun } from '../store/index.ts';
+import { removeTree } from '../system/index.ts';
 import { UsageError } from './errors.ts';
-import {
-  inputToStore,
-  restoreRun,
-  settingsOf,
-  withSettings,
-  type MachineSettings,
-  type SecretSources,
-} from './history/launch.ts';
+import { inputToStore, restoreRun, settingsOf, withSettings } from './history/launch.ts';
+import type { SecretSources } from './history/secrets.ts';
 import type { PreparedRun } from './input/selection.ts';
+import type { MachineSettings } from './settings.ts';
 import { chooseSite, type SiteName } from './sites/index.ts';
 
 /** A run whose writer lock this process holds. */
@@ -49,15 +46,11 @@ export async function claimNewRun(
     name: nameFor(program),
     namespace: cluster?.namespace ?? resource.namespace ?? 'default',
   };
-  const release = claim(store, identity);
-  try {
+  return holding(store, identity, (release) => {
     const entry = { ...identity, dialect: resource.group, kind: program.kind, createdAt: Date.now() };
     const stored = store.runs.add(entry, inputToStore(run, { ...settings, runtimes: [runtime] }, envFiles), owner);
     return { ...run, stored, settings, runtime, release };
-  } catch (error) {
-    release();
-    throw error;
-  }
+  });
 }
 
 /** For a caller that chose the runtime after it had prepared the run. */
@@ -76,27 +69,50 @@ export async function claimStoredRun(
 ): Promise<ClaimedRun | undefined> {
   const input = store.runs.inputOf(stored);
   const settings = changes.settings(settingsOf(input));
-  const restored = await restoreRun(input, changes.secrets, report, settings.cluster);
-  if (restored) requireWorkspaces(restored.run, report);
-  if (!restored || report.errorCount > 0) return undefined;
+  const run = await restoreRun(input, changes.secrets, report, settings.cluster);
+  if (!run || !canGoOn(run, report)) return undefined;
   const runtime = await chooseSite(store, settings);
-  const release = claim(store, stored);
-  store.runs.replaceLaunch(stored, withSettings(input, { ...settings, runtimes: [runtime] }));
-  return { ...restored.run, stored, settings, runtime, release };
+  return holding(store, stored, (release) => {
+    store.runs.replaceLaunch(stored, withSettings(input, { ...settings, runtimes: [runtime] }));
+    return { ...run, stored, settings, runtime, release };
+  });
 }
 
-/** Going on would fail the run for good, over what may be only a disk that isn't mounted yet. */
-export function requireWorkspaces({ options }: PreparedRun, report: Report): void {
+/** Whether no error has been reported. A workspace that is gone is one: it may be only a disk that isn't mounted yet. */
+export function canGoOn({ options }: PreparedRun, report: Report): boolean {
   for (const [name, folder] of options.workspaces) {
     if (!existsSync(folder))
       report.error('unreadable', spanNamed(`-w ${name}`), `${folder} is gone`, 'put it back, then try again');
   }
+  return report.errorCount === 0;
 }
 
 export function claim(store: Store, { uid, name }: Pick<StoredRun, 'uid' | 'name'>): () => void {
   const release = store.claim(uid);
   if (!release) throw new UsageError(`another windlass process is working on ${name}`);
   return release;
+}
+
+/** Claims a run for what `work` gives. If it gives nothing, or fails, the run is released again. */
+export async function holding<T>(
+  store: Store,
+  run: Pick<StoredRun, 'uid' | 'name'>,
+  work: (release: () => void) => Promise<T> | T,
+): Promise<T> {
+  const release = claim(store, run);
+  let holder: T | undefined;
+  try {
+    return (holder = await work(release));
+  } finally {
+    if (holder === undefined) release();
+  }
+}
+
+/** Ends the containers that a killed engine or shell left, which would be taken for new pods with the same keys. */
+export async function clearWork(store: Store, { uid }: StoredRun): Promise<void> {
+  const { work } = store.pathsOf(uid);
+  await removeRemains(work);
+  await removeTree(work);
 }
 
 export function nameFor({ name }: Program): string {

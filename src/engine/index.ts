@@ -1,13 +1,17 @@
-// Wires dialects, kernel, store and runtimes into runs on this machine. Checking needs only `request.ts`, which
-// commands import directly so as not to load SQLite.
-export { artifactsOf } from './history/artifacts.ts';
+// Wires dialects, kernel, store and runtimes into runs on this machine. `input` goes from files to prepared runs,
+// `history` finds and reads stored ones, and `sites` is where pods run. Commands that only check import from `input`
+// directly, so as not to load SQLite.
 export { claimNewRun, claimStoredRun, type ClaimedRun } from './claims.ts';
+export { resourceOf } from './dialects.ts';
 export { drive, type RunHandle, type RunListener } from './drive.ts';
 export { Halted, UsageError } from './errors.ts';
-export { deleteRun, endRemains, findRun, findRunToRepeat, resourceOf, withStore } from './history/runs.ts';
-export { settingsOf, type MachineSettings } from './history/launch.ts';
-export { settingsFrom } from './settings.ts';
+export { artifactsOf } from './history/artifacts.ts';
+export { deleteRun, endRemains } from './history/delete.ts';
+export { findRun, findRunToRepeat } from './history/find.ts';
+export { settingsOf } from './history/launch.ts';
+export { withStore } from './history/open.ts';
 export { checkProject, openProject } from './input/project.ts';
 export { prepareRuns } from './input/selection.ts';
 export { claimRetry } from './retry.ts';
+export { settingsFrom, type MachineSettings } from './settings.ts';
 export { culpritOf, shellInto, type EndedStep, type OpenShell } from './shell.ts';

@@ -1,7 +1,7 @@
 // Decides a retry from a history and programs alone, so it serves wherever those are kept.
 import { configSourceFor, type RunIdentity } from '../dialect/index.ts';
 import { planRetry, type History, type RetryPlan, type RetryRequest } from '../kernel/index.ts';
-import { DIALECTS } from './dialects.ts';
+import { dialectOf } from './dialects.ts';
 import { UsageError } from './errors.ts';
 import { maskerOf } from './masking.ts';
 import type { PreparedRun } from './input/selection.ts';
@@ -25,7 +25,7 @@ interface RetriedRun {
 /** Gives undefined if the run succeeded and nothing calls for running any of it again. */
 export async function decideRetry(run: RetriedRun, choices: RetryChoices): Promise<RetryPlan | undefined> {
   const { identity, history, before, after } = run;
-  const rules = (await DIALECTS.get(before.resource.group)?.())?.retryRules;
+  const rules = (await dialectOf(before.resource.group)).retryRules;
   const forced = new Map([...(choices.from?.(history) ?? [])].map((key) => [key, 'you asked for it']));
   const { restartSuccessful, nodeFieldSelector } = choices;
   if (restartSuccessful && nodeFieldSelector) {

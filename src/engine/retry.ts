@@ -1,13 +1,13 @@
 import type { RetryPlan } from '../kernel/index.ts';
 import type { Report } from '../manifests/index.ts';
-import { removeRemains } from '../runtimes/index.ts';
 import type { Store, StoredRun } from '../store/index.ts';
 import { removeTree } from '../system/index.ts';
-import { claim, requireWorkspaces, type ClaimedRun } from './claims.ts';
+import { canGoOn, clearWork, holding, type ClaimedRun } from './claims.ts';
 import { UsageError } from './errors.ts';
-import { settingsOf, withSettings, type MachineSettings } from './history/launch.ts';
+import { settingsOf, withSettings } from './history/launch.ts';
 import { reread, type Edits } from './history/reread.ts';
 import { decideRetry, type RetryChoices } from './retry-decision.ts';
+import type { MachineSettings } from './settings.ts';
 import { chooseSite } from './sites/index.ts';
 
 export interface RetryOptions extends RetryChoices, Edits {
@@ -25,21 +25,13 @@ export interface Retry {
 }
 
 /** Gives undefined after reporting why the run can't be rebuilt. */
-export async function claimRetry(
+export function claimRetry(
   store: Store,
   stored: StoredRun,
   options: RetryOptions,
   report: Report,
 ): Promise<Retry | undefined> {
-  const release = claim(store, stored);
-  try {
-    const retry = await decide(store, stored, options, report, release);
-    if (!retry) release();
-    return retry;
-  } catch (error) {
-    release();
-    throw error;
-  }
+  return holding(store, stored, (release) => decide(store, stored, options, report, release));
 }
 
 async function decide(
@@ -52,8 +44,7 @@ async function decide(
   const history = store.historyOf(stored);
   if (!history.root) throw new UsageError(`${stored.name} never started; "windlass resume" starts it`);
   const versions = await reread(store.runs.inputOf(stored), options, report);
-  if (versions) requireWorkspaces(versions.before, report);
-  if (!versions || report.errorCount > 0) return undefined;
+  if (!versions || !canGoOn(versions.before, report)) return undefined;
   const { before, after, input } = versions;
   const settings = options.settings?.(settingsOf(input)) ?? settingsOf(input);
   const plan = await decideRetry({ identity: stored, history, before, after }, options);
@@ -61,10 +52,8 @@ async function decide(
   const begin = async (): Promise<ClaimedRun> => {
     if (!plan) throw new UsageError(`${stored.name} succeeded, and nothing in it has changed`);
     const runtime = await chooseSite(store, settings);
-    // What a killed engine left would be taken for the new generation's pods, which have the same keys.
-    const { work, kept } = store.pathsOf(stored.uid);
-    await removeRemains(work);
-    await Promise.all([removeTree(work), removeTree(kept)]);
+    await clearWork(store, stored);
+    await removeTree(store.pathsOf(stored.uid).kept);
     const launch = withSettings(input, { ...settings, runtimes: [runtime] });
     store.reopen(stored, plan.events, { ...input, launch });
     return { ...(after ?? before), stored: { ...stored, finishedAt: null, phase: null }, settings, runtime, release };

@@ -4,9 +4,28 @@ import { didYouMean } from '../manifests/index.ts';
 import { absoluteImageOptions, hasLocalTarget } from '../pod/index.ts';
 import { RUNTIME_NAMES } from '../runtimes/index.ts';
 import { clusterFrom } from './cluster/settings.ts';
+import type { Power } from './confinement.ts';
 import { UsageError } from './errors.ts';
-import type { MachineSettings } from './history/launch.ts';
-import type { MachineOptions } from './options.ts';
+import type { ClusterSettings, MachineOptions } from './options.ts';
+
+/** Where and how pods run. A resume may change these. */
+export interface MachineSettings {
+  /** The first that works here is used. */
+  readonly runtimes: readonly string[];
+  /** `PATTERN=TARGET`, with absolute folders. */
+  readonly images: readonly string[];
+  readonly jobs: number;
+  /** Use only what is cached. */
+  readonly offline?: boolean;
+  /** `REGISTRY=URL`, tried in order before the registry itself. */
+  readonly registryMirrors?: readonly string[];
+  /** Registries, as `host` or `host:port`, that may be spoken to without TLS. */
+  readonly plainHttp?: readonly string[];
+  /** What a server keeps from the run, whoever resumes it. */
+  readonly withheld?: readonly Power[];
+  /** Set for the `kubernetes` runtime. */
+  readonly cluster?: ClusterSettings;
+}
 
 const DEFAULTS: MachineSettings = {
   runtimes: ['docker', 'sandbox'],

@@ -9,15 +9,16 @@ import {
   type PodPlan,
   type ShellRequest,
 } from '../pod/index.ts';
-import { removeRemains } from '../runtimes/index.ts';
 import type { Store, StoredRun } from '../store/index.ts';
 import { removeTree } from '../system/index.ts';
-import { claim, requireWorkspaces } from './claims.ts';
+import { canGoOn, claim, clearWork } from './claims.ts';
 import type { RunListener } from './drive.ts';
 import { UsageError } from './errors.ts';
-import { restoreRun, type MachineSettings, type SecretSources } from './history/launch.ts';
+import { restoreRun, settingsOf } from './history/launch.ts';
+import type { SecretSources } from './history/secrets.ts';
 import { maskerOf } from './masking.ts';
 import { versionOf } from './retry-decision.ts';
+import type { MachineSettings } from './settings.ts';
 import { chooseSite, openSite } from './sites/index.ts';
 
 /** The user's side of a shell. */
@@ -58,36 +59,33 @@ export async function shellInto(
     const history = store.historyOf(stored);
     if (!history.root?.outcome) throw new UsageError(`${stored.name} is unfinished; resume or terminate it first`);
     const step = options.choose(history);
-    const restored = await restoreRun(store.runs.inputOf(stored), options.secrets, report);
-    if (restored) requireWorkspaces(restored.run, report);
-    if (!restored || report.errorCount > 0) return undefined;
-    const settings = options.settings(restored.settings);
+    const input = store.runs.inputOf(stored);
+    const run = await restoreRun(input, options.secrets, report);
+    if (!run || !canGoOn(run, report)) return undefined;
+    const before = settingsOf(input);
+    const settings = options.settings(before);
     if (settings.runtimes.length === 1) requireShells(settings.runtimes.join());
     const runtime = await chooseSite(store, settings);
-    const plan = await recallPlan(history, versionOf(restored.run, stored), step.node);
+    const plan = await recallPlan(history, versionOf(run, stored), step.node);
     if (!plan) throw new UsageError(`what ${step.container.label} was given can't be worked out again`);
 
-    // A shell that was killed may have left containers.
-    const { work } = store.pathsOf(stored.uid);
-    await removeRemains(work);
-    await removeTree(work);
-    const masker = maskerOf(restored.run.project.library);
+    await clearWork(store, stored);
+    const masker = maskerOf(run.project.library);
     const site = await openSite({
       store,
-      run: { ...restored.run, stored, settings, runtime, release },
+      run: { ...run, stored, settings, runtime, release },
       logLines: () => new LineBuffer(masker),
       onPull: (progress) => options.onPull?.(progress),
       warn: (message) => options.onWarning?.(message),
     });
     try {
       const { node, container } = step;
-      const { runtimes, images } = restored.settings;
-      const isElsewhere = runtime !== runtimes[0] || settings.images.length !== images.length;
+      const isElsewhere = runtime !== before.runtimes[0] || settings.images.length !== before.images.length;
       const target = { id: node.key, container: container.name, ended: node.pod?.containers ?? [], isElsewhere };
       return await options.attend(step, opener(site.driver, masker, plan, target));
     } finally {
       await site.close();
-      await removeTree(work);
+      await removeTree(store.pathsOf(stored.uid).work);
     }
   } finally {
     release();

@@ -10,7 +10,6 @@ export interface CheckOptions extends InputOptions {
   readonly strict?: boolean;
 }
 
-/** Finds every fault at once, by file and then by line. It judges validity, not whether this machine could run them. */
 export async function check(project: Project, options: CheckOptions = {}): Promise<Finding[]> {
   const report = reportOn(project);
   const inspected = await inspect(project.read.resources, options, report);

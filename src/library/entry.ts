@@ -8,7 +8,7 @@ import { load as loadInputs, type Input, type Project } from './load.ts';
 import { run as runProject, type RunOptions, type RunResult } from './run.ts';
 
 type Shape = readonly [description: string, fits: (value: unknown) => boolean];
-type Internal = 'withheld' | 'whileFetching' | 'typed' | 'projectMocks' | 'attend';
+type Internal = 'withheld' | 'whileFetching' | 'typed' | 'projectMocks';
 type Shapes<Options> = Readonly<Record<Exclude<keyof Options, Internal>, Shape>>;
 
 const isText = (value: unknown) => typeof value === 'string';

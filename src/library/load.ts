@@ -21,7 +21,6 @@ export interface Project {
   };
 }
 
-/** Never rejects over what the files hold or lack: `check` and `run` tell of that. */
 export async function load(inputs: Input | readonly Input[], options: LoadOptions = {}): Promise<Project> {
   const report = new Report();
   const resources = await readFiles([inputs].flat(), options, report);

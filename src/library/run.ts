@@ -20,8 +20,6 @@ export interface RunOptions extends StartRequest, MachineOptions {
   readonly onLog?: (log: LogLine) => void;
   /** Called with what the runtime has to say, such as that it can't enforce a limit. */
   readonly onWarning?: (message: string) => void;
-  /** @internal Takes each run to its end, in place of the callbacks above. */
-  readonly attend?: (store: Store, run: ClaimedRun) => Promise<RunResult | undefined>;
 }
 
 export interface LogLine {
@@ -42,11 +40,16 @@ export interface RunResult {
   readonly resource: Readonly<Record<string, unknown>>;
 }
 
-/**
- * Checks the project, then runs what it defines, one run after another. A run that fails is a result. Rejects with
- * `InvalidInput` if the files have errors, and with the cause if an option is wrong or this machine can't do the work.
- */
-export async function run(project: Project, options: RunOptions = {}): Promise<RunResult[]> {
+export function run(project: Project, options: RunOptions = {}): Promise<RunResult[]> {
+  return runEach(project, options, (store, claimed) => attendWith(options, store, claimed));
+}
+
+/** @internal Checks the project, then has `attend` take each of its runs to the end, one after another. */
+export async function runEach<Result>(
+  project: Project,
+  options: Omit<RunOptions, 'onLog'>,
+  attend: (store: Store, run: ClaimedRun) => Promise<Result>,
+): Promise<Result[]> {
   const settings = settingsFrom(options);
   const report = reportOn(project);
   const runs = await prepareRequest(project.read.resources, options, report);
@@ -54,9 +57,8 @@ export async function run(project: Project, options: RunOptions = {}): Promise<R
   if (report.errorCount > 0) throw new InvalidInput(findings);
   options.onFindings?.(findings);
 
-  const { attend = (store, claimed) => attendWith(options, store, claimed) } = options;
   return withStore(async (store) => {
-    const results: RunResult[] = [];
+    const results: Result[] = [];
     for (const [index, prepared] of runs.entries()) {
       if (options.signal?.aborted) {
         const left = runs.length - index;
@@ -64,9 +66,8 @@ export async function run(project: Project, options: RunOptions = {}): Promise<R
         break;
       }
       const claimed = await claimNewRun(store, prepared, settings, project.read.envFiles);
-      const result = await attend(store, claimed);
+      results.push(await attend(store, claimed));
       if (options.portable) options.onFindings?.(await oversizeIn(claimed, store, project));
-      if (result) results.push(result);
     }
     return results;
   }, options.home);

@@ -6,6 +6,7 @@ export { decodeSource, readInputs, readSource, STANDARD_INPUT } from './files.ts
 export { formatDiagnostic, printable, printableLines } from './format.ts';
 export { isList, isObject, listAt, textAt, valueAt } from './json.ts';
 export { Library } from './library.ts';
+export { isLabelKey, isLabelValue, isNamespaceName, isObjectName } from './names.ts';
 export { isScalar, nodeAt, toJson, type Json, type JsonObject, type Mapping, type Node } from './nodes.ts';
 export { decodeSpec, metadataSchema, readResources, TEST_FILE, type Resource } from './resource.ts';
 export * as s from './schema.ts';

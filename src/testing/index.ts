@@ -3,7 +3,6 @@ export { Coverage } from './coverage.ts';
 export { findTestFiles } from './discover.ts';
 export { junitReport, type BrokenFile } from './junit.ts';
 export { podsOf } from './pods.ts';
-export { inspectForCluster } from './project.ts';
 export { runTest, type TestResult } from './run-test.ts';
 export type { Failure } from './schema.ts';
 export { loadSuite, type Test, type TestOptions } from './suite.ts';

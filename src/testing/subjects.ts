@@ -10,7 +10,6 @@ import { GIT_IMAGE, inspect, readFiles } from '../engine/input/request.ts';
 import { choose, prepareEach, type PreparedRun, type Selection } from '../engine/input/selection.ts';
 import { didYouMean, Report, spanOf, TEST_FILE, type Text } from '../manifests/index.ts';
 import { Directory, hasRealAnswer } from '../mocks/index.ts';
-import { inspectForCluster } from './project.ts';
 import type { SuiteSpec, TestSpec } from './schema.ts';
 
 export interface Subject {
@@ -79,7 +78,7 @@ export class Subjects {
     const reading = { secret: this.#options.secret, name: start.name, param: new Map(textsOf(start.params)) };
     const resources = await readFiles(paths, reading, report);
     const runsSome = [suite, ...suite.tests].some(({ mocks }) => mocks?.some(hasRealAnswer));
-    const project = await (runsSome ? inspect : inspectForCluster)(resources, this.#options, report, start);
+    const project = await inspect(resources, this.#options, report, start, runsSome ? undefined : 'any');
     return report.errorCount > errorsBefore ? null : project;
   }
 

@@ -30,7 +30,7 @@ export async function explain(words: string[], options: ExplainOptions): Promise
 }
 
 async function intoRun(reference: string, options: ExplainOptions): Promise<Inquiry | undefined> {
-  const { findRun, withStore } = await import('../../engine/history/runs.ts');
+  const { findRun, withStore } = await import('../../engine/index.ts');
   return withStore((store) => {
     if (!store.runs.find(reference) && existsSync(reference)) return intoFiles([reference], options);
     if (options.name !== undefined) throw new UsageError('--name chooses among the runs of an export');

@@ -1,3 +1,4 @@
+import { waitsForSomeone } from '../../engine/approvals.ts';
 import { withStore } from '../../engine/index.ts';
 import { printable } from '../../manifests/index.ts';
 import type { Store, StoredRun } from '../../store/index.ts';
@@ -22,8 +23,7 @@ function statusOf(store: Store, run: StoredRun): string {
   const { phase, uid } = run;
   if (phase !== null) return phase === 'succeeded' ? 'Succeeded' : 'Failed';
   if (!store.isLive(uid)) return 'Interrupted';
-  const { suspended, nodes } = store.historyOf(run);
-  return suspended || [...nodes.values()].some(({ waiting }) => waiting?.wants) ? 'Suspended' : 'Running';
+  return waitsForSomeone(store.historyOf(run)) ? 'Suspended' : 'Running';
 }
 
 function asData({ name, namespace, uid, kind, status, createdAt, finishedAt }: Listed) {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { Command } from 'commander';
 import { createFence } from '../../controller/index.ts';
 import { UsageError } from '../../engine/errors.ts';
+import { isNamespaceName } from '../../manifests/index.ts';
 import { parseImageReference } from '../../pod/index.ts';
 import { releaseFiles } from '../../release/manifest.ts';
 import { cacheFolder } from '../../store/folders.ts';
@@ -25,12 +26,10 @@ interface ReleaseOptions {
   readonly denyNetwork?: readonly string[];
 }
 
-const NAMESPACE = /^[a-z\d](?:[a-z\d-]{0,61}[a-z\d])?$/;
-
 export async function release(options: ReleaseOptions, command: Command): Promise<number> {
   const { systemNamespace, crds, out } = options;
   const namespaces = [...new Set(options.namespace)];
-  const invalid = [systemNamespace, ...namespaces].find((name) => !NAMESPACE.test(name));
+  const invalid = [systemNamespace, ...namespaces].find((name) => !isNamespaceName(name));
   if (invalid !== undefined) {
     throw new UsageError(`"${invalid}" can't name a namespace; use up to 63 lower-case letters, digits and "-"`);
   }

@@ -1,10 +1,9 @@
-import { refuseUnfilled } from '../../engine/input/as-code/choice.ts';
 import type { LoadOptions, StartRequest } from '../../engine/options.ts';
-import { readFiles, selectionFrom } from '../../engine/input/request.ts';
+import { inspect, readFiles, selectionFrom } from '../../engine/input/request.ts';
 import { prepareRuns } from '../../engine/input/selection.ts';
 import { printable, printableLines, Report } from '../../manifests/index.ts';
 import { plainPod } from '../../runtimes/kubernetes/plain-pod.ts';
-import { inspectForCluster, podsOf } from '../../testing/index.ts';
+import { podsOf } from '../../testing/index.ts';
 import { EXIT } from '../exit-status.ts';
 import { whileFetching } from '../fetching.ts';
 import type { OutputFormat } from '../options.ts';
@@ -21,10 +20,8 @@ export async function render(files: string[], options: RenderOptions): Promise<n
   // What a project file sets up for this machine would hide the pods that a cluster gets.
   const { output, workspace } = options.typed ?? options;
   const selection = await selectionFrom({ ...options, workspace, projectMocks: undefined, runtime: 'mock' }, report);
-  const project = await inspectForCluster(resources, { ...options, whileFetching }, report, selection);
+  const project = await inspect(resources, { ...options, whileFetching }, report, selection, 'any');
   const runs = await prepareRuns(project, selection, report);
-  const starting = runs.map(({ resource }) => resource);
-  refuseUnfilled(starting, resources, report);
   if (!mayProceed(report, { onlyErrors: true })) return EXIT.invalid;
 
   let status: number = EXIT.succeeded;

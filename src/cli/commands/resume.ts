@@ -1,5 +1,6 @@
+import { missingValue, suspendedNodes, whyUnfit } from '../../engine/approvals.ts';
 import { claimStoredRun, findRun, resourceOf, settingsFrom, UsageError, withStore } from '../../engine/index.ts';
-import type { History, NodeRecord, Signal } from '../../kernel/index.ts';
+import type { History, NamedValue, NodeRecord, Signal } from '../../kernel/index.ts';
 import { didYouMean, Report } from '../../manifests/index.ts';
 import { attend } from '../attend.ts';
 import { EXIT } from '../exit-status.ts';
@@ -49,10 +50,6 @@ export function resume(reference: string, node: string | undefined, options: Res
   });
 }
 
-function suspendedNodes(history: History): NodeRecord[] {
-  return [...history.nodes.values()].filter((node) => !node.outcome && node.waiting?.wants);
-}
-
 function signalsToRelease(history: History, name: string | undefined, values: Pairs): Signal[] {
   const named = name === undefined ? undefined : nodesUnder(history, name);
   if (name !== undefined && named?.size === 0) throw noSuchNode(history, name);
@@ -68,15 +65,13 @@ function signalsToRelease(history: History, name: string | undefined, values: Pa
   return name === undefined && history.suspended ? [...signals, { kind: 'resume' }] : signals;
 }
 
-function valuesFor(node: NodeRecord, values: Pairs) {
-  return (node.waiting?.wants ?? []).flatMap(({ name, required, choices }) => {
-    const value = values.get(name);
-    const isSupplied = node.supplied?.some((earlier) => earlier.name === name);
-    if (value === undefined && required && !isSupplied)
-      throw new UsageError(`${pathOf(node)} needs a value: add -p ${name}=VALUE`);
-    if (value !== undefined && choices && !choices.includes(value)) {
-      throw new UsageError(`"${name}" can't be "${value}"; choose from ${choices.join(', ')}`);
-    }
-    return value === undefined ? [] : [{ name, value }];
+function valuesFor(node: NodeRecord, given: Pairs): NamedValue[] {
+  const values = (node.waiting?.wants ?? []).flatMap(({ name }) => {
+    const value = given.get(name);
+    return value === undefined ? [] : { name, value };
   });
+  const missing = missingValue(node, values);
+  const fault = missing ? `${pathOf(node)} needs a value: add -p ${missing}=VALUE` : whyUnfit(node, values);
+  if (fault) throw new UsageError(fault);
+  return values;
 }

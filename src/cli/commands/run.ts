@@ -1,7 +1,7 @@
 import type { StartRequest } from '../../engine/options.ts';
 import { InvalidInput, type Finding } from '../../library/findings.ts';
 import { load } from '../../library/load.ts';
-import { run as runProject } from '../../library/run.ts';
+import { runEach } from '../../library/run.ts';
 import { attend } from '../attend.ts';
 import { EXIT } from '../exit-status.ts';
 import { whileFetching } from '../fetching.ts';
@@ -11,21 +11,20 @@ import { mayProceed } from '../terminal/diagnostics.ts';
 export async function run(files: string[], options: StartRequest & MachineOptions & SecretOptions): Promise<number> {
   const show = (findings: readonly Finding[]) => mayProceed({ diagnostics: findings.map((one) => one.diagnostic) });
   const interrupted = new AbortController();
-  let worst: number = EXIT.succeeded;
+  const settings = {
+    ...options,
+    whileFetching,
+    signal: interrupted.signal,
+    onFindings: show,
+    onWarning: (message: string) => process.stderr.write(`${message}\n`),
+  };
   try {
-    await runProject(await load(files, options), {
-      ...options,
-      whileFetching,
-      signal: interrupted.signal,
-      onFindings: show,
-      onWarning: (message) => process.stderr.write(`${message}\n`),
-      async attend(store, claimed) {
-        worst = Math.max(worst, await attend(store, claimed, options.output, options));
-        if (worst === EXIT.interrupted) interrupted.abort();
-        return undefined;
-      },
+    const statuses = await runEach(await load(files, options), settings, async (store, claimed) => {
+      const status = await attend(store, claimed, options.output, options);
+      if (status === EXIT.interrupted) interrupted.abort();
+      return status;
     });
-    return worst;
+    return Math.max(EXIT.succeeded, ...statuses);
   } catch (error) {
     if (!(error instanceof InvalidInput)) throw error;
     show(error.findings);

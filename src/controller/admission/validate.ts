@@ -12,7 +12,8 @@ import {
 } from '../../manifests/index.ts';
 import { errorMessage } from '../../system/index.ts';
 import { isAboutMissing } from '../input/faults.ts';
-import { inputOf, Lookups, resourceOf } from '../input/lookups.ts';
+import { Lookups } from '../input/lookups.ts';
+import { inputOf, resourceOf } from '../input/objects.ts';
 import { describeDiagnostic, pathTo } from './describe.ts';
 import type { AdmissionRequest, Log, Verdict } from './review.ts';
 

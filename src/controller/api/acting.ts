@@ -1,5 +1,6 @@
 // A caller acts on a run by patching it, as upstream's tools do, and the leader hears of it through its watch.
-import { DIALECTS } from '../../engine/dialects.ts';
+import { isSuspended } from '../../engine/approvals.ts';
+import { dialectOf } from '../../engine/dialects.ts';
 import type { Signal } from '../../kernel/index.ts';
 import type { JsonObject } from '../../manifests/index.ts';
 import type { OpenRun, RetryOptions, RunSummary } from '../../server/backend.ts';
@@ -55,9 +56,9 @@ export async function signal(caller: Caller, run: RunSummary, signals: readonly 
 
 /** By the nodes' ids in the status. */
 async function nodePatches({ summary, history }: OpenRun, signals: readonly Signal[]) {
-  const dialect = await DIALECTS.get(summary.dialect)?.();
-  const waiting = [...((history.root && dialect?.nodesById?.(summary, history)) ?? [])].filter(
-    ([, node]) => node.waiting?.wants && !node.released && !node.outcome,
+  const dialect = await dialectOf(summary.dialect);
+  const waiting = [...((history.root && dialect.nodesById?.(summary, history)) ?? [])].filter(([, node]) =>
+    isSuspended(node),
   );
   const patches = signals.flatMap((each) => {
     if ((each.kind !== 'resume' && each.kind !== 'supply') || ('runOnly' in each && each.runOnly)) return [];

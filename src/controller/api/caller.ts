@@ -1,5 +1,6 @@
 import { bearer } from '../../kubernetes/config.ts';
 import { ApiError, type KubeClient, type KubeObject, type Resources } from '../../kubernetes/index.ts';
+import { isNamespaceName } from '../../manifests/index.ts';
 import { groupOf, isNamespaced, KINDS, type DefinitionKind, type RunKind } from '../../server/kinds.ts';
 import { Refusal } from '../../server/refusal.ts';
 import type { ControllerSettings } from '../settings.ts';
@@ -65,8 +66,7 @@ export class Caller {
 
   requireServed(namespace: string): void {
     const { namespaces } = this.settings;
-    if (!/^[a-z\d][a-z\d-]{0,62}$/.test(namespace))
-      throw new Refusal('invalid', `"${namespace}" is not the name of a namespace`);
+    if (!isNamespaceName(namespace)) throw new Refusal('invalid', `"${namespace}" is not the name of a namespace`);
     if (namespaces.length > 0 && !namespaces.includes(namespace))
       throw new Refusal('forbidden', `this controller does not serve the namespace "${namespace}"`);
   }

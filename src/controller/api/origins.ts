@@ -1,12 +1,12 @@
 // What a run was built from. Its journal has all of that, also what the caller has no right to.
-import { DIALECTS } from '../../engine/dialects.ts';
+import { dialectOf } from '../../engine/dialects.ts';
 import type { History } from '../../kernel/index.ts';
 import { Report } from '../../manifests/index.ts';
 import type { Manifest } from '../../server/backend.ts';
 import { isDefinitionKind } from '../../server/kinds.ts';
 import { Refusal } from '../../server/refusal.ts';
 import { loadRun } from '../input/load.ts';
-import { inputOf, resourceOf } from '../input/lookups.ts';
+import { inputOf, resourceOf } from '../input/objects.ts';
 import type { Pins } from '../input/pins.ts';
 import type { RunObject } from '../kinds/kind.ts';
 import type { Caller } from './caller.ts';
@@ -34,8 +34,8 @@ export async function explain(
   { history, key }: { readonly history: History; readonly key: string },
 ) {
   const [kind, node] = [CONTROLLED[kindOf(object)], history.nodes.get(key)];
-  const dialect = await DIALECTS.get(kind.group)?.();
-  if (!node || !pinned || !dialect) return undefined;
+  const dialect = await dialectOf(kind.group);
+  if (!node || !pinned) return undefined;
   for (const used of definitionsIn(pinned)) {
     if (used.namespace === undefined || used.namespace === object.metadata.namespace) continue;
     if (!(await caller.mayOn('get', used.kind, used.namespace, used.name)))

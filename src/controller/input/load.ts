@@ -7,7 +7,8 @@ import { actAsServiceAccount } from '../../kubernetes/index.ts';
 import { Report, type Diagnostic, type Resource } from '../../manifests/index.ts';
 import type { RunKind, RunObject } from '../kinds/kind.ts';
 import type { Term } from '../settings.ts';
-import { inputOf, Lookups, NotAtHand, resourceOf } from './lookups.ts';
+import { Lookups, NotAtHand } from './lookups.ts';
+import { inputOf, resourceOf } from './objects.ts';
 import type { Pins } from './pins.ts';
 
 export interface Loaded {

@@ -8,10 +8,10 @@ import {
   type KubeObject,
   type ResourceType,
 } from '../../kubernetes/index.ts';
-import { Library, readResources, Report, Source, type JsonObject, type Resource } from '../../manifests/index.ts';
+import { isObjectName, Library, Report, type JsonObject, type Resource } from '../../manifests/index.ts';
 import { KINDS, storedTypeOf } from '../../release/index.ts';
 import { errorMessage } from '../../system/index.ts';
-import { EXPIRES_AT, RETRY, UNSETTLED } from '../names.ts';
+import { inputOf, resourceOf } from './objects.ts';
 import type { Pins } from './pins.ts';
 
 /** All that a run can refer to. */
@@ -24,11 +24,9 @@ const TYPES = new Map<string, ResourceType & { readonly clusterWide?: boolean }>
   ['ServiceAccount', SERVICE_ACCOUNTS],
 ]);
 
-const NAME = /^[a-z\d][a-z\d.-]{0,252}$/;
 /** The installation's stands in where a namespace has none. The Secrets that it names are still the run's own. */
 const REPOSITORIES = 'artifact-repositories';
 const MAX_OBJECTS = 2000;
-const NOT_INPUT = ['kubectl.kubernetes.io/last-applied-configuration', UNSETTLED, EXPIRES_AT, RETRY];
 /** In place of a namespace: the installation's own ConfigMap, and a Secret of the run's that is read with its values. */
 const [SYSTEM, VALUES] = ['(system)', '(values)'];
 
@@ -85,7 +83,7 @@ export class Lookups {
       }
       const place = kind === 'ConfigMap' ? SYSTEM : kind === 'Secret' ? VALUES : (namespace ?? own);
       const found =
-        place === SYSTEM || place === VALUES || NAME.test(place) ? this.#find(kind, place, name) : undefined;
+        place === SYSTEM || place === VALUES || isObjectName(place) ? this.#find(kind, place, name) : undefined;
       if (found === null) throw new NotAtHand();
       return found;
     });
@@ -119,7 +117,7 @@ export class Lookups {
   /** Null if that isn't known yet. */
   #find(kind: string, place: string, name: string): Resource | undefined | null {
     const key = `${kind}/${place}/${name}`;
-    if (this.#known.has(key) || !TYPES.has(kind) || !NAME.test(name)) return this.#known.get(key);
+    if (this.#known.has(key) || !TYPES.has(kind) || !isObjectName(name)) return this.#known.get(key);
     if (this.#known.size + this.wanted.size >= MAX_OBJECTS) {
       this.refusals[0] = `a run may refer to ${MAX_OBJECTS} objects at most`;
       return undefined;
@@ -173,19 +171,4 @@ function withoutValues(secret: KubeObject & { readonly data?: object }): KubeObj
     metadata: { ...metadata, annotations: Object.fromEntries(annotations) },
     data: Object.fromEntries(Object.keys(data).map((key) => [key, ''])),
   };
-}
-
-/** An object as its author wrote it, less what the cluster and the controller have added. */
-export function inputOf(object: KubeObject): JsonObject {
-  const { name, generateName, namespace, labels, annotations = {} } = object.metadata;
-  const kept = Object.entries(annotations).filter(([key]) => !NOT_INPUT.includes(key));
-  const metadata = { name, generateName, namespace, labels, annotations: Object.fromEntries(kept) };
-  return { ...object, metadata, status: undefined };
-}
-
-/** The cluster keeps no file, so places in messages are those in the object as indented JSON. */
-export function resourceOf(object: JsonObject, report: Report): Resource | undefined {
-  const { kind, metadata } = object as { kind: string; metadata: { name: string } };
-  const source = new Source(`${kind}/${metadata.name}`, `${JSON.stringify(object, null, 2)}\n`);
-  return readResources({ source, discovered: false }, report)[0];
 }

@@ -1,11 +1,11 @@
 import { hash } from 'node:crypto';
 import type { World } from '../../kernel/index.ts';
 import { isAlreadyThere, isConflict, type ConfigObject, type Resources } from '../../kubernetes/index.ts';
+import { isObjectName } from '../../manifests/index.ts';
 
 /** Upstream's mark of a cache. A run can have the controller write to no other ConfigMap. */
 const TYPE_LABEL = 'workflows.argoproj.io/configmap-type';
 const MAX_BYTES = 900_000;
-const NAME = /^[a-z\d](?:[a-z\d.-]{0,251}[a-z\d])?$/;
 
 interface Entry {
   readonly value: unknown;
@@ -16,8 +16,8 @@ interface Entry {
 export function openMemoCache(configMaps: Resources<ConfigObject>, warn: (message: string) => void): World['memo'] {
   const read = async (cache: string) => {
     const name = cache.slice(cache.indexOf('/') + 1);
-    const found = NAME.test(name) ? await configMaps.find(name) : undefined;
-    if (NAME.test(name) && (!found || found.metadata.labels?.[TYPE_LABEL] === 'Cache')) return { name, found };
+    const found = isObjectName(name) ? await configMaps.find(name) : undefined;
+    if (isObjectName(name) && (!found || found.metadata.labels?.[TYPE_LABEL] === 'Cache')) return { name, found };
     warn(
       `"${name}" can't be a cache: ${found ? `that ConfigMap lacks the label ${TYPE_LABEL}=Cache` : 'no ConfigMap can have that name'}`,
     );

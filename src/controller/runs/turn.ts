@@ -1,6 +1,6 @@
 // One try at taking a run from where it stands to where nothing is left to do. Every step can be done twice.
 import type { Program } from '../../dialect/index.ts';
-import { DIALECTS } from '../../engine/dialects.ts';
+import { dialectOf } from '../../engine/dialects.ts';
 import { locksHeldBy } from '../../kernel/index.ts';
 import { valueAt } from '../../manifests/index.ts';
 import { errorMessage, pause } from '../../system/index.ts';
@@ -78,8 +78,7 @@ async function read({ client }: Term, { kind, requests, locks, signal }: Tended)
 
 async function runToTheEnd(term: Term, run: Tended, object: RunObject, writer: ObjectWriter, journal: StoredJournal) {
   const { kind, requests, locks, signal } = run;
-  const dialect = await DIALECTS.get(kind.group)?.();
-  if (!dialect) throw new Error(`no dialect reads ${kind.group}`);
+  const dialect = await dialectOf(kind.group);
   const { name, namespace = '', uid, creationTimestamp } = object.metadata;
   const identity = { name, namespace, uid, createdAt: Date.parse(creationTimestamp) };
   const { loaded, stored } = await build(term, run, { dialect, identity, object }, journal);

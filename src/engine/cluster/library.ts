@@ -8,8 +8,9 @@ import {
   type KubeObject,
   type ResourceType,
 } from '../../kubernetes/index.ts';
-import { Library, readResources, Report, Source, type Resource } from '../../manifests/index.ts';
+import { Library, Report, type Resource } from '../../manifests/index.ts';
 import { MachineError } from '../../system/index.ts';
+import { readObject } from '../input/objects.ts';
 import type { ClusterSettings } from '../options.ts';
 import { clientFor } from './reach.ts';
 
@@ -78,8 +79,7 @@ async function objectsNamed(words: ReadonlySet<string>, client: KubeClient, name
   return [...accounts, ...maps, ...(await permitted(SECRETS, new Set([...words, ...logins])))].flatMap(asResource);
 }
 
-function asResource({ metadata: { name, annotations }, ...object }: KubeObject): Resource[] {
-  const text = `${JSON.stringify({ ...object, metadata: { name, annotations } }, null, 2)}\n`;
-  const source = new Source(`${object.kind}/${name} of the cluster`, text);
-  return readResources({ source, discovered: false }, new Report());
+function asResource({ metadata: { name, annotations }, ...object }: KubeObject) {
+  const written = { ...object, metadata: { name, annotations } };
+  return readObject(`${object.kind}/${name} of the cluster`, written, new Report()) ?? [];
 }

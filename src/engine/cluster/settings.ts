@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
+import { isNamespaceName } from '../../manifests/index.ts';
 import { parseImageReference } from '../../pod/index.ts';
 import { UsageError } from '../errors.ts';
 import type { ClusterOptions, ClusterSettings } from '../options.ts';
@@ -49,7 +50,7 @@ function laidOver(options: ClusterOptions, stored: ClusterSettings | undefined):
 function checkValues({ kubeconfig, namespace, agentImage }: ClusterOptions): void {
   if (kubeconfig !== undefined && !statSync(kubeconfig, { throwIfNoEntry: false }))
     throw new UsageError(`--kubeconfig: there is no file ${kubeconfig}`);
-  if (namespace !== undefined && !/^[a-z\d]([a-z\d-]{0,61}[a-z\d])?$/.test(namespace)) {
+  if (namespace !== undefined && !isNamespaceName(namespace)) {
     throw new UsageError(`--namespace: "${namespace}" is not a namespace's name`);
   }
   const image = agentImage === undefined ? undefined : parseImageReference(agentImage);

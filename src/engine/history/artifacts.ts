@@ -5,14 +5,15 @@ import { placeOf, Report } from '../../manifests/index.ts';
 import { type ArtifactLocation, type ArtifactStore, type ConfigSource } from '../../pod/index.ts';
 import type { Store, StoredRun } from '../../store/index.ts';
 import { UsageError } from '../errors.ts';
-import { restoreRun, type SecretSources } from './launch.ts';
+import { restoreRun } from './launch.ts';
+import { lostSecret, NO_SECRETS, type SecretSources } from './secrets.ts';
 
 /** Reaches some artifacts of a run from outside it. If any is on a server, the Secrets are read again, as for a resume. */
 export async function artifactsOf(
   store: Store,
   run: StoredRun,
   locations: readonly ArtifactLocation[],
-  supplied: SecretSources = { files: [], envFiles: new Map() },
+  supplied = NO_SECRETS,
 ): Promise<ArtifactStore> {
   const isLocal = locations.every(({ kind }) => kind === 'repository');
   const config = isLocal ? () => undefined : await secretsOf(store, run, supplied);
@@ -26,11 +27,11 @@ async function secretsOf(store: Store, run: StoredRun, supplied: SecretSources):
   const given = new Set([...supplied.files, ...supplied.envFiles.values()]);
   const fault = report.diagnostics.find(({ severity, span }) => severity === 'error' && given.has(span.source.name));
   if (fault) throw new UsageError(`${placeOf(fault.span)}: ${fault.message}`);
-  const found = restored && configSourceFor(restored.run.resource, restored.run.project.library, report);
+  const found = restored && configSourceFor(restored.resource, restored.project.library, report);
   return (ref) => {
     const entries = found?.(ref);
     if (entries) return entries;
-    const way = `pass it with --secrets-from FILE or --secret ${ref.name}=ENV-FILE`;
-    throw new Error(`Secret "${ref.name}" is no longer where the run found it, and history keeps no Secrets; ${way}`);
+    const { message, hint } = lostSecret(ref.name);
+    throw new Error(`${message}; ${hint}`);
   };
 }

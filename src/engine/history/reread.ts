@@ -1,15 +1,17 @@
 // A run's input as it was, and as the user has edited it since.
 import { resolve } from 'node:path';
-import { isSecret, withoutSecrets } from '../../dialect/index.ts';
+import { isSecret } from '../../dialect/index.ts';
 import { didYouMean, readResources, readSource, Report, Source, spanNamed } from '../../manifests/index.ts';
 import { STANDARD_INPUT, type Resource } from '../../manifests/index.ts';
 import type { RunInput } from '../../store/index.ts';
 import { nameOf as runNameOf, refuseUnfilled } from '../input/as-code/choice.ts';
-import { isPlainFile, readSecretsAgain, reopen, type Launch, type SecretSources } from './launch.ts';
+import { isPlainFile } from '../input/parameters.ts';
+import { asStored, reopen, resourcesIn, sourcesToStore, type Launch } from './launch.ts';
 import type { InputOptions } from '../options.ts';
 import { checkProject } from '../input/project.ts';
 import { readFiles, remoteSettingsFrom } from '../input/request.ts';
 import { prepareEach, type PreparedRun } from '../input/selection.ts';
+import { NO_SECRETS, placesAfterEdit, secretsAfterEdit, type SecretSources } from './secrets.ts';
 
 export interface Edits {
   /** `files` reads the run's own files again. A list of paths is read in their place. */
@@ -34,12 +36,7 @@ interface Versions {
 export async function reread(stored: RunInput, edits: Edits, report: Report): Promise<Versions | undefined> {
   const launch = stored.launch as Launch;
   const current = await readCurrent(stored, edits, report);
-  const secrets = await secretsFor(
-    launch,
-    current.secrets,
-    edits.secrets ?? { files: [], envFiles: new Map() },
-    report,
-  );
+  const secrets = await secretsAfterEdit(launch.secrets, current.secrets, edits.secrets ?? NO_SECRETS, report);
   if (report.errorCount > 0) return undefined;
 
   // The old files' faults are either the new ones' too, or mended.
@@ -48,8 +45,7 @@ export async function reread(stored: RunInput, edits: Edits, report: Report): Pr
   const old = await reopen(stored, secrets, oldReport, { cluster });
   const [before] = old.resource ? await prepareEach(old.project, [old.resource], old.options) : [];
   if (!before) {
-    for (const { code, span, message, hint } of oldReport.diagnostics.filter(({ severity }) => severity === 'error'))
-      report.error(code, span, message, hint);
+    for (const found of oldReport.diagnostics) if (found.severity === 'error') report.add(found);
     return undefined;
   }
   const params = [...new Map([...launch.params, ...(edits.params ?? [])])];
@@ -57,7 +53,7 @@ export async function reread(stored: RunInput, edits: Edits, report: Report): Pr
   const textsOf = (input: Pick<RunInput, 'sources'>) => input.sources.map(({ text }) => text);
   const hasStandIns = edits.remotes?.standIn !== undefined;
   const isEdited = JSON.stringify([params, textsOf(current)]) !== JSON.stringify([launch.params, textsOf(stored)]);
-  const withSecrets = { ...launch, secrets: remembering(launch, current.secrets) };
+  const withSecrets = { ...launch, secrets: placesAfterEdit(launch.secrets, current.secrets) };
   if (!isEdited && !hasStandIns) return { before, input: { ...stored, launch: withSecrets } };
 
   const resourceIndex = indexOfSuccessor(before, sources, report);
@@ -79,13 +75,12 @@ export async function reread(stored: RunInput, edits: Edits, report: Report): Pr
 async function readCurrent(stored: RunInput, { sources, onNotice }: Edits, report: Report) {
   const { folder, settings, placeholders } = stored.launch as Launch;
   const values = new Map(placeholders?.values);
-  const asStored = (source: Source) => ({ name: source.name, text: withoutSecrets(source) });
   if (typeof sources !== 'string') {
     const resources = await readFiles(sources, { param: values }, report);
     const runs = resources.filter((each) => runNameOf(each) === placeholders?.run);
     refuseUnfilled(runs, resources, report);
-    const files = new Set(resources.filter((resource) => !isSecret(resource)).map(({ node }) => node.source));
-    return { sources: [...files].map(asStored), secrets: resources.filter(isSecret) };
+    const others = resources.filter((resource) => !isSecret(resource));
+    return { sources: sourcesToStore(others), secrets: resources.filter(isSecret) };
   }
   // The names of what a server was sent are a client's word, and mean nothing on this machine.
   const readsFiles = sources === 'files' && settings.withheld === undefined;
@@ -116,38 +111,12 @@ async function readCurrent(stored: RunInput, { sources, onNotice }: Edits, repor
   };
 }
 
-/** Those in the files just read take the place of those in the run's old files, but not of any that a flag gives. */
-async function secretsFor(launch: Launch, found: readonly Resource[], supplied: SecretSources, report: Report) {
-  const nameOf = ({ name }: Resource) => name?.value;
-  const foundNames = new Set(found.map(nameOf));
-  const files = launch.secrets.files.map(([, path]) => [path, path] as const);
-  const names = launch.secrets.names.filter((name) => !foundNames.has(name));
-  const again = (await readSecretsAgain({ ...launch.secrets, names, files }, supplied, report)).filter(
-    (secret) => !foundNames.has(nameOf(secret)) || !files.some(([path]) => path === secret.node.source.name),
-  );
-  return [...again, ...found.filter((secret) => !again.some((other) => nameOf(other) === nameOf(secret)))];
-}
-
-/** So that a resume finds the Secrets that an edit has added. */
-function remembering({ secrets }: Launch, found: readonly Resource[]): Launch['secrets'] {
-  const added = found.filter(({ name }) => !secrets.names.includes(name?.value ?? ''));
-  const paths = new Set(found.map(({ node }) => resolve(node.source.name)));
-  for (const [, path] of secrets.files) paths.delete(path);
-  return {
-    ...secrets,
-    names: [...secrets.names, ...added.flatMap(({ name }) => name?.value ?? [])],
-    files: [...secrets.files, ...[...paths].map((path) => [path, path] as const)],
-  };
-}
-
 /** Where the run's resource is among the edited ones: under its old name or, failing that, the only one of its kind. */
 function indexOfSuccessor({ resource, project }: PreparedRun, sources: RunInput['sources'], report: Report): number {
   const nameOf = ({ name, generateName }: Resource) => (name ?? generateName)?.value;
   const isOfKind = (other: Resource) => other.group === resource.group && other.kind.value === resource.kind.value;
   const isNamesake = (other: Resource) => isOfKind(other) && nameOf(other) === nameOf(resource);
-  const resources = sources
-    .flatMap(({ name, text }) => readResources({ source: new Source(name, text), discovered: true }, new Report()))
-    .filter((other) => !isSecret(other));
+  const resources = resourcesIn(sources, new Report());
   const ordinal = project.library.resources.filter(isNamesake).indexOf(resource);
   const [only, ...more] = resources.filter(isOfKind);
   const successor = resources.filter(isNamesake)[ordinal] ?? (more.length === 0 ? only : undefined);

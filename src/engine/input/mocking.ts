@@ -3,7 +3,7 @@ import type { Blueprint, MockRequest, StartOptions } from '../../dialect/index.t
 import { History, systemClock, type NodeRecord } from '../../kernel/index.ts';
 import { Report, type Resource } from '../../manifests/index.ts';
 import { bindMocks, Directory, readMocks, refuseUnmocked, ScriptedMocks } from '../../mocks/index.ts';
-import { DIALECTS } from '../dialects.ts';
+import { dialectOf } from '../dialects.ts';
 import { UsageError } from '../errors.ts';
 import { withRemotes, type Project } from './project.ts';
 import type { PreparedRun } from './selection.ts';
@@ -19,9 +19,8 @@ export async function blueprintOf(
 
 /** Reads what a node of this resource's runs was given and what it gave. */
 export async function valueReaderFor({ group }: Resource) {
-  const dialect = await DIALECTS.get(group)?.();
-  if (!dialect) throw new Error(`no dialect reads ${group}`);
-  return (node: NodeRecord, history = new History()) => dialect.outline.valuesOf(node, history);
+  const { outline } = await dialectOf(group);
+  return (node: NodeRecord, history = new History()) => outline.valuesOf(node, history);
 }
 
 /** Gives the run a program that the mocks answer in. Those that are meant for other runs are passed over. */

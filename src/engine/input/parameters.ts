@@ -22,3 +22,8 @@ export function requireFolder(path: string, origin: string, report: Report): voi
   if (existsSync(path) && statSync(path).isDirectory()) return;
   report.error('unreadable', spanNamed(origin), `"${path}" is not a folder`);
 }
+
+/** A pipe or standard input can't be read a second time. */
+export function isPlainFile(path: string): boolean {
+  return !path.startsWith('/dev/') && statSync(path, { throwIfNoEntry: false })?.isFile() === true;
+}

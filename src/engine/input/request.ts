@@ -1,17 +1,15 @@
 // From files and options to runs that can start, in three steps that each add to one report.
 import { resolve } from 'node:path';
-import { decodeSource, readInputs, readResources, Report, spanNamed, Text } from '../../manifests/index.ts';
+import { decodeSource, readInputs, readResources, Report, spanNamed } from '../../manifests/index.ts';
 import type { Resource } from '../../manifests/index.ts';
-import { refuseUnfilled } from './as-code/choice.ts';
 import { fillingOf, isAsCodeFile } from './as-code/filled.ts';
-import { isPlainFile } from '../history/launch.ts';
 import { clusterFrom } from '../cluster/settings.ts';
 import { mapOf, type ClusterSettings, type InputOptions, type LoadOptions, type StartRequest } from '../options.ts';
-import { readParameterFile, requireFolder } from './parameters.ts';
+import { isPlainFile, readParameterFile, requireFolder } from './parameters.ts';
 import { checkPortable, checkProject, libraryOf, ON_CLUSTER, openProject, type Project } from './project.ts';
 import type { RemoteSettings } from './remotes.ts';
 import { withEnvFileSecrets } from './secrets.ts';
-import { prepareRuns, textsOf, type PreparedRun, type Selection } from './selection.ts';
+import { prepareRuns, textOf, textsOf, type PreparedRun, type Selection } from './selection.ts';
 
 export const GIT_IMAGE = 'alpine/git';
 
@@ -48,16 +46,16 @@ async function occasionOf({ event, name, param, parameterFile }: LoadOptions) {
   };
 }
 
-/** Judges every resource's validity. */
+/** Judges every resource's validity. `any` cluster is for pods that will never start, and none is asked. */
 export async function inspect(
   resources: readonly Resource[],
   options: InputOptions,
   report: Report,
   start?: Selection,
-  cluster?: ClusterSettings,
+  cluster?: ClusterSettings | 'any',
 ): Promise<Project> {
   const checks = { keepUnresolved: options.keepUnresolved ?? false, start, ...(cluster && ON_CLUSTER) };
-  const library = await libraryOf(resources, cluster, start?.params);
+  const library = await libraryOf(resources, cluster === 'any' ? undefined : cluster, start?.params);
   const project = await openProject(library, checks, report, remoteSettingsFrom(options));
   await checkProject(project, report);
   return project;
@@ -72,8 +70,6 @@ export async function prepareRequest(
   const selection = await selectionFrom(request, report);
   const project = await inspect(resources, request, report, selection, clusterFrom(request));
   const runs = await prepareRuns(project, selection, report);
-  const starting = runs.map(({ resource }) => resource);
-  refuseUnfilled(starting, resources, report);
   if (request.portable) await checkPortable(project, report);
   for (const [name, folder] of mapOf(request.workspace)) {
     const wasTyped = selection.required?.workspaces?.has(name) ?? false;
@@ -85,7 +81,7 @@ export async function prepareRequest(
 }
 
 export async function selectionFrom(request: StartRequest, report: Report): Promise<Selection> {
-  const { typed = request, parameterFile, entrypoint } = request;
+  const { typed = request, parameterFile } = request;
   const fromFile = parameterFile === undefined ? [] : await readParameterFile(parameterFile, report);
   const params = new Map([
     ...(typed.parameterFile === undefined ? [] : fromFile),
@@ -97,8 +93,8 @@ export async function selectionFrom(request: StartRequest, report: Report): Prom
     required: { params, workspaces: mapOf(typed.workspace), resources: mapOf(typed.resource) },
     workspaces: new Map([...mapOf(request.workspace)].map(([name, folder]) => [name, resolve(folder)])),
     resources: textsOf(mapOf(request.resource), '--resource'),
-    entrypoint: entrypoint === undefined ? undefined : new Text(entrypoint, spanNamed('--entrypoint')),
-    only: request.only === undefined ? undefined : new Text(request.only, spanNamed('--only')),
+    entrypoint: textOf(request.entrypoint, '--entrypoint'),
+    only: textOf(request.only, '--only'),
     gitImage: request.gitImage ?? GIT_IMAGE,
     mocks: await mocksFrom(request, report),
   };

@@ -1,6 +1,6 @@
 import type { Blueprint, Program, StartOptions } from '../../dialect/index.ts';
 import { didYouMean, spanNamed, Text, type Report, type Resource } from '../../manifests/index.ts';
-import { nameOf, startedBy } from './as-code/choice.ts';
+import { nameOf, refuseUnfilled, startedBy } from './as-code/choice.ts';
 import { fillingOf } from './as-code/filled.ts';
 import { withRemotes, type Project } from './project.ts';
 
@@ -14,6 +14,10 @@ export interface Selection extends StartOptions {
 /** The `NAME=VALUE`s of an option, each placed at that option for diagnostics. */
 export function textsOf(pairs: Iterable<readonly [string, string]> | undefined, flag: string): Map<string, Text> {
   return new Map([...(pairs ?? [])].map(([name, value]) => [name, new Text(value, spanNamed(`${flag} ${name}`))]));
+}
+
+export function textOf(value: string | undefined, flag: string): Text | undefined {
+  return value === undefined ? undefined : new Text(value, spanNamed(flag));
 }
 
 /** A run that has been checked and can start. */
@@ -38,6 +42,8 @@ export async function prepareRuns(project: Project, selection: Selection, report
   if (prepared.length > 0 && prepared.length === chosen.length) refuseUntakenOptions(prepared, selection, report);
   if (selection.mocks && prepared.length === chosen.length)
     (await import('./mocking.ts')).checkMocks(prepared, selection.mocks, report);
+  const starting = prepared.map(({ resource }) => resource);
+  refuseUnfilled(starting, project.library.resources, report);
   return prepared;
 }
 

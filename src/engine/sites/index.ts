@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { chooseRuntime, removeRemains, type RuntimeName } from '../../runtimes/index.ts';
 import { runsFolder, type Store, type StoredRun } from '../../store/index.ts';
 import { UsageError } from '../errors.ts';
-import { settingsOf, type MachineSettings } from '../history/launch.ts';
+import { settingsOf } from '../history/launch.ts';
+import type { MachineSettings } from '../settings.ts';
 import { openLocalSite } from './local.ts';
 import type { Site, SiteRequest } from './site.ts';
 

@@ -1,4 +1,4 @@
-import { DIALECTS } from '../../engine/dialects.ts';
+import { resourceOf } from '../../engine/dialects.ts';
 import type { JsonObject } from '../../manifests/index.ts';
 import { formatTime } from '../../dialect/index.ts';
 import type { Backend, OpenRun, RunSummary } from '../backend.ts';
@@ -7,17 +7,15 @@ import { isRunKind, KINDS, type RunKind } from '../kinds.ts';
 import { Refusal } from '../refusal.ts';
 import { namespaceOf, type Call } from './request.ts';
 
-/** The run as upstream's resource. */
-async function resourceOf({ summary, history, version }: OpenRun): Promise<JsonObject> {
-  const dialect = await DIALECTS.get(summary.dialect)?.();
-  if (!dialect) throw new Refusal('unsupported', `this windlass doesn't know runs of ${summary.dialect}`);
-  const resource = dialect.status(summary, history);
+/** With the labels that it is listed by, and a version. */
+async function fromHistory({ summary, history, version }: OpenRun): Promise<JsonObject> {
+  const resource = await resourceOf(summary, history);
   const labels = { ...summary.labels, ...objectAt(objectAt(resource, 'metadata'), 'labels') };
   return withMetadata({ ...resource, kind: summary.kind }, { labels, resourceVersion: version });
 }
 
 export async function present(backend: Backend, run: RunSummary): Promise<JsonObject> {
-  return backend.runs.resourceOf?.(run) ?? resourceOf(await backend.runs.open(run));
+  return backend.runs.resourceOf?.(run) ?? fromHistory(await backend.runs.open(run));
 }
 
 /** For a run that may have been deleted since it was heard of. */

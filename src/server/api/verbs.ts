@@ -1,6 +1,8 @@
 // What can be done to a run, by the last word of the route. Each gives the run to answer with.
-import type { NodeRecord, Signal } from '../../kernel/index.ts';
+import { isSuspended, suspendedNodes } from '../../engine/approvals.ts';
+import type { NamedValue, NodeRecord, Signal } from '../../kernel/index.ts';
 import { isObject, type Json, type JsonObject } from '../../manifests/index.ts';
+import { checkValues, releasing } from '../approvals.ts';
 import type { Backend, OpenRun, RunSummary } from '../backend.ts';
 import { flagAt, listAt, pairsOf, textAt } from '../json.ts';
 import { Refusal } from '../refusal.ts';
@@ -15,14 +17,13 @@ export const VERBS = {
   stop: signalling((run, body) =>
     textAt(body, 'nodeFieldSelector') === ''
       ? [{ kind: 'stop' }]
-      : suspendedNodes(run, body).map((node) => failing(node, 'failed', body)),
+      : nodesNamedIn(run, body).map((node) => failing(node, 'failed', body)),
   ),
 
   resume: signalling((run, body) => {
-    if (textAt(body, 'nodeFieldSelector') !== '') return suspendedNodes(run, body).map((node) => releasing(node, []));
-    const waiting = [...run.history.nodes.values()].filter(isSuspended);
+    if (textAt(body, 'nodeFieldSelector') !== '') return nodesNamedIn(run, body).map((node) => releasing(node, []));
     return [
-      ...waiting.map((node) => releasing(node, [])),
+      ...suspendedNodes(run.history).map((node) => releasing(node, [])),
       ...(run.history.suspended ? [{ kind: 'resume' } as const] : []),
     ];
   }),
@@ -35,7 +36,7 @@ export const VERBS = {
       throw new Refusal('invalid', 'name suspended nodes with nodeFieldSelector');
     const values = outputsIn(body);
     if (phase === '' && values.length === 0) throw new Refusal('invalid', 'give a phase or outputParameters to set');
-    return suspendedNodes(run, body).map((node): Signal => {
+    return nodesNamedIn(run, body).map((node): Signal => {
       checkValues(node, values);
       if (phase === '') return { kind: 'supply', node: node.key, values };
       return phase === 'Succeeded'
@@ -66,42 +67,19 @@ function signalling(signalsFor: (run: OpenRun, body: JsonObject) => readonly Sig
   };
 }
 
-function isSuspended({ waiting, outcome, released }: NodeRecord): boolean {
-  return waiting?.wants !== undefined && !outcome && !released;
-}
-
-function suspendedNodes(run: OpenRun, body: JsonObject): NodeRecord[] {
+function nodesNamedIn(run: OpenRun, body: JsonObject): NodeRecord[] {
   const selector = textAt(body, 'nodeFieldSelector');
   const nodes = selectNodes(run, selector).filter(isSuspended);
   if (nodes.length === 0) throw new Refusal('invalid', `no suspended node matches "${selector}"`);
   return nodes;
 }
 
-type Values = readonly { readonly name: string; readonly value: string }[];
-
-function releasing(node: NodeRecord, values: Values): Signal {
-  const given = new Set([...values, ...(node.supplied ?? [])].map(({ name }) => name));
-  const missing = node.waiting?.wants?.find(({ name, required }) => required && !given.has(name));
-  if (missing)
-    throw new Refusal('wrong-state', `"${node.name}" needs its output parameter "${missing.name}"; set it first`);
-  return { kind: 'resume', node: node.key, values };
-}
-
 function failing({ key }: NodeRecord, phase: 'failed' | 'error', body: JsonObject): Signal {
   return { kind: 'resume', node: key, refusal: { phase, message: textAt(body, 'message') || undefined } };
 }
 
-function checkValues({ name: node, waiting }: NodeRecord, values: Values): void {
-  for (const { name, value } of values) {
-    const wanted = waiting?.wants?.find((want) => want.name === name);
-    if (!wanted) throw new Refusal('invalid', `"${node}" takes no output parameter "${name}"`);
-    if (wanted.choices?.includes(value) === false)
-      throw new Refusal('invalid', `"${name}" can't be "${value}"; choose from ${wanted.choices.join(', ')}`);
-  }
-}
-
 /** They come as JSON inside a string. */
-function outputsIn(body: JsonObject): Values {
+function outputsIn(body: JsonObject): NamedValue[] {
   const malformed = new Refusal('invalid', 'outputParameters must be the text of a JSON object of strings');
   let parsed: Json;
   try {

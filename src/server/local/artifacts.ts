@@ -1,6 +1,6 @@
 import { repositoryObject } from '../../artifacts/repository.ts';
+import type { SecretSources } from '../../engine/history/secrets.ts';
 import { artifactsOf } from '../../engine/index.ts';
-import type { SecretSources } from '../../engine/history/launch.ts';
 import type { ArtifactLocation } from '../../pod/index.ts';
 import type { Store, StoredRun } from '../../store/index.ts';
 import { contentAt, fetchContent, inside } from '../artifact-content.ts';

@@ -4,7 +4,15 @@ import { DIALECTS } from '../../engine/dialects.ts';
 import type { StartRequest } from '../../engine/options.ts';
 import { inspect, prepareRequest } from '../../engine/input/request.ts';
 import type { PreparedRun } from '../../engine/input/selection.ts';
-import { Report, toJson, type Diagnostic, type JsonObject, type Resource } from '../../manifests/index.ts';
+import {
+  isNamespaceName,
+  isObjectName,
+  Report,
+  toJson,
+  type Diagnostic,
+  type JsonObject,
+  type Resource,
+} from '../../manifests/index.ts';
 import type { Store, StoredDefinition } from '../../store/index.ts';
 import type { Manifest } from '../backend.ts';
 import { DEFINITION_KINDS, groupOf, isDefinitionKind, isRunKind } from '../kinds.ts';
@@ -14,8 +22,6 @@ import { refuseWithheld } from './powers.ts';
 import { isComputed, wordsInReferences } from './references.ts';
 import type { LocalSetup } from './setup.ts';
 
-const NAMESPACE = /^[a-z\d](?:[a-z\d-]{0,61}[a-z\d])?$/;
-const NAME = /^(?=.{1,253}$)[a-z\d](?:[a-z\d-]*[a-z\d])?(?:\.[a-z\d](?:[a-z\d-]*[a-z\d])?)*$/;
 const MOST_KEPT_PARSED = 1000;
 
 /** What a new run takes over from an earlier one. */
@@ -66,7 +72,7 @@ export class Intake {
 
   /** The manifest's own resources come first, where a resume looks for the run. */
   #library(namespace: string, manifest: Manifest, companions: readonly Resource[], report: Report): Resource[] {
-    if (namespace !== '' && !NAMESPACE.test(namespace))
+    if (namespace !== '' && !isNamespaceName(namespace))
       throw new Refusal('invalid', `"${namespace}" is not the name of a namespace`);
     const own = readManifest(manifest, report).filter((resource) => admits(resource, namespace, report));
     const placed = own.map((resource) =>
@@ -146,7 +152,7 @@ function admits(resource: Resource, namespace: string, report: Report): boolean 
     return false;
   }
   const [text, whole] = name?.value ? [name, name.value] : [generateName, `${generateName?.value}x`];
-  if (text && !NAME.test(whole))
+  if (text && !isObjectName(whole))
     report.error(
       'invalid-value',
       text.span,

@@ -1,5 +1,5 @@
+import type { SecretSources } from '../../engine/history/secrets.ts';
 import type { MachineSettings } from '../../engine/index.ts';
-import type { SecretSources } from '../../engine/history/launch.ts';
 import type { StartRequest } from '../../engine/options.ts';
 import type { Resource } from '../../manifests/index.ts';
 

@@ -1,3 +1,4 @@
+import { waitsForSomeone } from '../../engine/approvals.ts';
 import type { History } from '../../kernel/index.ts';
 import type { ListedRun, Store } from '../../store/index.ts';
 import type { RunState, RunSummary } from '../backend.ts';
@@ -34,8 +35,8 @@ export class Summaries {
   }
 }
 
-function stateOf({ root, nodes, suspended }: History): RunState {
-  if (suspended) return 'suspended';
-  for (const { waiting, outcome } of nodes.values()) if (waiting?.wants && !outcome) return 'suspended';
+function stateOf(history: History): RunState {
+  if (waitsForSomeone(history)) return 'suspended';
+  const { root } = history;
   return root && (root.children.length > 0 || root.kind === 'TaskRun') ? 'running' : 'pending';
 }

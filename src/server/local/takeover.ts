@@ -1,5 +1,6 @@
 // Going on with a stored run. One that was started from the command line gets no more than a submitted one would.
 import { refusalOf } from '../../engine/confinement.ts';
+import { NO_SECRETS } from '../../engine/history/secrets.ts';
 import { claimStoredRun, settingsFrom, settingsOf, type ClaimedRun, type MachineSettings } from '../../engine/index.ts';
 import { reopen } from '../../engine/history/launch.ts';
 import { claimRetry } from '../../engine/retry.ts';
@@ -62,7 +63,7 @@ function own(store: Store, run: ListedRun, claimed: ClaimedRun): ClaimedRun {
 
 /** Any run remembers where its own Secrets were. */
 export function secretsFor({ owner }: ListedRun, { secrets }: LocalSetup): LocalSetup['secrets'] {
-  return owner === SUBMITTED ? secrets : { files: [], envFiles: new Map() };
+  return owner === SUBMITTED ? secrets : NO_SECRETS;
 }
 
 async function settingsToGoOn(store: Store, run: ListedRun, { settings }: LocalSetup): Promise<MachineSettings> {

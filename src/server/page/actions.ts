@@ -1,10 +1,11 @@
 import { Hono } from 'hono';
-import type { NamedValue, NodeRecord, Signal } from '../../kernel/index.ts';
+import { isSuspended } from '../../engine/approvals.ts';
+import type { Signal } from '../../kernel/index.ts';
+import { releasing } from '../approvals.ts';
 import type { RunBackend, RunSummary } from '../backend.ts';
 import type { Env } from '../http/context.ts';
 import { Refusal } from '../refusal.ts';
 import { bodyOf, valuesIn } from '../http/body.ts';
-import { stateOf } from './rows.ts';
 import { headOf } from './run-head.ts';
 
 /** Gives the run to look at next, if that is another. */
@@ -40,21 +41,9 @@ export function actionRoutes(): Hono<Env> {
       const { runs } = c.var.backend;
       const run = await runs.get({ uid: c.req.param('uid') });
       const node = (await runs.open(run)).history.nodes.get(c.req.param('key'));
-      if (!node || stateOf(node) !== 'suspended') throw new Refusal('wrong-state', 'that node is not suspended');
-      await runs.signal(run, [{ kind: 'resume', node: node.key, values: answersFor(node, valuesIn(await bodyOf(c))) }]);
+      if (!node || !isSuspended(node)) throw new Refusal('wrong-state', 'that node is not suspended');
+      const values = [...valuesIn(await bodyOf(c))].map(([name, value]) => ({ name, value }));
+      await runs.signal(run, [releasing(node, values)]);
       return c.json(headOf(run));
     });
-}
-
-function answersFor({ waiting }: NodeRecord, given: ReadonlyMap<string, string>): NamedValue[] {
-  const wants = waiting?.wants ?? [];
-  const stray = [...given.keys()].find((name) => !wants.some((want) => want.name === name));
-  if (stray !== undefined) throw new Refusal('invalid', `the node takes no value named "${stray}"`);
-  return wants.flatMap(({ name, required, choices }) => {
-    const value = given.get(name);
-    if (value === undefined && required) throw new Refusal('invalid', `"${name}" needs a value`);
-    if (value !== undefined && choices && !choices.includes(value))
-      throw new Refusal('invalid', `"${name}" can't be "${value}"; choose from ${choices.join(', ')}`);
-    return value === undefined ? [] : { name, value };
-  });
 }

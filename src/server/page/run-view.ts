@@ -1,10 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Outline } from '../../dialect/index.ts';
-import { DIALECTS } from '../../engine/dialects.ts';
 import type { History } from '../../kernel/index.ts';
 import type { Backend, OpenRun, RunSummary } from '../backend.ts';
-import { Refusal } from '../refusal.ts';
 import { RowFeed } from './rows.ts';
 import { headOf } from './run-head.ts';
 import type { RunUpdate } from './wire.ts';
@@ -12,12 +10,6 @@ import type { RunUpdate } from './wire.ts';
 const LEAST_PAUSE_MS = 100;
 /** So that one reader of a huge run takes at most a tenth of the server's time. */
 const PAUSE_PER_MS_OF_WORK = 10;
-
-export async function outlineOf({ dialect, name }: RunSummary): Promise<Outline> {
-  const found = await DIALECTS.get(dialect)?.();
-  if (!found) throw new Refusal('unsupported', `${name} is a run of ${dialect}, which this windlass doesn't know`);
-  return found.outline;
-}
 
 /** The runs that pages are watching. A click on a node then costs no second reading of the journal. */
 export class RunViews {

@@ -1,4 +1,5 @@
 import { Hono, type Context } from 'hono';
+import { dialectOf } from '../../engine/dialects.ts';
 import type { Env } from '../http/context.ts';
 import { download } from '../http/download.ts';
 import { Refusal } from '../refusal.ts';
@@ -6,7 +7,7 @@ import { streamOf } from '../http/streams.ts';
 import { detailOf } from './node-detail.ts';
 import { logsUnder } from './node-logs.ts';
 import { filterOf, followPage, pageOf } from './run-list.ts';
-import { outlineOf, RunViews } from './run-view.ts';
+import { RunViews } from './run-view.ts';
 import type { LogPiece } from './wire.ts';
 
 const NODE = '/:uid/nodes/:key';
@@ -23,7 +24,11 @@ export function runRoutes(): Hono<Env> {
     const open = await openOf(c);
     const node = open.history.nodes.get(c.req.param('key') ?? '');
     if (!node) throw new Refusal('not-found', `${open.summary.name} has no such node`);
-    return { open, node, values: async () => (await outlineOf(open.summary)).valuesOf(node, open.history) };
+    return {
+      open,
+      node,
+      values: async () => (await dialectOf(open.summary.dialect)).outline.valuesOf(node, open.history),
+    };
   };
   /** Gives a way to open the artifact, or what is at a path inside it. */
   const artifactOf = async (c: Context<Env>) => {
@@ -46,7 +51,7 @@ export function runRoutes(): Hono<Env> {
     .get('/:uid', async (c) => {
       const { runs } = c.var.backend;
       const open = await runs.open(await runs.get({ uid: c.req.param('uid') }));
-      const outline = await outlineOf(open.summary);
+      const { outline } = await dialectOf(open.summary.dialect);
       const { subject } = await c.var.backend.whoAmI();
       return linesOf(c, (signal) => views.follow(subject, open, outline, signal));
     })
