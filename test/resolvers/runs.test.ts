@@ -1,9 +1,9 @@
-import { rmSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { lint, run } from '../support/in-process.ts';
 import { serve } from '../support/servers.ts';
-import { project, until } from '../support/windlass.ts';
+import { project, scratchFolder, until } from '../support/windlass.ts';
 import { prepare } from './prepare.ts';
 import {
   core,
@@ -139,17 +139,23 @@ describe('a run', () => {
     expect([code, logs.slice(-3)]).toEqual([0, ['as fetched', 'as stood in', 'local']]);
   });
 
-  test('ends git and exits 130 on Ctrl-C during a fetch', async () => {
+  test.each([
+    ['SIGINT', 130],
+    ['SIGKILL', null],
+  ] as const)('leaves neither git nor its files after %s during a fetch', async (signal, code) => {
     const seen = { asked: false, closed: false };
     const port = await serve((request) => {
       seen.asked = true;
       request.socket.on('close', () => (seen.closed = true));
     });
     const file = taskRun(via('git', { url: `http://127.0.0.1:${port}/x.git`, pathInRepo: 't' }));
-    const started = project({ file }).startRun('file');
+    const TMPDIR = scratchFolder();
+    const started = project({ file }).start(['run', 'file', '--runtime', 'mock'], { environment: { TMPDIR } });
     await until(() => seen.asked);
-    expect((await started.kill('SIGINT')).code).toBe(130);
+    expect(readdirSync(TMPDIR)).toHaveLength(1);
+    expect((await started.kill(signal)).code).toBe(code);
     await until(() => seen.closed);
+    await until(() => readdirSync(TMPDIR).length === 0);
   });
 
   test('shares one cache with others at once', async () => {

@@ -1,11 +1,10 @@
 import { mkdtemp } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { gitEnvironment, gitLogin, parseRemote, runGit, type Setting } from '../../artifacts/git-command.ts';
 import { fencedAddresses, isFenced, isLoopback } from '../../http/index.ts';
-import { errorMessage, removeTree } from '../../system/index.ts';
+import { errorMessage } from '../../system/index.ts';
 import { ResolverFault, tooLarge } from '../fault.ts';
 import { MAX_DEFINITION_BYTES } from '../resolver.ts';
+import { scratchFolder, type ScratchFolder } from './scratch-folder.ts';
 
 interface Revision {
   readonly url: string;
@@ -25,7 +24,7 @@ const REFUSED = /authentication failed|could not read username|returned error: 4
 /** Fetches each revision once, so that all the files which a command takes from a branch are of one commit. */
 export class Clones {
   readonly #clones = new Map<string, Promise<Clone>>();
-  readonly #folders: string[] = [];
+  #scratch: ScratchFolder | undefined;
 
   async read(from: Revision, path: string, signal: AbortSignal): Promise<{ commit: string; bytes: Buffer }> {
     const key = JSON.stringify(from);
@@ -52,13 +51,14 @@ export class Clones {
   async release(): Promise<void> {
     await Promise.allSettled(this.#clones.values());
     this.#clones.clear();
-    await Promise.all(this.#folders.splice(0).map((folder) => removeTree(folder)));
+    const scratch = this.#scratch;
+    this.#scratch = undefined;
+    await scratch?.remove();
   }
 
   /** One commit, with no work tree and, if the server can leave them out, no large files. */
   async #clone(from: Revision, signal: AbortSignal): Promise<Clone> {
-    const folder = await mkdtemp(join(tmpdir(), 'windlass-git-'));
-    this.#folders.push(folder);
+    const folder = await mkdtemp(`${(this.#scratch ??= scratchFolder()).path}/`);
     const { url, settings, login } = accessTo(from);
     if (isFenced()) settings.push(['http.followRedirects', 'false']);
     const env = { ...gitEnvironment(folder, settings), ...login, GIT_DIR: folder };
