@@ -3,7 +3,7 @@ import { existsSync, lstatSync, readdirSync, readFileSync, renameSync, rmSync, s
 import { join } from 'node:path';
 import { findTool, removeTree } from '../system/index.ts';
 import { lockFileIfFree } from './file-lock.ts';
-import { ContentStore, type NameRecord } from './registry/content-store.ts';
+import { ContentStore, type UsedRecord } from './registry/content-store.ts';
 import { USE_SUFFIX } from './unpacked.ts';
 
 export interface CachedImage {
@@ -51,19 +51,18 @@ export async function pruneImages(
       lock?.release();
     }
   }
-  const isStale = ({ reference, lastUsedAt }: NameRecord & { lastUsedAt: number }) =>
-    lastUsedAt < unusedSince && !keptNames.has(reference);
+  const isStale = ({ reference, lastUsedAt }: UsedRecord) => lastUsedAt < unusedSince && !keptNames.has(reference);
   const { forgotten, bytes } = await pruneStore(new ContentStore(cacheFolder), isStale, dryRun);
   const told = new Set(removed.flatMap((image) => image.names));
   removed.push(...forgotten.filter(({ reference }) => !told.has(reference)).map(asImage));
   return { removed, inUse, freedBytes: removed.reduce((sum, image) => sum + image.bytes, bytes) };
 }
 
-type UsedRecord = ReturnType<ContentStore['names']>[number];
-
 async function pruneStore(store: ContentStore, isStale: (record: UsedRecord) => boolean, dryRun: boolean) {
+  // A first pull may be just about to make it.
+  if (!existsSync(store.folder)) return { forgotten: [], bytes: 0 };
   // Only the sandbox needs blobs to stay put, and it doesn't run without `flock`.
-  const needsLock = existsSync(store.folder) && findTool('flock') !== undefined;
+  const needsLock = findTool('flock') !== undefined;
   const lock = needsLock ? await lockFileIfFree(store.lockPath) : undefined;
   try {
     const records = store.names();

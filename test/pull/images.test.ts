@@ -185,3 +185,22 @@ test('pruning in the middle of a pull takes nothing from it', async () => {
   expect(await pull(`${front.host}/prune:busy`, { cacheFolder })).toEqual(['a', 'b']);
   expect(await pull(`${front.host}/prune:busy`, { cacheFolder, policy: 'Never' })).toEqual(['a', 'b']);
 });
+
+test('a pull that finds its image unchanged leaves it in the cache, though a prune came between', async () => {
+  await push('prune:again', { layers: [layer('a')] });
+  const cacheFolder = newFolder();
+  const front = await inFrontOf(await open(), () => pruneImages(cacheFolder, { unusedSince: Infinity }).then(() => {}));
+  for (const policy of ['Always', 'Always', 'Never'] as const)
+    expect(await pull(`${front.host}/prune:again`, { cacheFolder, policy }), policy).toEqual(['a']);
+});
+
+test('a manifest that was pruned after it was read is put back when its image is remembered', async () => {
+  await push('prune:read', { layers: [layer('a')] });
+  const [reference, cacheFolder] = [`${await open()}/prune:read`, newFolder()];
+  await pull(reference, { cacheFolder });
+  const resolve = () => new Repository(reference, { cacheFolder, policy: 'Never' }).resolve(never);
+  const resolved = await resolve();
+  await pruneImages(cacheFolder, { unusedSince: Infinity });
+  resolved.remember();
+  expect((await resolve()).digest).toBe(resolved.digest);
+});

@@ -13,6 +13,10 @@ export interface NameRecord {
   readonly blobs: readonly string[];
 }
 
+export interface UsedRecord extends NameRecord {
+  readonly lastUsedAt: number;
+}
+
 const DOWNLOAD = 'download-';
 
 /**
@@ -72,7 +76,7 @@ export class ContentStore {
     fs.rmSync(this.#namePath(reference), { force: true });
   }
 
-  names(): (NameRecord & { readonly lastUsedAt: number })[] {
+  names(): UsedRecord[] {
     return this.#files('names').flatMap(({ path, stats }) => {
       const record = readRecord(path);
       return record ? [{ ...record, lastUsedAt: stats.mtimeMs }] : [];

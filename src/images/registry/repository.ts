@@ -43,6 +43,8 @@ export class Repository {
   readonly store: ContentStore;
   readonly #image: ImageReference;
   readonly #options: RepositoryOptions;
+  /** The manifests and configurations that were read, by digest. */
+  readonly #documents = new Map<string, Buffer>();
   #remote: Promise<Remote> | undefined;
 
   constructor(reference: string, options: RepositoryOptions) {
@@ -74,8 +76,13 @@ export class Repository {
     );
     blobs.push(...[manifest.config, ...manifest.layers].map(({ digest }) => digest));
     const { digest } = top;
-    const isNews = digest !== known && !(isPinned && known !== undefined);
-    const remember = () => (isNews ? store.remember({ reference, digest, blobs }) : store.markUsed(reference));
+    const remember = () => {
+      const latest = store.lookUp(reference)?.digest;
+      if (latest === digest || (isPinned && latest !== undefined)) return store.markUsed(reference);
+      // The cache is read without its lock, so a prune may have taken these since.
+      for (const [each, bytes] of this.#documents) if (!existsSync(store.pathOf(each))) store.write(each, bytes);
+      store.remember({ reference, digest, blobs });
+    };
     return { ...manifest, digest, remember };
   }
 
@@ -83,9 +90,9 @@ export class Repository {
   async read(blob: Descriptor, signal: AbortSignal): Promise<Buffer> {
     if (blob.size > MAX_READ_BYTES) throw new PlanError('image', `${blob.digest} is larger than the limit of 64 MiB`);
     const cached = this.store.read(blob.digest);
-    if (cached) return cached;
-    const bytes = await (await this.#connect()).read(blob, signal);
-    this.store.write(blob.digest, bytes);
+    const bytes = cached ?? (await (await this.#connect()).read(blob, signal));
+    if (!cached) this.store.write(blob.digest, bytes);
+    this.#documents.set(blob.digest, bytes);
     return bytes;
   }
 
@@ -125,10 +132,10 @@ export class Repository {
 
   async #manifest(version: string, signal: AbortSignal): Promise<{ bytes: Buffer; digest: string }> {
     const cached = version.includes(':') ? this.store.read(version) : undefined;
-    if (cached) return { bytes: cached, digest: version };
-    const fetched = await (await this.#connect()).manifest(version, signal);
-    this.store.write(fetched.digest, fetched.bytes);
-    return fetched;
+    const found = cached ? { bytes: cached, digest: version } : await (await this.#connect()).manifest(version, signal);
+    if (!cached) this.store.write(found.digest, found.bytes);
+    this.#documents.set(found.digest, found.bytes);
+    return found;
   }
 
   async #connect(): Promise<Remote> {
