@@ -4,9 +4,12 @@ import { errorCode } from './errors.ts';
 
 const MAX_LINKS = 40;
 
+/** A path leads out of the folder that it must stay in, or round in a circle. */
+export class StrayPathError extends Error {}
+
 /**
  * Where `path` leads from `root`, with every link on the way followed; the end of it need not exist.
- * Throws if `..` or a link takes it out of `root`.
+ * Throws a `StrayPathError` if `..` or a link takes it out of `root`.
  */
 export function resolveInside(root: string, path: string): string {
   const ahead = path.split('/').reverse();
@@ -15,7 +18,7 @@ export function resolveInside(root: string, path: string): string {
   for (let name = ahead.pop(); name !== undefined; name = ahead.pop()) {
     if (name === '' || name === '.') continue;
     if (name === '..') {
-      if (walked.pop() === undefined) throw new Error(`"${path}" leads out of its folder`);
+      if (walked.pop() === undefined) throw new StrayPathError(`"${path}" leads out of its folder`);
       continue;
     }
     const here = `${root}/${[...walked, name].join('/')}`;
@@ -23,10 +26,11 @@ export function resolveInside(root: string, path: string): string {
       walked.push(name);
       continue;
     }
-    if (++links > MAX_LINKS) throw new Error(`"${path}" leads into a loop of links`);
+    if (++links > MAX_LINKS) throw new StrayPathError(`"${path}" leads into a loop of links`);
     let target = readlinkSync(here);
     if (target.startsWith('/')) {
-      if (!isWithin(root, target)) throw new Error(`"${path}" leads out of its folder, by a link to ${target}`);
+      if (!isWithin(root, target))
+        throw new StrayPathError(`"${path}" leads out of its folder, by a link to ${target}`);
       target = target.slice(root.length);
       walked.length = 0;
     }

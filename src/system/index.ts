@@ -1,6 +1,6 @@
 // This machine: its errors, files, tools, user ids and timers. It knows nothing of pods or workflows.
 export { onAbort, unlessAborted } from './abort.ts';
-export { isWithin, makeFolder, makeFolders, resolveInside } from './confined-path.ts';
+export { isWithin, makeFolder, makeFolders, resolveInside, StrayPathError } from './confined-path.ts';
 export { errorCode, errorMessage, MachineError } from './errors.ts';
 export { removeTree, replaceFile } from './files.ts';
 export {

@@ -294,7 +294,9 @@ test('artifacts are downloaded, and never as a page', async (context) => {
     { name: 'packed', path: '/tmp/site/index.html' },
     { name: 'site', path: '/tmp/site', archive: { none: {} } },
   ];
-  const make = shell('main', "mkdir -p /tmp/site/sub; echo '<script>' > /tmp/site/index.html", {
+  const script =
+    "mkdir -p /tmp/site/sub; cd /tmp/site; echo '<script>' > index.html; ln -s / sub/out; ln -s loop sub/loop";
+  const make = shell('main', script, {
     outputs: { artifacts },
   });
   await api('POST', 'workflows/a', workflow('job', [make]));
@@ -319,9 +321,16 @@ test('artifacts are downloaded, and never as a page', async (context) => {
     'content-security-policy': expect.stringContaining('sandbox'),
     'x-content-type-options': 'nosniff',
   });
-  expect((await get(`${site}/..%2Fpacked.tgz`)).status).toBe(400);
-  for (const path of [`${site}/none`, '/artifacts/a/job/job/none', '/artifacts/a/job/none/packed'])
-    expect((await get(path)).status).toBe(404);
+  for (const path of ['..%2Fpacked.tgz', 'sub/out', 'sub/out/etc', 'sub/loop'])
+    expect((await get(`${site}/${path}`)).status, path).toBe(400);
+  for (const path of [
+    `${site}/none`,
+    `${site}/index.html/none`,
+    `${site}/${'n'.repeat(300)}`,
+    '/artifacts/a/job/job/none',
+    '/artifacts/a/job/none/packed',
+  ])
+    expect((await get(path)).status, path).toBe(404);
 });
 
 test('a run is deleted when its time to live is over', async () => {
