@@ -2,12 +2,10 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { PlanError, type Container, type ContainerSpec, type OutputListener, type Stream } from '../pod/index.ts';
-import { onAbort } from '../system/index.ts';
+import { KILLED, onAbort } from '../system/index.ts';
 import { closePipe, readPipe, roomIn, writePipe } from './pipes.ts';
 import * as script from './shim-script.ts';
 
-/** What a shell gives for a process that was killed, as all are when their container is. */
-const KILLED = 137;
 const NOT_THERE = 3;
 /** A process that left its group may hold the output open for ever. */
 const STRAGGLER_MS = 200;

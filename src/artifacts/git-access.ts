@@ -1,11 +1,10 @@
 import { writeFile } from 'node:fs/promises';
 import { isIP } from 'node:net';
-import type { ArtifactLocation } from '../pod/index.ts';
+import { hostOf } from '../http/index.ts';
+import type { GitLocation } from '../pod/index.ts';
 import { startForwarder, type Forwarder } from './forwarder.ts';
 import { gitEnvironment, gitLogin, parseRemote, SSH, type Remote, type Setting } from './git-command.ts';
 import { secretText, type StoreSetup } from './setup.ts';
-
-export type GitLocation = Extract<ArtifactLocation, { kind: 'git' }>;
 
 /** How git reaches one repository, with the workflow's credentials and none of this machine's. */
 interface GitAccess {
@@ -32,7 +31,7 @@ export async function openGitAccess(
   if (key !== undefined) await writeFile(`${home}/key`, `${key.trimEnd()}\n`, { mode: 0o600 });
 
   // Pods have addresses but no names, so only an address can be a daemon's. Other hosts git reaches by itself.
-  const host = remote.url.hostname.replace(/^\[|\]$/g, '');
+  const host = hostOf(remote.url);
   const port = Number(remote.url.port || DEFAULT_PORTS[remote.url.protocol]);
   const forwarder = isIP(host)
     ? await startForwarder(() => setup.connect(host, port, signal), remote.url.protocol === 'https:')

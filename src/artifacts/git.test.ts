@@ -5,7 +5,7 @@ import { connect, createServer } from 'node:net';
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { configOf, testFolder } from '../../test/support/pods.ts';
 import { serve } from '../../test/support/servers.ts';
-import type { GitLocation } from './git-access.ts';
+import type { GitLocation } from '../pod/index.ts';
 import { createArtifactStore } from './index.ts';
 
 beforeEach(({ skip }) => skip(spawnSync('git', ['--version']).status !== 0, 'git is not installed'));

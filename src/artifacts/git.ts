@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
-import { openGitAccess, type GitLocation } from './git-access.ts';
+import type { GitLocation } from '../pod/index.ts';
+import { openGitAccess } from './git-access.ts';
 import { runGit } from './git-command.ts';
 import type { StoreSetup } from './setup.ts';
 

@@ -1,8 +1,13 @@
 // Moving artifacts between paths on this machine and where they are kept: the local repository, object stores,
 // HTTP servers and git.
-import { blame, describeLocation, type ArtifactLocation, type ArtifactStore } from '../pod/index.ts';
+import {
+  blame,
+  describeLocation,
+  type ArtifactLocation,
+  type ArtifactStore,
+  type RepositoryLocation,
+} from '../pod/index.ts';
 import type { RemoteObject } from './buckets/remote-object.ts';
-import type { RepositoryLocation } from './parcel.ts';
 import { openRemote } from './remote.ts';
 import { repositoryObject } from './repository.ts';
 import type { StoreSetup } from './setup.ts';

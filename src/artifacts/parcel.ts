@@ -1,12 +1,10 @@
 // An object of a local repository as one file, to be carried to another such repository. It may be a folder.
 import { symlinkSync } from 'node:fs';
 import { lstat, mkdir } from 'node:fs/promises';
-import type { ArtifactLocation } from '../pod/index.ts';
+import type { RepositoryLocation } from '../pod/index.ts';
 import { repositoryObject, withStaging } from './repository.ts';
 import { packTar, unpackTar } from './tar.ts';
 import { Unpacking } from './unpacking.ts';
-
-export type RepositoryLocation = Extract<ArtifactLocation, { kind: 'repository' }>;
 
 const NAME = 'object';
 

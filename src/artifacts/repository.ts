@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { mkdir, mkdtemp, readdir, rm, rmdir, stat } from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';
-import { type ArtifactLocation } from '../pod/index.ts';
+import type { RepositoryLocation } from '../pod/index.ts';
 import { errorCode, moveOver, removeTree, resolveInside } from '../system/index.ts';
 import { walk } from './tree.ts';
 
@@ -15,10 +15,7 @@ export interface RepositoryObject {
   remove(): Promise<void>;
 }
 
-export function repositoryObject(
-  repositoryFolder: string,
-  location: Extract<ArtifactLocation, { kind: 'repository' }>,
-): RepositoryObject {
+export function repositoryObject(repositoryFolder: string, location: RepositoryLocation): RepositoryObject {
   const root = bucketFolder(repositoryFolder, location.bucket);
   const names = location.key.split('/').filter((name) => name !== '' && name !== '.');
   if (names.includes('..')) throw new Error(`key "${location.key}" must not have ".." in it`);

@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { keptFolder, type Store, type StoredRun } from '../store/index.ts';
-import { errorCode, idRange, removeTree, requireTool, runInRange, runTool } from '../system/index.ts';
+import { idRange, removeTree, requireTool, runInRange, runTool, unlessMissing } from '../system/index.ts';
 
 const MOST_PODS = 50;
 const DEFAULT_MIB = 2048;
@@ -53,19 +53,12 @@ async function diskUsageKiB(folder: string): Promise<number> {
 // Another process may be deleting these.
 
 function entriesOf(folder: string): string[] {
-  return unlessGone(() => readdirSync(folder));
+  return unlessMissing(() => readdirSync(folder)) ?? [];
 }
 
 function weighed(folder: string) {
   const file = `${folder}/size`;
-  return unlessGone(() => [{ folder, sizeKiB: Number(readFileSync(file, 'utf8')), at: statSync(file).mtimeMs }]);
-}
-
-function unlessGone<T>(read: () => T[]): T[] {
-  try {
-    return read();
-  } catch (error) {
-    if (errorCode(error) === 'ENOENT') return [];
-    throw error;
-  }
+  return (
+    unlessMissing(() => [{ folder, sizeKiB: Number(readFileSync(file, 'utf8')), at: statSync(file).mtimeMs }]) ?? []
+  );
 }

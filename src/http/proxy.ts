@@ -22,6 +22,7 @@ export async function proxyFor(url: URL, env: NodeJS.ProcessEnv = process.env): 
   return new URL(address);
 }
 
+/** Without the brackets of an IPv6 address. */
 export function hostOf(url: URL): string {
   return url.hostname.replace(/^\[|\]$/g, '');
 }

@@ -58,6 +58,11 @@ export function httpRequest(
   });
 }
 
+/** Leaves out those that have no value. */
+export function headerList(headers: Readonly<Record<string, string | undefined>>): { name: string; value: string }[] {
+  return Object.entries(headers).flatMap(([name, value]) => (value === undefined ? [] : [{ name, value }]));
+}
+
 export async function readBody(body: AsyncIterable<Buffer>, maxBytes: number): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let bytes = 0;

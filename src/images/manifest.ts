@@ -1,14 +1,14 @@
 // The documents of an image, wherever they are kept: indexes, manifests and the configuration.
 import { PlanError } from '../pod/index.ts';
+import { asFields, asFilled, asItems, type Fields } from '../text/index.ts';
 import { DIGEST } from './digest.ts';
-import { list, object, text, type Json } from './json.ts';
 import { forThisPlatform } from './platform.ts';
 
 export interface Descriptor {
   readonly mediaType: string;
   readonly digest: string;
   readonly size: number;
-  readonly annotations: Json;
+  readonly annotations: Fields;
 }
 
 export interface Manifest {
@@ -42,18 +42,18 @@ const IMAGE_CONFIG =
   /^application\/(vnd\.oci\.image\.config\.v1\+json|vnd\.docker\.container\.image\.v1\+json|octet-stream)$/;
 
 /** Follows indexes down to the manifest for this machine, or for `platform`. */
-export async function chooseManifest(top: Json, read: Read, platform?: string): Promise<Manifest> {
+export async function chooseManifest(top: Fields, read: Read, platform?: string): Promise<Manifest> {
   let document = top;
   for (let depth = 0; document.manifests !== undefined; depth++) {
     if (depth > MAX_INDEX_DEPTH) throw invalid(`its indexes are nested more than ${MAX_INDEX_DEPTH} deep`);
     if (document.layers !== undefined) throw invalid('it is both an index and a manifest');
-    const entry = descriptorOf(forThisPlatform(list(document.manifests).map(object), platform));
+    const entry = descriptorOf(forThisPlatform(asItems(document.manifests).map(asFields), platform));
     document = parseJson(await read(entry), `manifest ${entry.digest}`);
   }
   if (document.schemaVersion === 1)
     throw invalid("it has Docker's retired schema 1 format; push it again with a current tool");
   if (document.config === undefined) throw invalid('its manifest names no configuration');
-  return { config: descriptorOf(document.config), layers: list(document.layers).map(descriptorOf) };
+  return { config: descriptorOf(document.config), layers: asItems(document.layers).map(descriptorOf) };
 }
 
 /** Reads the configuration, and refuses what can't run here. */
@@ -61,39 +61,39 @@ export async function imageParts({ config, layers }: Manifest, read: Read, platf
   if (!IMAGE_CONFIG.test(config.mediaType)) throw invalid(`it is not a container image but "${config.mediaType}"`);
   const details = parseJson(await read(config), `configuration ${config.digest}`);
   forThisPlatform([{ platform: { os: details.os, architecture: details.architecture } }], platform);
-  const diffIds = list(object(details.rootfs).diff_ids).map(checkedDigest);
+  const diffIds = asItems(asFields(details.rootfs).diff_ids).map(checkedDigest);
   if (diffIds.length > 0 && diffIds.length !== layers.length) {
     throw invalid(`its manifest has ${layers.length} layers, and its configuration ${diffIds.length}`);
   }
   return {
-    config: configOf(object(details.config)),
+    config: configOf(asFields(details.config)),
     layers: layers.map((layer, index) => ({ ...layer, diffId: diffIds[index] })),
   };
 }
 
-export function parseJson(bytes: Buffer, what: string): Json {
+export function parseJson(bytes: Buffer, what: string): Fields {
   try {
-    return object(JSON.parse(bytes.toString()));
+    return asFields(JSON.parse(bytes.toString()));
   } catch (cause) {
     throw new PlanError('image', `${what} is not JSON`, { cause });
   }
 }
 
 function descriptorOf(value: unknown): Descriptor {
-  const { mediaType, digest: written, size, annotations } = object(value);
+  const { mediaType, digest: written, size, annotations } = asFields(value);
   const digest = checkedDigest(written);
   if (typeof size !== 'number' || !Number.isSafeInteger(size) || size < 0) throw invalid(`${digest} has no valid size`);
-  return { mediaType: text(mediaType) ?? '', digest, size, annotations: object(annotations) };
+  return { mediaType: asFilled(mediaType) ?? '', digest, size, annotations: asFields(annotations) };
 }
 
 function checkedDigest(value: unknown): string {
-  const digest = text(value) ?? '';
+  const digest = asFilled(value) ?? '';
   if (!DIGEST.test(digest)) throw invalid(`${JSON.stringify(digest.slice(0, 200))} is not a sha256 or sha512 digest`);
   return digest;
 }
 
-function configOf(config: Json): ImageConfig {
-  const texts = (value: unknown) => list(value).filter((item) => typeof item === 'string');
+function configOf(config: Fields): ImageConfig {
+  const texts = (value: unknown) => asItems(value).filter((item) => typeof item === 'string');
   return {
     entrypoint: texts(config.Entrypoint),
     cmd: texts(config.Cmd),
@@ -101,8 +101,8 @@ function configOf(config: Json): ImageConfig {
       const split = pair.indexOf('=');
       return split > 0 ? [[pair.slice(0, split), pair.slice(split + 1)] as const] : [];
     }),
-    workingDir: text(config.WorkingDir),
-    user: text(config.User),
+    workingDir: asFilled(config.WorkingDir),
+    user: asFilled(config.User),
   };
 }
 

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PlanError } from '../pod/index.ts';
+import { asFields, asFilled, asItems, type Fields } from '../text/index.ts';
 import { digestOf, digestOfFile } from './digest.ts';
-import { list, object, text, type Json } from './json.ts';
 import { chooseManifest, imageParts, parseJson, type Descriptor, type ImageParts } from './manifest.ts';
 
 const TAG_ANNOTATION = 'org.opencontainers.image.ref.name';
@@ -18,7 +18,10 @@ export async function readImage(folder: string, tag: string | undefined): Promis
     checkDigest(path, blob, digestOf(bytes, blob.digest));
     return bytes;
   };
-  return imageParts(await chooseManifest({ manifests: withTag(list(index.manifests).map(object), tag) }, read), read);
+  return imageParts(
+    await chooseManifest({ manifests: withTag(asItems(index.manifests).map(asFields), tag) }, read),
+    read,
+  );
 }
 
 export async function verifiedFile(folder: string, blob: Descriptor, signal: AbortSignal): Promise<string> {
@@ -27,8 +30,8 @@ export async function verifiedFile(folder: string, blob: Descriptor, signal: Abo
   return path;
 }
 
-function withTag(entries: readonly Json[], tag: string | undefined): readonly Json[] {
-  const tagOf = (entry: Json) => text(object(entry.annotations)[TAG_ANNOTATION]);
+function withTag(entries: readonly Fields[], tag: string | undefined): readonly Fields[] {
+  const tagOf = (entry: Fields) => asFilled(asFields(entry.annotations)[TAG_ANNOTATION]);
   const tags = [...new Set(entries.map(tagOf))];
   if (tag === undefined && tags.length === 1) return entries;
   const tagged = entries.filter((entry) => tagOf(entry) === (tag ?? 'latest'));

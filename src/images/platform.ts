@@ -1,5 +1,5 @@
 import { PlanError } from '../pod/index.ts';
-import { object, text, type Json } from './json.ts';
+import { asFields, asFilled, type Fields } from '../text/index.ts';
 
 const ARCHITECTURES: Readonly<Record<string, string>> = { x64: 'amd64', ia32: '386', ppc64: 'ppc64le' };
 
@@ -16,11 +16,13 @@ const KNOWN_DOCUMENT =
 export const THIS_PLATFORM = `linux/${ARCHITECTURES[process.arch] ?? process.arch}`;
 
 /** The entry of an index that suits the machine best, and of equals the first. Unknown media types are passed over. */
-export function forThisPlatform(all: readonly Json[], machine = THIS_PLATFORM): Json {
-  const entries = all.filter(({ mediaType }) => mediaType === undefined || KNOWN_DOCUMENT.test(text(mediaType) ?? ''));
+export function forThisPlatform(all: readonly Fields[], machine = THIS_PLATFORM): Fields {
+  const entries = all.filter(
+    ({ mediaType }) => mediaType === undefined || KNOWN_DOCUMENT.test(asFilled(mediaType) ?? ''),
+  );
   const platforms = entries.map((entry) => {
-    const { os, architecture, variant } = object(entry.platform);
-    return text(os) && [os, architecture, variant].filter(text).join('/');
+    const { os, architecture, variant } = asFields(entry.platform);
+    return asFilled(os) && [os, architecture, variant].filter(asFilled).join('/');
   });
   const preferred = (VARIANTS[machine] ?? ['']).map((variant) => (variant ? `${machine}/${variant}` : machine));
   const choices = [

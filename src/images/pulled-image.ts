@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { PlanError } from '../pod/index.ts';
-import { errorCode, errorMessage, MachineError, onAbort } from '../system/index.ts';
+import { errorCode, errorMessage, MachineError, onAbort, takingTurns } from '../system/index.ts';
 import { lockFile, lockFileIfFree, type FileLock } from './file-lock.ts';
 import { imageParts, type Layer } from './manifest.ts';
 import type { ContentStore } from './registry/content-store.ts';
@@ -83,7 +83,7 @@ async function fetchAndUnpack(
 
   const stop = new AbortController();
   const stopListening = onAbort(signal, () => stop.abort(signal.reason));
-  const inTurn = limited(PARALLEL_DOWNLOADS);
+  const inTurn = takingTurns(PARALLEL_DOWNLOADS);
   const files = new Map<string, Promise<string>>();
   const fileOf = (layer: Layer) => {
     let counted = 0;
@@ -110,20 +110,6 @@ async function fetchAndUnpack(
   } finally {
     stopListening();
   }
-}
-
-function limited(atOnce: number): <T>(work: () => Promise<T>) => Promise<T> {
-  const waiting: (() => void)[] = [];
-  let free = atOnce;
-  return async (work) => {
-    if (--free < 0) await new Promise<void>((resolve) => waiting.push(resolve));
-    try {
-      return await work();
-    } finally {
-      free++;
-      waiting.shift()?.();
-    }
-  };
 }
 
 function explain(reference: string, cacheFolder: string, cause: unknown): Error {

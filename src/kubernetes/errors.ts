@@ -1,4 +1,5 @@
 import { MachineError } from '../system/index.ts';
+import { asFields, asFilled, tryParseJson } from '../text/index.ts';
 
 /** The API server answered, and said no. */
 export class ApiError extends Error {
@@ -20,17 +21,9 @@ export class UnreachableError extends MachineError {}
 
 /** The error in a `Status` object, or in whatever a proxy sent in its place. */
 export function apiErrorOf(status: number, body: string, retryAfterMs = 0): ApiError {
-  const { reason = '', message } = statusIn(body);
+  const { reason, message } = asFields(tryParseJson(body));
   const fallback = `the API server answered ${status}${body.trim() === '' ? '' : `: ${body.trim().slice(0, 200)}`}`;
-  return new ApiError(status, reason, message || fallback, retryAfterMs);
-}
-
-function statusIn(body: string): { readonly reason?: string; readonly message?: string } {
-  try {
-    return (JSON.parse(body) as object | null) ?? {};
-  } catch {
-    return {};
-  }
+  return new ApiError(status, asFilled(reason) ?? '', asFilled(message) ?? fallback, retryAfterMs);
 }
 
 const has = (error: unknown, status: number): error is ApiError => error instanceof ApiError && error.status === status;

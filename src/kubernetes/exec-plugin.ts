@@ -2,6 +2,7 @@
 import { execFile } from 'node:child_process';
 import { resolve } from 'node:path';
 import { errorCode, MachineError } from '../system/index.ts';
+import { asFields, tryParseJson } from '../text/index.ts';
 import { bearer, cachedLogin, type ClusterConfig, type Login } from './config.ts';
 
 export interface Plugin {
@@ -45,17 +46,10 @@ export function pluginLogin(plugin: Plugin, folder: string, place: Pick<ClusterC
     });
 
   return cachedLogin(async () => {
-    const { token, clientCertificateData: cert, clientKeyData: key, expirationTimestamp } = answerIn(await run());
+    const answer: Answer = asFields(asFields(tryParseJson(await run())).status);
+    const { token, clientCertificateData: cert, clientKeyData: key, expirationTimestamp } = answer;
     if (!token && !cert) throw fault('printed no ExecCredential with a token or a certificate');
     const expiresAt = expirationTimestamp ? Date.parse(expirationTimestamp) - EXPIRY_MARGIN_MS : Infinity;
     return { headers: token ? bearer(token) : {}, cert, key, expiresAt };
   });
-}
-
-function answerIn(output: string): Answer {
-  try {
-    return (JSON.parse(output) as { status?: Answer }).status ?? {};
-  } catch {
-    return {};
-  }
 }

@@ -9,7 +9,7 @@ import {
   type PodResult,
 } from '../pod/index.ts';
 import { createMockDriver } from '../runtimes/mock/index.ts';
-import { matchesWildcard } from '../system/index.ts';
+import { matchesWildcard } from '../text/index.ts';
 import { actsFor, replyFor } from './acts.ts';
 import { replaces, type BoundMock } from './bind.ts';
 import { Positions } from './positions.ts';

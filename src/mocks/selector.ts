@@ -1,7 +1,7 @@
 // How mocks and assertions name work: `deploy`, `build/compile`, `test-*`, `process[2]/load`.
 import { callsIn, type Blueprint, type Call, type Callee, type Position, type Step } from '../dialect/index.ts';
 import { didYouMean, nearest, type Report, type Text } from '../manifests/index.ts';
-import { matchesWildcard } from '../system/index.ts';
+import { matchesWildcard } from '../text/index.ts';
 
 interface Segment {
   readonly pattern: string;

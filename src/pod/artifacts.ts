@@ -104,6 +104,9 @@ export type ArtifactLocation =
       readonly sshPrivateKey?: SecretKey;
     };
 
+export type RepositoryLocation = Extract<ArtifactLocation, { kind: 'repository' }>;
+export type GitLocation = Extract<ArtifactLocation, { kind: 'git' }>;
+
 /** For messages. A URL's user and query are left out, since they may be credentials. */
 export function describeLocation(location: ArtifactLocation): string {
   if (location.kind === 'raw') return 'raw data';

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { matchesWildcard } from '../system/index.ts';
+import { matchesWildcard } from '../text/index.ts';
 import { PlanError } from './errors.ts';
 import { parseImageReference, qualifiedReference } from './image-reference.ts';
 

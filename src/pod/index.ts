@@ -18,6 +18,7 @@ export {
 } from './image-reference.ts';
 export { LineBuffer } from './line-buffer.ts';
 export { Masker } from './masker.ts';
+export { mountAt } from './mounts.ts';
 export type * from './plan.ts';
 export { PodProgress } from './progress.ts';
 export { loginsFor, pullSecretLogins, readAuths, type RegistryLogin } from './registry-logins.ts';

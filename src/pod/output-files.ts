@@ -11,9 +11,10 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, posix } from 'node:path';
-import { isWithin, makeFolders, resolveInside, withAccess } from '../system/index.ts';
+import { makeFolders, resolveInside, withAccess } from '../system/index.ts';
 import type { LogLines } from './contract.ts';
 import { PlanError } from './errors.ts';
+import { mountAt } from './mounts.ts';
 import type { ContainerSpec, Stream } from './runtime.ts';
 
 const APPEND =
@@ -29,7 +30,7 @@ export interface Tap {
 
 export function volumeFile(written: string, spec: ContainerSpec): string {
   const path = posix.resolve(spec.workingDir ?? '/', written);
-  const mount = spec.mounts.findLast(({ target }) => isWithin(target, path));
+  const mount = mountAt(spec.mounts, path);
   if (!mount || mount.readOnly) throw new PlanError('output', `${path} is not inside a writable volume`);
   const file = withAccess(() => resolveInside(mount.source, path.slice(mount.target.length)));
   withAccess(() => makeFolders(dirname(file)));

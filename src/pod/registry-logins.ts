@@ -1,4 +1,5 @@
 // Logins to registries, in the format that Docker's config.json and Kubernetes' pull secrets share.
+import { asFields, asFilled, tryParseJson } from '../text/index.ts';
 import type { ConfigSource } from './contract.ts';
 import { PlanError } from './errors.ts';
 import { isLocalImage } from './image-map.ts';
@@ -39,23 +40,15 @@ export function pullSecretLogins(
 function authsOfSecret(name: string, entries: ReadonlyMap<string, Buffer>): [string, RegistryLogin][] {
   const key = ['.dockerconfigjson', '.dockercfg'].find((each) => entries.has(each));
   if (key === undefined) return [];
-  let file: unknown;
-  try {
-    file = JSON.parse(String(entries.get(key)));
-  } catch {
-    // The parser's message would quote the Secret.
-    throw new PlanError('config', `key "${key}" of the pull secret "${name}" is not JSON`);
-  }
-  return readAuths(key === '.dockercfg' ? file : fieldsOf(file).auths, `Secret "${name}"`);
+  const file = tryParseJson(String(entries.get(key)));
+  if (file === undefined) throw new PlanError('config', `key "${key}" of the pull secret "${name}" is not JSON`);
+  return readAuths(key === '.dockercfg' ? file : asFields(file).auths, `Secret "${name}"`);
 }
 
 /** Reads an `auths` object into logins by address. Entries that hold no login are left out. */
 export function readAuths(auths: unknown, source: string): [address: string, login: RegistryLogin][] {
-  return Object.entries(fieldsOf(auths)).flatMap(([address, entry]): [string, RegistryLogin][] => {
-    const text = (name: string) => {
-      const value = fieldsOf(entry)[name];
-      return typeof value === 'string' && value !== '' ? value : undefined;
-    };
+  return Object.entries(asFields(auths)).flatMap(([address, entry]): [string, RegistryLogin][] => {
+    const text = (name: string) => asFilled(asFields(entry)[name]);
     const pair = /^([^:]*):(.*)$/s.exec(Buffer.from(text('auth') ?? '', 'base64').toString());
     const login = {
       source,
@@ -89,8 +82,4 @@ export function loginsFor(image: Target, auths: readonly (readonly [string, Regi
 function hostMatches(pattern: string, host: string): boolean {
   const literals = pattern.split(/\*+/).map((part) => part.replace(/\W/g, '\\$&'));
   return literals.length <= 8 && new RegExp(`^${literals.join('[^.:]*')}$`, 'i').test(host);
-}
-
-function fieldsOf(value: unknown): Readonly<Record<string, unknown>> {
-  return typeof value === 'object' && value !== null ? (value as Record<string, unknown>) : {};
 }

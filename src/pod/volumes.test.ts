@@ -2,9 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { at, configOf, podOf, shell, testDriver, testFolder } from '../../test/support/pods.ts';
+import { removeTree } from '../system/index.ts';
 import { LineBuffer } from './line-buffer.ts';
 import { Masker } from './masker.ts';
-import { removeTree } from '../system/files.ts';
 import type { ArtifactInput, ContainerPlan, Mount, PodPlan, Volume } from './index.ts';
 
 const config = configOf({ 'Secret/login': { token: 'hush-hush', user: 'ada' } });

@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { parseDuration } from '../dialect/index.ts';
+import { pause } from '../system/index.ts';
 import type { Context } from './context.ts';
 import { ResolverFault } from './fault.ts';
 
@@ -31,6 +31,7 @@ export async function withBackoff<T>(
       if (tried >= steps || !(error instanceof ResolverFault && error.details.unreachable)) throw error;
     }
     const delayMs = Math.min(firstMs * (factor || 1) ** (tried - 1), capMs || Infinity);
-    await sleep(Math.min(delayMs * (1 + jitter * Math.random()), 2 ** 31 - 1), undefined, { signal });
+    await pause(delayMs * (1 + jitter * Math.random()), signal);
+    signal.throwIfAborted();
   }
 }

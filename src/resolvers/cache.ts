@@ -1,7 +1,8 @@
 // One file for each reference, replaced whole, so that processes need no lock and any file can be deleted at any time.
-import { hash, randomUUID } from 'node:crypto';
-import { mkdir, readdir, readFile, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
+import { hash } from 'node:crypto';
+import { mkdir, readdir, readFile, rm, stat, utimes } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { writeAtomically } from '../system/index.ts';
 import type { Pin } from './definition.ts';
 
 export interface CacheEntry {
@@ -41,13 +42,8 @@ export async function readEntry(path: string): Promise<CacheEntry | undefined> {
 
 export async function writeEntry(path: string, entry: CacheEntry): Promise<void> {
   const json = JSON.stringify(entry);
-  const draft = `${path}.${randomUUID()}`;
+
   // Private, since it may have taken a login to read.
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-  try {
-    await writeFile(draft, `${hash('sha256', json)}\n${json}\n`, { mode: 0o600 });
-    await rename(draft, path);
-  } finally {
-    await rm(draft, { force: true });
-  }
+  writeAtomically(path, `${hash('sha256', json)}\n${json}\n`, 0o600);
 }

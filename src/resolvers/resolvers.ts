@@ -1,5 +1,6 @@
 import type { Origin, Remark, RemoteAnswer, RemoteRequest } from '../dialect/index.ts';
 import { didYouMean, type Library, type Report, type Resource } from '../manifests/index.ts';
+import { takingTurns } from '../system/index.ts';
 import { bundles } from './bundles.ts';
 import { cluster } from './cluster.ts';
 import { configOf, type Context } from './context.ts';
@@ -36,7 +37,7 @@ export class Resolvers {
   readonly #clones = new Clones();
   /** By identity, so that a command sees one version of each. */
   readonly #downloads = new Map<string, Promise<Obtained>>();
-  readonly #lanes = Array.from({ length: AT_ONCE }, (): Promise<unknown> => Promise.resolve());
+  readonly #inTurn = takingTurns(AT_ONCE);
 
   constructor(library: Library, settings: ResolverSettings, report: Report) {
     this.#library = library;
@@ -80,7 +81,7 @@ export class Resolvers {
 
   /** Waits for what is under way, and deletes its scratch files. */
   async release(): Promise<void> {
-    await Promise.all(this.#lanes);
+    await Promise.allSettled(this.#downloads.values());
     await this.#clones.release();
   }
 
@@ -122,10 +123,9 @@ export class Resolvers {
     const key = JSON.stringify(wanted.identity);
     const known = this.#downloads.get(key);
     if (known) return known;
-    const { size } = this.#downloads;
-    if (size >= MAX_DOWNLOADS) throw new ResolverFault(`there are more than ${MAX_DOWNLOADS} remote definitions`);
-    const obtaining = Promise.resolve(this.#lanes[size % AT_ONCE]).then(() => obtain(wanted, context));
-    this.#lanes[size % AT_ONCE] = Promise.allSettled([obtaining]);
+    if (this.#downloads.size >= MAX_DOWNLOADS)
+      throw new ResolverFault(`there are more than ${MAX_DOWNLOADS} remote definitions`);
+    const obtaining = this.#inTurn(() => obtain(wanted, context));
     this.#downloads.set(key, obtaining);
     return obtaining;
   }

@@ -3,7 +3,7 @@ import { join, relative, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { RemoteRequest } from '../dialect/index.ts';
 import { readSource, Report } from '../manifests/index.ts';
-import { matchesWildcard } from '../system/index.ts';
+import { matchesWildcard } from '../text/index.ts';
 import { pinOf, type Pin } from './definition.ts';
 import { ResolverFault } from './fault.ts';
 import { pathInRepo } from './git/index.ts';

@@ -9,6 +9,7 @@ import {
   type HttpRequest,
 } from '../http/index.ts';
 import { errorCode, errorMessage } from '../system/index.ts';
+import { tryParseJson } from '../text/index.ts';
 import { invalidParam, ResolverFault, tooLarge } from './fault.ts';
 import { MAX_DEFINITION_BYTES } from './resolver.ts';
 
@@ -60,12 +61,10 @@ export async function getBytes(
 
 export async function getJson(url: string, headers: Headers, signal: AbortSignal): Promise<unknown> {
   const body = await getBytes(url, headers, signal, MAX_JSON_BYTES);
-  try {
-    return JSON.parse(body.toString());
-  } catch {
-    const { host, pathname } = new URL(url);
-    throw new ResolverFault(`what ${host} answered for ${pathname} is not JSON`);
-  }
+  const json = tryParseJson(body.toString());
+  if (json !== undefined) return json;
+  const { host, pathname } = new URL(url);
+  throw new ResolverFault(`what ${host} answered for ${pathname} is not JSON`);
 }
 
 function connectionFault(host: string, error: unknown): ResolverFault {

@@ -1,17 +1,5 @@
-import {
-  closeSync,
-  existsSync,
-  fchmodSync,
-  lstatSync,
-  openSync,
-  readdirSync,
-  rmdirSync,
-  unlinkSync,
-  writeFileSync,
-} from 'node:fs';
-import { chmod, readdir, rm } from 'node:fs/promises';
-import { errorCode } from './errors.ts';
-import { openIdRange, runInRange } from './id-range.ts';
+import { closeSync, fchmodSync, openSync, readFileSync, renameSync, rmSync, unlinkSync, writeFileSync } from 'node:fs';
+import { errorCode, errorMessage, MachineError } from './errors.ts';
 
 /** Writes a new file with exactly this mode. It replaces what was there, so it can't block on a FIFO or follow a link. */
 export function replaceFile(path: string, content: string | Buffer, mode: number): void {
@@ -31,56 +19,35 @@ export function replaceFile(path: string, content: string | Buffer, mode: number
   }
 }
 
-/** Most pods leave a handful of files, which go faster than one trip to the thread pool. */
-const ENTRIES_REMOVED_IN_LINE = 64;
-
-/** Deletes a folder, if it is there, along with read-only folders inside it. Links are not followed. */
-export async function removeTree(folder: string): Promise<void> {
-  if (removeSmallTree(folder, { entries: ENTRIES_REMOVED_IN_LINE }, true)) return;
+/** Writes a file that appears whole, or not at all. */
+export function writeAtomically(path: string, content: string, mode?: number): void {
+  const draft = `${path}.${Math.random().toString(36).slice(2)}`;
   try {
-    await rm(folder, { recursive: true, force: true });
+    writeFileSync(draft, content, { mode });
+    renameSync(draft, path);
   } catch (error) {
-    if (errorCode(error) !== 'EACCES' && errorCode(error) !== 'EPERM') throw error;
-    // Steps may have left files to the user's subordinate ids. If that isn't the cause, the next try tells what is.
-    const range = await openIdRange();
-    if (range) await Promise.allSettled([runInRange(range, 'rm', ['-rf', '--', folder])]);
-    await unlockFolders(Buffer.from(folder));
-    await rm(folder, { recursive: true, force: true });
+    rmSync(draft, { force: true });
+    throw error;
   }
 }
 
-/** Gives false as soon as the tree turns out to be large or awkward. */
-function removeSmallTree(folder: string, budget: { entries: number }, mayBeLink = false): boolean {
+/** Gives undefined if `work` fails for want of a file. */
+export function unlessMissing<T>(work: () => T): T | undefined {
   try {
-    if (mayBeLink) {
-      // Often there is nothing, and an exception costs more than the call.
-      const stats = lstatSync(folder, { throwIfNoEntry: false });
-      if (!stats?.isDirectory()) return !stats;
-    }
-    const entries = readdirSync(folder, { withFileTypes: true });
-    budget.entries -= entries.length;
-    if (budget.entries < 0) return false;
-    for (const entry of entries) {
-      const path = `${folder}/${entry.name}`;
-      if (!entry.isDirectory()) unlinkSync(path);
-      else if (!removeSmallTree(path, budget)) return false;
-    }
-    rmdirSync(folder);
-    return true;
+    return work();
   } catch (error) {
-    return errorCode(error) === 'ENOENT' && !existsSync(folder);
+    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return undefined;
+    throw error;
   }
 }
 
-/** Names are bytes here, since a step may have written some that aren't UTF-8. */
-async function unlockFolders(folder: Buffer): Promise<void> {
+/** Undefined for a file that is missing or empty. The error never quotes the file, which may hold passwords. */
+export function readJsonFile(path: string): unknown {
   try {
-    await chmod(folder, 0o700);
-    for (const entry of await readdir(folder, { withFileTypes: true, encoding: 'buffer' })) {
-      if (entry.isDirectory()) await unlockFolders(Buffer.concat([folder, Buffer.from('/'), entry.name]));
-    }
+    const text = unlessMissing(() => readFileSync(path, 'utf8'))?.trim();
+    return text ? JSON.parse(text) : undefined;
   } catch (error) {
-    // The deletion that just failed may still be at work on other branches.
-    if (errorCode(error) !== 'ENOENT') throw error;
+    const why = error instanceof SyntaxError ? 'it is not JSON' : errorMessage(error);
+    throw new MachineError(`${path} can't be read: ${why}`);
   }
 }

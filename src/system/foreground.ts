@@ -1,12 +1,7 @@
 import { spawn, type SpawnOptions } from 'node:child_process';
-import { constants } from 'node:os';
 import { onAbort } from './abort.ts';
 import { errorCode, MachineError } from './errors.ts';
-
-const NOT_RUNNABLE = new Map<string | undefined, readonly [exitCode: number, why: string]>([
-  ['ENOENT', [127, 'not found']],
-  ['EACCES', [126, 'permission denied']],
-]);
+import { exitCodeFor, NOT_RUNNABLE } from './exit-codes.ts';
 
 /** Runs a program on this process's own input, output and terminal, and gives its exit code as a shell would. */
 export function runInForeground(
@@ -17,7 +12,7 @@ export function runInForeground(
   const child = spawn(program, args, { env, cwd, stdio: 'inherit' });
   const stopListening = onAbort(signal, () => child.kill('SIGKILL'));
   return new Promise<number>((resolve, reject) => {
-    child.on('exit', (code, killedBy) => resolve(code ?? 128 + constants.signals[killedBy ?? 'SIGKILL']));
+    child.on('exit', (code, killedBy) => resolve(exitCodeFor(code, killedBy)));
     child.on('error', (cause) => {
       const [exitCode, why] = NOT_RUNNABLE.get(errorCode(cause)) ?? [];
       if (exitCode === undefined)

@@ -2,7 +2,9 @@
 export { onAbort, unlessAborted } from './abort.ts';
 export { isWithin, makeFolder, makeFolders, resolveInside, StrayPathError } from './confined-path.ts';
 export { errorCode, errorMessage, MachineError } from './errors.ts';
-export { removeTree, replaceFile } from './files.ts';
+export { exitCodeFor, KILLED, NOT_RUNNABLE } from './exit-codes.ts';
+export { readJsonFile, replaceFile, unlessMissing, writeAtomically } from './files.ts';
+export { runInForeground } from './foreground.ts';
 export {
   idRange,
   idRangeProblem,
@@ -13,7 +15,8 @@ export {
   type IdRange,
 } from './id-range.ts';
 export { moveOver } from './move-over.ts';
+export { removeTree } from './remove-tree.ts';
 export { backoffMs, pause, startTimer, withTimeLimit } from './timers.ts';
 export { findTool, requireTool, runTool } from './tools.ts';
-export { matchesWildcard } from './wildcard.ts';
-export { runInForeground } from './foreground.ts';
+
+export { takingTurns } from './turns.ts';

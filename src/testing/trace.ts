@@ -3,7 +3,7 @@ import type { Blueprint, Call, NodeValues, Position, Step } from '../dialect/ind
 import { History, withAllBelow, type JournalEvent, type NamedValue, type NodeRecord } from '../kernel/index.ts';
 import { fits, pathOf, Positions, type Selection } from '../mocks/index.ts';
 import type { ContainerResult, PodAttempt } from '../pod/index.ts';
-import { matchesWildcard } from '../system/index.ts';
+import { matchesWildcard } from '../text/index.ts';
 
 /** One time that the run came to a task, an item of a loop or a step. */
 export interface Occurrence {

@@ -47,7 +47,7 @@ describe.each([
     );
     writeDockerConfig(`{"auths": "${wrong.password}`);
     const message = await failure(reference, { logins: [wrong] });
-    expect(message).toMatch(/refused the login from Secret "wrong".*config.json cannot be read: it is not JSON/);
+    expect(message).toMatch(/refused the login from Secret "wrong".*config.json can't be read: it is not JSON/);
     expect(message).not.toMatch(new RegExp(`${wrong.password}|${btoa(`ada:${wrong.password}`).slice(0, 16)}`));
   });
 

@@ -1,7 +1,7 @@
 import { createHmac } from 'node:crypto';
+import { headerList } from '../../http/index.ts';
 import type { AzureLocation } from '../../pod/index.ts';
 import { secretToken, type StoreSetup } from '../setup.ts';
-import { headerList } from '../transfer/exchange.ts';
 import { isLocalOrNumeric, parseEndpoint, urlOf } from './addresses.ts';
 import { apiOf, type Api, type Call } from './api.ts';
 

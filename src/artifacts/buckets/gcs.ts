@@ -1,7 +1,7 @@
 import { sign } from 'node:crypto';
+import { headerList } from '../../http/index.ts';
 import type { GcsLocation } from '../../pod/index.ts';
 import { secretText, type StoreSetup } from '../setup.ts';
-import { headerList } from '../transfer/exchange.ts';
 import { fieldsOf, requestToken, type Token } from '../transfer/tokens.ts';
 import { parseEndpoint, urlOf } from './addresses.ts';
 import { apiOf } from './api.ts';

@@ -1,9 +1,8 @@
 import { hash } from 'node:crypto';
 import { AwsV4Signer } from 'aws4fetch';
-import type { Connect } from '../../http/index.ts';
+import { headerList, type Connect } from '../../http/index.ts';
 import type { S3Location } from '../../pod/index.ts';
 import { secretToken, type StoreSetup } from '../setup.ts';
-import { headerList } from '../transfer/exchange.ts';
 import { factsOf, TransferError } from '../transfer/failures.ts';
 import { urlOf } from './addresses.ts';
 import { apiOf, type Api, type Call } from './api.ts';

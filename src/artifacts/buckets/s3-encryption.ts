@@ -1,5 +1,7 @@
 import { hash } from 'node:crypto';
 import type { S3Location } from '../../pod/index.ts';
+import { takingTurns } from '../../system/index.ts';
+import { tryParseJson } from '../../text/index.ts';
 import { secretText, type StoreSetup } from '../setup.ts';
 import { NO_ENCRYPTION, type Encryption } from './s3-protocol.ts';
 
@@ -25,15 +27,13 @@ export function encryptionOf({ encryption, bucket }: S3Location, endpoint: URL, 
 }
 
 function encodedContext(json: string): string {
-  try {
-    return Buffer.from(JSON.stringify(JSON.parse(json))).toString('base64');
-  } catch {
-    throw new Error('kmsEncryptionContext is not JSON');
-  }
+  const context = tryParseJson(json);
+  if (context === undefined) throw new Error('kmsEncryptionContext is not JSON');
+  return Buffer.from(JSON.stringify(context)).toString('base64');
 }
 
-/** Each derivation takes 64 MB, so they take turns. */
-let deriving: Promise<unknown> = Promise.resolve();
+/** Each derivation takes 64 MB. */
+const inTurn = takingTurns(1);
 
 /** Argo derives each object's key from the Secret in just this way, so either engine can read what the other wrote. */
 async function customerHeaders(password: string, salt: string): Promise<Record<string, string>> {
@@ -41,8 +41,7 @@ async function customerHeaders(password: string, salt: string): Promise<Record<s
     throw new Error(`with a customer's key, the bucket's name and the key must add up to ${SHORTEST_SALT_BYTES} bytes`);
   const { argon2id } = await import('hash-wasm');
   const cost = { iterations: 1, memorySize: 64 * 1024, parallelism: 4 };
-  const derived = deriving.then(() => argon2id({ password, salt, ...cost, hashLength: 32, outputType: 'binary' }));
-  deriving = Promise.allSettled([derived]);
+  const derived = inTurn(() => argon2id({ password, salt, ...cost, hashLength: 32, outputType: 'binary' }));
   const key = Buffer.from(await derived);
   return {
     [`${HEADER}-customer-algorithm`]: 'AES256',

@@ -2,8 +2,7 @@ import { createWriteStream } from 'node:fs';
 import type { IncomingMessage } from 'node:http';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { openHttp, readBody, type Connect, type HttpRequest } from '../../http/index.ts';
-import { onAbort } from '../../system/index.ts';
+import { openHttp, readBody, watchForSilence, type Connect, type HttpRequest } from '../../http/index.ts';
 import { asTransferError, TransferError } from './failures.ts';
 
 export interface Server {
@@ -23,32 +22,25 @@ const SILENCE_LIMIT_MS = 120_000;
 const MAX_TEXT_BYTES = 32 * 1024 * 1024;
 const WRITE_BUFFER_BYTES = 1024 * 1024;
 
-/** One request, and the reading of its answer. It may take any time, as long as bytes keep moving. */
+/** One request, and the reading of its answer. */
 export async function exchange<T>(
   server: Server,
   request: HttpRequest,
   read: (answer: Answer) => T | Promise<T>,
   signal: AbortSignal,
 ): Promise<T> {
-  const over = new AbortController();
-  const silent = new TransferError(`${server.name} was silent for ${SILENCE_LIMIT_MS / 1000}s`, { transient: true });
-  const silence = setTimeout(() => over.abort(silent), SILENCE_LIMIT_MS);
-  const stopListening = onAbort(signal, () => over.abort(signal.reason));
-  async function* watched(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
-    for await (const chunk of chunks) {
-      silence.refresh();
-      yield chunk;
-    }
-  }
+  const silent = () =>
+    new TransferError(`${server.name} was silent for ${SILENCE_LIMIT_MS / 1000}s`, { transient: true });
+  const watch = watchForSilence(SILENCE_LIMIT_MS, silent, signal);
   const { body: given } = request;
   const body =
     typeof given === 'object' && 'open' in given
-      ? { bytes: given.bytes, open: () => Readable.from(watched(given.open()), { objectMode: false }) }
+      ? { bytes: given.bytes, open: () => Readable.from(watch.heard(given.open()), { objectMode: false }) }
       : given;
   let response: IncomingMessage | undefined;
   try {
-    response = await openHttp(server.connect, { ...request, body }, over.signal);
-    const chunks = watched(response);
+    response = await openHttp(server.connect, { ...request, body }, watch.signal);
+    const chunks = watch.heard(response);
     return await read({
       status: response.statusCode ?? 0,
       response,
@@ -56,19 +48,14 @@ export async function exchange<T>(
       saveAs: (file) => pipeline(chunks, createWriteStream(file, { highWaterMark: WRITE_BUFFER_BYTES })),
     });
   } catch (error) {
-    over.signal.throwIfAborted();
+    watch.signal.throwIfAborted();
     throw asTransferError(error, server.name);
   } finally {
-    clearTimeout(silence);
-    stopListening();
+    watch.end();
     response?.destroy();
   }
 }
 
 export function succeeded({ status }: Answer): boolean {
   return status >= 200 && status < 300;
-}
-
-export function headerList(headers: Readonly<Record<string, string | undefined>>): { name: string; value: string }[] {
-  return Object.entries(headers).flatMap(([name, value]) => (value === undefined ? [] : [{ name, value }]));
 }

@@ -1,5 +1,5 @@
-import { basicAuthorization, type Connect, type HttpRequest } from '../../http/index.ts';
-import { exchange, headerList, succeeded } from './exchange.ts';
+import { basicAuthorization, headerList, type Connect, type HttpRequest } from '../../http/index.ts';
+import { exchange, succeeded } from './exchange.ts';
 import { factsOf, retrying, statusFacts, TransferError } from './failures.ts';
 
 interface TokenRequest extends Pick<HttpRequest, 'url' | 'tls'> {

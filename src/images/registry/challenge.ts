@@ -1,7 +1,7 @@
 // Answering a registry's WWW-Authenticate header, for one login or for none.
 import { basicAuthorization, isBusyStatus, retryAfterMsOf, type HttpRequest } from '../../http/index.ts';
 import { type RegistryLogin } from '../../pod/index.ts';
-import { object, text } from '../json.ts';
+import { asFields, asFilled, tryParseJson } from '../../text/index.ts';
 import { RegistryError } from './errors.ts';
 import { ask, readAll } from './transport.ts';
 
@@ -91,10 +91,6 @@ function tokenRequest(
 }
 
 function tokenIn(body: Buffer): string | undefined {
-  try {
-    const fields = object(JSON.parse(body.toString()));
-    return text(fields.token) ?? text(fields.access_token);
-  } catch {
-    return undefined;
-  }
+  const fields = asFields(tryParseJson(body.toString()));
+  return asFilled(fields.token) ?? asFilled(fields.access_token);
 }

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { errorCode } from '../../system/index.ts';
+import { unlessMissing } from '../../system/index.ts';
+import { asFields, asFilled, asItems, tryParseJson } from '../../text/index.ts';
 import { DIGEST, digestOf, keyOf } from '../digest.ts';
-import { list, object, text } from '../json.ts';
 
 /** What a reference meant when it was last pulled. */
 export interface NameRecord {
@@ -41,7 +41,7 @@ export class ContentStore {
 
   /** Damaged content counts as missing. */
   read(digest: string): Buffer | undefined {
-    const bytes = readIfThere(this.pathOf(digest));
+    const bytes = unlessMissing(() => fs.readFileSync(this.pathOf(digest)));
     return bytes && digestOf(bytes, digest) === digest ? bytes : undefined;
   }
 
@@ -124,27 +124,10 @@ function move(draft: string, path: string): void {
   fs.renameSync(draft, path);
 }
 
+/** A power cut may leave an empty file. */
 function readRecord(path: string): NameRecord | undefined {
-  try {
-    const fields = object(JSON.parse(readIfThere(path)?.toString() ?? '{}'));
-    const [reference, digest = ''] = [text(fields.reference), text(fields.digest)];
-    const blobs = list(fields.blobs).flatMap((blob) => text(blob) ?? []);
-    return reference !== undefined && DIGEST.test(digest) ? { reference, digest, blobs } : undefined;
-  } catch (error) {
-    if (error instanceof SyntaxError) return undefined; // A power cut may leave an empty file.
-    throw error;
-  }
-}
-
-function readIfThere(path: string): Buffer | undefined {
-  return unlessMissing(() => fs.readFileSync(path));
-}
-
-function unlessMissing<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch (error) {
-    if (errorCode(error) === 'ENOENT') return undefined;
-    throw error;
-  }
+  const fields = asFields(tryParseJson(unlessMissing(() => fs.readFileSync(path, 'utf8')) ?? ''));
+  const [reference, digest = ''] = [asFilled(fields.reference), asFilled(fields.digest)];
+  const blobs = asItems(fields.blobs).flatMap((blob) => asFilled(blob) ?? []);
+  return reference !== undefined && DIGEST.test(digest) ? { reference, digest, blobs } : undefined;
 }

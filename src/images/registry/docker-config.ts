@@ -1,12 +1,11 @@
 // The user's own logins, as `docker login` left them.
 import { execFile } from 'node:child_process';
-import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { isFenced } from '../../http/index.ts';
 import { loginsFor, PlanError, readAuths, type ImageReference, type RegistryLogin } from '../../pod/index.ts';
-import { errorCode, errorMessage } from '../../system/index.ts';
-import { object, text, type Json } from '../json.ts';
+import { errorCode, readJsonFile } from '../../system/index.ts';
+import { asFields, asFilled, tryParseJson, type Fields } from '../../text/index.ts';
 
 const HELPER_TIMEOUT_MS = 60_000;
 const DOCKER_HUB_ADDRESS = 'https://index.docker.io/v1/';
@@ -20,24 +19,13 @@ export async function dockerLogins(
   // What is fetched on someone else's behalf gets none of this machine's logins.
   if (isFenced()) return [];
   const path = join(env.DOCKER_CONFIG || join(env.HOME || homedir(), '.docker'), 'config.json');
-  const config = readConfig(path);
+  const config = asFields(readJsonFile(path));
   const address = image.registry === 'docker.io' ? DOCKER_HUB_ADDRESS : image.registry;
-  const helpers = new Map(Object.entries(object(config.credHelpers)));
+  const helpers = new Map(Object.entries(asFields(config.credHelpers)));
   // An empty name in `credHelpers` exempts a registry from `credsStore`.
-  const helper = text(helpers.get(address) ?? helpers.get(image.registry) ?? config.credsStore);
+  const helper = asFilled(helpers.get(address) ?? helpers.get(image.registry) ?? config.credsStore);
   const stored = helper === undefined ? [] : await askHelper(helper, address, path, env, signal);
   return [...stored, ...loginsFor(image, readAuths(config.auths, path))];
-}
-
-function readConfig(path: string): Json {
-  try {
-    return object(JSON.parse(readFileSync(path, 'utf8').trim() || '{}'));
-  } catch (error) {
-    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return {};
-    // The parser's message would quote the file.
-    const why = error instanceof SyntaxError ? 'it is not JSON' : errorMessage(error);
-    throw new PlanError('image', `${path} cannot be read: ${why}`);
-  }
 }
 
 function askHelper(
@@ -59,24 +47,19 @@ function askHelper(
       // Helpers complain on either stream, but an answer in JSON may hold the login.
       const [complaint] = (stderr.trim() || (stdout.includes('{') ? '' : stdout.trim())).split('\n');
       if (error) return fail(`failed: ${complaint || `exit code ${error.code}`}`);
-      const logins = readAnswer(stdout, program);
-      return logins ? resolve(logins) : fail('did not answer in JSON');
+      const answer = tryParseJson(stdout);
+      return answer === undefined ? fail('did not answer in JSON') : resolve(loginsIn(asFields(answer), program));
     });
     child.stdin?.on('error', () => undefined).end(address); // If it has ended already, its exit code tells why.
   });
 }
 
-function readAnswer(answer: string, source: string): RegistryLogin[] | undefined {
-  try {
-    const { Username, Secret } = object(JSON.parse(answer));
-    const [username = '', password] = [text(Username), text(Secret)];
-    if (password === undefined) return [];
-    return [
-      username === '<token>'
-        ? { source, username, password: '', identityToken: password }
-        : { source, username, password },
-    ];
-  } catch {
-    return undefined;
-  }
+function loginsIn({ Username, Secret }: Fields, source: string): RegistryLogin[] {
+  const [username = '', password] = [asFilled(Username), asFilled(Secret)];
+  if (password === undefined) return [];
+  return [
+    username === '<token>'
+      ? { source, username, password: '', identityToken: password }
+      : { source, username, password },
+  ];
 }

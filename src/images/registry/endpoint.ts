@@ -1,4 +1,4 @@
-import { isLoopback } from '../../http/index.ts';
+import { headerList, isLoopback } from '../../http/index.ts';
 import { type PullRequest, type RegistryLogin } from '../../pod/index.ts';
 import { errorMessage } from '../../system/index.ts';
 import { authorizationFor, parseChallenge, type Challenge } from './challenge.ts';
@@ -70,10 +70,7 @@ export class Endpoint {
     const query = mirrors === undefined ? '' : `?ns=${encodeURIComponent(mirrors)}`;
     const over = async (scheme: string) => {
       const url = `${scheme}://${this.host}/v2/${repository}/${path}${query}`;
-      const answer = await ask(
-        { url, method, headers: Object.entries(headers).map(([name, value]) => ({ name, value })) },
-        signal,
-      );
+      const answer = await ask({ url, method, headers: headerList(headers) }, signal);
       this.#scheme = scheme;
       return answer;
     };

@@ -1,7 +1,7 @@
 // The network side of a repository. It is loaded only when the cache can't answer.
 import type { ImageReference, PullRequest } from '../../pod/index.ts';
+import { asFilled } from '../../text/index.ts';
 import { DIGEST, digestOf } from '../digest.ts';
-import { text } from '../json.ts';
 import type { Descriptor } from '../manifest.ts';
 import type { ContentStore } from './content-store.ts';
 import { checkDigest, download } from './download.ts';
@@ -48,7 +48,7 @@ export class Remote {
       const answer = await endpoint.request('HEAD', `manifests/${tag}`, ACCEPT, signal);
       answer.discard();
       if (answer.status !== 200 && endpoint.isMirror) throw await refusal(answer, `image ${this.#repository}:${tag}`);
-      return answer.status === 200 ? text(answer.headers['docker-content-digest']) : undefined;
+      return answer.status === 200 ? asFilled(answer.headers['docker-content-digest']) : undefined;
     });
   }
 

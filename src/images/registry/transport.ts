@@ -8,11 +8,12 @@ import {
   readBody,
   retryAfterMsOf,
   TRUST_HINT,
+  watchForSilence,
   withRetries,
   type HttpRequest,
 } from '../../http/index.ts';
-import { errorCode, errorMessage, onAbort } from '../../system/index.ts';
-import { list, object, text } from '../json.ts';
+import { errorCode, errorMessage } from '../../system/index.ts';
+import { asFields, asFilled, asItems } from '../../text/index.ts';
 import { RegistryError } from './errors.ts';
 
 const SILENCE_MS = 30_000;
@@ -30,25 +31,19 @@ export interface Answer {
 
 export async function ask(request: HttpRequest, signal: AbortSignal): Promise<Answer> {
   const { host } = new URL(request.url);
-  const stop = new AbortController();
-  const silent = () => stop.abort(new RegistryError('transient', `${host} was silent for ${SILENCE_MS / 1000}s`));
-  const timer = setTimeout(silent, SILENCE_MS);
-  const stopListening = onAbort(signal, () => stop.abort(signal.reason));
-  const finish = () => (clearTimeout(timer), stopListening());
+  const silent = () => new RegistryError('transient', `${host} was silent for ${SILENCE_MS / 1000}s`);
+  const watch = watchForSilence(SILENCE_MS, silent, signal);
   const explain = (error: unknown, isMidway = false): unknown =>
-    stop.signal.aborted ? stop.signal.reason : connectionFault(host, error, isMidway);
+    watch.signal.aborted ? watch.signal.reason : connectionFault(host, error, isMidway);
 
-  const response = await openHttp(connectDirectly, request, stop.signal).catch((error: unknown) => {
-    finish();
+  const response = await openHttp(connectDirectly, request, watch.signal).catch((error: unknown) => {
+    watch.end();
     throw explain(error);
   });
-  const discard = () => (finish(), void response.destroy());
+  const discard = () => (watch.end(), void response.destroy());
   async function* body() {
     try {
-      for await (const chunk of response) {
-        timer.refresh();
-        yield chunk as Buffer;
-      }
+      yield* watch.heard(response);
     } catch (error) {
       throw explain(error, true);
     } finally {
@@ -101,9 +96,9 @@ export async function refusal(answer: Answer, what: string): Promise<RegistryErr
 
 async function complaintIn(answer: Answer): Promise<string> {
   try {
-    const { errors } = object(JSON.parse((await readBody(answer.body, MAX_COMPLAINT_BYTES)).toString()));
-    const { message, code } = object(list(errors)[0]);
-    return (text(message) ?? text(code) ?? '').slice(0, 300);
+    const { errors } = asFields(JSON.parse((await readBody(answer.body, MAX_COMPLAINT_BYTES)).toString()));
+    const { message, code } = asFields(asItems(errors)[0]);
+    return (asFilled(message) ?? asFilled(code) ?? '').slice(0, 300);
   } catch {
     return ''; // The status says enough.
   }

@@ -1,6 +1,6 @@
 import { mkdtemp } from 'node:fs/promises';
 import { gitEnvironment, gitLogin, parseRemote, runGit, type Setting } from '../../artifacts/git-command.ts';
-import { fencedAddresses, isFenced, isLoopback } from '../../http/index.ts';
+import { fencedAddresses, hostOf, isFenced, isLoopback } from '../../http/index.ts';
 import { errorMessage } from '../../system/index.ts';
 import { ResolverFault, tooLarge } from '../fault.ts';
 import { MAX_DEFINITION_BYTES } from '../resolver.ts';
@@ -60,13 +60,14 @@ export class Clones {
   async #clone(from: Revision, signal: AbortSignal): Promise<Clone> {
     const folder = await mkdtemp(`${(this.#scratch ??= scratchFolder()).path}/`);
     const { url, settings, login } = accessTo(from);
+    const remote = parseRemote(url);
     if (isFenced()) settings.push(['http.followRedirects', 'false']);
     const env = { ...gitEnvironment(folder, settings), ...login, GIT_DIR: folder };
     const git = async (...args: string[]) => String(await runGit(args, env, signal)).trim();
     const filter = `--filter=blob:limit=${MAX_DEFINITION_BYTES + 1}`;
     try {
       // git makes its own connections, so it is the host that is checked, and no redirect is followed.
-      await fencedAddresses(parseRemote(url)?.url.hostname.replace(/^\[|\]$/g, '') ?? '');
+      await fencedAddresses(remote ? hostOf(remote.url) : '');
       await git('init', '--quiet', '--bare', '--template=');
       await git('remote', 'add', '--', 'origin', url);
       await git('fetch', '--quiet', '--depth=1', '--no-tags', '--no-auto-gc', filter, '--', 'origin', from.revision);

@@ -4,7 +4,9 @@ import * as http from 'node:http';
 import type { RequestOptions } from 'node:https';
 import type { Socket } from 'node:net';
 import { text } from 'node:stream/consumers';
+import { hostOf } from '../../http/index.ts';
 import { errorCode, errorMessage, MachineError } from '../../system/index.ts';
+import { asFields, asFilled, tryParseJson } from '../../text/index.ts';
 import type { Endpoint } from './endpoint.ts';
 
 /** Docker 19.03 and every Podman with a service have the first. Docker 29 refuses any before the second. */
@@ -148,12 +150,7 @@ export class Api {
 }
 
 function messageIn(answer: string): string {
-  try {
-    const { message = answer } = JSON.parse(answer) as { message?: string };
-    return message.trim();
-  } catch {
-    return answer.trim();
-  }
+  return (asFilled(asFields(tryParseJson(answer)).message) ?? answer).trim();
 }
 
 async function transportFor({ address, tls }: Endpoint): Promise<(options: RequestOptions) => http.ClientRequest> {
@@ -161,7 +158,7 @@ async function transportFor({ address, tls }: Endpoint): Promise<(options: Reque
     return (options) => http.request({ ...options, socketPath: address.slice('unix://'.length) });
   }
   const url = new URL(address);
-  const where = { host: url.hostname.replace(/^\[|\]$/g, ''), port: url.port || (tls ? 2376 : 2375) };
+  const where = { host: hostOf(url), port: url.port || (tls ? 2376 : 2375) };
   if (!tls) return (options) => http.request({ ...options, ...where });
   const https = await import('node:https');
   const [ca, cert, key] = ['ca', 'cert', 'key']

@@ -1,5 +1,5 @@
 import { type Container, type ContainerSpec, type OutputListener, type Stream } from '../../pod/index.ts';
-import { MachineError } from '../../system/index.ts';
+import { KILLED, MachineError } from '../../system/index.ts';
 import { saveChanges } from './changes.ts';
 import { exitCodeOf } from './exec.ts';
 import { locate } from './files.ts';
@@ -8,8 +8,6 @@ import { Ledger, type Entry } from './ledger.ts';
 import type { Loans } from './loans.ts';
 import { replayOutput } from './replay.ts';
 import { failedExec } from './start-failures.ts';
-
-const KILLED = 137;
 
 interface Started {
   readonly spec: ContainerSpec;

@@ -1,9 +1,10 @@
 // Which engine the user means, decided as the `docker` command decides it.
-import { createHash } from 'node:crypto';
-import { existsSync, readFileSync } from 'node:fs';
+import { hash } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { errorCode, errorMessage, MachineError } from '../../system/index.ts';
+import { MachineError, readJsonFile } from '../../system/index.ts';
+import { asFields, asFilled } from '../../text/index.ts';
 
 /** Plain data, so that a run can note where its containers are. */
 export interface Endpoint {
@@ -11,10 +12,6 @@ export interface Endpoint {
   readonly address: string;
   /** The folder may hold ca.pem, cert.pem and key.pem. */
   readonly tls?: { readonly folder: string; readonly verify: boolean };
-}
-
-interface ContextFile {
-  readonly Endpoints?: { readonly docker?: { readonly Host?: string; readonly SkipTLSVerify?: boolean } };
 }
 
 /** `DOCKER_HOST`, else the current context, else the first of the usual sockets that exists. */
@@ -25,9 +22,8 @@ export function findEndpoint(env: NodeJS.ProcessEnv = process.env): Endpoint {
     const tls = verify || env.DOCKER_TLS ? { folder: env.DOCKER_CERT_PATH || folder, verify } : undefined;
     return checked({ address: env.DOCKER_HOST, tls }, 'DOCKER_HOST');
   }
-  const context =
-    env.DOCKER_CONTEXT || readJson<{ currentContext?: string }>(join(folder, 'config.json'))?.currentContext;
-  if (context && context !== 'default') return contextEndpoint(folder, String(context));
+  const context = env.DOCKER_CONTEXT || asFilled(asFields(readJsonFile(join(folder, 'config.json'))).currentContext);
+  if (context && context !== 'default') return contextEndpoint(folder, context);
 
   const ownSockets = env.XDG_RUNTIME_DIR ? ['docker.sock', 'podman/podman.sock'] : [];
   const sockets = [
@@ -41,9 +37,10 @@ export function findEndpoint(env: NodeJS.ProcessEnv = process.env): Endpoint {
 }
 
 function contextEndpoint(configFolder: string, name: string): Endpoint {
-  const id = createHash('sha256').update(name).digest('hex');
-  const docker = readJson<ContextFile>(join(configFolder, 'contexts/meta', id, 'meta.json'))?.Endpoints?.docker;
-  if (typeof docker?.Host !== 'string') {
+  const id = hash('sha256', name);
+  const { Endpoints } = asFields(readJsonFile(join(configFolder, 'contexts/meta', id, 'meta.json')));
+  const docker = asFields(asFields(Endpoints).docker);
+  if (typeof docker.Host !== 'string') {
     throw new MachineError(`there is no Docker context "${name}"; "docker context ls" shows them`);
   }
   const folder = join(configFolder, 'contexts/tls', id, 'docker');
@@ -58,15 +55,4 @@ function checked({ address: written, tls }: Endpoint, origin: string): Endpoint 
   throw new MachineError(
     `${origin} names ${written}; it must be the unix:// or tcp:// address of an engine that shares this machine's files`,
   );
-}
-
-function readJson<T>(path: string): T | undefined {
-  try {
-    return JSON.parse(readFileSync(path, 'utf8').trim() || '{}') as T;
-  } catch (error) {
-    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return undefined;
-    // The parser's message would quote the file, which may hold passwords.
-    const why = error instanceof SyntaxError ? 'it is not JSON' : errorMessage(error);
-    throw new MachineError(`${path} can't be read: ${why}`);
-  }
 }

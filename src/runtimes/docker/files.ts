@@ -3,7 +3,7 @@ import * as fs from 'node:fs';
 import type { IncomingMessage } from 'node:http';
 import { posix } from 'node:path';
 import type { ReadEntry } from 'tar/read-entry';
-import { blame, PlanError, type BindMount } from '../../pod/index.ts';
+import { blame, mountAt, PlanError, type BindMount } from '../../pod/index.ts';
 import { isWithin, resolveInside } from '../../system/index.ts';
 import { Refusal, type Api } from './api.ts';
 import { foreignEntries, isInTheWay, meetsOtherOwners } from './ownership.ts';
@@ -15,7 +15,7 @@ const MAX_LINKS = 40;
 
 /** Where on this machine a path inside a volume is, if no link and no other mount comes into it. */
 export function pathInVolume(mounts: readonly BindMount[], path: string): string | undefined {
-  const mount = mounts.findLast(({ target }) => isWithin(target, path));
+  const mount = mountAt(mounts, path);
   if (!mount || mounts.some(({ target }) => target !== path && isWithin(path, target))) return undefined;
   const rest = path.slice(mount.target.length);
   try {

@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { hash, randomBytes } from 'node:crypto';
 import type { BindMount } from '../../pod/index.ts';
 import { tolerate, type Api } from './api.ts';
 
@@ -134,5 +134,5 @@ export class Fleet {
 }
 
 function digestOf(folder: string): string {
-  return createHash('sha256').update(folder).digest('hex').slice(0, 16);
+  return hash('sha256', folder).slice(0, 16);
 }

@@ -1,8 +1,7 @@
 // Credentials that were put into a volume outlive their container, and other containers may be using them.
 import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
-import { type BindMount } from '../../pod/index.ts';
-import { isWithin } from '../../system/index.ts';
+import { mountAt, type BindMount } from '../../pod/index.ts';
 import type { Toolbox } from './toolbox.ts';
 
 /** What was lent to one home folder. Plain data, so that the run's note can hold it. */
@@ -70,6 +69,6 @@ export async function takeBack(toolbox: Toolbox, { lent }: Loan): Promise<void> 
 }
 
 function inVolume(mounts: readonly BindMount[], path: string): Loan['lent'] {
-  const mount = mounts.findLast(({ target }) => isWithin(target, path));
+  const mount = mountAt(mounts, path);
   return mount && !mount.readOnly ? [[mount.source, posix.relative(mount.target, path)]] : [];
 }

@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { PlanError, type Attachment } from '../../pod/index.ts';
+import { mountAt, PlanError, type Attachment } from '../../pod/index.ts';
 import type { BindMount, Container, ContainerSpec, OutputListener, Pod, PodSpec, Survivor } from '../../pod/index.ts';
 import { makeFolders, removeTree } from '../../system/index.ts';
 import { Refusal } from './api.ts';
@@ -207,9 +207,9 @@ export class DockerPod implements Pod {
 
 /** The engine would make the working folder as root, where a step of another user could not write. */
 function makeWorkingFolder({ workingDir, mounts }: ContainerSpec): void {
-  const writable =
-    workingDir !== undefined && mounts.findLast(({ target }) => `${workingDir}/`.startsWith(`${target}/`));
-  const here = writable && !writable.readOnly ? pathInVolume([writable], workingDir) : undefined;
+  if (workingDir === undefined) return;
+  const mount = mountAt(mounts, workingDir);
+  const here = mount && !mount.readOnly ? pathInVolume([mount], workingDir) : undefined;
   try {
     if (here !== undefined) makeFolders(here);
   } catch {

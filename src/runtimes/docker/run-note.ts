@@ -1,8 +1,8 @@
 // What a later process must know to clean up after a run whose engine was killed. It exists only while there is
 // something to clean up.
-import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { type BindMount } from '../../pod/index.ts';
-import { errorMessage, MachineError } from '../../system/index.ts';
+import { errorMessage, MachineError, writeAtomically } from '../../system/index.ts';
 import type { Endpoint } from './endpoint.ts';
 import type { Fleet } from './fleet.ts';
 import { takeBack, type Loan } from './loans.ts';
@@ -36,8 +36,7 @@ export function writeNote(scratchFolder: string, note: RunNote): RunNote {
   const path = notePath(scratchFolder);
   try {
     mkdirSync(scratchFolder, { recursive: true, mode: 0o700 });
-    writeFileSync(`${path}.new`, JSON.stringify(note));
-    renameSync(`${path}.new`, path);
+    writeAtomically(path, JSON.stringify(note));
     return note;
   } catch (cause) {
     throw new MachineError(`can't write ${path}: ${errorMessage(cause)}`, { cause });

@@ -1,11 +1,11 @@
 import { existsSync, lstatSync, mkdirSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { type BindMount, type ContainerSpec } from '../../pod/index.ts';
+import { mountAt, type BindMount, type ContainerSpec } from '../../pod/index.ts';
 import { isWithin } from '../../system/index.ts';
 
 /** Where a path inside a volume is on this machine. Any other path stays as it is. */
 export function movedPath(path: string, mounts: readonly BindMount[]): string {
-  const mount = mounts.findLast(({ target }) => isWithin(target, path));
+  const mount = mountAt(mounts, path);
   return mount ? join(mount.source, path.slice(mount.target.length)) : path;
 }
 

@@ -1,11 +1,10 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, existsSync } from 'node:fs';
-import { constants } from 'node:os';
 import type { Readable } from 'node:stream';
 import { blame, PlanError } from '../../pod/index.ts';
 import type { Container, OutputListener, Stream } from '../../pod/index.ts';
-import { errorCode, errorMessage, MachineError } from '../../system/index.ts';
+import { errorCode, errorMessage, exitCodeFor, MachineError, NOT_RUNNABLE } from '../../system/index.ts';
 import type { Pipe, PipePool } from './pipes.ts';
 import { MARK_VARIABLE, type Warden } from './warden.ts';
 
@@ -27,15 +26,6 @@ export type RunningProcess = Pick<Container, 'exited' | 'kill'>;
 const DRAIN_CHECK_MS = 25;
 /** Checks after which a process that escaped both its group and the sweep is no longer waited for. */
 const DRAIN_CHECKS = 80;
-
-const NOT_RUNNABLE = new Map<string | undefined, readonly [exitCode: number, why: string]>([
-  ['ENOENT', [127, 'not found']],
-  ['ENOTDIR', [127, 'not found']],
-  ['ENAMETOOLONG', [127, 'not found']],
-  ['ERR_INVALID_ARG_VALUE', [127, 'not found']],
-  ['EACCES', [126, 'permission denied']],
-  ['ENOEXEC', [126, 'not a program']],
-]);
 
 /** Starts a command in a session of its own, so that Ctrl-C reaches only the engine and its group can be killed whole. */
 export async function startProcess(
@@ -111,7 +101,7 @@ function watch(child: ChildProcess, outputs: readonly Readable[], warden: Warden
   warden.watch(group);
   const closed = Promise.all(outputs.map((output) => new Promise((resolve) => output.once('close', resolve))));
   const exited = new Promise<number>((resolve) => {
-    child.once('exit', (code, signal) => resolve(signal ? 128 + constants.signals[signal] : (code ?? 0)));
+    child.once('exit', (code, signal) => resolve(exitCodeFor(code, signal)));
   }).then(async (exitCode) => {
     kill('SIGKILL');
     alive = false;

@@ -1,4 +1,5 @@
 import type { ContainerPlan, ContainerResult, PodPlan, PodResult } from '../../pod/index.ts';
+import { KILLED } from '../../system/index.ts';
 import { dnsLabel } from './names.ts';
 
 /** How a pod ended, by the engine's account. `container` is the one to blame, as the pod names it. */
@@ -10,7 +11,6 @@ interface Heard {
 }
 
 const NOTHING: Heard = { started: new Map(), ended: new Map() };
-const KILLED = 137;
 
 /** The agent's report, under the engine's verdict if it has one. What no report covers is made up from what was heard. */
 export function resultOf(

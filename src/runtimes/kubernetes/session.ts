@@ -1,5 +1,5 @@
 import { PlanError, type ContainerResult, type PodAttempt, type PodPlan, type PodResult } from '../../pod/index.ts';
-import { backoffMs, onAbort, pause, startTimer } from '../../system/index.ts';
+import { backoffMs, KILLED, onAbort, pause, startTimer } from '../../system/index.ts';
 import { execIn } from './exec.ts';
 import { Hearing } from './hearing.ts';
 import { watchStart } from './holdup.ts';
@@ -29,7 +29,6 @@ export interface SessionSetup {
 const OTHER_SIDE_MS = 4000;
 /** Beyond the grace period, for a stopped pod to save what it has and report. */
 const STOP_PATIENCE_MS = 15_000;
-const KILLED = 137;
 
 /** The engine's dealings with one pod, from its creation or adoption until it is let go. */
 export class Session {

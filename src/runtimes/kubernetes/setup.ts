@@ -1,7 +1,7 @@
 import type { Fence } from '../../http/index.ts';
 import type { PullSettings } from '../../images/index.ts';
 import type { KubeClient, OwnerReference } from '../../kubernetes/index.ts';
-import type { ArtifactLocation, PodDriver, Runtime } from '../../pod/index.ts';
+import type { PodDriver, RepositoryLocation, Runtime } from '../../pod/index.ts';
 
 /** What the driver needs to run the pods of one run on a cluster. */
 export interface ClusterSetup {
@@ -39,8 +39,6 @@ export type SuppliedKind = 'Secret' | 'ConfigMap' | 'PersistentVolumeClaim' | 'S
 
 /** As it would be sent to the API server. */
 export type SuppliedObject = Readonly<Record<string, unknown>>;
-
-type RepositoryLocation = Extract<ArtifactLocation, { kind: 'repository' }>;
 
 /** A repository beside the engine. Its objects, which may be folders, travel to and from pods as one file each. */
 export interface EngineRepository {

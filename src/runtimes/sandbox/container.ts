@@ -1,7 +1,7 @@
 import { rename } from 'node:fs/promises';
 import type { Socket } from 'node:net';
 import { type Container, type OutputListener, type Stream } from '../../pod/index.ts';
-import { onAbort } from '../../system/index.ts';
+import { KILLED, onAbort } from '../../system/index.ts';
 import type { Launcher } from './command.ts';
 import { withoutToolName } from './dev-folder.ts';
 import type { FileView } from './file-view.ts';
@@ -9,8 +9,6 @@ import type { Init } from './init.ts';
 import { locate } from './locate.ts';
 import { enter } from './machine.ts';
 import { descendantsOf, exitCodeOf, signalIfAlive, spawnTied } from './processes.ts';
-
-const KILLED = 137;
 
 interface Placement {
   /** The container's own folder, with its fstab. */

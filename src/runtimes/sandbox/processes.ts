@@ -1,7 +1,6 @@
 import { spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { constants } from 'node:os';
-import { errorCode, MachineError, requireTool } from '../../system/index.ts';
+import { errorCode, exitCodeFor, MachineError, requireTool } from '../../system/index.ts';
 
 /** Starts a process that dies with the engine, in a session of its own so that Ctrl-C reaches the engine alone. */
 export function spawnTied(argv: readonly string[], options: SpawnOptions): ChildProcess {
@@ -11,7 +10,7 @@ export function spawnTied(argv: readonly string[], options: SpawnOptions): Child
 export function exitCodeOf(child: ChildProcess): Promise<number> {
   return new Promise((resolve, reject) => {
     child.on('error', (cause) => reject(new MachineError(`cannot start a process: ${cause.message}`, { cause })));
-    child.on('close', (code, signal) => resolve(code ?? 128 + constants.signals[signal ?? 'SIGKILL']));
+    child.on('close', (code, signal) => resolve(exitCodeFor(code, signal)));
   });
 }
 

@@ -2,7 +2,7 @@
 import { AS_CODE, listIn } from '../../../dialect/as-code.ts';
 import type { Resource } from '../../../manifests/index.ts';
 import { guardsHold } from '../../../pod/index.ts';
-import { matchesWildcard } from '../../../system/index.ts';
+import { matchesWildcard } from '../../../text/index.ts';
 
 const CEL_TOKEN = /("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')(\s*\.pathChanged\(\))?|(?<![\w.])[a-z_]\w*/gi;
 
