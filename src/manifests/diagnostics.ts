@@ -1,3 +1,5 @@
+import { withCommas } from '../text/index.ts';
+import { MAX_DIAGNOSTICS } from './limits.ts';
 import type { RULES } from './rules.ts';
 import type { Span } from './source.ts';
 
@@ -16,6 +18,7 @@ export interface Diagnostic {
 /** Collects diagnostics, so that every fault is told at once and none twice. */
 export class Report {
   readonly #found = new Map<string, Diagnostic>();
+  readonly #counts = { error: 0, warning: 0, notice: 0 };
   #errorCount = 0;
   /** Where the input is to run, which decides what a schema has to say of a field. */
   target: 'machine' | 'cluster' | 'controller' = 'machine';
@@ -23,6 +26,11 @@ export class Report {
   /** Counts repeats too, so comparing it before and after a check tells whether that check found an error. */
   get errorCount(): number {
     return this.#errorCount;
+  }
+
+  /** It keeps no more errors, so there is no use in looking for them. */
+  get isFull(): boolean {
+    return this.#counts.error > MAX_DIAGNOSTICS;
   }
 
   /** By file, then by position. */
@@ -39,7 +47,7 @@ export class Report {
     if (severity === 'error') this.#errorCount++;
     const key = `${span.source.name}\0${span.start}\0${code}\0${message}`;
     const known = this.#found.get(key);
-    if (!known || (severity === 'error' && known.severity !== 'error')) this.#found.set(key, diagnostic);
+    if (!known || (severity === 'error' && known.severity !== 'error')) this.#keep(key, diagnostic);
   }
 
   error(code: RuleCode, span: Span, message: string, hint?: string): void {
@@ -53,11 +61,20 @@ export class Report {
   /** Told once, at the first place that gives this message. */
   notice(code: RuleCode, span: Span, message: string, hint?: string): void {
     const key = `${code}\0${message}`;
-    if (!this.#found.has(key)) this.#found.set(key, { severity: 'notice', code, span, message, hint });
+    if (!this.#found.has(key)) this.#keep(key, { severity: 'notice', code, span, message, hint });
+  }
+
+  #keep(key: string, diagnostic: Diagnostic): void {
+    const { severity, span } = diagnostic;
+    const count = ++this.#counts[severity];
+    if (count <= MAX_DIAGNOSTICS) this.#found.set(key, diagnostic);
+    if (count !== MAX_DIAGNOSTICS + 1) return;
+    const message = `there are more ${severity}s than the limit of ${withCommas(MAX_DIAGNOSTICS)}; the rest are left out`;
+    this.#found.set(severity, { severity, code: 'too-large', span, message });
   }
 }
 
-/** A fault in the input that could only be found during the run. */
+/** A fault in the input that ends the work at hand, such as one that could only be found during the run. */
 export class DiagnosticError extends Error {
   readonly diagnostic: Diagnostic;
 

@@ -1,48 +1,56 @@
+// Cuts a file into documents before parsing, as kubectl does, so that a fault in one doesn't hide the others.
+import { MAX_DOCUMENTS } from './limits.ts';
 import type { Source, Span } from './source.ts';
 
-const SEPARATOR = /^\uFEFF?---(?=\s)/gm;
-const ONLY_DIRECTIVES = /^(?:[%#].*\n|[ \t]*\n)*$/;
-const JSON_TOKEN = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"|[{}]/g;
+const MARKER = /(?<![^\n])(?:---|\.\.\.)(?=[ \t\n])/g;
+const LINE_WITH_CONTENT = /(?<![^\n])(?!%)[ \t]*[^ \t\n#]/;
 
-/** Cuts a file into documents before parsing, as kubectl does, so that a fault in one doesn't hide the others. */
+/** Leaves out those that hold only comments and directives, and stops at the first that is past the limit. */
 export function splitDocuments(source: Source): Span[] {
-  return splitJsonStream(source) ?? splitAtSeparators(source);
+  return splitJsonStream(source) ?? splitAtMarkers(source);
 }
 
-function splitAtSeparators(source: Source): Span[] {
+function splitAtMarkers(source: Source): Span[] {
   const { text } = source;
   const documents: Span[] = [];
   let start = 0;
   const cut = (end: number) => {
-    // Files joined with `cat` keep their byte order marks.
-    const mark = /^\s*\uFEFF/.exec(text.slice(start, Math.min(end, start + 8)));
-    if (!ONLY_DIRECTIVES.test(text.slice(start, end))) {
-      documents.push({ source, start: start + (mark?.[0].length ?? 0), end });
-    }
+    if (LINE_WITH_CONTENT.test(text.slice(start, end))) documents.push({ source, start, end });
   };
-  for (const separator of text.matchAll(SEPARATOR)) {
-    cut(separator.index);
-    start = separator.index + separator[0].length;
+  for (const { 0: marker, index } of text.matchAll(MARKER)) {
+    cut(index);
+    if (documents.length > MAX_DOCUMENTS) return documents;
+    start = index + marker.length;
   }
   cut(text.length);
   return documents;
 }
 
-/** JSON objects one after another, as `-o json` prints them. */
+/** JSON objects one after another, as `-o json` prints them. Undefined if the file holds anything else. */
 function splitJsonStream(source: Source): Span[] | undefined {
   const { text } = source;
   if (!/^\s*\{\s*"/.test(text)) return undefined;
   const documents: Span[] = [];
-  let depth = 0;
-  let start = 0;
-  for (const { 0: token, index } of text.matchAll(JSON_TOKEN)) {
-    if (token === '{' && depth++ === 0) {
-      if (text.slice(start, index).trim() !== '') return undefined;
-      start = index;
-    } else if (token === '}' && --depth === 0) {
-      documents.push({ source, start, end: index + 1 });
-      start = index + 1;
-    }
+  const nextVisible = /\S/g;
+  while (documents.length <= MAX_DOCUMENTS && nextVisible.test(text)) {
+    const start = nextVisible.lastIndex - 1;
+    const end = text[start] === '{' ? endOfObject(text, start) : undefined;
+    if (end === undefined) return undefined;
+    documents.push({ source, start, end });
+    nextVisible.lastIndex = end;
   }
-  return depth === 0 && text.slice(start).trim() === '' ? documents : undefined;
+  return documents;
+}
+
+function endOfObject(text: string, start: number): number | undefined {
+  let depth = 0;
+  let inString = false;
+  for (let at = start; at < text.length; at++) {
+    const character = text[at];
+    if (character === '"') inString = !inString;
+    else if (inString) at += Number(character === '\\');
+    else if (character === '{') depth++;
+    else if (character === '}' && --depth === 0) return at + 1;
+  }
+  return undefined;
 }

@@ -2,13 +2,23 @@
 export { asTyped } from './as-typed.ts';
 export { instancesIn, mapTexts, ORIGIN, spanOf, textsIn, type Located, type Resolved } from './decoded.ts';
 export { DiagnosticError, Report, type Diagnostic, type RuleCode } from './diagnostics.ts';
-export { decodeSource, readInputs, readSource, STANDARD_INPUT } from './files.ts';
+export { decodeSource, decodeText } from './encoding.ts';
+export { readInputs, readSource, STANDARD_INPUT } from './files.ts';
+export { filesUnder } from './folders.ts';
 export { formatDiagnostic, printable, printableLines } from './format.ts';
 export { isList, isObject, listAt, textAt, valueAt } from './json.ts';
 export { Library } from './library.ts';
 export { isLabelKey, isLabelValue, isNamespaceName, isObjectName } from './names.ts';
 export { isScalar, nodeAt, toJson, type Json, type JsonObject, type Mapping, type Node } from './nodes.ts';
-export { decodeSpec, metadataSchema, readResources, TEST_FILE, type Resource } from './resource.ts';
+export {
+  decodeSpec,
+  metadataSchema,
+  readAllResources,
+  readResources,
+  resourcesOfKind,
+  TEST_FILE,
+  type Resource,
+} from './resource.ts';
 export * as s from './schema.ts';
 export { placeOf, Source, spanNamed, type Span } from './source.ts';
 export { didYouMean, nearest } from '../text/index.ts';

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Report } from './diagnostics.ts';
 import { toJson } from './nodes.ts';
 import type { Resource } from './resource.ts';
-import { placeOf } from './source.ts';
+import { placeOf, type Source } from './source.ts';
 
 export interface ResourceQuery {
   readonly group: string;
@@ -12,11 +12,19 @@ export interface ResourceQuery {
   readonly namespace?: string;
 }
 
+interface Choice {
+  readonly found?: Resource;
+  /** One that is as near, and differs. */
+  readonly rival?: Resource;
+}
+
 /** Everything that the user supplied, standing in for a cluster's stored objects. */
 export class Library {
   /** In the order given. */
   readonly resources: readonly Resource[];
   readonly #byKind = new Map<string, Map<string, Resource[]>>();
+  /** By the file that asks, so that many references to many namesakes compare them once. */
+  readonly #choices = new WeakMap<Source, Map<string, Choice>>();
 
   constructor(resources: readonly Resource[]) {
     this.resources = resources;
@@ -36,24 +44,17 @@ export class Library {
    * the one in its file. Equally near ones that differ are an error, since the order of files must not decide.
    */
   find(query: ResourceQuery, asker: Resource, report: Report): Resource | undefined {
+    const { source } = asker.node;
     const namespace = query.namespace ?? asker.namespace;
-    const visible = (this.#byKind.get(`${query.group}/${query.kind}`)?.get(query.name) ?? []).filter(
-      (resource) => namespace === undefined || resource.namespace === undefined || resource.namespace === namespace,
-    );
-    const inNamespace = preferring(visible, (resource) => resource.namespace === namespace);
-    const [found, ...rivals] = preferring(
-      inNamespace,
-      (resource) => resource.node.source.name === asker.node.source.name,
-    );
-    const rival = found && rivals.find((other) => !isDeepStrictEqual(toJson(other.node), toJson(found.node)));
-    if (rival) {
+    const namesakes = this.#byKind.get(`${query.group}/${query.kind}`)?.get(query.name) ?? [];
+    const key = JSON.stringify([query.group, query.kind, query.name, namespace]);
+    const choices = this.#choices.get(source) ?? new Map<string, Choice>();
+    const { found, rival } = choices.get(key) ?? choose(namesakes, namespace, source);
+    if (namesakes.length > 1) this.#choices.set(source, choices.set(key, { found, rival }));
+    if (found && rival) {
       const message = `${query.kind} "${query.name}" is defined twice, differently`;
-      report.error(
-        'duplicate-resource',
-        rival.name?.span ?? rival.node,
-        message,
-        `the other is at ${placeOf(found.node)}`,
-      );
+      const hint = `the other is at ${placeOf(found.node)}`;
+      report.error('duplicate-resource', rival.name?.span ?? rival.node, message, hint);
     }
     return found;
   }
@@ -61,6 +62,16 @@ export class Library {
   names(group: string, kind: string): Iterable<string> {
     return this.#byKind.get(`${group}/${kind}`)?.keys() ?? [];
   }
+}
+
+function choose(namesakes: readonly Resource[], namespace: string | undefined, file: Source): Choice {
+  const visible = namesakes.filter(
+    (resource) => namespace === undefined || resource.namespace === undefined || resource.namespace === namespace,
+  );
+  const inNamespace = preferring(visible, (resource) => resource.namespace === namespace);
+  const [found, ...others] = preferring(inNamespace, (resource) => resource.node.source.name === file.name);
+  const written = found && others.length > 0 ? toJson(found.node) : undefined;
+  return { found, rival: others.find((other) => !isDeepStrictEqual(toJson(other.node), written)) };
 }
 
 function preferring<T>(all: readonly T[], isBetter: (item: T) => boolean): readonly T[] {

@@ -1,9 +1,10 @@
 import { nearest } from '../text/index.ts';
-import type { Report } from './diagnostics.ts';
+import { Report } from './diagnostics.ts';
 import { nodeAt, type Mapping, type Node } from './nodes.ts';
 import * as s from './schema.ts';
 import type { Source } from './source.ts';
 import type { Text } from './text.ts';
+import { ValueBudget } from './value-budget.ts';
 import { parseDocuments } from './yaml.ts';
 
 /** Also the schema of metadata inside a resource, such as a claim template's. */
@@ -51,13 +52,31 @@ export interface Input {
 /** The name of a file that holds a pipeline's unit tests. */
 export const TEST_FILE = /\.test\.ya?ml$/;
 
-export function readResources({ source, discovered }: Input, report: Report): Resource[] {
+/** Text without this holds no resource. */
+export const RESOURCE_HEADING = /\b(?:apiVersion|kind)["']?[ \t]*:/;
+
+/** The files share the limit on values. Past it there are no resources, so that the refusal is not kept waiting. */
+export function readAllResources(inputs: readonly Input[], report: Report): Resource[] {
+  const budget = new ValueBudget();
+  const resources = inputs.flatMap((input) => (budget.isOverdrawn ? [] : readResources(input, report, budget)));
+  return budget.isOverdrawn ? [] : resources;
+}
+
+/** Parses only the documents that mention the kind, and tells of no faults. */
+export function resourcesOfKind(source: Source, kind: string): Resource[] {
+  const unheard = new Report();
+  return parseDocuments(source, unheard, { only: new RegExp(`\\b${kind}\\b`) })
+    .flatMap((node) => resourcesIn(node, unheard))
+    .filter((resource) => resource.kind.value === kind);
+}
+
+export function readResources({ source, discovered }: Input, report: Report, budget?: ValueBudget): Resource[] {
   // `run *.yaml` names them too. A resource may have such a name all the same.
   if (TEST_FILE.test(source.name) && /^tests:/m.test(source.text) && !/^apiVersion:/m.test(source.text)) return [];
   const errorsBefore = report.errorCount;
   const documents = discovered
-    ? parseDocuments(source, report, /\b(?:apiVersion|kind)["']?[ \t]*:/).filter(looksLikeResource)
-    : parseDocuments(source, report);
+    ? parseDocuments(source, report, { budget, only: RESOURCE_HEADING }).filter(looksLikeResource)
+    : parseDocuments(source, report, { budget });
   if (!discovered && documents.length === 0 && report.errorCount === errorsBefore) {
     report.error('empty-file', { source, start: 0, end: 0 }, 'the file holds no resource');
   }
@@ -70,12 +89,8 @@ function looksLikeResource(node: Node): boolean {
 
 function resourcesIn(node: Node, report: Report): Resource[] {
   if (node.kind !== 'mapping') {
-    report.error(
-      'not-a-resource',
-      node,
-      'this is not a Kubernetes resource',
-      'one starts with "apiVersion:" and "kind:"',
-    );
+    const hint = 'one starts with "apiVersion:" and "kind:"';
+    report.error('not-a-resource', node, 'this is not a Kubernetes resource', hint);
     return [];
   }
   const apiVersion = heading(node, 'apiVersion', report);

@@ -25,6 +25,7 @@ export const RULES = {
   'invalid-value': 'A field has a value that it may not',
   'kept-reference': 'Text looks like a reference that is out of scope here, and stays as it is',
   'login-in-url': 'A URL seems to hold a password, which history would keep',
+  'lookalike-character': 'A special space or a curly quote is part of an unquoted key or value',
   'malformed-tag': 'A `{{` tag is not closed, or is otherwise unreadable',
   'misplaced-field': 'A field does not belong to this kind of template',
   'misplaced-reference': "A variable exists, but can't be used in this field",

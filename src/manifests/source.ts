@@ -3,20 +3,22 @@ export class Source {
   readonly name: string;
   readonly text: string;
   #lineStarts: number[] | undefined;
-  readonly #concealed: (readonly [start: number, end: number])[] = [];
+  /** One for each character that is concealed. */
+  #concealed: Uint8Array | undefined;
 
   constructor(name: string, text: string) {
     this.name = name;
-    this.text = text;
+    // Files joined with `cat` keep their byte order marks.
+    this.text = text.includes('\uFEFF') ? text.replace(/^\uFEFF+/gm, '') : text;
   }
 
   /** Marks text that may hold a Secret's value, so that no message quotes it. */
   conceal(start: number, end: number): void {
-    this.#concealed.push([start, end]);
+    (this.#concealed ??= new Uint8Array(this.text.length)).fill(1, start, end);
   }
 
   mayQuote(start: number, end: number): boolean {
-    return !this.#concealed.some(([from, to]) => from < end && start < to);
+    return !this.#concealed?.subarray(start, end).includes(1);
   }
 
   /** Lines and columns count from one. */

@@ -163,6 +163,10 @@ describe('documents', () => {
     ['```yaml\na: 1\n```', 'code fence'],
     ['// why\n{\n "a": 1\n}', 'JSON has none'],
     ['a:\u00A01\nb: 2', 'no-break space'],
+    ['a: \u201Cone: two\u201D', 'curly quotes'],
+    ['name: {{ .Values.name }}', 'Helm'],
+    ['{{- if .Values.on }}\na: 1\n{{- end }}', 'Helm'],
+    ['labels:\n  {{- include "labels" . | nindent 2 }}', 'Helm'],
   ])('%j gets a hint', (text, hint) => {
     expect(parse(text).report.diagnostics[0].hint).toContain(hint);
   });
@@ -174,10 +178,18 @@ describe('limits', () => {
   test.each([
     ['aliases expand to more than', laughs.join('\n')],
     ['nest more than 100 deep', '['.repeat(100_000)],
+    ['nest more than 100 deep', `${'- '.repeat(101)}x`],
     ['nest more than 100 deep', deepByAlias.join('\n')],
     ['stands inside the value that it names', 'a: &a [*a]'],
   ])('%s', (message, text) => {
     expect(parse(text).told).toEqual([expect.stringContaining(message)]);
+  });
+
+  test.each([
+    ['block', `${'- '.repeat(100)}x`],
+    ['flow', `${'['.repeat(100)}x${']'.repeat(100)}`],
+  ])('%s lists may nest as deep as the limit', (_, text) => {
+    expect(parse(text).told).toEqual([]);
   });
 });
 

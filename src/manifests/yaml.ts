@@ -1,10 +1,13 @@
-import { FAILSAFE_SCHEMA, loadAll, Type, YAMLException } from 'js-yaml';
-import type { Report } from './diagnostics.ts';
+import { FAILSAFE_SCHEMA, loadAll, Type, YAMLException, type LoadOptions } from 'js-yaml';
+import { withCommas } from '../text/index.ts';
+import { DiagnosticError, type Diagnostic, type Report } from './diagnostics.ts';
 import { splitDocuments } from './documents.ts';
-import { MAX_NESTING } from './limits.ts';
-import { NodeBuilder, YamlFault } from './node-builder.ts';
+import { MAX_DOCUMENTS } from './limits.ts';
+import { NodeBuilder } from './node-builder.ts';
 import type { Node } from './nodes.ts';
 import type { Source, Span } from './source.ts';
+import { syntaxFault } from './syntax-faults.ts';
+import { ValueBudget } from './value-budget.ts';
 
 // js-yaml leaves every scalar as text, and the builder types it the way Kubernetes does.
 const schema = FAILSAFE_SCHEMA.extend([
@@ -17,73 +20,69 @@ const schema = FAILSAFE_SCHEMA.extend([
   }),
 ]);
 
-/** The documents of a YAML or JSON file, without those that are empty, can't be read, or don't match `only`. */
-export function parseDocuments(source: Source, report: Report, only?: RegExp): Node[] {
-  return splitDocuments(source).flatMap((document) => {
-    const text = source.text.slice(document.start, document.end);
-    return only?.test(text) === false ? [] : parseDocument(document, text, report);
-  });
+// The builder holds nesting to our own limit.
+const OPTIONS: LoadOptions & { maxDepth: number } = { schema, json: true, maxDepth: Infinity };
+
+export interface ParseOptions {
+  /** Documents whose text doesn't match are passed over. */
+  readonly only?: RegExp;
+  readonly budget?: ValueBudget;
 }
 
-function parseDocument(document: Span, text: string, report: Report): Node[] {
-  const builder = new NodeBuilder(document, report);
+/** The documents of a YAML or JSON file, without those that are empty or can't be read. None if it is too large. */
+export function parseDocuments(source: Source, report: Report, options: ParseOptions = {}): Node[] {
+  const { only, budget = new ValueBudget() } = options;
   try {
-    loadAll(text, null, { schema, json: true, listener: (event, state) => builder[event](state) });
+    const documents = documentsOf(source).filter(({ start, end }) => only?.test(source.text.slice(start, end)) ?? true);
+    budget.requireRoomFor(documents);
+    return documents.flatMap((document) => (report.isFull ? [] : parseDocument(document, budget, report)));
   } catch (error) {
-    if (/kind["']? *: *["']?Secret\b/.test(text)) document.source.conceal(document.start, document.end);
-    if (error instanceof YamlFault) report.error('yaml-syntax', error.span, error.message, hintAt(error.span));
-    else if (error instanceof YAMLException) reportSyntax(error, document, report);
-    else throw error;
+    if (!(error instanceof DiagnosticError)) throw error;
+    concealIfSecret({ source, start: 0, end: source.text.length });
+    report.add(error.diagnostic);
+    return [];
+  }
+}
+
+function documentsOf(source: Source): Span[] {
+  if (source.text.startsWith('version https://git-lfs.')) {
+    const message = 'the file is a Git LFS pointer, not what it points to';
+    throw new DiagnosticError('unreadable', { source, start: 0, end: 1 }, message, 'run "git lfs pull"');
+  }
+  const documents = splitDocuments(source);
+  const excess = documents[MAX_DOCUMENTS];
+  if (!excess) return documents;
+  const message = `the file has more documents than the limit of ${withCommas(MAX_DOCUMENTS)}`;
+  throw new DiagnosticError('too-large', excess, message);
+}
+
+function parseDocument(document: Span, budget: ValueBudget, report: Report): Node[] {
+  const text = document.source.text.slice(document.start, document.end);
+  const builder = new NodeBuilder(document, budget, report);
+  try {
+    loadAll(text, null, { ...OPTIONS, listener: (event, state) => builder[event](state) });
+  } catch (error) {
+    if (budget.isOverdrawn) throw error;
+    concealIfSecret(document);
+    report.add(diagnosticOf(error, document));
     return [];
   }
   return builder.roots.filter((root) => root.kind !== 'null');
 }
 
-function reportSyntax(error: YAMLException, document: Span, report: Report): void {
+/** For text that wasn't read far enough to know. */
+function concealIfSecret({ source, start, end }: Span): void {
+  if (/kind["']? *: *["']?Secret\b/.test(source.text.slice(start, end))) source.conceal(start, end);
+}
+
+function diagnosticOf(error: unknown, document: Span): Diagnostic {
+  if (error instanceof DiagnosticError) {
+    const { code, span, message } = error.diagnostic;
+    return code === 'yaml-syntax' ? syntaxFault(document, span, message) : error.diagnostic;
+  }
+  if (!(error instanceof YAMLException)) throw error;
   const { source } = document;
   const at = Math.min(document.start + error.mark.position, document.end - 1);
-  const tab = indentingTabNear(source.text, at);
-  if (tab !== undefined) {
-    const span = { source, start: tab, end: tab + 1 };
-    report.error('yaml-syntax', span, 'this line is indented with a tab', 'YAML allows only spaces for indentation');
-    return;
-  }
-  const span = { source, start: at, end: at + 1 };
-  const reason = error.reason.startsWith('nesting exceeded')
-    ? `values nest more than ${MAX_NESTING} deep`
-    : error.reason;
-  report.error(
-    'yaml-syntax',
-    span,
-    `invalid YAML: ${source.mayQuote(at, at + 1) ? reason : reason.replace(/ *["!<:].*/s, '')}`,
-    hintAt(span),
-  );
-}
-
-/** The parser may notice a tab only on the line after it. */
-function indentingTabNear(text: string, at: number): number | undefined {
-  const line = text.lastIndexOf('\n', at - 1) + 1;
-  const previous = text.lastIndexOf('\n', line - 2) + 1;
-  for (const start of [line, previous]) {
-    const indentation = /^ *\t/.exec(text.slice(start, start + 200));
-    if (indentation) return start + indentation[0].length - 1;
-  }
-  return undefined;
-}
-
-/** What pasting from a web page or a chat leaves behind, and the commonest slips. */
-const HINTS = [
-  [/^\s*```/, 'remove the Markdown code fence'],
-  [/^\s*\/\//, 'a comment starts with #, and JSON has none'],
-  [/^ *\u00A0|[:-]\u00A0/, 'a no-break space stands where YAML needs an ordinary one'],
-  [/(?:^|[:[,-]) *\{\{/, 'a value that starts with {{ must be quoted'],
-  [/: [^"'[{|>].*: /, 'a value that holds ": " must be quoted'],
-] as const;
-
-/** The parser often stumbles a line or two after the fault. */
-function hintAt({ source: { text }, start }: Span): string | undefined {
-  const lines = text.slice(Math.max(0, start - 400), Math.min(text.indexOf('\n', start), start + 200)).split('\n');
-  const [here = '', ...before] = lines.slice(-3).reverse();
-  const found = HINTS.find(([pattern]) => pattern.test(here));
-  return (found ?? HINTS.slice(0, 3).find(([pattern]) => before.some((line) => pattern.test(line))))?.[1];
+  const reason = source.mayQuote(at, at + 1) ? error.reason : error.reason.replace(/ *["!<:].*/s, '');
+  return syntaxFault(document, { source, start: at, end: at + 1 }, `invalid YAML: ${reason}`);
 }

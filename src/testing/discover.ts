@@ -1,7 +1,6 @@
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { join, normalize } from 'node:path';
-import { PIPELINE_FOLDERS } from '../manifests/files.ts';
-import { spanNamed, TEST_FILE, type Report } from '../manifests/index.ts';
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { normalize } from 'node:path';
+import { decodeText, filesUnder, spanNamed, TEST_FILE, type Report } from '../manifests/index.ts';
 
 /** A path is a test file, a folder to search, or a pipeline whose tests stand beside it. */
 export function findTestFiles(paths: readonly string[], report: Report): string[] {
@@ -20,20 +19,13 @@ export function findTestFiles(paths: readonly string[], report: Report): string[
 }
 
 function testsUnder(folder: string): string[] {
-  return readdirSync(folder, { withFileTypes: true })
-    .filter(({ name }) => name !== 'node_modules' && (!name.startsWith('.') || PIPELINE_FOLDERS.has(name)))
-    .sort((a, b) => (a.name < b.name ? -1 : 1))
-    .flatMap((entry) => {
-      const path = join(folder, entry.name);
-      if (entry.isDirectory()) return testsUnder(path);
-      return TEST_FILE.test(entry.name) && !isResource(path) ? [path] : [];
-    });
+  return filesUnder(folder, { hiddenPipelines: true }).filter((path) => TEST_FILE.test(path) && !isResource(path));
 }
 
 /** Some projects name a Workflow that runs their tests this way. A file that can't be read is told of later. */
 function isResource(path: string): boolean {
   try {
-    const text = readFileSync(path, 'utf8');
+    const { text } = decodeText(readFileSync(path));
     return /^apiVersion:/m.test(text) && !/^tests:/m.test(text);
   } catch {
     return false;

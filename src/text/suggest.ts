@@ -1,16 +1,34 @@
 const MOST_LISTED = 8;
 const MOST_COMPARED = 2000;
+// Thousands of slips among thousands of names would take minutes, and nobody reads that far. So each search may
+// compare a few names, and all the searches of one turn of the event loop share an allowance for the rest.
+const ALWAYS_COMPARED = 64;
+const SHARED_COMPARISONS = 100_000;
+let shared = 0;
+
+function* affordable(candidates: Iterable<string>): Generator<string> {
+  let count = 0;
+  for (const candidate of candidates) {
+    if (++count > ALWAYS_COMPARED) {
+      if (count > MOST_COMPARED || shared >= SHARED_COMPARISONS) return;
+      if (shared++ === 0) setImmediate(() => (shared = 0));
+    }
+    yield candidate;
+  }
+}
 
 /** The candidate that `name` is most likely a slip for. */
 export function nearest(name: string, candidates: Iterable<string>): string | undefined {
+  return nearestOf(name, affordable(candidates));
+}
+
+function nearestOf(name: string, candidates: Iterable<string>): string | undefined {
   const wanted = name.toLowerCase();
   let best: string | undefined;
   let least = Math.min(3, Math.floor(name.length / 3)) + 1;
-  let compared = 0;
   for (const candidate of candidates) {
-    if (++compared > MOST_COMPARED) break;
     if (Math.abs(candidate.length - name.length) > least || candidate.length > 256) continue;
-    const distance = editDistance(wanted, candidate.toLowerCase());
+    const distance = editDistance(wanted, candidate.toLowerCase(), least);
     if (distance < least || (distance === least && best !== undefined && candidate < best)) {
       [best, least] = [candidate, distance];
     }
@@ -20,31 +38,22 @@ export function nearest(name: string, candidates: Iterable<string>): string | un
 
 /** `did you mean "x"?`, or else what there is to choose from. */
 export function didYouMean(name: string, candidates: Iterable<string>): string | undefined {
-  const all: string[] = [];
-  for (const candidate of candidates) if (all.push(candidate) >= MOST_COMPARED) break;
-  const near = nearest(name, all);
+  const all = [...affordable(candidates)];
+  const near = nearestOf(name, all);
   if (near !== undefined) return `did you mean "${near}"?`;
   if (all.length === 0 || all.length > MOST_LISTED) return undefined;
   const quoted = [...new Set(all)].sort().map((candidate) => `"${candidate}"`);
   return quoted.length === 1 ? `the only one is ${quoted.join()}` : `choose from ${quoted.join(', ')}`;
 }
 
-/** Insertions, deletions, changes and swaps of neighbours each cost one. */
-function editDistance(a: string, b: string): number {
-  let older: number[] = [];
-  let previous = Array.from({ length: b.length + 1 }, (_, index) => index);
-  for (let i = 1; i <= a.length; i++) {
-    const row = [i];
-    for (let j = 1; j <= b.length; j++) {
-      const swapped = a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1];
-      row[j] = Math.min(
-        (previous[j] ?? Infinity) + 1,
-        (row[j - 1] ?? Infinity) + 1,
-        (previous[j - 1] ?? Infinity) + Number(a[i - 1] !== b[j - 1]),
-        swapped ? (older[j - 2] ?? Infinity) + 1 : Infinity,
-      );
-    }
-    [older, previous] = [previous, row];
-  }
-  return previous[b.length] ?? 0;
+/** Insertions, deletions, changes and swaps of neighbours each cost one. Any distance over `most` is infinite. */
+function editDistance(a: string, b: string, most: number, i = 0, j = 0): number {
+  while (i < a.length && a[i] === b[j]) [i, j] = [i + 1, j + 1];
+  const [restOfA, restOfB] = [a.length - i, b.length - j];
+  if (Math.abs(restOfA - restOfB) > most) return Infinity;
+  if (restOfA === 0 || restOfB === 0) return restOfA + restOfB;
+  if (most === 0) return Infinity;
+  const after = (inA: number, inB: number) => 1 + editDistance(a, b, most - 1, i + inA, j + inB);
+  const isSwap = a[i] === b[j + 1] && a[i + 1] === b[j];
+  return Math.min(after(1, 1), after(1, 0), after(0, 1), isSwap ? after(2, 2) : Infinity);
 }

@@ -1,4 +1,4 @@
-import { isScalar, readResources, Report, type Node, type Resource, type Source } from '../../manifests/index.ts';
+import { isScalar, resourcesOfKind, type Node, type Resource, type Source } from '../../manifests/index.ts';
 
 export function isSecret({ group, kind }: Resource): boolean {
   return group === '' && kind.value === 'Secret';
@@ -12,8 +12,7 @@ const SENSITIVE_FIELDS = new Set(['data', 'stringdata', 'annotations']);
  */
 export function withoutSecrets(source: Source): string {
   // The library may have dropped a Secret that `--secret` replaced, so the file itself is asked.
-  const mayHoldOne = source.text.includes('Secret');
-  const secrets = mayHoldOne ? readResources({ source, discovered: true }, new Report()).filter(isSecret) : [];
+  const secrets = source.text.includes('Secret') ? resourcesOfKind(source, 'Secret').filter(isSecret) : [];
   const cuts = secrets.flatMap(({ node }) => [
     ...sensitiveScalars(node, false).map(({ start, end }) => ({ start, end, standIn: '""' })),
     ...Array.from(source.text.slice(node.start, node.end).matchAll(/(?<=\s)#.*/g), ({ 0: comment, index }) => ({

@@ -1,6 +1,6 @@
 // From files and options to runs that can start, in three steps that each add to one report.
 import { resolve } from 'node:path';
-import { decodeSource, readInputs, readResources, Report, spanNamed } from '../../manifests/index.ts';
+import { decodeSource, readAllResources, readInputs, Report, spanNamed } from '../../manifests/index.ts';
 import type { Resource } from '../../manifests/index.ts';
 import { fillingOf, isAsCodeFile } from './as-code/filled.ts';
 import { clusterFrom } from '../cluster/settings.ts';
@@ -27,7 +27,7 @@ export async function readFiles(
   }
   const found = read.some(({ source }) => isAsCodeFile(source))
     ? await (await import('./as-code/index.ts')).readAsCode(read, await occasionOf(options), report)
-    : read.flatMap((input) => readResources(input, report));
+    : readAllResources(read, report);
   if (options.event !== undefined && !fillingOf(found))
     report.error('unknown-option', spanNamed('--event'), 'only a Pipelines-as-Code folder has events');
   return withEnvFileSecrets(found, mapOf(options.secret), report);

@@ -2,6 +2,7 @@ import type { Context } from 'hono';
 import { isObject, type Json, type JsonObject } from '../../manifests/index.ts';
 import { errorMessage } from '../../system/index.ts';
 import type { PageRequest } from '../backend.ts';
+import { textOf } from '../http/body.ts';
 import type { Env } from '../http/context.ts';
 import { flagAt, listAt, objectAt, textAt, withMetadata } from '../json.ts';
 import { isNamespaced, KINDS, type DefinitionKind, type RunKind } from '../kinds.ts';
@@ -11,7 +12,7 @@ export type Call = Context<Env>;
 
 /** Whatever the content type says, since Argo's own client sends none. */
 export async function jsonOf(c: Call): Promise<Json> {
-  const text = await c.req.text();
+  const text = await textOf(c);
   try {
     return text.trim() === '' ? {} : (JSON.parse(text) as Json);
   } catch (error) {

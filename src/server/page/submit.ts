@@ -1,19 +1,11 @@
 import { Hono } from 'hono';
-import {
-  readResources,
-  Report,
-  Source,
-  toJson,
-  type Diagnostic,
-  type JsonObject,
-  type Resource,
-} from '../../manifests/index.ts';
+import { Report, toJson, type Diagnostic, type JsonObject, type Resource } from '../../manifests/index.ts';
 import type { Backend, Manifest } from '../backend.ts';
 import type { Env } from '../http/context.ts';
 import { diagnosticAsJson } from '../diagnostics.ts';
 import { textAt } from '../json.ts';
 import { isDefinitionKind, isRunKind } from '../kinds.ts';
-import { manifestOf } from '../manifest.ts';
+import { manifestOf, readManifest } from '../manifest.ts';
 import { Refusal } from '../refusal.ts';
 import { runFrom } from '../run-from.ts';
 import { bodyOf, valuesIn } from '../http/body.ts';
@@ -38,10 +30,7 @@ async function verdictOn(backend: Backend, body: JsonObject, dryRun: boolean): P
     return start(backend, namespace, manifestOf(run), dryRun);
   }
   const manifest = { name: PASTED, text: textAt(body, 'text').replaceAll('\r\n', '\n') };
-  const resources = readResources(
-    { source: new Source(PASTED, `${manifest.text}\n`), discovered: false },
-    new Report(),
-  );
+  const resources = readManifest(manifest, new Report());
   if (resources.some(({ kind }) => isRunKind(kind.value))) return start(backend, namespace, manifest, dryRun);
 
   const findings = findingsOf(
