@@ -27,8 +27,9 @@ export class Execution {
   mocks: Mocks | undefined;
   readonly #recorder: Recorder;
   readonly #halt = new AbortController();
-  readonly #effects = new Set<Promise<unknown>>();
   readonly #unlink: () => void;
+  #effects = 0;
+  #onNoEffects: (() => void) | undefined;
 
   constructor(setup: RunSetup, rehearsal?: Rehearsal) {
     this.setup = setup;
@@ -68,21 +69,21 @@ export class Execution {
   }
 
   /** Runs what touches the world, once all that led to it is committed. A failure halts the run and gives undefined. */
-  effect<T>(perform: () => Promise<T>): Promise<T | undefined> {
-    const effect = this.committed()
-      .then((committed) => (committed && !this.halted.aborted ? perform() : undefined))
-      .catch((error: unknown) => {
-        this.halt(error);
-        return undefined;
-      })
-      .finally(() => this.#effects.delete(effect));
-    this.#effects.add(effect);
-    return effect;
+  async effect<T>(perform: () => Promise<T>): Promise<T | undefined> {
+    this.#effects++;
+    try {
+      return (await this.committed()) && !this.halted.aborted ? await perform() : undefined;
+    } catch (error) {
+      this.halt(error);
+      return undefined;
+    } finally {
+      if (--this.#effects === 0) this.#onNoEffects?.();
+    }
   }
 
   /** Waits until nothing that the run started is still going. */
   async close(): Promise<void> {
-    while (this.#effects.size > 0) await Promise.all(this.#effects);
+    while (this.#effects > 0) await new Promise<void>((resolve) => (this.#onNoEffects = resolve));
     await this.committed();
     this.#unlink();
   }

@@ -60,6 +60,8 @@ export class Limiter {
     this.#held--;
     while (this.#first && this.#held < this.limit) {
       const { grant, next } = this.#first;
+      // A waiter that has left must not keep those after it alive.
+      this.#first.next = undefined;
       this.#first = next;
       if (grant) this.#held++;
       grant?.();
