@@ -1,19 +1,10 @@
 // The engine's peak memory while a step's gigabyte of random bytes goes to MinIO and on to the next step.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { BARE_NODE, importSource, scratch, timeOnce, windlass } from './harness.js';
+import { BARE_NODE, importSource, scratch, windlass, withPeakMemory } from './harness.js';
 
 const BYTES = 2 ** 30;
 const ARCHIVES = { tar: undefined, none: { none: {} } };
-
-/** The most that the Node process ever held, in MB. Its children, the steps, are not counted. */
-function peakMemory([node, ...args]) {
-  const [reporter, report] = [join(scratch, 'peak.cjs'), join(scratch, 'peak')];
-  const write = `require('fs').writeFileSync(${JSON.stringify(report)}, String(process.resourceUsage().maxRSS))`;
-  writeFileSync(reporter, `process.on('exit', () => ${write});`);
-  const ms = timeOnce([node, '--require', reporter, ...args]);
-  return { ms, megabytes: (Number(readFileSync(report, 'utf8')) * 1024) / 1e6 };
-}
 
 export default async function* artifacts() {
   const { lacking, MINIO_LOGIN, startMinio } = await importSource('test/stores/servers.ts');
@@ -21,6 +12,8 @@ export default async function* artifacts() {
   if (skipped) return yield { work: '1 GiB through S3 and back', skipped };
   const { keyOf, pipeline, repositories, secretOf } = await importSource('test/stores/manifests.ts');
   const { endpoint, stop } = await startMinio();
+  let megabytes;
+  const onPeak = (peak) => (megabytes = peak);
   try {
     const login = { accessKeySecret: keyOf('accessKeyId'), secretKeySecret: keyOf('secretAccessKey') };
     const s3 = { endpoint, insecure: true, bucket: 'bench', createBucketIfNotPresent: {}, ...login };
@@ -36,12 +29,13 @@ export default async function* artifacts() {
       const workflow = pipeline(outputs, { artifactGC: { strategy: 'OnWorkflowCompletion' } }, scripts);
       const resources = [workflow, repositories({ s3 }), secretOf(MINIO_LOGIN)];
       writeFileSync(join(scratch, 'large.yaml'), resources.map((each) => JSON.stringify(each)).join('\n---\n'));
-      const { ms, megabytes } = peakMemory(windlass('run', 'large.yaml', '--runtime', 'sandbox', '--host-tools'));
+      const ms = withPeakMemory(windlass('run', 'large.yaml', '--runtime', 'sandbox', '--host-tools'), onPeak);
       const work = `1 GiB through S3 and back, archive \`${name}\``;
       yield { work: `${work}: the engine's peak memory`, value: megabytes, unit: 'MB', reach: 200 };
       yield { work: `${work}: the whole run`, value: ms / 1000, unit: 's' };
     }
-    yield { work: 'Peak memory of `node -e 0`', value: peakMemory(BARE_NODE).megabytes, unit: 'MB' };
+    withPeakMemory(BARE_NODE, onPeak);
+    yield { work: 'Peak memory of `node -e 0`', value: megabytes, unit: 'MB' };
   } finally {
     await stop();
   }

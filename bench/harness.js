@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { closeSync, mkdtempSync, openSync, readFileSync, rmSync } from 'node:fs';
+import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
@@ -11,7 +11,7 @@ process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
 
 // Extra certificates triple Node's start-up, which would flatter every ratio.
 const { NODE_EXTRA_CA_CERTS: _, ...inherited } = process.env;
-const env = { ...inherited, WINDLASS_HOME: join(scratch, 'home'), WINDLASS_CACHE: join(scratch, 'cache') };
+export const env = { ...inherited, WINDLASS_HOME: join(scratch, 'home'), WINDLASS_CACHE: join(scratch, 'cache') };
 
 export const BARE_NODE = [process.execPath, '-e', '0'];
 
@@ -20,23 +20,48 @@ export function windlass(...args) {
 }
 
 /** Wall time in milliseconds. A command that fails is no measurement, so it throws. */
-export function timeOnce([command, ...args]) {
+export function timeOnce([command, ...args], { stdout } = {}) {
   const outputPath = join(scratch, 'output');
-  const output = openSync(outputPath, 'w');
+  const files = [outputPath, ...(stdout ? [stdout] : [])].map((path) => openSync(path, 'w'));
   const start = performance.now();
-  const { status } = spawnSync(command, args, { env, cwd: scratch, stdio: ['ignore', output, output] });
+  const { status } = spawnSync(command, args, { env, cwd: scratch, stdio: ['ignore', files.at(-1), files[0]] });
   const elapsed = performance.now() - start;
-  closeSync(output);
+  files.forEach((file) => closeSync(file));
   if (status === 0) return elapsed;
   throw new Error(
     `${command} ${args.join(' ')} exited with ${status}:\n${readFileSync(outputPath, 'utf8').slice(-2000)}`,
   );
 }
 
+/** As `timeOnce` for a Node command, and tells the most that it ever held, in MB. Its children are not counted. */
+export function withPeakMemory([node, ...args], onPeak, options) {
+  const [reporter, report] = [join(scratch, 'peak.cjs'), join(scratch, 'peak')];
+  const write = `require('fs').writeFileSync(${JSON.stringify(report)}, String(process.resourceUsage().maxRSS))`;
+  writeFileSync(reporter, `process.on('exit', () => ${write});`);
+  const elapsed = timeOnce([node, '--require', reporter, ...args], options);
+  onPeak((Number(readFileSync(report, 'utf8')) * 1024) / 1e6);
+  return elapsed;
+}
+
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
 /** The median time of each command. They take turns, so that a busy moment falls on all of them alike. */
 export function medians(rounds, ...commands) {
-  const times = Array.from({ length: rounds }, () => commands.map(timeOnce));
-  return commands.map((_, index) => times.map((round) => round[index]).sort((a, b) => a - b)[rounds >> 1]);
+  const times = Array.from({ length: rounds }, () => commands.map((command) => timeOnce(command)));
+  return commands.map((_, index) => median(times.map((round) => round[index])));
+}
+
+/** As `medians`, for functions that each give a time. */
+export async function inTurns(rounds, ...works) {
+  const times = works.map(() => []);
+  for (let round = 0; round < rounds; round++)
+    for (const [index, work] of works.entries()) times[index].push(await work());
+  return times.map(median);
+}
+
+/** A time beside its floor, in milliseconds. `reach` is the ratio that it should not pass. */
+export function row(work, value, floorName, floor, reach) {
+  return { work, value, unit: 'ms', floor: { name: floorName, value: floor }, reach };
 }
 
 /** Node 20 can't import TypeScript, so it is bundled first. */

@@ -3,6 +3,8 @@ import { cpus } from 'node:os';
 
 const GROUPS = [
   'runs',
+  'scale',
+  'logs',
   'server',
   'retry',
   'explain',

@@ -1,7 +1,7 @@
 // Whole runs in the sandbox, from the command's start to its exit, on an image made of this machine's shell.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { BARE_NODE, importSource, medians, scratch, timeOnce, windlass } from './harness.js';
+import { BARE_NODE, importSource, medians, row, scratch, timeOnce, windlass } from './harness.js';
 import { workload } from './workloads.js';
 
 const BARE_CONTAINER = `
@@ -27,7 +27,6 @@ export default async function* runs() {
   }
   const run = (name, ...more) =>
     windlass('run', workload(name), '--runtime', 'sandbox', '--image', `*=${image}`, ...more);
-  const row = (work, value, name, floor, reach) => ({ work, value, unit: 'ms', floor: { name, value: floor }, reach });
   timeOnce(run('tekton chain 1'));
 
   const [node, one, ten] = medians(15, BARE_NODE, run('tekton chain 1'), run('tekton chain 10'));
@@ -38,8 +37,9 @@ export default async function* runs() {
   yield row('`argo chain 100`', hundred, '100 bare containers in turn', serial);
   yield row('`argo chain 1000`', thousand, '`argo chain 100`', hundred, 12);
 
-  const fans = ['argo fan 1000', 'tekton fan 1000'].map((name) => run(name, '--jobs', '2'));
-  const [parallel, argo, tekton] = medians(3, bareContainers(1000, 2), ...fans);
-  yield row('`argo fan 1000`, `--jobs 2`', argo, '1,000 bare containers, two at once', parallel);
+  const fans = ['argo fan 100', 'argo fan 1000', 'tekton fan 1000'].map((name) => run(name, '--jobs', '2'));
+  const [parallel, narrow, argo, tekton] = medians(3, bareContainers(1000, 2), ...fans);
+  yield row('`argo fan 1000`, `--jobs 2`', argo, '1,000 bare containers, two at once', parallel, 2);
+  yield row('`argo fan 1000`, `--jobs 2`', argo, '`argo fan 100`', narrow, 12);
   yield row('`tekton fan 1000`, `--jobs 2`', tekton, '1,000 bare containers, two at once', parallel);
 }

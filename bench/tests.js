@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs';
-import { BARE_NODE, medians, windlass } from './harness.js';
+import { BARE_NODE, medians, row, windlass } from './harness.js';
 import { workload } from './workloads.js';
 
 const [TESTS, TASKS] = [100, 10];
@@ -21,10 +21,6 @@ function suiteFor(dialect) {
 export default function* tests() {
   for (const dialect of ['tekton', 'argo']) {
     const [node, value] = medians(7, BARE_NODE, windlass('test', suiteFor(dialect)));
-    const work = `${TESTS} unit tests of \`${dialect} chain ${TASKS}\``;
-    yield { work, value, unit: 'ms', floor: { name: '`node -e 0`', value: node }, reach: 25 };
+    yield row(`${TESTS} unit tests of \`${dialect} chain ${TASKS}\``, value, '`node -e 0`', node, 25);
   }
-  const count = 100_000;
-  const [total] = medians(1, windlass('run', '--runtime', 'mock', workload(`argo fan ${count}`)));
-  yield { work: `A task of \`argo fan ${count}\` on the mock runtime`, value: total / count, unit: 'ms', reach: 0.13 };
 }

@@ -1,6 +1,8 @@
 // In a chain each task adds one to the result of the task before it. In a fan the tasks are independent.
+// In a recursion a template runs one task and then calls itself.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { stringify } from 'yaml';
 import { scratch } from './harness.js';
 
 const image = 'busybox';
@@ -24,6 +26,17 @@ function tekton(shape, count) {
   };
 }
 
+function recursion(depth) {
+  const again = {
+    name: 'again',
+    template: 'main',
+    when: `{{inputs.parameters.n}} < ${depth}`,
+    arguments: { parameters: [{ name: 'n', value: '{{=asInt(inputs.parameters.n) + 1}}' }] },
+  };
+  const add = { name: 'add', template: 'add', arguments: { parameters: [{ name: 'n', value: '0' }] } };
+  return { name: 'main', inputs: { parameters: [{ name: 'n', value: '1' }] }, steps: [[add], [again]] };
+}
+
 function argo(shape, count) {
   const call = (name, value, rest) => ({
     name,
@@ -39,17 +52,18 @@ function argo(shape, count) {
     shape === 'chain' ? range(count).map(link) : [call('t', '{{item}}', { withSequence: { count: `${count}` } })];
   const script = { image, command: ['sh'], source: 'echo $(( {{inputs.parameters.n}} + 1 ))' };
   const templates = [
-    { name: 'main', dag: { tasks } },
+    shape === 'recursion' ? recursion(count) : { name: 'main', dag: { tasks } },
     { name: 'add', inputs: { parameters: [{ name: 'n' }] }, script },
   ];
   return { apiVersion: 'argoproj.io/v1alpha1', kind: 'Workflow', spec: { entrypoint: 'main', templates } };
 }
 
 /** Writes a workload such as `tekton chain 10` and gives its path. */
-export function workload(name) {
+export function workload(name, format = 'json') {
   const [dialect, shape, count] = name.split(' ');
-  const path = join(scratch, `${dialect}-${shape}-${count}.json`);
+  const path = join(scratch, `${dialect}-${shape}-${count}.${format}`);
   const resource = { tekton, argo }[dialect](shape, Number(count));
-  writeFileSync(path, JSON.stringify({ ...resource, metadata: { generateName: `${shape}-` } }, null, 1));
+  const named = { ...resource, metadata: { generateName: `${shape}-` } };
+  writeFileSync(path, format === 'json' ? JSON.stringify(named, null, 1) : stringify(named));
   return path;
 }

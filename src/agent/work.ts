@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs';
-import { createDriver, LineBuffer, Masker } from '../pod/index.ts';
+import { createDriver, LineBuffer, logByLine, Masker } from '../pod/index.ts';
 import type {
   ConfigSource,
   ContainerPlan,
@@ -54,22 +54,13 @@ export async function work(assignment: Assignment, place: Workplace): Promise<vo
     logLines: () => new LineBuffer(masker),
   });
 
-  const openLog: PodAttempt['openLog'] = ({ name: container }) => {
-    const buffers = { stdout: new LineBuffer(masker), stderr: new LineBuffer(masker) };
-    const emit = (stream: Stream, lines: Buffer | undefined): Promise<void> | undefined => {
-      if (!lines) return undefined;
+  const openLog: PodAttempt['openLog'] = ({ name: container }) =>
+    logByLine(masker, (stream, lent) => {
+      const lines = Buffer.from(lent);
       if (assignment.sendsLogs) outbox.add({ type: 'log', container, stream }, lines);
       const waits = [shims.get(container)?.log(stream, lines), outbox.room()].filter((wait) => wait !== undefined);
       return waits.length === 0 ? undefined : Promise.all(waits).then(() => undefined);
-    };
-    return {
-      write: (stream, chunk) => emit(stream, buffers[stream].push(chunk)),
-      end() {
-        void emit('stdout', buffers.stdout.end());
-        void emit('stderr', buffers.stderr.end());
-      },
-    };
-  };
+    });
   const byName = new Map(containersOf(plan).map((container) => [container.name, container]));
   const dismiss = (result: ContainerResult): void =>
     shims.get(result.name)?.dismiss(containerExitCode(result, byName.get(result.name), plan));

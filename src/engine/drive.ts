@@ -1,6 +1,6 @@
 import type { PullProgress } from '../images/index.ts';
 import { execute, Limiter, systemClock, type History, type RunSetup, type Signal } from '../kernel/index.ts';
-import { LineBuffer, type ArtifactStore, type ContainerResult, type Masker } from '../pod/index.ts';
+import { LineBuffer, logByLine, type ArtifactStore, type ContainerResult, type Masker } from '../pod/index.ts';
 import { LogWriter, type LogOrigin, type SignalWatch, type Store } from '../store/index.ts';
 import { removeTree } from '../system/index.ts';
 import type { ClaimedRun } from './claims.ts';
@@ -14,7 +14,7 @@ import { openSite } from './sites/index.ts';
 
 export interface RunListener {
   onEvent?: RunSetup['observe'];
-  /** Whole lines, with Secrets masked. The step is held up while a returned promise is pending. */
+  /** Whole lines, with Secrets masked, lent for the call. The step is held up while a returned promise is pending. */
   onLines?(origin: LogOrigin, lines: Buffer): Promise<void> | undefined;
   onWarning?(message: string): void;
   onPull?(progress: PullProgress): void;
@@ -118,10 +118,8 @@ function logOpener(
   listener: RunListener,
   fail: (error: unknown) => void,
 ): RunSetup['openLog'] {
-  return (key, { name: container, label }, generation) => {
-    const buffers = { stdout: new LineBuffer(masker), stderr: new LineBuffer(masker) };
-    const emit = (stream: LogOrigin['stream'], lines: Buffer | undefined) => {
-      if (!lines) return undefined;
+  return (key, { name: container, label }, generation) =>
+    logByLine(masker, (stream, lines) => {
       const origin = { key, container, label: masker.maskText(label), stream, generation };
       try {
         log.append(origin, lines);
@@ -129,13 +127,5 @@ function logOpener(
         fail(error);
       }
       return listener.onLines?.(origin, lines);
-    };
-    return {
-      write: (stream, chunk) => emit(stream, buffers[stream].push(chunk)),
-      end() {
-        void emit('stdout', buffers.stdout.end());
-        void emit('stderr', buffers.stderr.end());
-      },
-    };
-  };
+    });
 }

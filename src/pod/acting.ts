@@ -1,7 +1,7 @@
 // A container that is mocked acts its part instead of running. All else about its pod follows the usual rules.
 import { onAbort } from '../system/index.ts';
 import type { ArtifactLocation } from './artifacts.ts';
-import type { PodAttempt } from './contract.ts';
+import type { ContainerLog, PodAttempt } from './contract.ts';
 import { PlanError } from './errors.ts';
 import type { ContainerPlan } from './plan.ts';
 import type { ContainerResult } from './result.ts';
@@ -83,7 +83,7 @@ function withTries({ durationMs = 0, exitCode }: Act, { retry }: ContainerPlan):
   return exitCode && retry?.retries ? durationMs + retry.retries * (retry.delayMs + durationMs) : durationMs;
 }
 
-async function print(act: Act, log: ReturnType<PodAttempt['openLog']>): Promise<void> {
+async function print(act: Act, log: ContainerLog): Promise<void> {
   for (const stream of ['stderr', 'stdout'] as const) {
     const text = act[stream];
     if (text) await log.write(stream, Buffer.from(text));

@@ -23,10 +23,18 @@ export interface DriverSetup {
   readonly logLines?: () => LogLines;
 }
 
-/** Turns the chunks of one stream into whole lines, with Secrets' values hidden. */
+/** Turns the chunks of one stream into whole lines, with Secrets' values hidden. What it gives lasts until its next call. */
 export interface LogLines {
+  /** The lines that this chunk completes, if any. */
   push(chunk: Buffer): Buffer | undefined;
+  /** A last line that had no newline. */
   end(): Buffer | undefined;
+}
+
+/** Takes a container's output. `end` flushes it. */
+export interface ContainerLog {
+  readonly write: OutputListener;
+  end(): void;
 }
 
 export interface PodDriver {
@@ -70,8 +78,7 @@ export interface PodAttempt {
   readonly finished: readonly ContainerResult[];
   /** The containers that are mocked, and what they do in place of running. */
   readonly script?: Script;
-  /** Gives the sink for a container's output; `end` flushes it. */
-  openLog(container: ContainerPlan): { readonly write: OutputListener; end(): void };
+  openLog(container: ContainerPlan): ContainerLog;
   onContainerStart(container: ContainerPlan): void;
   /** For an init or main container that ended by itself. No container that waits for it starts until this resolves. */
   onContainerEnd(result: ContainerResult): Promise<void>;

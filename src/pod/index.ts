@@ -16,7 +16,7 @@ export {
   withoutRedundantTag,
   type ImageReference,
 } from './image-reference.ts';
-export { LineBuffer } from './line-buffer.ts';
+export { LineBuffer, logByLine } from './line-buffer.ts';
 export { Masker } from './masker.ts';
 export { mountAt } from './mounts.ts';
 export type * from './plan.ts';

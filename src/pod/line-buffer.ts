@@ -1,48 +1,66 @@
+import type { ContainerLog, LogLines } from './contract.ts';
 import type { Masker } from './masker.ts';
+import type { OutputListener, Stream } from './runtime.ts';
 
 /** A longer line is broken, so that a step which never ends one can't fill the memory. */
 const LONGEST_LINE = 2 ** 20;
-const NEWLINE = Buffer.from('\n');
+const NEWLINE = 0x0a;
+const NOTHING: Buffer = Buffer.alloc(0);
 
-/** Turns the chunks of one stream into whole, masked lines. */
-export class LineBuffer {
+/** A container's log that hands `emit` whole, masked lines. */
+export function logByLine(masker: Masker, emit: OutputListener): ContainerLog {
+  const buffers = { stdout: new LineBuffer(masker), stderr: new LineBuffer(masker) };
+  const pass = (stream: Stream, lines: Buffer | undefined) => lines && emit(stream, lines);
+  return {
+    write: (stream, chunk) => pass(stream, buffers[stream].push(chunk)),
+    end() {
+      void pass('stdout', buffers.stdout.end());
+      void pass('stderr', buffers.stderr.end());
+    },
+  };
+}
+
+export class LineBuffer implements LogLines {
   readonly #masker: Masker;
-  #pending: Buffer[] = [];
-  #size = 0;
+  #room = NOTHING;
+  /** The start of a line that has not ended yet. */
+  #pending = NOTHING;
 
   constructor(masker: Masker) {
     this.#masker = masker;
   }
 
-  /** The lines that this chunk completes, if any. */
   push(chunk: Buffer): Buffer | undefined {
-    const end = chunk.lastIndexOf(NEWLINE) + 1;
-    if (end > 0) return this.#take(chunk.subarray(0, end), chunk.subarray(end));
-    this.#pending.push(chunk);
-    this.#size += chunk.length;
-    if (this.#size < LONGEST_LINE + this.#masker.longest) return undefined;
+    const unended = chunk.length - chunk.lastIndexOf(NEWLINE) - 1;
+    if (unended === 0 && this.#pending.length === 0) return chunk.length > 0 ? this.#masker.mask(chunk) : undefined;
+    const all = this.#afterPending(chunk);
+    if (unended < chunk.length) {
+      this.#pending = all.subarray(all.length - unended);
+      return this.#masker.mask(all.subarray(0, all.length - unended));
+    }
+    this.#pending = all;
+    return all.length < LONGEST_LINE + this.#masker.longest ? undefined : this.#breakLine();
+  }
+
+  end(): Buffer | undefined {
+    return this.#pending.length === 0 ? undefined : this.push(Buffer.of(NEWLINE));
+  }
+
+  #afterPending(chunk: Buffer): Buffer {
+    const size = this.#pending.length + chunk.length;
+    if (size > this.#room.length) this.#room = Buffer.allocUnsafe(2 * size);
+    chunk.copy(this.#room, this.#pending.copy(this.#room));
+    return this.#room.subarray(0, size);
+  }
+
+  #breakLine(): Buffer {
+    const masked = this.#masker.mask(this.#pending);
     // The end may be the start of a Secret, so it waits for what follows.
-    const masked = this.#masker.mask(Buffer.concat(this.#pending));
     let cut = Math.max(0, masked.length - this.#masker.longest - 1);
     for (let back = 0; back < 3 && cut > 0 && isContinuationByte(masked[cut]); back++) cut--;
-    this.#keep(masked.subarray(cut));
-    return Buffer.concat([masked.subarray(0, cut), NEWLINE]);
-  }
-
-  /** A last line that had no newline. */
-  end(): Buffer | undefined {
-    return this.#size === 0 ? undefined : this.#take(NEWLINE, Buffer.alloc(0));
-  }
-
-  #take(last: Buffer, rest: Buffer): Buffer {
-    const lines = this.#size === 0 ? last : Buffer.concat([...this.#pending, last]);
-    this.#keep(rest);
-    return this.#masker.mask(lines);
-  }
-
-  #keep(rest: Buffer): void {
-    this.#pending = [rest];
-    this.#size = rest.length;
+    this.#pending = Buffer.from(masked.subarray(cut));
+    masked[cut] = NEWLINE;
+    return masked.subarray(0, cut + 1);
   }
 }
 

@@ -7,9 +7,11 @@ import { Masker } from './masker.ts';
 
 function logged(secrets, chunks) {
   const buffer = new LineBuffer(new Masker(secrets.map((secret) => Buffer.from(secret))));
-  return Buffer.concat(
-    [...chunks.map((chunk) => buffer.push(Buffer.from(chunk))), buffer.end()].filter(Boolean),
-  ).toString();
+  const copy = (lines) => Buffer.from(lines ?? '');
+  return Buffer.concat([
+    ...chunks.map((chunk) => copy(buffer.push(Buffer.from(chunk)))),
+    copy(buffer.end()),
+  ]).toString();
 }
 
 test.each([

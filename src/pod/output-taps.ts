@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { plainView } from './container-spec.ts';
+import type { ContainerLog } from './contract.ts';
 import { blame } from './errors.ts';
 import type { LivePod } from './live-pod.ts';
 import { byLine, fileTap, rewind, volumeFile, type Tap } from './output-files.ts';
@@ -16,7 +17,7 @@ export class OutputTaps {
   /** Holds the masked log, if an artifact wants it. */
   readonly logFile: string;
   readonly #container: ContainerPlan;
-  readonly #log: ReturnType<LivePod['attempt']['openLog']>;
+  readonly #log: ContainerLog;
   readonly #taps: Tap[] = [];
   #captured: Buffer[] = [];
   #capturedBytes = 0;
@@ -65,7 +66,7 @@ export class OutputTaps {
   #write(stream: Stream, chunk: Buffer, newBytes: Buffer, newLines: Buffer): ReturnType<OutputListener> {
     if (stream === 'stdout' && this.#container.captureStdout) {
       this.#capturedBytes += chunk.length;
-      if (this.#capturedBytes <= MAX_OUTPUT_BYTES) this.#captured.push(chunk);
+      if (this.#capturedBytes <= MAX_OUTPUT_BYTES) this.#captured.push(Buffer.from(chunk));
     }
     for (const tap of this.#taps) {
       if (tap.stream === stream) this.#guarded(() => tap.write(tap.holdsLines ? newLines : newBytes));

@@ -96,7 +96,10 @@ export interface Survivor {
 
 export type Stream = 'stdout' | 'stderr';
 
-/** While a returned promise is pending, the runtime reads no more from that container. */
+/**
+ * The chunk is only lent: a listener copies what it keeps. Allocating each would cost more than all else about a log.
+ * While a returned promise is pending, the runtime reads no more from that container.
+ */
 export type OutputListener = (stream: Stream, chunk: Buffer) => Promise<void> | undefined;
 
 /** A container with nothing left to resolve. */

@@ -1,6 +1,15 @@
 // A run's log is one append-only file of frames: a line of JSON, `[key, container, label, stream, length, time,
 // generation]`, and then that many bytes of whole lines. One file, because a run may have 100,000 containers.
-import { closeSync, existsSync, fstatSync, ftruncateSync, openSync, readSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  existsSync,
+  fstatSync,
+  ftruncateSync,
+  openSync,
+  readSync,
+  writeFileSync,
+  writevSync,
+} from 'node:fs';
 import type { History } from '../kernel/index.ts';
 import { type Stream } from '../pod/index.ts';
 import { errorMessage, MachineError } from '../system/index.ts';
@@ -46,7 +55,11 @@ export class LogWriter {
     ];
     try {
       this.#file ??= this.#open();
-      writeFileSync(this.#file, Buffer.concat([Buffer.from(`${JSON.stringify(header)}\n`), lines]));
+      const head = Buffer.from(`${JSON.stringify(header)}\n`);
+      const written = writevSync(this.#file, [head, lines]);
+      // Only a further write says why one fell short.
+      if (written < head.length + lines.length)
+        writeFileSync(this.#file, Buffer.concat([head, lines]).subarray(written));
     } catch (cause) {
       throw new MachineError(`can't write ${this.#path}: ${errorMessage(cause)}`, { cause });
     }
@@ -62,7 +75,8 @@ export class LogWriter {
     let end = 0;
     for (const frame of readLog(this.#path)) end = frame.end;
     const file = openSync(this.#path, 'a', 0o600);
-    ftruncateSync(file, end);
+    // ext4 writes a file out on closing it if it was ever cut to nothing, and the run's end would wait for that.
+    if (fstatSync(file).size > end) ftruncateSync(file, end);
     return file;
   }
 }

@@ -44,8 +44,11 @@ export function withShellOnFailure(first: View, terminal: Terminal): View & Pick
     onWarning: (message) => show(() => view.onWarning(message)),
     onPull: (progress) => show(() => view.onPull(progress)),
     onEvent: (event, history) => show(() => view.onEvent(event, history)),
-    onLines: (origin, lines) =>
-      held ? new Promise((resolve) => show(() => resolve(view.onLines(origin, lines)))) : view.onLines(origin, lines),
+    onLines(origin, lent) {
+      if (!held) return view.onLines(origin, lent);
+      const lines = Buffer.from(lent);
+      return new Promise((resolve) => show(() => resolve(view.onLines(origin, lines))));
+    },
     close: () => view.close(),
     onFailure(step, open) {
       // One shell does for all the items of a loop, and all the attempts at a task.

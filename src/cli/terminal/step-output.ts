@@ -6,19 +6,22 @@ const LABEL_STYLES: readonly Style[] = ['cyan', 'magenta', 'blue', 'green', 'yel
 const CONTROLS = /(\x1b\[[\d;:]*m)|\x1b\[[ -?]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)?|[^\P{Cc}\t\n]/gu;
 const RESET = '\x1b[0m';
 
-/** Gives a function that turns whole lines of a step's output into `[label] line`. */
+/** Turns whole lines of a step's output into `[label] line`. Unless `stream` is a terminal, write them before the next call. */
 export function labellerFor(stream: NodeJS.WriteStream): (label: string, lines: Buffer) => Buffer {
   const paint = painterFor(stream);
+  let room = Buffer.alloc(0);
   return (label, lines) => {
     const prefix = `${paint(styleOf(label), `[${printable(label)}]`)} `;
     if (stream.isTTY) return Buffer.from(prefixed(prefix, forTerminal(lines.toString())));
     // Latin-1 carries every byte through unchanged.
-    return Buffer.from(prefixed(Buffer.from(prefix).toString('latin1'), lines.toString('latin1')), 'latin1');
+    const text = prefixed(Buffer.from(prefix).toString('latin1'), lines.toString('latin1'));
+    if (text.length > room.length || stream.writableLength > 0) room = Buffer.allocUnsafe(2 * text.length);
+    return room.subarray(0, room.write(text, 'latin1'));
   };
 }
 
 function prefixed(prefix: string, lines: string): string {
-  return `${prefix}${lines.slice(0, -1).split('\n').join(`\n${prefix}`)}\n`;
+  return `${prefix}${lines.slice(0, -1).replaceAll('\n', `\n${prefix.replaceAll('$', '$$$$')}`)}\n`;
 }
 
 /** A step may colour its own lines but not move the cursor. Of a line that redrew itself, the last state stays. */

@@ -1,9 +1,9 @@
 import { rename } from 'node:fs/promises';
-import type { Socket } from 'node:net';
 import { type Container, type OutputListener, type Stream } from '../../pod/index.ts';
 import { KILLED, onAbort } from '../../system/index.ts';
 import type { Launcher } from './command.ts';
 import { withoutToolName } from './dev-folder.ts';
+import type { Fifo } from './fifo.ts';
 import type { FileView } from './file-view.ts';
 import type { Init } from './init.ts';
 import { locate } from './locate.ts';
@@ -71,7 +71,7 @@ export class SandboxContainer implements Container {
   }
 }
 
-function deliver(output: Record<Stream, Socket>, onOutput: OutputListener): Promise<void> {
+function deliver(output: Record<Stream, Fifo>, onOutput: OutputListener): Promise<void> {
   const streams = ['stdout', 'stderr'] as const;
   const readers = streams.map((stream) => output[stream]);
   return new Promise((resolve, reject) => {
@@ -83,13 +83,13 @@ function deliver(output: Record<Stream, Socket>, onOutput: OutputListener): Prom
       const reader = output[stream];
       reader.on('error', reject);
       reader.on('close', () => --open === 0 && resolve(waiting));
-      reader.on('data', (chunk: Buffer) => {
+      reader.onChunk = (chunk) => {
         const shown = isFirst && stream === 'stderr' ? withoutToolName(chunk) : chunk;
         isFirst = false;
         if (shown.length === 0) return;
         waiting = onOutput(stream, shown)?.catch(reject).then(resume);
         if (waiting) readers.forEach((each) => each.pause());
-      });
+      };
     }
   });
 }

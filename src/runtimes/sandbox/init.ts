@@ -1,12 +1,12 @@
-import type { Socket } from 'node:net';
 import { type Stream } from '../../pod/index.ts';
 import { MachineError } from '../../system/index.ts';
+import type { Fifo } from './fifo.ts';
 import type { Lane, LaneEvent } from './lane.ts';
 import { childrenOf, signalIfAlive } from './processes.ts';
 
 /** A container's PID 1: this machine's shell, in new namespaces, waiting for a script. It is one turn of a lane. */
 export class Init {
-  readonly output: Record<Stream, Socket>;
+  readonly output: Record<Stream, Fifo>;
   /** The command's exit code, once every process of the container is gone. */
   readonly exited: Promise<number>;
   /** When the output has ended too: whether all went so that the lane can have another turn. */

@@ -1,8 +1,7 @@
 import type { ChildProcess } from 'node:child_process';
-import { chmodSync, constants, openSync } from 'node:fs';
-import { Socket } from 'node:net';
 import type { Stream } from '../../pod/index.ts';
 import { requireTool } from '../../system/index.ts';
+import { Fifo } from './fifo.ts';
 import { enter, unshareWithRights } from './machine.ts';
 import { childrenOf, exitCodeOf, signalIfAlive, spawnTied } from './processes.ts';
 
@@ -76,14 +75,8 @@ export class Lane {
   }
 
   /** Starts the next init and gives its output. The one before must have ended, and its output too. */
-  next(): Record<Stream, Socket> {
-    const open = (stream: Stream) => {
-      const path = `${this.#fifo}.${stream}`;
-      // Opening /dev/stdout checks this mode against the step's user, and the last step may have changed it.
-      chmodSync(path, 0o666);
-      return new Socket({ fd: openSync(path, constants.O_RDONLY | constants.O_NONBLOCK), writable: false });
-    };
-    const output = { stdout: open('stdout'), stderr: open('stderr') };
+  next(): Record<Stream, Fifo> {
+    const output = { stdout: new Fifo(`${this.#fifo}.stdout`), stderr: new Fifo(`${this.#fifo}.stderr`) };
     this.send('next\n');
     return output;
   }
