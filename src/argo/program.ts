@@ -1,4 +1,4 @@
-import { accountPullSecrets, configSourceFor, type Program, type StartOptions } from '../dialect/index.ts';
+import { accountPullSecrets, configSourceFor, secondsInMs, type Program, type StartOptions } from '../dialect/index.ts';
 import { ORIGIN, toJson, type JsonObject, type Report } from '../manifests/index.ts';
 import { checkReadiness, containersOf } from './check/readiness.ts';
 import { checkStoresReady } from './check/stores.ts';
@@ -7,9 +7,9 @@ import { checkWorkflow } from './check/workflow.ts';
 import type { RootInfo } from './model/journal.ts';
 import { findRepository } from './model/repository.ts';
 import { scopeNameOf, type Document, type Shelf } from './model/shelf.ts';
-import type { Template } from './schema/template.ts';
 import { mentionsIn } from './references/mentions.ts';
 import { runWorkflow } from './run/workflow.ts';
+import type { Template } from './schema/template.ts';
 
 /** Checks a document against the user's options, and gives what the engine needs to run it. */
 export function prepare(shelf: Shelf, document: Document, options: StartOptions, report: Report): Program | undefined {
@@ -43,7 +43,7 @@ export function prepare(shelf: Shelf, document: Document, options: StartOptions,
     secondsAfterSuccess,
     secondsAfterFailure,
   } = spec.ttlStrategy ?? {};
-  const inMs = (seconds = secondsAfterCompletion) => (seconds === undefined ? undefined : seconds * 1000);
+  const inMs = (seconds = secondsAfterCompletion) => secondsInMs(seconds);
   return {
     kind: 'Workflow',
     name: isRun && name ? { exact: name.value } : { prefix },

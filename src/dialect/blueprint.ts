@@ -1,6 +1,7 @@
 // What the files say that a run could do, before it does any of it: for drawing it, mocking it and testing it.
 import type { NodeRecord } from '../kernel/index.ts';
 import type { Span } from '../manifests/index.ts';
+import { perObject } from './per-object.ts';
 
 export interface Blueprint {
   /** Where the run starts, then the hooks of the run as a whole. */
@@ -96,4 +97,10 @@ export function callsIn({ roots, candidates }: Blueprint): Call[] {
     seen.add(callee);
   }
   return [...calls];
+}
+
+const indexOf = perObject((calls: readonly Call[]) => new Map(calls.map((call) => [call.name, call])));
+
+export function callNamed(calls: readonly Call[], name: string): Call | undefined {
+  return indexOf(calls).get(name);
 }

@@ -2,6 +2,7 @@ import type { History, NodeRecord, RootNode } from '../kernel/index.ts';
 import type { JsonObject, Library, Report, Resource, Text } from '../manifests/index.ts';
 import type { Blueprint } from './blueprint.ts';
 import type { Inquiry, RecordedRun } from './explain/inquiry.ts';
+import type { RunIdentity } from './identity.ts';
 import type { Outline } from './outline.ts';
 import type { RemoteDefinitions } from './remote.ts';
 
@@ -107,11 +108,4 @@ export interface Program {
   /** How long history keeps the run after its end; for ever if left out. */
   readonly ttlMs?: { readonly succeeded?: number; readonly failed?: number };
   root(run: RunIdentity): RootNode;
-}
-
-export interface RunIdentity {
-  readonly name: string;
-  readonly namespace: string;
-  readonly uid: string;
-  readonly createdAt: number;
 }

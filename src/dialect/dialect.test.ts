@@ -85,7 +85,7 @@ test.each([
   [s.object(containerFields), 'readinessProbe: {exec: {command: [a]}, tcpSocket: {port: 1}}'],
   [volumeSchema, '{name: v, emptyDir: {}, configMap: {name: c}}'],
 ])('two sources for one thing are refused, not one of them dropped (%#)', (schema, yaml) => {
-  expect(decode(schema, yaml).told).toEqual([expect.stringMatching(/^error: .* can't stand beside/)]);
+  expect(decode(schema, yaml).told).toEqual([expect.stringMatching(/^error: .* can't be used with/)]);
 });
 
 test('a field that no pod has is found without a run', () => {

@@ -1,5 +1,12 @@
 import type { Outcome } from '../kernel/index.ts';
-import { DiagnosticError, formatDiagnostic, placeOf, Report, type Resource } from '../manifests/index.ts';
+import {
+  DiagnosticError,
+  formatDiagnostic,
+  placeOf,
+  Report,
+  type Diagnostic,
+  type Resource,
+} from '../manifests/index.ts';
 import type { CheckOptions } from './contract.ts';
 
 /** Whether references that can't be resolved in this resource stay as text, with a warning. */
@@ -27,4 +34,32 @@ export function excusing<T>(excused: string, remark: string, report: Report, wor
     else report.add(found);
   }
   return result;
+}
+
+/** What `work` gives, or the fault in the input that it throws. */
+export function orFault<T>(work: () => T): T | DiagnosticError {
+  try {
+    return work();
+  } catch (caught) {
+    if (caught instanceof DiagnosticError) return caught;
+    throw caught;
+  }
+}
+
+/** What `compute` gives, or nothing if it meets a fault. */
+export function ifKnown<T>(compute: () => T): T | undefined {
+  const value = orFault(compute);
+  return value instanceof DiagnosticError ? undefined : value;
+}
+
+/** As `ifKnown`, but the fault is reported. */
+export function reporting<T>(report: Report, compute: () => T): T | undefined {
+  const value = orFault(compute);
+  if (!(value instanceof DiagnosticError)) return value;
+  report.add(value.diagnostic);
+  return undefined;
+}
+
+export function firstErrorIn({ diagnostics }: Report): Diagnostic | undefined {
+  return diagnostics.find(({ severity }) => severity === 'error');
 }

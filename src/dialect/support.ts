@@ -1,5 +1,5 @@
 // Every field is honoured, or its schema is wrapped in one of these.
-import { instancesIn, s, type Node, type Report, type Span } from '../manifests/index.ts';
+import { DiagnosticError, instancesIn, s, type Node, type Report, type Span } from '../manifests/index.ts';
 
 /** A valid field that changes nothing without a cluster. It is named once in a notice, unless it is empty. */
 export function clusterOnly<T>(schema: s.Schema<T>, exception = ''): s.Schema<T> {
@@ -48,9 +48,12 @@ export class Unsupported {
   }
 }
 
-/** A valid field that can't run here. Lint passes it; `refuseUnsupported` refuses a run that would reach it. */
-export function unsupported(reason: string): s.Schema<Unsupported> {
-  return (node, _, field) => new Unsupported(node, `${field} can't run here: ${reason}`);
+/** A valid field that can't run here. Lint judges it by `schema`; `refuseUnsupported` refuses a run that would reach it. */
+export function unsupported(reason: string, schema: s.Schema<unknown> = s.unread): s.Schema<Unsupported> {
+  return s.like(schema, (node, report, field) => {
+    schema(node, report, field);
+    return new Unsupported(node, `${field} can't run here: ${reason}`);
+  });
 }
 
 /** As `unsupported`, for what a real pod can do: on a cluster it is passed on as written. */
@@ -61,4 +64,10 @@ export function needsCluster(reason: string): s.Schema<Unsupported | s.Tree> {
 
 export function refuseUnsupported(decoded: unknown, report: Report): void {
   for (const { span, message } of instancesIn(decoded, Unsupported)) report.error('unsupported', span, message);
+}
+
+/** For what only the run finds out that it needs. */
+export function requireSupported(decoded: unknown): void {
+  const [refusal] = instancesIn(decoded, Unsupported);
+  if (refusal) throw new DiagnosticError('unsupported', refusal.span, refusal.message);
 }

@@ -9,7 +9,18 @@ export { formatDiagnostic, printable, printableLines } from './format.ts';
 export { isList, isObject, listAt, textAt, valueAt } from './json.ts';
 export { Library } from './library.ts';
 export { isLabelKey, isLabelValue, isNamespaceName, isObjectName } from './names.ts';
-export { isScalar, nodeAt, toJson, type Json, type JsonObject, type Mapping, type Node } from './nodes.ts';
+export {
+  entriesAt,
+  isScalar,
+  itemsAt,
+  nodeAt,
+  scalarAt,
+  toJson,
+  type Json,
+  type JsonObject,
+  type Mapping,
+  type Node,
+} from './nodes.ts';
 export {
   decodeSpec,
   metadataSchema,

@@ -37,6 +37,23 @@ export function nodeAt(node: Node | undefined, ...keys: readonly string[]): Node
   return keys.reduce((at, key) => (at?.kind === 'mapping' ? at.entries.get(key)?.value : undefined), node);
 }
 
+// Whatever has another shape than these three expect counts as absent.
+
+export function scalarAt(node: Node | undefined, ...keys: readonly string[]): string | undefined {
+  const found = nodeAt(node, ...keys);
+  return found && isScalar(found) && found.kind !== 'null' ? found.text : undefined;
+}
+
+export function itemsAt(node: Node | undefined, ...keys: readonly string[]): readonly Node[] {
+  const found = nodeAt(node, ...keys);
+  return found?.kind === 'sequence' ? found.items : [];
+}
+
+export function entriesAt(node: Node | undefined, ...keys: readonly string[]): (readonly [string, Node])[] {
+  const found = nodeAt(node, ...keys);
+  return found?.kind === 'mapping' ? [...found.entries].map(([key, { value }]) => [key, value]) : [];
+}
+
 export function toJson(node: Mapping): JsonObject;
 export function toJson(node: Node): Json;
 export function toJson(node: Node): Json {

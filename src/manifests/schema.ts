@@ -79,6 +79,13 @@ export const integer: Schema<number> = shaped({ kind: 'scalar', types: ['integer
     : mismatch(node, report, field, 'a whole number'),
 );
 
+export const count: Schema<number> = like(integer, (node, report, field) => {
+  const value = integer(node, report, field);
+  if (value === undefined || value >= 0) return value;
+  report.error('invalid-value', node, `${field} can't be negative`);
+  return undefined;
+});
+
 export const boolean: Schema<boolean> = shaped({ kind: 'scalar', types: ['boolean'] }, (node, report, field) =>
   node.kind === 'boolean' ? node.text === 'true' : mismatch(node, report, field, 'true or false'),
 );
@@ -163,13 +170,31 @@ export function convert<T, U>(
   });
 }
 
-/** Reports an object that sets more than one of some fields, since all but one would be dropped. */
-export function atMostOne<T extends Located>(schema: Schema<T>, fields?: readonly string[]): Schema<T> {
-  return convert(schema, (value, report) => {
-    const [first, second] = Object.keys(value).filter((name) => fields?.includes(name) ?? true);
-    if (second !== undefined)
-      report.error('conflicting-fields', spanOf(value, second), `"${second}" can't stand beside "${first}"`);
+/** Checks further what a schema decoded, and keeps it either way so that later checks still run. */
+export function checked<T>(schema: Schema<T>, check: (value: T, report: Report, field: string) => void): Schema<T> {
+  return convert(schema, (value, report, field) => {
+    check(value, report, field);
     return value;
+  });
+}
+
+/** Reports each of these fields that is set after another of them, since all but one would be dropped. */
+export function checkAtMostOne<T extends Located>(
+  value: T,
+  fields: readonly (keyof T & string)[],
+  report: Report,
+): void {
+  const [first, ...others] = fields.filter((field) => value[field] !== undefined);
+  for (const other of others) {
+    report.error('conflicting-fields', spanOf(value, other), `"${other}" can't be used with "${first}"`, 'keep one');
+  }
+}
+
+/** `checkAtMostOne` as a schema, which blames the later field in the file. Without `fields`, any two conflict. */
+export function atMostOne<T extends Located>(schema: Schema<T>, fields?: readonly string[]): Schema<T> {
+  return checked(schema, (value, report) => {
+    const written = Object.keys(value).filter((name) => fields?.includes(name) ?? true);
+    checkAtMostOne(value, written as (keyof T & string)[], report);
   });
 }
 

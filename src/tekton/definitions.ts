@@ -33,6 +33,8 @@ export class Definitions {
   readonly resources: readonly Resource[];
   /** Any of them may name a resolver or a bundle. */
   readonly hasResolvers: boolean;
+  /** The PipelineRuns that wait for Pipelines-as-Code. */
+  readonly asCodeRuns: readonly Resource[];
   /** References that lead to one resource, whatever they say: an export's, to what it ran. */
   readonly pinned = new Map<object, Resource>();
   readonly #specs = new Map<Resource, unknown>();
@@ -42,9 +44,9 @@ export class Definitions {
     this.resources = library.resources.filter(({ group }) => group === GROUP);
     const sources = new Set(this.resources.map(({ node }) => node.source));
     this.hasResolvers = [...sources].some(({ text }) => /\b(?:resolver|bundle)\b/i.test(text));
-    const hasAsCode = this.resources.some((resource) => resource.kind.value === 'PipelineRun' && isAsCode(resource));
+    this.asCodeRuns = this.resources.filter((resource) => resource.kind.value === 'PipelineRun' && isAsCode(resource));
     for (const resource of this.resources) {
-      const isLenient = hasAsCode && READ_AS_CODE.includes(resource.kind.value);
+      const isLenient = this.asCodeRuns.length > 0 && READ_AS_CODE.includes(resource.kind.value);
       this.#specs.set(resource, (isLenient ? decodeAsCode : decode)(resource, report));
     }
   }

@@ -1,4 +1,4 @@
-import { configSourceFor, type Program, type RunIdentity, type StartOptions } from '../dialect/index.ts';
+import { configSourceFor, namesOf, type Program, type RunIdentity, type StartOptions } from '../dialect/index.ts';
 import { untilStopped, type Outcome, type RootNode, type Scope } from '../kernel/index.ts';
 import type { Resource } from '../manifests/index.ts';
 import type { Setup } from './bind/call.ts';
@@ -71,15 +71,19 @@ function runLoneTask(
 
 function namesTaken(outermost: OutermostCall, definitions: Definitions): Program['takes'] {
   const { spec } = outermost.call.definition;
-  const names = (...lists: (readonly { readonly name: { readonly value: string } }[] | undefined)[]) =>
-    lists.flatMap((list) => list ?? []).map(({ name }) => name.value);
+
   const ref = outermost.kind === 'TaskRun' ? outermost.run?.taskRef : outermost.run?.pipelineRef;
   const ofRef = matchesIn(ref).flatMap((match) => (match.variable.pattern === 'params.NAME' ? match.names : []));
-  const params = [...names(spec.params, outermost.run?.params), ...ofRef];
+  const params = [...namesOf(spec.params, outermost.run?.params), ...ofRef];
   if (outermost.kind === 'TaskRun') {
     const { volumes, resources } = outermost.call.definition.spec;
-    const workspaces = names(spec.workspaces, outermost.run?.workspaces, volumes, outermost.run?.podTemplate?.volumes);
-    return { params, workspaces, resources: names(resources?.inputs, resources?.outputs) };
+    const workspaces = namesOf(
+      spec.workspaces,
+      outermost.run?.workspaces,
+      volumes,
+      outermost.run?.podTemplate?.volumes,
+    );
+    return { params, workspaces, resources: namesOf(resources?.inputs, resources?.outputs) };
   }
   const pipeline = outermost.call.definition.spec;
   const tasks = [
@@ -87,11 +91,11 @@ function namesTaken(outermost: OutermostCall, definitions: Definitions): Program
     ...definitions.all().map((resource) => definitions.readTask(resource)?.spec),
   ];
   const volumes = tasks.flatMap((task) => task?.volumes ?? []);
-  const workspaces = names(
+  const workspaces = namesOf(
     spec.workspaces,
     outermost.run?.workspaces,
     volumes,
     outermost.run?.taskRunTemplate?.podTemplate?.volumes,
   );
-  return { params, workspaces, resources: names(pipeline.resources) };
+  return { params, workspaces, resources: namesOf(pipeline.resources) };
 }

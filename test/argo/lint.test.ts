@@ -130,7 +130,7 @@ describe('calls', () => {
     [step({ when: '1 = 1' }), '=', '=='],
     [step({ hooks: { up: { template: 'pass' } } }), 'template', 'needs "expression"'],
     [step({ onExit: 'echo' }), 'echo', 'needs the parameter "text"'],
-    [withCast(steps('main', [call('a', 'pass'), call('a', 'pass')])), 'a', 'already a step "a"'],
+    [withCast(steps('main', [call('a', 'pass'), call('a', 'pass')])), 'a', 'step "a" appears twice'],
     [
       withCast(steps('main', [[call('a', 'pass'), echo('b', '{{steps.a.status}}')]])),
       '{{steps.a.status}}',
@@ -201,7 +201,7 @@ describe('templates', () => {
     [pod({ outputs: { artifacts: [{ name: 'f', path: '/tmp/../etc' }] } }), '/tmp/../etc', 'climb out'],
     [pod({ outputs: { parameters: [{ name: 'x' }] } }), 'x', 'needs "valueFrom" or "value"'],
     [pod({ outputs: { parameters: [{ name: 'x', valueFrom: { jsonPath: 'a' } }] } }), 'jsonPath', 'needs "path"'],
-    [pod({ outputs: { parameters: [gives('x'), gives('x')] } }), 'x', 'already a parameter'],
+    [pod({ outputs: { parameters: [gives('x'), gives('x')] } }), 'x', 'parameter "x" appears twice'],
     [pod({ outputs: { parameters: [gives('x', { globalName: 'a b' })] } }), 'a b', 'not a valid name'],
     [pod({ inputs: { parameters: [{ name: 'x', default: '{{inputs.parameters.x}}' }] } }), 'x', 'x → x'],
     [

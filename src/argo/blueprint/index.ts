@@ -1,13 +1,20 @@
 // A workflow's templates and calls as a blueprint, with placeholders that suit whatever reads each output.
-import { NO_CALLEE, type Blueprint, type Call, type Callee, type Output, type Step } from '../../dialect/index.ts';
+import {
+  ifKnown,
+  namesOf,
+  NO_CALLEE,
+  type Blueprint,
+  type Call,
+  type Callee,
+  type Output,
+  type Step,
+} from '../../dialect/index.ts';
 import { Report, spanOf, type Resource, type Text } from '../../manifests/index.ts';
 import { Survey } from '../check/survey.ts';
 import { phaseOf, type NodeOutcome } from '../model/journal.ts';
 import type { Document, Shelf } from '../model/shelf.ts';
-import { bodyOf, EXIT, hooksOf, refusalsOf, type HookCall } from '../model/template.ts';
-import { Workflow, type Caller, type Callee as Found, type Overrides } from '../model/workflow.ts';
-import { orFault } from '../run/outcomes.ts';
-import { MAIN } from '../run/pod/outputs.ts';
+import { bodyOf, EXIT, hooksOf, MAIN, refusalsOf, type HookCall } from '../model/template.ts';
+import { Workflow, type Callee as Found, type Caller, type Overrides } from '../model/workflow.ts';
 import type { Call as Written, Template } from '../schema/template.ts';
 import { locator } from './locate.ts';
 import { loopOf, orderedCalls } from './order.ts';
@@ -25,8 +32,8 @@ const KINDS = new Map<string | undefined, Callee['kind']>([
 
 export function blueprintOf(shelf: Shelf, resource: Resource, overrides: Overrides): Blueprint | undefined {
   const document = shelf.documents.get(resource);
-  const workflow = document && orFault(() => new Workflow(shelf, document, overrides));
-  return workflow instanceof Workflow ? blueprintOfWorkflow(workflow) : undefined;
+  const workflow = document && ifKnown(() => new Workflow(shelf, document, overrides));
+  return workflow && blueprintOfWorkflow(workflow);
 }
 
 function blueprintOfWorkflow(workflow: Workflow): Blueprint {
@@ -127,7 +134,7 @@ function describe({ template, written }: Found): Omit<Callee, 'calls'> {
     name: written.name?.value,
     kind,
     type,
-    params: template.inputs?.parameters?.map(({ name }) => name.value) ?? [],
+    params: namesOf(template.inputs?.parameters),
     outputs: [
       ...parameters.map(({ name, valueFrom }) => output(name, 'string', valueFrom?.default !== undefined)),
       ...(template.outputs?.artifacts ?? []).map(({ name }) => output(name, 'artifact')),
@@ -138,9 +145,7 @@ function describe({ template, written }: Found): Omit<Callee, 'calls'> {
 }
 
 function stepsOf({ initContainers = [], containerSet, sidecars = [] }: Template): Step[] {
-  const namesOf = (containers: readonly { readonly name?: Text }[]) =>
-    containers.flatMap(({ name }) => name?.value ?? []);
-  const main = containerSet ? namesOf(containerSet.containers ?? []) : [MAIN];
+  const main = containerSet ? namesOf(containerSet.containers) : [MAIN];
   return [...namesOf(initContainers), ...main, ...namesOf(sidecars)].map((name) => ({
     name,
     container: name,

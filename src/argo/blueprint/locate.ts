@@ -1,18 +1,13 @@
-import type { Blueprint, Call, Callee, Position } from '../../dialect/index.ts';
+import { callNamed, type Blueprint, type Call, type Callee, type Position } from '../../dialect/index.ts';
 import { keyOf, type NodeRecord } from '../../kernel/index.ts';
 import type { NodeInfo } from '../model/journal.ts';
 import type { Callee as Found } from '../model/workflow.ts';
 
 /** Reads a node's call off its name and its parent's kind, as `runCall` and `invoke` made them. */
 export function locator(roots: Blueprint['roots'], candidates: ReadonlyMap<Found, Callee>): Blueprint['locate'] {
-  const byName = new Map<readonly Call[], ReadonlyMap<string, Call>>();
-  const find = (calls: readonly Call[], name: string) => {
-    if (!byName.has(calls)) byName.set(calls, new Map(calls.map((call) => [call.name, call])));
-    return byName.get(calls)?.get(name);
-  };
   // A step's name may hold tags, but its node's key comes from the name as it is written.
   const callOf = (calls: readonly Call[], node: NodeRecord | undefined) =>
-    node && (find(calls, node.name) ?? calls.find(({ name }) => keyOf(node.parent?.key, name) === node.key));
+    node && (callNamed(calls, node.name) ?? calls.find(({ name }) => keyOf(node.parent?.key, name) === node.key));
   const at = (node: NodeRecord, call: Call | undefined, outer?: Position, item?: number): Position | undefined =>
     call && {
       call,
@@ -26,7 +21,7 @@ export function locator(roots: Blueprint['roots'], candidates: ReadonlyMap<Found
     if (!parent) return undefined;
     const { hookOf } = node.info as NodeInfo;
     const hook = hookOf === undefined ? undefined : name.slice(hookOf.length + 1);
-    if (!parent.parent) return at(node, hook === undefined ? roots[0] : find(roots, hook));
+    if (!parent.parent) return at(node, hook === undefined ? roots[0] : callNamed(roots, hook));
     if (!around) return undefined;
     const index = Number.parseInt(name.slice(parent.name.length + 1));
     if (parent.kind === 'Retry') return { ...around, attempt: index + 1 };
@@ -34,7 +29,7 @@ export function locator(roots: Blueprint['roots'], candidates: ReadonlyMap<Found
       const { call, outer } = around;
       return at(
         node,
-        hook === undefined ? call : find(outer?.callee.calls ?? [], `${call.name}.${hook}`),
+        hook === undefined ? call : callNamed(outer?.callee.calls ?? [], `${call.name}.${hook}`),
         outer,
         index,
       );
@@ -42,12 +37,12 @@ export function locator(roots: Blueprint['roots'], candidates: ReadonlyMap<Found
     const { calls } = around.callee;
     if (hook === undefined) return at(node, callOf(calls, node), around);
     const owner =
-      find(calls, hookOf ?? '') ??
+      callNamed(calls, hookOf ?? '') ??
       callOf(
         calls,
         parent.children.find((other) => other.name === hookOf),
       );
-    return at(node, find(calls, `${owner?.name}.${hook}`), around);
+    return at(node, callNamed(calls, `${owner?.name}.${hook}`), around);
   };
 }
 

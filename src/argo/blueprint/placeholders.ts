@@ -1,6 +1,6 @@
 // Follows an output to all that read it, through arguments, loops and the outputs of templates.
 import { textsIn, type Text } from '../../manifests/index.ts';
-import { callsOf, hooksOf, isLooped } from '../model/template.ts';
+import { callsOf, frameOf, hooksOf, isLooped } from '../model/template.ts';
 import type { Caller } from '../model/workflow.ts';
 import { expressionOfTag, expressionOfText } from '../references/expressions.ts';
 import { tagsOf } from '../references/tags.ts';
@@ -43,7 +43,7 @@ export class Placeholders {
   }
 
   #wantedOf(owner: Template, call: Call, output?: string): Sample {
-    const outputs = `${owner.dag ? 'tasks' : 'steps'}.${call.name.value}.outputs`;
+    const outputs = `${frameOf(owner)}.${call.name.value}.outputs`;
     const sample = this.#wanted(owner, output === undefined ? `${outputs}.result` : `${outputs}.parameters.${output}`);
     if (!isLooped(call)) return sample;
     const whole = memberOf(this.#wanted(owner, `${outputs}.parameters`), 0);

@@ -1,3 +1,4 @@
+import { namesOf } from '../../dialect/index.ts';
 import { findCycle } from '../../kernel/index.ts';
 import { didYouMean, spanOf, type Report, type Span, type Text } from '../../manifests/index.ts';
 import { mentionsIn } from '../references/mentions.ts';
@@ -80,7 +81,7 @@ export function checkSupplied(
 /** Upstream drops an argument that the template doesn't take, which hides a slip when the input has a default. */
 export function warnOfUnused({ inputs }: Template, supplied: Partial<Values>, report: Report): void {
   for (const kind of ['parameters', 'artifacts'] as const) {
-    const taken = inputs?.[kind]?.map(({ name }) => name.value) ?? [];
+    const taken = namesOf(inputs?.[kind]);
     for (const { name } of supplied[kind] ?? []) {
       if (taken.includes(name.value)) continue;
       const message = `the template has no input "${name.value}", so this argument is not used`;

@@ -1,4 +1,5 @@
-import { spanOf, type Located, type Report, type Span } from '../../manifests/index.ts';
+import { reporting } from '../../dialect/index.ts';
+import { s, spanOf, type Located, type Report, type Span } from '../../manifests/index.ts';
 import { parseItemList } from '../model/item-list.ts';
 import { boundsOf } from '../model/sequence.ts';
 import { integer, naturalNumber, numberFormat } from '../model/settings.ts';
@@ -9,11 +10,10 @@ import { over, type Bindings } from '../references/bindings.ts';
 import { receivedBy } from '../references/lookup.ts';
 import { tagsOf } from '../references/tags.ts';
 import type { Hook, Sequence } from '../schema/call.ts';
-import { atMostOne } from '../schema/rules.ts';
 import type { Call } from '../schema/template.ts';
 import type { Values } from '../schema/values.ts';
 import { checkArguments, checkSupplied, warnOfUnused } from './arguments.ts';
-import { checkReferences, checkSetting, reporting } from './references.ts';
+import { checkReferences, checkSetting } from './references.ts';
 import { callView, itemFrame, RECEIVER } from './stand-ins.ts';
 import type { Survey } from './survey.ts';
 
@@ -33,7 +33,7 @@ export function checkCall(
 ): void {
   const { report } = survey;
   const { name, withItems, withParam, withSequence, when, template, templateRef } = call;
-  atMostOne(call, ['withItems', 'withParam', 'withSequence'], report);
+  s.checkAtMostOne(call, ['withItems', 'withParam', 'withSequence'], report);
   checkSetting(withParam, parseItemList, report);
   if (withSequence) checkSequence(withSequence, report);
   checkReferences([name, withItems, withParam, withSequence], around, report);
@@ -58,7 +58,7 @@ export function checkCall(
 function checkSequence(sequence: Sequence, report: Report): void {
   const { count, start, end, format } = sequence;
   const errorsBefore = report.errorCount;
-  atMostOne(sequence, ['count', 'end'], report);
+  s.checkAtMostOne(sequence, ['count', 'end'], report);
   if (!count && !end) report.error('missing-field', spanOf(sequence), 'a sequence needs "count" or "end"');
   checkSetting(count, naturalNumber, report);
   for (const bound of [start, end]) checkSetting(bound, integer, report);
@@ -77,7 +77,7 @@ function checkCaller(
   bindings: Bindings,
 ): Callee | undefined {
   const { report } = survey;
-  atMostOne(caller, ['template', 'templateRef', 'inline'], report);
+  s.checkAtMostOne(caller, ['template', 'templateRef', 'inline'], report);
   if (!(caller.template ?? caller.templateRef ?? caller.inline))
     report.error('missing-field', span, 'this needs "template" or "templateRef"');
   const callee = survey.calleeOf(caller, home);

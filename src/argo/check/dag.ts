@@ -1,3 +1,4 @@
+import { reporting } from '../../dialect/index.ts';
 import { findCycle } from '../../kernel/index.ts';
 import { didYouMean, spanOf, type Report, type Span } from '../../manifests/index.ts';
 import { graphOf, type TaskGraph } from '../model/task-graph.ts';
@@ -5,7 +6,7 @@ import { isLooped } from '../model/template.ts';
 import { over, type Bindings, type Calls } from '../references/bindings.ts';
 import type { Call, Dag } from '../schema/template.ts';
 import { checkCall, type CallCheck } from './call.ts';
-import { checkReferences, knownText, reporting } from './references.ts';
+import { checkReferences, knownText } from './references.ts';
 import { callView } from './stand-ins.ts';
 
 /** Gives what the template's outputs see. */

@@ -1,9 +1,11 @@
+import { checkUnique } from '../../dialect/index.ts';
 import { findCycle } from '../../kernel/index.ts';
-import { didYouMean, parseDocuments, Report, Source, spanOf, type Text } from '../../manifests/index.ts';
+import { didYouMean, parseDocuments, Report, s, Source, spanOf, type Text } from '../../manifests/index.ts';
 import { readPodPatch } from '../model/pod-patch.ts';
 import { choice, naturalNumber, waitMs } from '../model/settings.ts';
+import { MAIN } from '../model/template.ts';
 import { partsOf, tagsOf } from '../references/tags.ts';
-import { atMostOne, checkName, checkUnique } from '../schema/rules.ts';
+import { checkName } from '../schema/rules.ts';
 import type { Template } from '../schema/template.ts';
 import { Literal } from '../schema/texts.ts';
 import { named } from '../schema/values.ts';
@@ -24,8 +26,8 @@ export function checkPod(template: Template, report: Report): void {
     if (RESERVED.test(name.value))
       report.error('invalid-name', name.span, `Argo keeps the name "${name.value}" for a container of its own`);
   }
-  const mainName = main ? [{ name: new Literal('main', spanOf(main)) }] : [];
-  checkUnique([...mainName, ...members, ...sidecars, ...initContainers], 'container', report);
+  const others = [...members, ...sidecars, ...initContainers].map(({ name }) => name);
+  checkUnique('container', [main && new Literal(MAIN, spanOf(main)), ...others], report);
   checkMounts(template, report);
   checkPatch(template.podSpecPatch, report);
   if (containerSet) checkContainerSet(template, containerSet, report);
@@ -37,8 +39,7 @@ function checkMounts({ container, script, containerSet, inputs }: Template, repo
   const mountPaths = (container ?? script ?? containerSet)?.volumeMounts?.map(({ mountPath }) => mountPath) ?? [];
   // Upstream lets only a script's artifact be unpacked right onto a mount.
   const artifactPaths = (container && inputs?.artifacts?.flatMap(({ path }) => path ?? [])) ?? [];
-  const mounts = [...mountPaths, ...artifactPaths].map((name) => ({ name }));
-  checkUnique(mounts, 'mount at', report);
+  checkUnique('a mount at', [...mountPaths, ...artifactPaths], report);
 }
 
 export function checkPatch(patch: Text | undefined, report: Report): void {
@@ -82,7 +83,7 @@ function checkResource({ inputs }: Template, resource: NonNullable<Template['res
   const { manifest, manifestFrom } = resource;
   checkSetting(resource.action, action, report);
   if (['get', 'delete'].includes(resource.action.value)) return;
-  atMostOne(resource, ['manifest', 'manifestFrom'], report);
+  s.checkAtMostOne(resource, ['manifest', 'manifestFrom'], report);
   if (!manifest && !manifestFrom)
     report.error('missing-field', spanOf(resource), 'a resource needs "manifest" or "manifestFrom"');
   const source = manifestFrom?.artifact.name;

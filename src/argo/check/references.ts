@@ -1,3 +1,4 @@
+import { reporting } from '../../dialect/index.ts';
 import { spellPath } from '../../expr/errors.ts';
 import type { Expression } from '../../expr/index.ts';
 import { DiagnosticError, textsIn, type Diagnostic, type Report, type Text } from '../../manifests/index.ts';
@@ -72,17 +73,6 @@ function hintFor({ path, dashed }: Expression['reads'][number], bindings: Bindin
   }
   const meant = corrected(path.join('.'), bindings);
   return meant && `did you mean ${spellPath(meant.split('.'))}?`;
-}
-
-/** Reports what `work` throws. */
-export function reporting<T>(report: Report, work: () => T): T | undefined {
-  try {
-    return work();
-  } catch (caught) {
-    if (!(caught instanceof DiagnosticError)) throw caught;
-    report.add(caught.diagnostic);
-    return undefined;
-  }
 }
 
 /** A setting with tags in it is read during the run. */

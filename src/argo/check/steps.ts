@@ -1,6 +1,7 @@
+import { checkUnique, namesOf } from '../../dialect/index.ts';
 import { callsOf, isLooped } from '../model/template.ts';
 import { over, type Bindings, type Calls, type CallView } from '../references/bindings.ts';
-import { checkName, checkUnique } from '../schema/rules.ts';
+import { checkName } from '../schema/rules.ts';
 import type { Template } from '../schema/template.ts';
 import { checkCall, type CallCheck } from './call.ts';
 import { callView } from './stand-ins.ts';
@@ -10,9 +11,13 @@ export function checkSteps(check: CallCheck, template: Template, own: Bindings):
   const { survey, home } = check;
   const all = callsOf(template);
   for (const { name } of all) checkName(name, 'node', survey.report);
-  checkUnique(all, 'step', survey.report);
+  checkUnique(
+    'step',
+    all.map(({ name }) => name),
+    survey.report,
+  );
 
-  const names = new Set(all.map(({ name }) => name.value));
+  const names = new Set(namesOf(all));
   const earlier = new Map<string, CallView>();
   const steps: Calls = {
     get: (name) => earlier.get(name),

@@ -1,3 +1,4 @@
+import { orFault } from '../../dialect/index.ts';
 import { DiagnosticError, type Report, type Text } from '../../manifests/index.ts';
 import type { Document } from '../model/shelf.ts';
 import { callsOf, hooksOf } from '../model/template.ts';
@@ -55,12 +56,10 @@ export class Survey {
   calleeOf(caller: Caller, home: Document): Callee | undefined {
     const known = (name: Text | undefined) => name && knownText(name, this.#parametersOnly);
     const names = [caller.template, caller.templateRef?.name, caller.templateRef?.template];
-    try {
-      const isComputed = names.some((name) => name && known(name) === undefined);
-      if (!isComputed) return this.workflow.calleeOf(caller, home, (name) => known(name) ?? '');
-    } catch (caught) {
-      if (!(caught instanceof DiagnosticError)) throw caught;
-      reportMissing(caught, this, this.report);
+    if (names.every((name) => !name || known(name) !== undefined)) {
+      const callee = orFault(() => this.workflow.calleeOf(caller, home, (name) => known(name) ?? ''));
+      if (!(callee instanceof DiagnosticError)) return callee;
+      reportMissing(callee, this, this.report);
     }
     this.hasBlindSpot = true;
     return undefined;

@@ -1,10 +1,9 @@
-import { spanOf, type Report } from '../../manifests/index.ts';
+import { s, spanOf, type Report } from '../../manifests/index.ts';
 import { durationMs, naturalNumber, retryPolicy, waitMs } from '../model/settings.ts';
 import { BODIES, bodyOf, makesPod } from '../model/template.ts';
 import type { Callee } from '../model/workflow.ts';
 import type { Bindings } from '../references/bindings.ts';
 import type { RetryStrategy } from '../schema/policies.ts';
-import { atMostOne } from '../schema/rules.ts';
 import type { Template } from '../schema/template.ts';
 import { checkDag } from './dag.ts';
 import { checkPod } from './pod.ts';
@@ -38,7 +37,7 @@ const POD_ONLY = ['daemon', 'sidecars', 'initContainers', 'podSpecPatch'] as con
 /** Judged as written: upstream lets `templateDefaults` give any field to any template. */
 function checkShape(template: Template, report: Report): void {
   const body = bodyOf(template);
-  atMostOne(template, BODIES, report);
+  s.checkAtMostOne(template, BODIES, report);
   if (!body) {
     report.error(
       'missing-field',

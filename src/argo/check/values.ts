@@ -1,9 +1,8 @@
 // The rules for a template's inputs and outputs, which depend on the kind of its body.
 import { posix } from 'node:path';
-import { spanOf, type Report } from '../../manifests/index.ts';
+import { s, spanOf, type Report } from '../../manifests/index.ts';
 import { bodyOf, type BodyKind } from '../model/template.ts';
 import { hasLocation, type ArtifactSpec } from '../schema/artifact.ts';
-import { atMostOne } from '../schema/rules.ts';
 import type { Template } from '../schema/template.ts';
 import type { Parameter } from '../schema/values.ts';
 import { checkNoCycle, checkPointer } from './arguments.ts';
@@ -68,12 +67,12 @@ function checkPath(artifact: ArtifactSpec, body: BodyKind | undefined, report: R
 
 function checkOutput(parameter: Parameter, body: BodyKind | undefined, report: Report): void {
   const { name, value, valueFrom } = parameter;
-  atMostOne(parameter, ['value', 'valueFrom'], report);
+  s.checkAtMostOne(parameter, ['value', 'valueFrom'], report);
   if (!valueFrom) {
     if (!value) report.error('missing-field', name.span, `the output "${name.value}" needs "valueFrom" or "value"`);
     return;
   }
-  atMostOne(valueFrom, SOURCES, report);
+  s.checkAtMostOne(valueFrom, SOURCES, report);
   const allowed = (body && SOURCES_BY_BODY[body]) ?? SOURCES;
   if (allowed.some((source) => valueFrom[source])) return;
   const wanted = allowed.map((source) => `"${source}"`).join(' or ');

@@ -1,3 +1,4 @@
+import { orFault } from '../../dialect/index.ts';
 import { DiagnosticError, spanOf, type Report } from '../../manifests/index.ts';
 import type { Document, Shelf } from '../model/shelf.ts';
 import { Workflow, type Overrides } from '../model/workflow.ts';
@@ -25,12 +26,9 @@ export function checkWorkflow(
   report: Report,
 ): Survey | undefined {
   checkDocument(document, report);
-  let workflow: Workflow;
-  try {
-    workflow = new Workflow(shelf, document, overrides);
-  } catch (caught) {
-    if (!(caught instanceof DiagnosticError)) throw caught;
-    reportMissing(caught, mode, report);
+  const workflow = orFault(() => new Workflow(shelf, document, overrides));
+  if (workflow instanceof DiagnosticError) {
+    reportMissing(workflow, mode, report);
     checkArguments(document.spec.arguments ?? {}, true, report);
     return undefined;
   }

@@ -1,3 +1,4 @@
+import { firstErrorIn } from '../../dialect/index.ts';
 import { decodeSpec, DiagnosticError, readResources, Report, Source, type JsonObject } from '../../manifests/index.ts';
 import { checkCron } from '../check/cron.ts';
 import { loadExpressionsFor } from '../references/expressions.ts';
@@ -26,7 +27,7 @@ export async function readCronRules(name: string, writtenSpec: JsonObject | unde
   const spec = resource && decodeSpec(resource, cronSpecSchema, report);
   await loadExpressionsFor([spec?.when, spec?.stopStrategy]);
   if (spec) checkCron(spec, report);
-  const fault = report.diagnostics.find(({ severity }) => severity === 'error');
+  const fault = firstErrorIn(report);
   if (fault) throw new DiagnosticError(fault.code, fault.span, fault.message, fault.hint);
   if (!spec) throw new Error('a CronWorkflow was refused with no reason');
 

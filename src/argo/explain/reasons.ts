@@ -5,16 +5,18 @@ import {
   failedChildren,
   fateOf,
   linkTo,
+  onOneLine,
   placeAt,
   quoted,
   skippedChildren,
 } from '../../dialect/explain/reasons.ts';
+import { ifKnown } from '../../dialect/index.ts';
 import { hasFailed, holdsLocks, type NodeRecord } from '../../kernel/index.ts';
 import { spanOf } from '../../manifests/index.ts';
 import { counted } from '../../text/index.ts';
 import { phaseOf, recorded, type NodeOutcome } from '../model/journal.ts';
 import { graphOf } from '../model/task-graph.ts';
-import { ifKnown, infoOf, isLoop, type BoundNode, type BoundRun } from '../recall/bound-run.ts';
+import { infoOf, isLoop, type BoundNode, type BoundRun } from '../recall/bound-run.ts';
 import { resolveString } from '../references/resolve.ts';
 import { isTolerated } from '../run/outcomes.ts';
 import { callSpot, type Tracer } from './traces.ts';
@@ -131,7 +133,7 @@ function whenReasons(bound: BoundNode, tracer: Tracer): Reason[] {
   const { phase, message = '' } = endOf(node) ?? {};
   const when = call?.when;
   const reason = (verdict: string, condition: string, values: Trace[]): Reason[] => {
-    const text = `its "when" ${verdict}: ${condition.replace(/\s+/g, ' ').trim().slice(0, 300)}`;
+    const text = `its "when" ${verdict}: ${onOneLine(condition)}`;
     return [{ kind: 'when', text, decisive: phase === 'skipped', place: when && placeAt(when.span), values }];
   };
   if (phase === 'skipped') {

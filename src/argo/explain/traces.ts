@@ -1,11 +1,13 @@
 // Follows a value back through the table of variables, to the lines that made it.
 import type { Trace } from '../../dialect/explain/explanation.ts';
-import { linkTo, placeAt, TraceLimit, valued } from '../../dialect/explain/reasons.ts';
+import { linkTo, placeAt } from '../../dialect/explain/reasons.ts';
+import { TraceLimit, valued } from '../../dialect/explain/traces.ts';
+import { ifKnown } from '../../dialect/index.ts';
 import type { NodeRecord } from '../../kernel/index.ts';
 import { spanOf, Text, textsIn } from '../../manifests/index.ts';
 import { describeLocation } from '../../pod/index.ts';
 import { recorded, type NodeOutcome } from '../model/journal.ts';
-import { ifKnown, isLoop, type BoundNode, type BoundRun } from '../recall/bound-run.ts';
+import { isLoop, type BoundNode, type BoundRun } from '../recall/bound-run.ts';
 import { itemIndexOf } from '../recall/export.ts';
 import { isContent, shown, type Bindings } from '../references/bindings.ts';
 import { expressionOfTag, expressionOfText } from '../references/expressions.ts';

@@ -1,5 +1,5 @@
 // How a strategic merge patch takes things away: with `null`, or with `$patch: delete` or `replace`.
-import { isScalar, nodeAt, type Node, type Report } from '../../manifests/index.ts';
+import { scalarAt, type Node, type Report } from '../../manifests/index.ts';
 
 /** The way to a part of a pod: fields, and items of lists by the field that tells them apart. */
 export type Removal = readonly (string | { readonly key: string; readonly value: string })[];
@@ -9,11 +9,6 @@ const ITEM_KEYS = new Map([
   ['ports', 'containerPort'],
   ['hostAliases', 'ip'],
 ]);
-
-function textAt(node: Node, field: string): string | undefined {
-  const value = nodeAt(node, field);
-  return value && isScalar(value) ? value.text : undefined;
-}
 
 /** Splits a patch into what it removes, and the rest, which is then merged in. */
 export function splitRemovals(patch: Node, report: Report): { removals: Removal[]; rest: Node | undefined } {
@@ -29,7 +24,7 @@ export function splitRemovals(patch: Node, report: Report): { removals: Removal[
 
   const visit = (node: Node, path: Removal): Node | undefined => {
     if (node.kind === 'sequence') return { ...node, items: node.items.flatMap((item) => visitItem(item, path) ?? []) };
-    const directive = textAt(node, '$patch');
+    const directive = scalarAt(node, '$patch');
     const isGone = directive === 'delete' || (node.kind === 'null' && path.length > 0);
     if (isGone || directive === 'replace') remove(path, node);
     if (isGone) return undefined;
@@ -47,9 +42,9 @@ export function splitRemovals(patch: Node, report: Report): { removals: Removal[
   const visitItem = (item: Node, list: Removal): Node | undefined => {
     const field = list.at(-1);
     const key = (typeof field === 'string' && ITEM_KEYS.get(field)) || 'name';
-    const value = textAt(item, key);
+    const value = scalarAt(item, key);
     if (value !== undefined) return visit(item, [...list, { key, value }]);
-    if (textAt(item, '$patch') !== 'replace') return item;
+    if (scalarAt(item, '$patch') !== 'replace') return item;
     remove(list, item);
     return undefined;
   };

@@ -1,4 +1,4 @@
-import { refuseUnsupported } from '../../dialect/index.ts';
+import { firstErrorIn, refuseUnsupported } from '../../dialect/index.ts';
 import { DiagnosticError, mapTexts, parseDocuments, Report, Source, type Text } from '../../manifests/index.ts';
 import { podPatchSchema, type PodPatch } from '../schema/pod.ts';
 import { Literal } from '../schema/texts.ts';
@@ -33,7 +33,7 @@ export function requirePodPatch(text: string, written: Text, onCluster: boolean)
   if (onCluster) report.target = 'cluster';
   const patch = readPodPatch(text, written, report);
   refuseUnsupported(patch, report);
-  const fault = report.diagnostics.find(({ severity }) => severity === 'error');
+  const fault = firstErrorIn(report);
   if (fault) throw new DiagnosticError(fault.code, written.span, `in "podSpecPatch": ${fault.message}`, fault.hint);
   return patch;
 }

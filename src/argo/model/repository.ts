@@ -1,6 +1,15 @@
 import { Unsupported } from '../../dialect/index.ts';
-import { didYouMean, nodeAt, parseDocuments, placeOf, Source, Text } from '../../manifests/index.ts';
-import type { Library, Node, Report, Resource } from '../../manifests/index.ts';
+import {
+  didYouMean,
+  entriesAt,
+  parseDocuments,
+  placeOf,
+  Source,
+  Text,
+  type Library,
+  type Report,
+  type Resource,
+} from '../../manifests/index.ts';
 import type { LocationSpec } from '../schema/artifact.ts';
 import { repositorySchema, type RepositorySpec } from '../schema/repository.ts';
 import type { Workflow } from './workflow.ts';
@@ -56,10 +65,10 @@ export function repositoryTexts(library: Library): Text[] {
 }
 
 function entriesOf({ node }: Resource): ReadonlyMap<string, Text> {
-  const data: Node | undefined = nodeAt(node, 'data');
-  const entries = data?.kind === 'mapping' ? [...data.entries] : [];
   return new Map(
-    entries.flatMap(([key, { value }]) => (value.kind === 'string' ? [[key, new Text(value.text, value)]] : [])),
+    entriesAt(node, 'data').flatMap(([key, value]) =>
+      value.kind === 'string' ? [[key, new Text(value.text, value)]] : [],
+    ),
   );
 }
 

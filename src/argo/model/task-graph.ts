@@ -1,16 +1,11 @@
+import { perObject } from '../../dialect/index.ts';
 import { parseDepends, type Depends } from '../../expr/depends.ts';
 import { ExpressionError } from '../../expr/errors.ts';
 import type { Dependencies } from '../../kernel/index.ts';
 import { DiagnosticError, didYouMean, type Span } from '../../manifests/index.ts';
 import type { Call, Dag } from '../schema/template.ts';
 
-const graphs = new WeakMap<Dag, TaskGraph>();
-
-export function graphOf(dag: Dag): TaskGraph {
-  const graph = graphs.get(dag) ?? new TaskGraph(dag.tasks ?? []);
-  graphs.set(dag, graph);
-  return graph;
-}
+export const graphOf = perObject((dag: Dag) => new TaskGraph(dag.tasks ?? []));
 
 /** Which tasks of a DAG wait for which. */
 export class TaskGraph {

@@ -32,9 +32,17 @@ export function callsOf({ steps, dag }: Template): readonly Call[] {
   return steps?.flat() ?? dag?.tasks ?? [];
 }
 
+/** The root of the variables by which a template's calls read one another. */
+export function frameOf({ dag }: Template): 'steps' | 'tasks' {
+  return dag ? 'tasks' : 'steps';
+}
+
 export function isLooped({ withItems, withParam, withSequence }: Call): boolean {
   return (withItems ?? withParam ?? withSequence) !== undefined;
 }
+
+/** The container whose outputs are the template's. */
+export const MAIN = 'main';
 
 export const EXIT = 'exit';
 

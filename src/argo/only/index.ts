@@ -1,7 +1,7 @@
 // `run --only`: a workflow whose one step is the node that was named, with its inputs as they were recorded or as
 // they come out without any other step.
 import { hasStatus, identityOf } from '../../dialect/explain/exported.ts';
-import { configSourceFor, type StartOptions } from '../../dialect/index.ts';
+import { configSourceFor, reporting, type StartOptions } from '../../dialect/index.ts';
 import { shortName } from '../../dialect/node-paths.ts';
 import { searchNodes } from '../../dialect/node-search.ts';
 import { History, type NodeRecord } from '../../kernel/index.ts';
@@ -15,7 +15,6 @@ import { exportedNodes } from '../recall/exported-nodes.ts';
 import { mayRead } from '../references/mentions.ts';
 import { spanOfTag, tagsOf, writtenTag } from '../references/tags.ts';
 import { UNKNOWN } from '../references/unresolved.ts';
-import { orFault } from '../run/outcomes.ts';
 import type { Call, Template } from '../schema/template.ts';
 import { Literal } from '../schema/texts.ts';
 import { replayedArguments } from './replayed-inputs.ts';
@@ -37,9 +36,8 @@ export async function isolate(shelf: Shelf, only: Text): Promise<typeof prepare>
   const isolated = await isolation(shelf, only);
   return (_, whole, start, report) => {
     const errorsBefore = report.errorCount;
-    const alone = orFault(() => isolated(whole, start, report));
-    if (alone instanceof DiagnosticError) report.add(alone.diagnostic);
-    if (alone instanceof DiagnosticError || report.errorCount > errorsBefore) return undefined;
+    const alone = reporting(report, () => isolated(whole, start, report));
+    if (!alone || report.errorCount > errorsBefore) return undefined;
     const program = prepare(shelf, alone.document, alone.options, report);
     if (!program) return undefined;
     const takes = { ...program.takes, params: [...program.takes.params, ...alone.params] };

@@ -1,6 +1,7 @@
 // The arguments of a step that runs alone: those of the command line, else the recorded ones, else the written ones.
-import { entriesAt, itemsAt, mappingAt, textAt } from '../../dialect/explain/exported.ts';
-import { DiagnosticError, nodeAt, ORIGIN, Report, Text, type Node } from '../../manifests/index.ts';
+import { mappingAt } from '../../dialect/explain/exported.ts';
+import { ifKnown } from '../../dialect/index.ts';
+import { entriesAt, itemsAt, nodeAt, ORIGIN, Report, scalarAt, Text, type Node } from '../../manifests/index.ts';
 import { recorded } from '../model/journal.ts';
 import type { BoundNode, BoundRun } from '../recall/bound-run.ts';
 import { shown } from '../references/bindings.ts';
@@ -8,7 +9,6 @@ import { isLate } from '../references/lookup.ts';
 import { mentionsIn } from '../references/mentions.ts';
 import { soleReference, tagsOf } from '../references/tags.ts';
 import { UNKNOWN } from '../references/unresolved.ts';
-import { orFault } from '../run/outcomes.ts';
 import { inputDefinition } from '../run/values/inputs.ts';
 import { artifactSchema, type ArtifactSpec } from '../schema/artifact.ts';
 import { Literal } from '../schema/texts.ts';
@@ -72,8 +72,8 @@ function parameterValue(
   const own = changed.includes(name) ? undefined : options.get(name);
   if (own) return own;
   const before = changed.length > 0 ? undefined : recorded(node, 'inputs')?.find((each) => each.name === name)?.value;
-  const content = before ?? orFault(() => inputDefinition(input, supply, bindings, config)?.compute());
-  if (content === undefined || content instanceof DiagnosticError) return undefined;
+  const content = before ?? ifKnown(() => inputDefinition(input, supply, bindings, config)?.compute());
+  if (content === undefined) return undefined;
   const value = shown(content);
   const { span } = written?.value ?? input.default ?? named(workflow.parameters, name)?.value ?? input.name;
   // A run that has no name yet can still fill it in later.
@@ -102,7 +102,7 @@ function writtenArtifact(
 
 /** A node records only the key of an artifact in the repository, which the workflow's status describes. */
 function recordedArtifact(name: string, { workflow }: BoundRun, evidence: Node | undefined) {
-  const artifact = itemsAt(evidence, 'inputs', 'artifacts').find((each) => textAt(each, 'name') === name);
+  const artifact = itemsAt(evidence, 'inputs', 'artifacts').find((each) => scalarAt(each, 'name') === name);
   const store = STORES.find((each) => nodeAt(artifact, each));
   if (!artifact || !store) return undefined;
   const status = nodeAt(workflow.document.resource.node, 'status');

@@ -1,16 +1,16 @@
 // Binds a history's nodes to their calls and templates, and gives each the frames that it saw, so that the table of
 // variables answers as it did in the run.
 import { hasStarted, unstartedNode, type RecordedRun } from '../../dialect/explain/inquiry.ts';
+import { byName, ifKnown, perObject } from '../../dialect/index.ts';
 import type { NodeRecord } from '../../kernel/index.ts';
-import { DiagnosticError, spanOf } from '../../manifests/index.ts';
+import { spanOf } from '../../manifests/index.ts';
 import type { ConfigSource } from '../../pod/index.ts';
 import { phaseOf, recorded, type NodeInfo, type NodeOutcome } from '../model/journal.ts';
-import { argumentsOf, callsOf, EXIT, hooksOf, isLooped, type HookCall } from '../model/template.ts';
+import { argumentsOf, callsOf, EXIT, frameOf, hooksOf, isLooped, type HookCall } from '../model/template.ts';
 import type { Callee, Caller, Workflow } from '../model/workflow.ts';
 import { NOTHING, over, type Bindings, type CallView } from '../references/bindings.ts';
 import { resolveString } from '../references/resolve.ts';
 import { itemFrame, itemsAgain, itemSuffix, type Items } from '../run/items.ts';
-import { orFault } from '../run/outcomes.ts';
 import { viewOf } from '../run/values/call-view.ts';
 import { inputDefinition, type Supply } from '../run/values/inputs.ts';
 import type { Call, Template } from '../schema/template.ts';
@@ -34,19 +34,7 @@ export interface BoundNode {
 export const infoOf = ({ info }: NodeRecord): NodeInfo => (info as NodeInfo | undefined) ?? {};
 export const isLoop = ({ kind }: NodeRecord): boolean => kind === 'StepLoop' || kind === 'TaskGroup';
 
-/** What can't be worked out afterwards is left unsaid. */
-export function ifKnown<T>(compute: () => T): T | undefined {
-  const value = orFault(compute);
-  return value instanceof DiagnosticError ? undefined : value;
-}
-
-const callsByTemplate = new WeakMap<Template, ReadonlyMap<string, Call>>();
-
-function callsByName(template: Template): ReadonlyMap<string, Call> {
-  const calls = callsByTemplate.get(template) ?? new Map(callsOf(template).map((call) => [call.name.value, call]));
-  callsByTemplate.set(template, calls);
-  return calls;
-}
+const callsByName = perObject((template: Template) => byName(callsOf(template)));
 
 export class BoundRun {
   readonly workflow: Workflow;
@@ -54,7 +42,7 @@ export class BoundRun {
   readonly config: ConfigSource;
   readonly #known = new Map<NodeRecord, BoundNode>();
   readonly #items = new Map<NodeRecord, Items | undefined>();
-  readonly #siblings = new Map<NodeRecord, Map<string, NodeRecord>>();
+  readonly #childrenOf = perObject(({ children }: NodeRecord) => new Map(children.map((child) => [child.name, child])));
 
   constructor(workflow: Workflow, run: RecordedRun, config: ConfigSource) {
     this.workflow = workflow;
@@ -73,9 +61,7 @@ export class BoundRun {
   }
 
   childNamed(parent: NodeRecord, name: string): NodeRecord | undefined {
-    const byName = this.#siblings.get(parent) ?? new Map(parent.children.map((child) => [child.name, child]));
-    this.#siblings.set(parent, byName);
-    return byName.get(name);
+    return this.#childrenOf(parent).get(name);
   }
 
   itemsOf(loop: NodeRecord): Items | undefined {
@@ -94,7 +80,7 @@ export class BoundRun {
       const child = this.childNamed(node, name);
       return child && this.#viewOf(child);
     };
-    const frame = callee.template.dag ? 'tasks' : 'steps';
+    const frame = frameOf(callee.template);
     return { ...bindings, [frame]: over({ get, keys: () => names.keys() }, bindings[frame]) };
   }
 

@@ -1,9 +1,9 @@
 // An exported Workflow as the history that its nodes imply. Upstream's `children` mean "runs next", so the tree is
 // found from the nodes' names, each of which extends that of the node around it.
-import { itemsAt, textAt, timeAt } from '../../dialect/explain/exported.ts';
+import { timeAt } from '../../dialect/explain/exported.ts';
 import { ALIASES_NOTE } from '../../dialect/explain/inquiry.ts';
 import { History, wentWrong, type NamedValue, type NodeRecord } from '../../kernel/index.ts';
-import { nodeAt, type Node, type Resource } from '../../manifests/index.ts';
+import { itemsAt, nodeAt, scalarAt, type Node, type Resource } from '../../manifests/index.ts';
 import type { ContainerResult } from '../../pod/index.ts';
 import { GLOBAL_PARAMETER, type NodeInfo, type NodeOutcome } from '../model/journal.ts';
 import { gather } from '../run/loop.ts';
@@ -30,7 +30,7 @@ const PHASES = new Map<string | undefined, NodeOutcome['phase']>([
 
 export function recall(resource: Resource, nodes: readonly Node[]): Recollection {
   const tree = new Tree(resource);
-  const nameOf = (node: Node) => textAt(node, 'name') ?? '';
+  const nameOf = (node: Node) => scalarAt(node, 'name') ?? '';
   // A name is longer than those that it extends, and attempts come out in order.
   const ordered = nodes
     .map((node) => [nameOf(node), node] as const)
@@ -56,37 +56,37 @@ class Tree {
   }
 
   add(name: string, node: Node): void {
-    const type = textAt(node, 'type') ?? 'Pod';
+    const type = scalarAt(node, 'type') ?? 'Pod';
     if (type === 'StepGroup') return;
     if (type === 'Container') return this.#addContainer(name, node);
     const position = this.#positionOf(name, node);
-    const [refName, template] = [textAt(node, 'templateRef', 'name'), textAt(node, 'templateRef', 'template')];
-    const info = { ...position.info, template: textAt(node, 'templateName') };
+    const [refName, template] = [scalarAt(node, 'templateRef', 'name'), scalarAt(node, 'templateRef', 'template')];
+    const info = { ...position.info, template: scalarAt(node, 'templateName') };
     const templateRef =
       refName && template
-        ? { name: refName, template, clusterScope: textAt(node, 'templateRef', 'clusterScope') === 'true' }
+        ? { name: refName, template, clusterScope: scalarAt(node, 'templateRef', 'clusterScope') === 'true' }
         : undefined;
     const record = this.#start({ ...position, info: { ...info, templateRef } }, type, node);
-    const id = textAt(node, 'id');
+    const id = scalarAt(node, 'id');
     const facts = new Map<string, unknown>([['inputs', valuesAt(node, 'inputs')]]);
     const memo = nodeAt(node, 'memoizationStatus');
     if (memo)
       facts.set('memo', {
-        hit: textAt(memo, 'hit') === 'true',
-        key: textAt(memo, 'key'),
-        cacheName: textAt(memo, 'cacheName'),
+        hit: scalarAt(memo, 'hit') === 'true',
+        key: scalarAt(memo, 'key'),
+        cacheName: scalarAt(memo, 'cacheName'),
       });
-    const lock = textAt(node, 'synchronizationStatus', 'waiting');
+    const lock = scalarAt(node, 'synchronizationStatus', 'waiting');
     const outcome = outcomeOf(node);
     const exitCode = outcome?.result.outputs?.exitCode;
     const podName = id?.replace(/-(\d+)$/, (_, hash: string) => `-${template ?? info.template}-${hash}`);
     Object.assign(record, {
       facts,
       outcome,
-      notes: new Map([[ALIASES_NOTE, [id, name, podName, textAt(node, 'displayName')]]]),
+      notes: new Map([[ALIASES_NOTE, [id, name, podName, scalarAt(node, 'displayName')]]]),
       finishedAt: outcome && timeAt(node, 'finishedAt'),
       waiting: lock && !outcome ? { reason: `waiting for ${lock}` } : undefined,
-      ip: textAt(node, 'podIP'),
+      ip: scalarAt(node, 'podIP'),
     });
     if (type === 'Pod' && outcome && exitCode !== undefined) addContainer(record, 'main', Number(exitCode));
     this.#evidence.set(record, node);
@@ -109,7 +109,7 @@ class Tree {
   }
 
   #positionOf(name: string, node: Node): Position {
-    const boundary = this.#byId.get(textAt(node, 'boundaryID'));
+    const boundary = this.#byId.get(scalarAt(node, 'boundaryID'));
     const [, retried = '', attempt] = /^(.*)(\(\d+\))$/s.exec(name) ?? [];
     const retry = this.#byName.get(retried);
     if (retry?.kind === 'Retry') return { parent: retry, label: retry.name + attempt };
@@ -149,7 +149,7 @@ class Tree {
   #addContainer(name: string, node: Node): void {
     const dot = name.lastIndexOf('.');
     const pod = this.#byName.get(name.slice(0, dot));
-    const [, exitCode] = /exit code (\d+)/.exec(textAt(node, 'message') ?? '') ?? [];
+    const [, exitCode] = /exit code (\d+)/.exec(scalarAt(node, 'message') ?? '') ?? [];
     if (pod && exitCode) addContainer(pod, name.slice(dot + 1), Number(exitCode));
   }
 }
@@ -172,9 +172,9 @@ function addContainer(record: NodeRecord, name: string, exitCode: number): void 
 }
 
 function outcomeOf(node: Node | undefined): NodeOutcome | undefined {
-  const [written, message] = [textAt(node, 'phase'), textAt(node, 'message')];
+  const [written, message] = [scalarAt(node, 'phase'), scalarAt(node, 'message')];
   const phase = PHASES.get(written);
-  const [result, exitCode] = [textAt(node, 'outputs', 'result'), textAt(node, 'outputs', 'exitCode')];
+  const [result, exitCode] = [scalarAt(node, 'outputs', 'result'), scalarAt(node, 'outputs', 'exitCode')];
   const outputs = { parameters: valuesAt(node, 'outputs'), result, exitCode };
   const omitted = written === 'Omitted' || undefined;
   const empty = (phase === 'skipped' && /empty params/.test(message ?? '')) || undefined;
@@ -183,10 +183,10 @@ function outcomeOf(node: Node | undefined): NodeOutcome | undefined {
 
 function valuesAt(node: Node | undefined, field: string): (NamedValue & { readonly globalName?: string })[] {
   return itemsAt(node, field, 'parameters').flatMap((parameter) => {
-    const [name, value] = [textAt(parameter, 'name'), textAt(parameter, 'value')];
+    const [name, value] = [scalarAt(parameter, 'name'), scalarAt(parameter, 'value')];
     return name === undefined || value === undefined
       ? []
-      : { name, value, globalName: textAt(parameter, 'globalName') };
+      : { name, value, globalName: scalarAt(parameter, 'globalName') };
   });
 }
 

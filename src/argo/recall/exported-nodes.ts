@@ -1,7 +1,7 @@
 import { brotliDecompressSync, gunzipSync } from 'node:zlib';
-import { entriesAt } from '../../dialect/explain/exported.ts';
 import {
   DiagnosticError,
+  entriesAt,
   nodeAt,
   parseDocuments,
   Report,

@@ -1,6 +1,15 @@
 // An exported Workflow holds the templates that it took from other resources.
-import { entriesAt, itemsAt, mappingAt, textAt } from '../../dialect/explain/exported.ts';
-import { Library, nodeAt, Text, type Node, type Resource } from '../../manifests/index.ts';
+import { mappingAt } from '../../dialect/explain/exported.ts';
+import {
+  entriesAt,
+  itemsAt,
+  Library,
+  nodeAt,
+  scalarAt,
+  Text,
+  type Node,
+  type Resource,
+} from '../../manifests/index.ts';
 
 const STORED_NAME = /^(namespaced|cluster)\/([^/]+)\/[^/]+$/;
 const stored = new WeakSet<Resource>();
@@ -31,13 +40,13 @@ function storedIn(workflow: Resource): Resource[] {
       place: template,
       templates: new Map<string | undefined, Node>(),
     };
-    byScope.set(scope, { place, templates: templates.set(textAt(template, 'name'), template) });
+    byScope.set(scope, { place, templates: templates.set(scalarAt(template, 'name'), template) });
   };
   for (const [key, template] of entriesAt(status, 'storedTemplates')) {
     const [, scope, name] = STORED_NAME.exec(key) ?? [];
     if (name) add(`${scope}/${name}`, template);
   }
-  const home = `${textAt(ref, 'clusterScope') === 'true' ? 'cluster' : 'namespaced'}/${textAt(ref, 'name')}`;
+  const home = `${scalarAt(ref, 'clusterScope') === 'true' ? 'cluster' : 'namespaced'}/${scalarAt(ref, 'name')}`;
   for (const template of ref ? itemsAt(whole, 'templates') : []) add(home, template);
 
   return [...byScope].map(([scope, { place, templates }]) => {

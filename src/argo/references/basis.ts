@@ -1,3 +1,4 @@
+import { orFault } from '../../dialect/index.ts';
 import { DiagnosticError, textsIn } from '../../manifests/index.ts';
 import { isArtifact, isContent, shown, type Bindings } from './bindings.ts';
 import { childrenOf, lookUp } from './lookup.ts';
@@ -14,13 +15,9 @@ export function basisOf(decoded: object, bindings: Bindings): unknown {
     return isContent(value) ? shown(value) : value.text;
   };
   const read = (name: string) => {
-    try {
-      return valueOf(name);
-    } catch (caught) {
-      // A whole family of variables may hold the very one that is being defined.
-      if (caught instanceof DiagnosticError) return caught.message;
-      throw caught;
-    }
+    const value = orFault(() => valueOf(name));
+    // A whole family of variables may hold the very one that is being defined.
+    return value instanceof DiagnosticError ? value.message : value;
   };
   return [textsIn(decoded).map(({ value }) => value), mentionsIn(decoded).map((path) => read(path.join('.')))];
 }

@@ -1,4 +1,5 @@
 // Which variables a piece of a workflow may read, so that the run keeps and journals no more than is needed.
+import { perObject } from '../../dialect/index.ts';
 import { textsIn, type Text } from '../../manifests/index.ts';
 import { Code } from '../schema/texts.ts';
 import { expressionOfTag, expressionOfText } from './expressions.ts';
@@ -7,13 +8,10 @@ import { tagsOf, type Part } from './tags.ts';
 /** The segments of a name, or of the prefix of all the names that might be meant. */
 export type Mention = readonly string[];
 
-const known = new WeakMap<object, readonly Mention[]>();
+const search = perObject((decoded: object) => textsIn(decoded).flatMap(mentionsOfText));
 
 export function mentionsIn(decoded: object | undefined): readonly Mention[] {
-  if (!decoded) return [];
-  const mentions = known.get(decoded) ?? textsIn(decoded).flatMap(mentionsOfText);
-  known.set(decoded, mentions);
-  return mentions;
+  return decoded ? search(decoded) : [];
 }
 
 /** Whether one could be the other, or lie under it. */

@@ -1,3 +1,4 @@
+import { perObject } from '../../dialect/index.ts';
 import type { Span, Text } from '../../manifests/index.ts';
 import { Literal, Pointer } from '../schema/texts.ts';
 
@@ -39,17 +40,14 @@ const BARE_NAMES = 'item|retries|status|duration|exitCode';
 const OPENING = `\\{\\{\\s*(?:(=)|(?:${OWN_ROOTS}|${SHARED_ROOTS})\\.|(?:${BARE_NAMES})\\s*\\}\\})`;
 const REST_OF_REFERENCE = /(?:[^{}\n]|\{\{[^{}\n]*\}\}){0,1024}\s*\}\}/y;
 
-const parsed = new WeakMap<Text, readonly Part[]>();
+const parse = perObject((text: Text) => scan(text, 0, text.value.length));
 
 /** The literal stretches and the tags of a text. Braces that belong to another tool are literal. */
 export function partsOf(text: Text): readonly Part[] {
   const { value } = text;
   const isBraceless = text instanceof Pointer && OWN_NAME.test(value) && !value.includes('{{');
   if (isBraceless) return [{ kind: 'reference', text, start: 0, end: value.length, name: value.trim(), shared: false }];
-  if (text instanceof Literal || !value.includes('{{')) return [value];
-  const parts = parsed.get(text) ?? scan(text, 0, value.length);
-  parsed.set(text, parts);
-  return parts;
+  return text instanceof Literal || !value.includes('{{') ? [value] : parse(text);
 }
 
 export function tagsOf(text: Text): Tag[] {

@@ -1,11 +1,12 @@
 // What a step and a task have in common: a template that runs once or for each item, and its hooks.
+import { orFault, perObject } from '../../dialect/index.ts';
 import type { Outcome, Scope } from '../../kernel/index.ts';
 import { DiagnosticError } from '../../manifests/index.ts';
 import type { NodeInfo } from '../model/journal.ts';
 import { extend, idOf, type NodeName } from '../model/node-name.ts';
-import { EXIT, hooksOf, isLooped, type HookCall } from '../model/template.ts';
+import { EXIT, frameOf, hooksOf, isLooped, type HookCall } from '../model/template.ts';
 import { over, type Bindings, type CallView } from '../references/bindings.ts';
-import { mayRead, mentionsIn, overlaps } from '../references/mentions.ts';
+import { mayRead, mentionsIn, overlaps, type Mention } from '../references/mentions.ts';
 import { resolveString } from '../references/resolve.ts';
 import type { Call, Template } from '../schema/template.ts';
 import { admitsMore, lingeringNode, noteEnd } from './boundary.ts';
@@ -13,7 +14,7 @@ import type { Boundary, Ended, OnStart } from './context.ts';
 import { withHooks } from './hooks.ts';
 import { findCallee, invoke, templateInfo } from './invoke.ts';
 import { runLoop } from './loop.ts';
-import { catchingFaults, isTolerated, orFault } from './outcomes.ts';
+import { catchingFaults, isTolerated } from './outcomes.ts';
 import { viewOf, type CallState } from './values/call-view.ts';
 
 /** A step or task in one run of its template. */
@@ -114,7 +115,7 @@ function viewAt(
 type Hooks = ReadonlyMap<string, HookCall>;
 
 async function runOnce(scope: Scope, boundary: Boundary, placed: Placed, hooks: Hooks): Promise<Ended | undefined> {
-  const { frame, call, owner, segment, label, name, info, bindings } = placed;
+  const { frame, call, segment, label, name, info, bindings } = placed;
   return hookedCall(scope, boundary, placed, hooks, (onStart) =>
     invoke(scope, boundary, {
       segment,
@@ -127,7 +128,7 @@ async function runOnce(scope: Scope, boundary: Boundary, placed: Placed, hooks: 
       when: call.when,
       fault: placed.fault,
       calledBy: frame === 'steps' ? { step: label } : { task: label },
-      keepsResult: isResultRead(owner, frame, call),
+      keepsResult: isResultRead(placed),
       admit: () => admitsMore(scope, boundary),
       tolerates: (outcome) => isTolerated(call, outcome),
     }),
@@ -135,7 +136,7 @@ async function runOnce(scope: Scope, boundary: Boundary, placed: Placed, hooks: 
 }
 
 function runLooped(scope: Scope, boundary: Boundary, placed: Placed, hooks: Hooks): Promise<Ended | undefined> {
-  const { frame, call, owner, segment, label, bindings } = placed;
+  const { frame, call, segment, label, bindings } = placed;
   // A task's hooks watch its TaskGroup. A step has no such node, so its hooks watch each item, as exit hooks always do.
   const watchesItems = ([name, hook]: [string, HookCall]) =>
     frame === 'steps' || name === EXIT || mayRead(hook, 'item');
@@ -158,7 +159,7 @@ function runLooped(scope: Scope, boundary: Boundary, placed: Placed, hooks: Hook
           bindings,
           release,
           onStart,
-          gathersResults: isResultRead(owner, frame, call) && !mayRead(call.hooks, frame, call.name.value),
+          gathersResults: isResultRead(placed) && !mayRead(call.hooks, frame, call.name.value),
           runItem(inner, { segment, suffix, bindings }) {
             const item = {
               ...placed,
@@ -199,19 +200,19 @@ async function hookedCall(
   return ended && fault ? { ...ended, phase: 'error', message: fault.message } : ended;
 }
 
-const resultsRead = new WeakMap<Template, ReadonlySet<string | undefined>>();
-
 /** Standard output is kept only if something refers to it. A mention with no name in it may mean any call. */
-function isResultRead(owner: Template, frame: string, call: Call): boolean {
-  const isOfResult = (path: readonly string[]) =>
-    overlaps(path, [frame, path[1] ?? '', 'outputs', 'result']) && path.join() !== `${frame},name`;
-  const names =
-    resultsRead.get(owner) ??
-    new Set(
-      mentionsIn(owner)
-        .filter(isOfResult)
-        .map((path) => path[1]),
-    );
-  resultsRead.set(owner, names);
+function isResultRead({ owner, call }: CallSite): boolean {
+  const names = resultsReadIn(owner);
   return names.has(call.name.value) || names.has(undefined);
 }
+
+const resultsReadIn = perObject((owner: Template) => {
+  const frame = frameOf(owner);
+  const isOfResult = (path: Mention) =>
+    overlaps(path, [frame, path[1] ?? '', 'outputs', 'result']) && path.join() !== `${frame},name`;
+  return new Set(
+    mentionsIn(owner)
+      .filter(isOfResult)
+      .map(([, name]) => name),
+  );
+});

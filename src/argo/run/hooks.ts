@@ -1,4 +1,4 @@
-import { outcomeOfFault } from '../../dialect/index.ts';
+import { orFault, outcomeOfFault } from '../../dialect/index.ts';
 import { shielded, waitUntil, type Scope } from '../../kernel/index.ts';
 import { DiagnosticError, type Span } from '../../manifests/index.ts';
 import type { NodeInfo } from '../model/journal.ts';
@@ -8,7 +8,6 @@ import type { Bindings } from '../references/bindings.ts';
 import { holds } from '../references/resolve.ts';
 import type { Boundary, Ended, OnStart } from './context.ts';
 import { invoke, templateInfo } from './invoke.ts';
-import { orFault } from './outcomes.ts';
 import { liveGlobals, withGlobals } from './values/globals.ts';
 
 /** A node that has hooks. They run as its siblings, since the exit hook starts only after it has ended. */

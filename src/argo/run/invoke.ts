@@ -1,4 +1,5 @@
 // The layers around every template, from the outside in: when, inputs, locks, memoize, retry, and then its body.
+import { orFault } from '../../dialect/index.ts';
 import type { NodeSpec, Scope } from '../../kernel/index.ts';
 import { DiagnosticError, type Span, type Text } from '../../manifests/index.ts';
 import type { NodeInfo, NodeKind, NodeOutcome } from '../model/journal.ts';
@@ -11,7 +12,7 @@ import { resolveString } from '../references/resolve.ts';
 import type { Template } from '../schema/template.ts';
 import { lingeringNode } from './boundary.ts';
 import type { Activation, Boundary, Ended, OnStart, Release } from './context.ts';
-import { catchingFaults, orFault } from './outcomes.ts';
+import { catchingFaults } from './outcomes.ts';
 import { synchronized } from './policies/locks.ts';
 import { memoized } from './policies/memoize.ts';
 import { measured } from './policies/metrics.ts';

@@ -1,6 +1,5 @@
 import { outcomeOfFault } from '../../dialect/index.ts';
 import { wentWrong, type Interruption } from '../../kernel/index.ts';
-import { DiagnosticError } from '../../manifests/index.ts';
 import type { NodeOutcome, NodeResult } from '../model/journal.ts';
 import type { Call } from '../schema/template.ts';
 
@@ -10,15 +9,6 @@ export async function catchingFaults(work: () => Promise<NodeOutcome> | NodeOutc
     return await work();
   } catch (caught) {
     return outcomeOfFault(caught, {});
-  }
-}
-
-export function orFault<T>(work: () => T): T | DiagnosticError {
-  try {
-    return work();
-  } catch (caught) {
-    if (caught instanceof DiagnosticError) return caught;
-    throw caught;
   }
 }
 

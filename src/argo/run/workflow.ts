@@ -1,4 +1,4 @@
-import type { RunIdentity } from '../../dialect/index.ts';
+import { secondsInMs, type RunIdentity } from '../../dialect/index.ts';
 import { Limiter, untilStopped, wentWrong, withDeadline, type Scope } from '../../kernel/index.ts';
 import { spanOf } from '../../manifests/index.ts';
 import type { ConfigSource } from '../../pod/index.ts';
@@ -78,9 +78,9 @@ async function runEntrypoint(scope: Scope, boundary: Boundary, bindings: Binding
     };
     return { ...bindings, outcome };
   };
-  const seconds = spec.activeDeadlineSeconds;
+
   const deadline = {
-    afterMs: seconds === undefined ? undefined : seconds * 1000,
+    afterMs: secondsInMs(spec.activeDeadlineSeconds),
     cause: 'deadline',
     message: 'Step exceeded its deadline',
   };

@@ -1,17 +1,10 @@
-import { inert, keyRefSchema as secret, unsupported, type Unsupported } from '../../dialect/index.ts';
+import { inert, keyRefSchema as secret, unsupported } from '../../dialect/index.ts';
 import { s, spanOf } from '../../manifests/index.ts';
-import { atMostOne, checked, checkName, empty, podMetadataSchema } from './rules.ts';
+import { checkName, empty, podMetadataSchema } from './rules.ts';
 import { azureFields, gcsFields, ossFields, s3Fields, store } from './stores.ts';
 import { code, pointer, setting } from './texts.ts';
 
-function refused(schema: s.Schema<unknown>, reason: string): s.Schema<Unsupported> {
-  return s.like(schema, (node, report, field) => {
-    schema(node, report, field);
-    return unsupported(reason)(node, report, field);
-  });
-}
-
-const hdfs = checked(
+const hdfs = s.checked(
   s.object(
     {
       addresses: s.list(s.text),
@@ -58,11 +51,9 @@ const git = s.object(
 );
 
 /** Not an error, since the template that holds it may never run. */
-const url = s.like(s.text, (node, report, field) => {
-  const text = s.text(node, report, field);
-  if (text && /^(?!https?:)[a-z]+:\//i.test(text.value))
+const url = s.checked(s.text, (text, report) => {
+  if (/^(?!https?:)[a-z]+:\//i.test(text.value))
     report.warning('invalid-value', text.span, 'this artifact will fail, as its URL is not http:// or https://');
-  return text;
 });
 
 const http = s.object(
@@ -104,7 +95,7 @@ const locationFields = {
   http,
   artifactory: s.object({ url, ...basicAuthFields }, ['url']),
   raw: s.object({ data: s.scalarText }, ['data']),
-  hdfs: refused(hdfs, NO_HDFS),
+  hdfs: unsupported(NO_HDFS, hdfs),
   plugin: unsupported(NO_PLUGINS),
 };
 
@@ -136,9 +127,9 @@ const artifactFields = {
   deleted: s.unread,
 };
 
-export const artifactSchema = checked(s.object(artifactFields, ['name']), (artifact, report) => {
-  atMostOne(artifact, ['from', 'fromExpression'], report);
-  if (artifact.archive) atMostOne(artifact.archive, ['tar', 'zip', 'none'], report);
+export const artifactSchema = s.checked(s.object(artifactFields, ['name']), (artifact, report) => {
+  s.checkAtMostOne(artifact, ['from', 'fromExpression'], report);
+  if (artifact.archive) s.checkAtMostOne(artifact.archive, ['tar', 'zip', 'none'], report);
   if (artifact.globalName) checkName(artifact.globalName, 'value', report);
 });
 

@@ -9,10 +9,10 @@ import {
   volumeSchema,
 } from '../../dialect/index.ts';
 import { s, spanOf } from '../../manifests/index.ts';
-import { checked, textMap } from './rules.ts';
+import { textMap } from './rules.ts';
 import { setting } from './texts.ts';
 
-const podResources = checked(resourcesSchema, (resources, report) => {
+const podResources = s.checked(resourcesSchema, (resources, report) => {
   if (resources.claims) report.error('invalid-value', spanOf(resources, 'claims'), 'a whole pod takes no "claims"');
   for (const [name, { span }] of [...(resources.limits ?? []), ...(resources.requests ?? [])]) {
     if (/^(?:cpu$|memory$|hugepages-)/.test(name)) continue;

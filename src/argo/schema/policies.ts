@@ -1,7 +1,7 @@
 // What may wrap a template or a whole workflow: retries, locks, memoization and metrics.
 import { controllerOnly, inert, keyRefSchema, unsupported } from '../../dialect/index.ts';
 import { s, spanOf } from '../../manifests/index.ts';
-import { checked, empty, renamed } from './rules.ts';
+import { empty, renamed } from './rules.ts';
 import { code, setting } from './texts.ts';
 
 export const retrySchema = s.object({
@@ -14,7 +14,7 @@ export const retrySchema = s.object({
 
 const mutex = s.object({ name: s.text, namespace: setting, database: s.boolean }, ['name']);
 
-const semaphore = checked(
+const semaphore = s.checked(
   s.object({
     configMapKeyRef: keyRefSchema,
     namespace: setting,
@@ -46,12 +46,12 @@ export const memoizeSchema = s.object(
   ['key', 'cache'],
 );
 
-const metricName = checked(s.text, ({ value, span }, report) => {
+const metricName = s.checked(s.text, ({ value, span }, report) => {
   if (/^[a-zA-Z_]\w*$/.test(value.replace(/\{\{[^{}]*\}\}/g, 'x'))) return;
   report.error('invalid-name', span, `"${value}" can't name a metric or its label`, 'use letters, digits and "_"');
 });
 
-const gauge = checked(
+const gauge = s.checked(
   s.object({ value: s.scalarText, realtime: s.boolean, operation: s.oneOf('Set', 'Add', 'Sub') }, ['value']),
   ({ value, realtime }, report) => {
     if (realtime && value.value.includes('resourcesDuration.')) {
@@ -63,7 +63,7 @@ const gauge = checked(
 const metric = s.object(
   {
     name: metricName,
-    help: checked(s.scalarText, ({ value, span }, report) => {
+    help: s.checked(s.scalarText, ({ value, span }, report) => {
       if (value === '') report.error('missing-field', span, 'a metric needs "help"');
     }),
     labels: s.list(s.object({ key: metricName, value: s.scalarText }, ['key'])),

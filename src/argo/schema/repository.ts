@@ -1,7 +1,6 @@
 import { unsupported } from '../../dialect/index.ts';
 import { s } from '../../manifests/index.ts';
 import { basicAuthFields, NO_HDFS, NO_PLUGINS } from './artifact.ts';
-import { atMostOne, checked } from './rules.ts';
 import { azureFields, gcsFields, ossFields, s3Fields, store } from './stores.ts';
 import { setting } from './texts.ts';
 
@@ -16,8 +15,6 @@ const stores = {
 };
 
 /** An entry of the `artifact-repositories` ConfigMap. */
-export const repositorySchema = checked(s.object({ ...stores, archiveLogs: s.boolean }), (repository, report) =>
-  atMostOne(repository, ['s3', 'oss', 'gcs', 'azure', 'artifactory', 'hdfs', 'plugin'], report),
-);
+export const repositorySchema = s.atMostOne(s.object({ ...stores, archiveLogs: s.boolean }), Object.keys(stores));
 
 export type RepositorySpec = s.Infer<typeof repositorySchema>;

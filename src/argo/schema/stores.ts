@@ -1,7 +1,7 @@
 // The fields of object stores, which an artifact and a repository share.
 import { keyRefSchema as secret, Unsupported } from '../../dialect/index.ts';
 import { s, spanOf, type Located, type Report } from '../../manifests/index.ts';
-import { checked, ignored } from './rules.ts';
+import { ignored } from './rules.ts';
 import { setting } from './texts.ts';
 
 const bucketFields = {
@@ -12,7 +12,7 @@ const bucketFields = {
   useSDKCreds: s.boolean,
 };
 
-const encryptionOptions = checked(
+const encryptionOptions = s.checked(
   s.object({
     kmsKeyId: setting,
     kmsEncryptionContext: setting,

@@ -4,7 +4,7 @@ import { artifactSchema, locationSchema, searchedLocationSchema } from './artifa
 import { stepFields, taskFields } from './call.ts';
 import { companionSchema, containerSchema, containerSetSchema, podSettingFields, scriptSchema } from './pod.ts';
 import { memoizeSchema, metricsSchema, retrySchema, synchronizationSchema } from './policies.ts';
-import { count, ignored, namedList, podMetadataSchema, textMap } from './rules.ts';
+import { ignored, podMetadataSchema, textMap, wellNamed } from './rules.ts';
 import { code, setting } from './texts.ts';
 import { outputsSchema, valuesSchema } from './values.ts';
 
@@ -70,7 +70,7 @@ const plainFields = {
   activeDeadlineSeconds: setting,
   timeout: setting,
   retryStrategy: retrySchema,
-  parallelism: count,
+  parallelism: s.count,
   failFast: s.boolean,
   synchronization: synchronizationSchema,
   memoize: memoizeSchema,
@@ -103,7 +103,7 @@ export const templateSchema: s.Schema<Template> = s.object({
   ...plainFields,
   steps: s.list(s.list(s.object({ ...stepFields, inline }, ['name']))),
   dag: s.object({
-    tasks: namedList(s.object({ ...taskFields, inline }, ['name']), 'task', 'node'),
+    tasks: wellNamed('task', s.object({ ...taskFields, inline }, ['name']), 'node'),
     target: setting,
     failFast: s.boolean,
   }),

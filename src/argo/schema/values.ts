@@ -1,10 +1,10 @@
 import { keyRefSchema } from '../../dialect/index.ts';
 import { s } from '../../manifests/index.ts';
 import { artifactSchema } from './artifact.ts';
-import { checked, checkName, empty, namedList } from './rules.ts';
+import { checkName, empty, wellNamed } from './rules.ts';
 import { code, pointer, setting } from './texts.ts';
 
-const parameterSchema = checked(
+const parameterSchema = s.checked(
   s.object(
     {
       name: s.text,
@@ -31,12 +31,12 @@ const parameterSchema = checked(
 );
 
 const valueFields = {
-  parameters: namedList(parameterSchema, 'parameter', 'value'),
-  artifacts: namedList(artifactSchema, 'artifact', 'value'),
+  parameters: wellNamed('parameter', parameterSchema, 'value'),
+  artifacts: wellNamed('artifact', artifactSchema, 'value'),
 };
 
 /** Arguments and inputs. They are paired by name, so unlike those of outputs their names can't hold tags. */
-export const valuesSchema = checked(s.object(valueFields), ({ parameters = [], artifacts = [] }, report) => {
+export const valuesSchema = s.checked(s.object(valueFields), ({ parameters = [], artifacts = [] }, report) => {
   for (const { name } of [...parameters, ...artifacts]) {
     if (/\{\{.*\}\}/.test(name.value))
       report.error('invalid-name', name.span, "the name of an input or argument can't hold a tag");

@@ -4,12 +4,12 @@ import { artifactGcFields, NO_GC_PODS } from './artifact.ts';
 import { hooksSchema } from './call.ts';
 import { containerSchema, podSettingFields, pullSecretsSchema } from './pod.ts';
 import { metricsSchema, retrySchema, synchronizationSchema } from './policies.ts';
-import { checked, count, ignored, namedList, podMetadataSchema, renamed, textMap } from './rules.ts';
+import { ignored, podMetadataSchema, renamed, textMap, wellNamed } from './rules.ts';
 import { templateSchema } from './template.ts';
 import { code, setting } from './texts.ts';
 import { valuesSchema } from './values.ts';
 
-const requirement = checked(
+const requirement = s.checked(
   s.object({ key: s.text, operator: s.oneOf('In', 'NotIn', 'Exists', 'DoesNotExist'), values: s.list(s.text) }, [
     'key',
     'operator',
@@ -26,7 +26,7 @@ const labelSelector = s.object({ matchLabels: textMap, matchExpressions: s.list(
 const podGc = s.object({
   strategy: s.oneOf('OnPodCompletion', 'OnPodSuccess', 'OnWorkflowCompletion', 'OnWorkflowSuccess', ''),
   labelSelector,
-  deleteDelayDuration: checked(setting, ({ value, span }, report) => {
+  deleteDelayDuration: s.checked(setting, ({ value, span }, report) => {
     if (parseDuration(value) === undefined) report.error('invalid-value', span, `"${value}" is not a duration`);
   }),
 });
@@ -48,7 +48,7 @@ const shutdown = s.like<unknown>(byPatch, (node, report, field) =>
 export const workflowSpecSchema = s.object({
   ...podSettingFields,
   entrypoint: setting,
-  templates: namedList(templateSchema, 'template', 'node'),
+  templates: wellNamed('template', templateSchema, 'node'),
   templateDefaults: templateSchema,
   workflowTemplateRef,
   arguments: valuesSchema,
@@ -60,8 +60,8 @@ export const workflowSpecSchema = s.object({
     labelsFrom: s.dictionary(s.object({ expression: code }, ['expression'])),
   }),
 
-  parallelism: count,
-  activeDeadlineSeconds: count,
+  parallelism: s.count,
+  activeDeadlineSeconds: s.count,
   priority: s.integer,
   retryStrategy: retrySchema,
   synchronization: synchronizationSchema,
@@ -113,9 +113,9 @@ export const cronSpecSchema = s.object(
     timezone: setting,
     concurrencyPolicy: s.oneOf('Allow', 'Forbid', 'Replace', ''),
     suspend: s.boolean,
-    startingDeadlineSeconds: count,
-    successfulJobsHistoryLimit: count,
-    failedJobsHistoryLimit: count,
+    startingDeadlineSeconds: s.count,
+    successfulJobsHistoryLimit: s.count,
+    failedJobsHistoryLimit: s.count,
     stopStrategy: s.object({ expression: code }),
     when: setting,
   },

@@ -1,6 +1,6 @@
-import { formatTime, type RunIdentity } from '../../dialect/index.ts';
+import { formatTime, nonEmpty, type RunIdentity } from '../../dialect/index.ts';
 import type { History, NamedValue, NodeRecord } from '../../kernel/index.ts';
-import type { Json, JsonObject } from '../../manifests/index.ts';
+import type { JsonObject } from '../../manifests/index.ts';
 import {
   GLOBAL_ARTIFACT,
   GLOBAL_PARAMETER,
@@ -134,7 +134,6 @@ function outputsOf(outputs: Outputs | undefined, deleted: ReadonlySet<string>): 
 }
 
 const timeOf = (time: number | undefined) => (time === undefined ? null : formatTime(time));
-const nonEmpty = (list: readonly Json[] | undefined) => (list?.length ? list : undefined);
 const listOf = (values: readonly NamedValue[] | undefined) => nonEmpty(values?.map((value) => ({ ...value })));
 const mapOf = (values: readonly NamedValue[] | undefined) =>
   values && Object.fromEntries(values.map(({ name, value }) => [name, value]));

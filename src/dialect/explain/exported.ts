@@ -1,24 +1,9 @@
-// Reading the status of a resource that was exported from a cluster. Whatever has another shape counts as absent.
-import { isScalar, nodeAt, type Mapping, type Node, type Resource } from '../../manifests/index.ts';
-import type { RunIdentity } from '../contract.ts';
-
-export function textAt(node: Node | undefined, ...keys: readonly string[]): string | undefined {
-  const found = nodeAt(node, ...keys);
-  return found && isScalar(found) && found.kind !== 'null' ? found.text : undefined;
-}
-
-export function itemsAt(node: Node | undefined, ...keys: readonly string[]): readonly Node[] {
-  const found = nodeAt(node, ...keys);
-  return found?.kind === 'sequence' ? found.items : [];
-}
-
-export function entriesAt(node: Node | undefined, ...keys: readonly string[]): (readonly [string, Node])[] {
-  const found = nodeAt(node, ...keys);
-  return found?.kind === 'mapping' ? [...found.entries].map(([key, { value }]) => [key, value]) : [];
-}
+// Reading the status of a resource that was exported from a cluster.
+import { entriesAt, scalarAt, type Mapping, type Node, type Resource } from '../../manifests/index.ts';
+import type { RunIdentity } from '../identity.ts';
 
 export function timeAt(node: Node | undefined, ...keys: readonly string[]): number {
-  return Date.parse(textAt(node, ...keys) ?? '') || 0;
+  return Date.parse(scalarAt(node, ...keys) ?? '') || 0;
 }
 
 export function hasStatus({ node }: Resource): boolean {
@@ -29,7 +14,7 @@ export function identityOf({ name, generateName, namespace = 'default', node }: 
   return {
     name: (name ?? generateName)?.value ?? '',
     namespace,
-    uid: textAt(node, 'metadata', 'uid') ?? '',
+    uid: scalarAt(node, 'metadata', 'uid') ?? '',
     createdAt: timeAt(node, 'metadata', 'creationTimestamp'),
   };
 }

@@ -1,14 +1,10 @@
 // Looking back at a run, whether windlass made it or a cluster did.
 import type { History, NodeRecord } from '../../kernel/index.ts';
+import type { RunIdentity } from '../identity.ts';
 import type { Account } from './explanation.ts';
 
 export interface RecordedRun {
-  readonly identity: {
-    readonly name: string;
-    readonly namespace: string;
-    readonly uid: string;
-    readonly createdAt: number;
-  };
+  readonly identity: RunIdentity;
   readonly history: History;
 }
 

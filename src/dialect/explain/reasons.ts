@@ -1,14 +1,12 @@
 // What the dialects' explanations have in common: places, links, and the reasons that the kernel's records give.
 import { hasFailed, pathOf, type NodeRecord } from '../../kernel/index.ts';
 import type { Span } from '../../manifests/index.ts';
-import type { NodeLink, Place, Reason, Trace } from './explanation.ts';
+import type { NodeLink, Place, Reason } from './explanation.ts';
 
 const LONGEST_LINE = 200;
-const LONGEST_VALUE = 2000;
+const LONGEST_CONDITION = 300;
 const MOST_CHILDREN = 10;
 const MOST_SKIPPED = 20;
-const MOST_TRACES = 2000;
-const DEEPEST_TRACE = 60;
 
 export function placeAt(span: Span): Place {
   const { source, start } = span;
@@ -22,36 +20,6 @@ export function placeAt(span: Span): Place {
 
 export function linkTo(node: NodeRecord): NodeLink {
   return { key: node.key, path: pathOf(node) };
-}
-
-export function valued(value: string | undefined): Pick<Trace, 'value' | 'length'> {
-  if (value === undefined || value.length <= LONGEST_VALUE) return { value };
-  return { value: value.slice(0, LONGEST_VALUE), length: value.length };
-}
-
-/** Keeps an explanation small, though values may each be made of the one before twice over. */
-export class TraceLimit {
-  #count = 0;
-  #depth = 0;
-  reached = false;
-
-  /** Gives what `trace` does, or nothing once there is too much. */
-  within(trace: () => Trace[]): Trace[] {
-    if (this.#count++ >= MOST_TRACES || this.#depth >= DEEPEST_TRACE) {
-      this.reached = true;
-      return [];
-    }
-    this.#depth++;
-    const traces = trace();
-    this.#depth--;
-    return traces;
-  }
-
-  get remarks(): string[] {
-    return this.reached
-      ? ['The chains of values are too long to show whole; explain an earlier node for the rest.']
-      : [];
-  }
 }
 
 /** `failed`, `was skipped`: what follows a node's name. */
@@ -96,6 +64,11 @@ export function containerReasons({ pod }: NodeRecord, spanOf: (container: string
     const ignored = pod?.outcome === 'succeeded' ? ', which was allowed' : '';
     return [{ kind: 'exit', text: `"${name}" exited with code ${exitCode}${ignored}`, ...about }];
   });
+}
+
+/** A condition as a reason shows it. */
+export function onOneLine(condition: string): string {
+  return condition.replace(/\s+/g, ' ').trim().slice(0, LONGEST_CONDITION);
 }
 
 /** On one line, and short. */

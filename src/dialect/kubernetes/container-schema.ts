@@ -15,8 +15,7 @@ const POD_FIELDS = [
   ...['podIP', 'podIPs', 'hostIP', 'hostIPs'].map((field) => `status.${field}`),
 ];
 
-const fieldPath = s.convert(s.text, (path, report) => {
-  const { value, span } = path;
+const fieldPath = s.checked(s.text, ({ value, span }, report) => {
   if (
     !POD_FIELDS.includes(value) &&
     !/^metadata\.(?:labels|annotations)\['.*'\]$/.test(value) &&
@@ -24,7 +23,6 @@ const fieldPath = s.convert(s.text, (path, report) => {
   ) {
     report.error('invalid-value', span, `a pod has no field "${value}"`, didYouMean(value, POD_FIELDS));
   }
-  return path;
 });
 
 export const fieldRefSchema = s.object({ apiVersion: s.text, fieldPath }, ['fieldPath']);
@@ -55,11 +53,10 @@ const envVarFields = s.object(
 );
 
 // Kubernetes lets an empty value stand beside `valueFrom`.
-export const envVarSchema = s.convert(envVarFields, (variable, report) => {
+export const envVarSchema = s.checked(envVarFields, (variable, report) => {
   if (variable.valueFrom && variable.value?.value) {
-    report.error('conflicting-fields', variable.value.span, '"value" can\'t stand beside "valueFrom"');
+    report.error('conflicting-fields', variable.value.span, `"value" can't be used with "valueFrom"`);
   }
-  return variable;
 });
 
 export const volumeMountSchema = s.object(
@@ -132,11 +129,10 @@ const pullPolicySchema = s.convert(s.text, (text, report, field) => {
 });
 
 /** Only a warning, since upstream accepts the file, and `--image` may map the name. */
-const imageSchema = s.convert(s.text, (image, report) => {
+const imageSchema = s.checked(s.text, (image, report) => {
   const parsed = image.value === '' || HAS_REFERENCE.test(image.value) ? undefined : parseImageReference(image.value);
   if (parsed && 'problem' in parsed)
     report.warning('invalid-image', image.span, `this is no image reference: ${parsed.problem}`);
-  return image;
 });
 
 const NO_RESTARTS = 'a container runs once, and a sidecar is up before the steps anyway';
@@ -194,3 +190,4 @@ export type ContainerSpec = s.Decoded<typeof containerFields>;
 export type EnvVarSpec = s.Infer<typeof envVarSchema>;
 export type ProbeSpec = s.Infer<typeof probeSchema>;
 export type PodSecurityContext = s.Infer<typeof podSecurityContextSchema>;
+export type HostAliases = s.Infer<typeof hostAliasesSchema>;

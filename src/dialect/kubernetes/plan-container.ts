@@ -1,7 +1,13 @@
 import { DiagnosticError, didYouMean, spanOf, type Text } from '../../manifests/index.ts';
-import type { ContainerPlan, EnvSource, EnvVar, Mount, Probe, PullPolicy } from '../../pod/index.ts';
+import type { ContainerPlan, EnvSource, EnvVar, Mount, PodPlan, Probe, PullPolicy } from '../../pod/index.ts';
 import { clusterContainer, kubernetesFields } from './cluster-fields.ts';
-import { PULL_POLICIES, type ContainerSpec, type EnvVarSpec, type ProbeSpec } from './container-schema.ts';
+import {
+  PULL_POLICIES,
+  type ContainerSpec,
+  type EnvVarSpec,
+  type HostAliases,
+  type ProbeSpec,
+} from './container-schema.ts';
 import { podField, type PodFacts, type Resolver } from './pod-context.ts';
 import { planLimits, resourceField } from './resource-field.ts';
 
@@ -139,4 +145,11 @@ function planCheck(probe: ProbeSpec, container: ContainerSpec, resolve: Resolver
       httpGet.httpHeaders?.map(({ name, value }) => ({ name: resolve.string(name), value: resolve.string(value) })) ??
       [],
   };
+}
+
+export function planHostAliases(aliases: HostAliases | undefined, resolve: Resolver): PodPlan['hostAliases'] {
+  return aliases?.map(({ ip, hostnames = [] }) => ({
+    ip: resolve.string(ip),
+    hostnames: hostnames.map((name) => resolve.string(name)),
+  }));
 }

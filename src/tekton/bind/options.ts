@@ -1,6 +1,6 @@
 // What a run gives its Task or Pipeline, with the command line's options laid over it.
+import { byName } from '../../dialect/index.ts';
 import { didYouMean, parseDocuments, Report, Source, type Resource, type Text } from '../../manifests/index.ts';
-import { byName } from '../schema/fields.ts';
 import { writtenValue, type Param, type ParamSpec, type ValueType, type WrittenValue } from '../schema/params.ts';
 import type { PipelineSpec } from '../schema/pipeline.ts';
 import type { ResourceBinding, ResourceSlot } from '../schema/pipeline-resources.ts';

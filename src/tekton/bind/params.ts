@@ -1,5 +1,5 @@
+import { byName } from '../../dialect/index.ts';
 import { didYouMean, nearest, spanOf, type Span } from '../../manifests/index.ts';
-import { byName } from '../schema/fields.ts';
 import { aValueOf, type Param, type ParamSpec } from '../schema/params.ts';
 import type { Bindings, Params } from '../variables/bindings.ts';
 import { expandValue } from '../variables/expand.ts';

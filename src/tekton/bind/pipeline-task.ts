@@ -1,8 +1,7 @@
-import { mergeOver } from '../../dialect/index.ts';
+import { byName, mergeOver } from '../../dialect/index.ts';
 import { didYouMean, spanOf } from '../../manifests/index.ts';
 import type { Definition } from '../definitions.ts';
 import type { Identity } from '../names.ts';
-import { byName } from '../schema/fields.ts';
 import type { PipelineSpec, PipelineTask } from '../schema/pipeline.ts';
 import type { ResourceUse } from '../schema/pipeline-resources.ts';
 import type { TaskSettings } from '../schema/runs.ts';

@@ -1,4 +1,4 @@
-import { byName } from '../schema/fields.ts';
+import { byName } from '../../dialect/index.ts';
 import type { ResultSpec } from '../schema/params.ts';
 import { allTasksOf, type PipelineSpec, type PipelineTask } from '../schema/pipeline.ts';
 import type { PipelineRunSpec, Timeouts } from '../schema/runs.ts';

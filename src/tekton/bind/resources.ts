@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
+import { byName } from '../../dialect/index.ts';
 import { didYouMean, spanOf, type Resource, type Span } from '../../manifests/index.ts';
 import { WORKSPACE_ROOT } from '../layout.ts';
-import { byName } from '../schema/fields.ts';
 import type { PipelineResourceSpec, ResourceBinding, ResourceSlot } from '../schema/pipeline-resources.ts';
 import type { ResourceFacts } from '../variables/bindings.ts';
 import { reportMissing, type Caller, type Setup } from './call.ts';

@@ -1,7 +1,6 @@
-import { mergeOver } from '../../dialect/index.ts';
+import { byName, mergeOver } from '../../dialect/index.ts';
 import { didYouMean, Report, spanOf, textsIn, type Text } from '../../manifests/index.ts';
 import type { Definition } from '../definitions.ts';
-import { byName } from '../schema/fields.ts';
 import type { Param, ParamSpec } from '../schema/params.ts';
 import type { Sidecar, Step, StepActionSpec } from '../schema/step.ts';
 import type { TaskSpec } from '../schema/task.ts';

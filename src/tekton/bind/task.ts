@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto';
 import { posix } from 'node:path';
+import { byName } from '../../dialect/index.ts';
 import type { Text } from '../../manifests/index.ts';
 import { WORKSPACE_ROOT } from '../layout.ts';
-import { byName } from '../schema/fields.ts';
 import type { TaskSettings } from '../schema/runs.ts';
 import type { Sidecar } from '../schema/step.ts';
 import type { TaskSpec } from '../schema/task.ts';

@@ -1,9 +1,8 @@
 import { hash } from 'node:crypto';
 import { posix } from 'node:path';
-import { clusterClaim, planVolumeSource, refuseUnsupported, type PodFacts } from '../../dialect/index.ts';
+import { byName, clusterClaim, planVolumeSource, refuseUnsupported, type PodFacts } from '../../dialect/index.ts';
 import { didYouMean, textsIn, type Span, type Text } from '../../manifests/index.ts';
 import type { VolumeSource } from '../../pod/index.ts';
-import { byName } from '../schema/fields.ts';
 import type { WorkspaceBinding } from '../schema/runs.ts';
 import type { Bindings } from '../variables/bindings.ts';
 import { resolverFor, resolveString } from '../variables/resolver.ts';

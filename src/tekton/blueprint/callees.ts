@@ -1,13 +1,20 @@
-import { NO_CALLEE, type Call, type Callee, type Condition, type Output } from '../../dialect/index.ts';
+import {
+  byName,
+  namesOf,
+  NO_CALLEE,
+  type Call,
+  type Callee,
+  type Condition,
+  type Output,
+} from '../../dialect/index.ts';
 import { spanOf } from '../../manifests/index.ts';
 import type { Setup } from '../bind/call.ts';
 import { needsOf } from '../bind/dependencies.ts';
-import { conditionCallsOf, pipelineCallOf, pipelineOf, taskCallOf, taskOf } from '../bind/pipeline-task.ts';
 import { bindingsOfTask, bindPipeline, isCustomTask, type BoundPipeline, type PipelineCall } from '../bind/pipeline.ts';
+import { conditionCallsOf, pipelineCallOf, pipelineOf, taskCallOf, taskOf } from '../bind/pipeline-task.ts';
 import { bindTask, type TaskCall } from '../bind/task.ts';
 import type { Definition } from '../definitions.ts';
 import { ARTIFACTS_OUTPUT } from '../layout.ts';
-import { byName } from '../schema/fields.ts';
 import { CelGuard, type Guard } from '../schema/guards.ts';
 import type { ResultSpec } from '../schema/params.ts';
 import { allTasksOf, isMatrixed, type PipelineSpec, type PipelineTask } from '../schema/pipeline.ts';
@@ -178,7 +185,7 @@ function headOf({ spec, resource, inline }: Definition<TaskSpec | PipelineSpec>)
   return {
     name: inline ? undefined : resource.name?.value,
     type: 'steps' in spec ? 'Task' : 'Pipeline',
-    params: (spec.params ?? []).map(({ name }) => name.value),
+    params: namesOf(spec.params),
   };
 }
 

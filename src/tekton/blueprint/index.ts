@@ -1,5 +1,5 @@
 // A run's Pipelines, tasks and steps as a blueprint, with placeholders that suit whatever reads each result.
-import type { Blueprint, Call, Callee, StartOptions } from '../../dialect/index.ts';
+import { callNamed, type Blueprint, type Call, type StartOptions } from '../../dialect/index.ts';
 import type { NodeRecord } from '../../kernel/index.ts';
 import { Report, type Resource } from '../../manifests/index.ts';
 import type { Setup } from '../bind/call.ts';
@@ -28,11 +28,6 @@ export function blueprintOf(resource: Resource, options: StartOptions, checking:
 }
 
 function locator(entry: Call): Blueprint['locate'] {
-  const byName = new Map<Callee, ReadonlyMap<string, Call>>();
-  const find = (callee: Callee, name: string) => {
-    if (!byName.has(callee)) byName.set(callee, new Map(callee.calls.map((call) => [call.name, call])));
-    return byName.get(callee)?.get(name);
-  };
   return ({ parent, kind, name }, around) => {
     if (!parent) return { call: entry, callee: entry.callee };
     if (!around) return undefined;
@@ -41,7 +36,7 @@ function locator(entry: Call): Blueprint['locate'] {
     if (parent.kind === 'Matrix' && !isCondition)
       return { ...around, item: Number.parseInt(name.slice(parent.name.length + 1)) };
     const outer = isCondition ? around.outer : around;
-    const call = outer && find(outer.callee, name.replace(', condition ', '.condition.'));
+    const call = outer && callNamed(outer.callee.calls, name.replace(', condition ', '.condition.'));
     return call && { call, callee: call.callee, outer };
   };
 }

@@ -1,7 +1,7 @@
 // What a pipeline task hands its Task, judged by declarations and not by the values of one run.
+import { byName } from '../../dialect/index.ts';
 import { textsIn } from '../../manifests/index.ts';
 import type { TaskSite } from '../bind/pipeline-task.ts';
-import { byName } from '../schema/fields.ts';
 import { isMatrixed } from '../schema/pipeline.ts';
 import type { TaskSpec } from '../schema/task.ts';
 import { matchesIn } from '../variables/match.ts';

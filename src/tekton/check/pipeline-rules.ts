@@ -1,9 +1,9 @@
 // What Tekton's webhook asks of a Pipeline's shape, beyond what the schema says.
+import { byName, checkUnique } from '../../dialect/index.ts';
 import { findCycle } from '../../kernel/index.ts';
 import { didYouMean, spanOf, type Located, type Report, type Text } from '../../manifests/index.ts';
 import { graphOf, needsIn, needsOf } from '../bind/dependencies.ts';
 import { inputsOf, isCustomTask, type BoundPipeline } from '../bind/pipeline.ts';
-import { byName, reportRepeats } from '../schema/fields.ts';
 import { allTasksOf, isChildPipeline, type PipelineTask } from '../schema/pipeline.ts';
 
 const MOST_SHOWN = 12;
@@ -19,7 +19,7 @@ export function checkPipelineRules(pipeline: BoundPipeline): void {
   const { spec } = pipeline.call.definition;
   const { report } = pipeline.setup;
   const all = allTasksOf(spec);
-  reportRepeats(
+  checkUnique(
     'task',
     all.map(({ name }) => name),
     report,

@@ -43,10 +43,6 @@ export function checkContainerRules(spec: Sidecar & Pick<Step, 'ref'>, what: str
     const hint = 'a script is the command; to choose its interpreter, start it with #!';
     report.error('conflict', command[0].span, `${what} can't have both "script" and "command"`, hint);
   }
-  for (const variable of spec.env ?? []) {
-    if (!variable.value?.value || !variable.valueFrom) continue;
-    report.error('conflict', spanOf(variable, 'valueFrom'), `"valueFrom" can't be used with "value"`);
-  }
 }
 
 export function checkStepMounts({ volumeMounts = [] }: Step, report: Report): void {

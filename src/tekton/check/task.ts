@@ -1,11 +1,10 @@
-import { refuseUnsupported, warnOfMissingConfig } from '../../dialect/index.ts';
+import { byName, refuseUnsupported, warnOfMissingConfig } from '../../dialect/index.ts';
 import { didYouMean, spanOf, textsIn, type Report } from '../../manifests/index.ts';
 import { baseBindings, type Setup } from '../bind/call.ts';
 import { bindParams } from '../bind/params.ts';
 import { bindTask, continuesOnError, uncalled, type BoundTask, type TaskCall } from '../bind/task.ts';
 import type { Definition } from '../definitions.ts';
 import { credentialsOf } from '../plan/credentials.ts';
-import { byName } from '../schema/fields.ts';
 import { aValueOf } from '../schema/params.ts';
 import type { StepActionSpec } from '../schema/step.ts';
 import type { StepFacts } from '../variables/bindings.ts';

@@ -1,5 +1,6 @@
 import type { Reason, Trace } from '../../dialect/explain/explanation.ts';
-import { placeAt, quoted, valued } from '../../dialect/explain/reasons.ts';
+import { onOneLine, placeAt, quoted } from '../../dialect/explain/reasons.ts';
+import { valued } from '../../dialect/explain/traces.ts';
 import type { NodeRecord } from '../../kernel/index.ts';
 import { spanOf } from '../../manifests/index.ts';
 import { guardsHold, type PlainGuard } from '../../pod/index.ts';
@@ -44,7 +45,7 @@ function spanOfGuard(guard: Guard) {
 
 function verdictOn(guard: PlainGuard, holds: boolean | undefined): string {
   const verdict = holds === undefined ? "can't be evaluated" : holds ? 'held' : 'was false';
-  if ('cel' in guard) return `${verdict}: ${guard.cel.replace(/\s+/g, ' ').trim().slice(0, 300)}`;
+  if ('cel' in guard) return `${verdict}: ${onOneLine(guard.cel)}`;
   const relation = guard.values.includes(guard.input) ? 'is in' : 'is not in';
   return `${verdict}: ${quoted(guard.input)} ${relation} [${guard.values.slice(0, 20).map(quoted).join(', ')}]`;
 }

@@ -1,5 +1,4 @@
 import type { Reason } from '../../dialect/explain/explanation.ts';
-import { itemsAt, textAt } from '../../dialect/explain/exported.ts';
 import { hasStarted, UNRECORDED_NOTE } from '../../dialect/explain/inquiry.ts';
 import {
   containerReasons,
@@ -11,7 +10,7 @@ import {
 } from '../../dialect/explain/reasons.ts';
 import { formatDuration } from '../../dialect/index.ts';
 import { hasFailed, type NodeRecord } from '../../kernel/index.ts';
-import { nodeAt, ORIGIN, spanOf, type Resource, type Span } from '../../manifests/index.ts';
+import { itemsAt, nodeAt, ORIGIN, scalarAt, spanOf, type Resource, type Span } from '../../manifests/index.ts';
 import { needsOf } from '../bind/dependencies.ts';
 import type { TaskEnding } from '../journal.ts';
 import { progressOf, type BoundNode } from '../recall/bound-run.ts';
@@ -114,7 +113,7 @@ function timeoutReasons({ node, site, task }: BoundNode, run: Resource): Reason[
 function limitOf({ node }: Resource, task: PipelineTask | undefined): Span | undefined {
   if (!task) return nodeAt(node, 'spec', 'timeouts') ?? nodeAt(node, 'spec', 'timeout');
   const settings = itemsAt(node, 'spec', 'taskRunSpecs').find(
-    (each) => textAt(each, 'pipelineTaskName') === task.name.value,
+    (each) => scalarAt(each, 'pipelineTaskName') === task.name.value,
   );
   return nodeAt(settings, 'timeout') ?? nodeAt(task[ORIGIN], 'timeout');
 }

@@ -1,12 +1,13 @@
 // Follows a value back through the table of variables, to the lines that made it.
 import type { Trace } from '../../dialect/explain/explanation.ts';
 import { UNRECORDED_NOTE } from '../../dialect/explain/inquiry.ts';
-import { linkTo, placeAt, TraceLimit, valued } from '../../dialect/explain/reasons.ts';
+import { linkTo, placeAt } from '../../dialect/explain/reasons.ts';
+import { TraceLimit, valued } from '../../dialect/explain/traces.ts';
+import { byName } from '../../dialect/index.ts';
 import type { NodeRecord } from '../../kernel/index.ts';
 import { spanOf, Text, textsIn, type Span } from '../../manifests/index.ts';
 import type { GivenParam } from '../bind/call.ts';
 import type { BoundNode, BoundRun } from '../recall/bound-run.ts';
-import { byName } from '../schema/fields.ts';
 import { endingOf } from '../status/condition.ts';
 import type { Bindings } from '../variables/bindings.ts';
 import { expandValue, settle } from '../variables/expand.ts';

@@ -1,6 +1,7 @@
 // `run --only`: one task of a pipeline as a TaskRun of its own, with what an export recorded of the others.
 import { hasStatus, identityOf } from '../../dialect/explain/exported.ts';
 import { unstartedNode } from '../../dialect/explain/inquiry.ts';
+import { byName, namesOf } from '../../dialect/index.ts';
 import { shortName } from '../../dialect/node-paths.ts';
 import { searchNodes } from '../../dialect/node-search.ts';
 import type { NodeRecord } from '../../kernel/index.ts';
@@ -15,7 +16,6 @@ import type { Identity } from '../names.ts';
 import { BoundRun, indexOf, progressOf, type BoundNode } from '../recall/bound-run.ts';
 import { recall } from '../recall/export.ts';
 import { pinDefinitions } from '../recall/recorded-definitions.ts';
-import { byName } from '../schema/fields.ts';
 import { allTasksOf, isChildPipeline, isMatrixed, type PipelineTask } from '../schema/pipeline.ts';
 import { matchesIn } from '../variables/match.ts';
 import { refuseUnrecorded, replayedParams, withGivenResults } from './replayed-inputs.ts';
@@ -118,7 +118,7 @@ function callAlone(
   const call = { ...taskCallOf(child, definition), params };
   if (when?.length) report.notice('replay', spanOf(task, 'when'), '--only runs the task whatever its "when" says');
   warnOfEmptyWorkspaces(child, setup);
-  const namesOf = (declared: readonly { readonly name: Text }[] = []) => declared.map(({ name }) => name.value);
+
   const takes = {
     params: [...namesOf(whole.definition.spec.params), ...whole.params.keys(), ...params.keys(), ...names],
     workspaces: [...namesOf(whole.definition.spec.workspaces), ...whole.workspaces.keys()],
@@ -143,7 +143,7 @@ function narrowedTo(task: PipelineTask, call: PipelineCall, setup: Setup): Pipel
       .filter(isParam)
       .map(({ names: [name = ''] }) => name);
   const bindings = [...workspaces].map((name) => call.workspaces.get(name)?.written);
-  const inherited = task.taskSpec?.params?.map(({ name }) => name.value) ?? [];
+  const inherited = namesOf(task.taskSpec?.params);
   const params = new Set([
     ...reads([{ ...task, when: undefined }, bindings, call.settings.taskRunTemplate]),
     ...inherited,

@@ -1,4 +1,5 @@
 // The params of a task that runs alone: those of the command line, else the recorded ones, else the written ones.
+import { byName } from '../../dialect/index.ts';
 import { Report, type Text } from '../../manifests/index.ts';
 import type { GivenParam, Setup } from '../bind/call.ts';
 import { paramsOfRun } from '../bind/options.ts';
@@ -10,7 +11,6 @@ import { withRecorded } from '../recall/bound-run.ts';
 import type { Evidence } from '../recall/export.ts';
 import { isFromStatus } from '../recall/recorded-definitions.ts';
 import { parseResult } from '../run/task/results.ts';
-import { byName } from '../schema/fields.ts';
 import type { PipelineTask } from '../schema/pipeline.ts';
 import type { TaskSpec } from '../schema/task.ts';
 import type { EndedTask, PipelineProgress } from '../variables/bindings.ts';

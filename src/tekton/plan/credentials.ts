@@ -1,5 +1,5 @@
 import { accountPullSecrets } from '../../dialect/index.ts';
-import { nodeAt, type Node, type Resource } from '../../manifests/index.ts';
+import { itemsAt, scalarAt, type Node, type Resource } from '../../manifests/index.ts';
 import type { Login } from '../../pod/index.ts';
 import type { Setup } from '../bind/call.ts';
 import type { TaskSettings } from '../schema/runs.ts';
@@ -23,7 +23,7 @@ export function credentialsOf(
     const message = `ServiceAccount "${name.value}" wasn't supplied, so steps get no credentials from it`;
     report.notice('missing-config', name.span, message);
   }
-  const logins = [...listed(account, 'secrets')].flatMap(([secretName, entry]) => {
+  const logins = [...secretsOf(account)].flatMap(([secretName, entry]) => {
     const secret = find('Secret', secretName);
     if (secret) return loginsOf(secretName, secret);
     report.warning(
@@ -46,7 +46,7 @@ function loginsOf(name: string, secret: Resource): Login[] {
       .flatMap(([key, url]) => (key.startsWith(prefix) ? url.value : []))
       .sort()
       .map((url) => ({ secret: name, kind, url }));
-  switch (textAt(secret.node, 'type')) {
+  switch (scalarAt(secret.node, 'type')) {
     case 'kubernetes.io/basic-auth':
       return [...annotated('git-basic', 'tekton.dev/git-'), ...annotated('docker-basic', 'tekton.dev/docker-')];
     case 'kubernetes.io/ssh-auth':
@@ -60,12 +60,6 @@ function loginsOf(name: string, secret: Resource): Login[] {
   }
 }
 
-function listed(account: Resource | undefined, field: string): Map<string, Node> {
-  const list = nodeAt(account?.node, field);
-  return new Map((list?.kind === 'sequence' ? list.items : []).map((item) => [textAt(item, 'name'), item]));
-}
-
-function textAt(node: Node, field: string): string {
-  const found = nodeAt(node, field);
-  return found?.kind === 'string' ? found.text : '';
+function secretsOf(account: Resource | undefined): Map<string, Node> {
+  return new Map(itemsAt(account?.node, 'secrets').map((item) => [scalarAt(item, 'name') ?? '', item]));
 }

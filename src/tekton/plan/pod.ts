@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { clusterPod, type PodFacts } from '../../dialect/index.ts';
+import { clusterPod, planHostAliases, type PodFacts } from '../../dialect/index.ts';
 import type { ContainerPlan, PodPlan } from '../../pod/index.ts';
 import type { Setup } from '../bind/call.ts';
 import { podMetadata } from '../bind/metadata.ts';
@@ -81,9 +81,6 @@ export function planPod(task: BoundTask, identity: Identity, prefix: string, set
     pullSecrets: ownPullSecrets.length > 0 ? ownPullSecrets : pullSecrets,
     timeoutMs: settings.timeout || undefined,
     cluster: pod.onCluster ? clusterPod(pod, { ...podTemplate, ...PLANNED }, resolve) : undefined,
-    hostAliases: podTemplate?.hostAliases?.map(({ ip, hostnames = [] }) => ({
-      ip: resolve.string(ip),
-      hostnames: hostnames.map((hostname) => resolve.string(hostname)),
-    })),
+    hostAliases: planHostAliases(podTemplate?.hostAliases, resolve),
   };
 }

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { planContainer, type PodFacts } from '../../dialect/index.ts';
+import { nonEmpty, planContainer, type PodFacts } from '../../dialect/index.ts';
 import { ORIGIN } from '../../manifests/index.ts';
 import type { ContainerPlan, EnvVar, Mount, PlacedFile } from '../../pod/index.ts';
 import type { BoundContainer } from '../bind/steps.ts';
@@ -81,7 +81,7 @@ export function planStep(step: BoundTask['steps'][number], site: PodSite): Plann
       stderrPath,
       exitCodeFiles:
         step.index < steps.length - 1 ? [name, step.index].map((folder) => stored(exitCodeFile(folder))) : undefined,
-      outputs: outputs.length > 0 ? outputs : undefined,
+      outputs: nonEmpty(outputs),
     },
     files: [...files, ...[...new Set(outputs.map(({ path }) => posix.dirname(path)))].map(stored)],
   };

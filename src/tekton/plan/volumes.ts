@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { planVolumeSource, type PodFacts } from '../../dialect/index.ts';
+import { namesOf, planVolumeSource, type PodFacts } from '../../dialect/index.ts';
 import type { Mount, Volume, VolumePath } from '../../pod/index.ts';
 import type { Setup } from '../bind/call.ts';
 import type { BoundContainer } from '../bind/steps.ts';
@@ -62,7 +62,7 @@ export function workspaceMounts(
   container: BoundContainer<Sidecar>,
   isolated: ReadonlySet<string>,
 ): Mount[] {
-  const claimed = container.spec.workspaces?.map(({ name }) => name.value) ?? [];
+  const claimed = namesOf(container.spec.workspaces);
   const seen = container.bindingsOf().task?.workspaces;
   return [...task.workspaces].flatMap(([name, { volume, storage, readOnly }]) => {
     const path = seen?.get(name)?.path;

@@ -1,6 +1,6 @@
 // What Tekton accepts, and then runs differently.
+import { byName } from '../../dialect/index.ts';
 import { spanOf, type Report } from '../../manifests/index.ts';
-import { byName } from '../schema/fields.ts';
 import { allTasksOf, type PipelineSpec, type PipelineTask } from '../schema/pipeline.ts';
 import { DEFAULT_TIMEOUT_MS, type PipelineRunSpec } from '../schema/runs.ts';
 import type { TaskSpec } from '../schema/task.ts';

@@ -1,5 +1,6 @@
 // What a run wrote that would not have fitted on a cluster.
 import type { RecordedRun } from '../../dialect/explain/inquiry.ts';
+import { byName } from '../../dialect/index.ts';
 import { inBytes, jsonBytes, MAX_OBJECT_BYTES } from '../../dialect/sizes.ts';
 import { pathOf, type NodeRecord } from '../../kernel/index.ts';
 import type { Report, RuleCode, Span } from '../../manifests/index.ts';
@@ -7,7 +8,6 @@ import type { PodResult } from '../../pod/index.ts';
 import { shown } from '../explain/traces.ts';
 import { ARTIFACTS_OUTPUT } from '../layout.ts';
 import type { BoundNode, BoundRun } from '../recall/bound-run.ts';
-import { byName } from '../schema/fields.ts';
 import { resourceOf } from '../status/resource.ts';
 import type { Flags } from './gates.ts';
 

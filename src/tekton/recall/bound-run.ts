@@ -1,9 +1,9 @@
 // Binds a history's nodes to their definitions as the interpreter did, so that every text resolves as it did then.
-import { identityOf, itemsAt } from '../../dialect/explain/exported.ts';
+import { identityOf } from '../../dialect/explain/exported.ts';
 import { unstartedNode } from '../../dialect/explain/inquiry.ts';
 import { shortName } from '../../dialect/node-paths.ts';
 import type { NodeRecord } from '../../kernel/index.ts';
-import type { Resource } from '../../manifests/index.ts';
+import { itemsAt, type Resource } from '../../manifests/index.ts';
 import type { GivenParam, Setup } from '../bind/call.ts';
 import { combinationsOf, type Combination } from '../bind/matrix.ts';
 import { outermostCall } from '../bind/outermost.ts';

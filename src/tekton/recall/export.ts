@@ -1,8 +1,19 @@
 // An exported PipelineRun or TaskRun, as the history that its status implies.
-import { entriesAt, itemsAt, textAt, timeAt } from '../../dialect/explain/exported.ts';
+import { timeAt } from '../../dialect/explain/exported.ts';
 import { ALIASES_NOTE, UNRECORDED_NOTE } from '../../dialect/explain/inquiry.ts';
+import { nonEmpty } from '../../dialect/index.ts';
 import { History, type NodeRecord, type Outcome } from '../../kernel/index.ts';
-import { isScalar, nodeAt, toJson, type Library, type Node, type Resource } from '../../manifests/index.ts';
+import {
+  entriesAt,
+  isScalar,
+  itemsAt,
+  nodeAt,
+  scalarAt,
+  toJson,
+  type Library,
+  type Node,
+  type Resource,
+} from '../../manifests/index.ts';
 import type { ContainerResult, PlainGuard } from '../../pod/index.ts';
 import { GROUP } from '../definitions.ts';
 import { CHILD_NOTE, type RunEnding, type TaskEnding } from '../journal.ts';
@@ -43,7 +54,7 @@ export function recall(resource: Resource, library: Library): Recollection {
     evidence.set(node, run);
     node.notes = new Map<string, unknown>([
       [CHILD_NOTE, { kind: run.kind, name: run.name, guards: run.guards }],
-      [ALIASES_NOTE, [run.name, textAt(run.status, 'podName'), run.resource?.labels.get(TASK_LABEL)?.value]],
+      [ALIASES_NOTE, [run.name, scalarAt(run.status, 'podName'), run.resource?.labels.get(TASK_LABEL)?.value]],
     ]);
     if (!run.status) node.notes.set(UNRECORDED_NOTE, true);
     if (run.kind === 'PipelineRun' && run.resource) addTasks(node, run.resource);
@@ -71,8 +82,8 @@ export function recall(resource: Resource, library: Library): Recollection {
       else if (children.some(({ status }) => !status)) matrix.notes = new Map([[UNRECORDED_NOTE, true]]);
     }
     for (const skipped of itemsAt(run.node, 'status', 'skippedTasks')) {
-      const node = start(parent, textAt(skipped, 'name') ?? '', 'TaskRun');
-      const [skipReason, guards] = [textAt(skipped, 'reason'), guardsIn(skipped)];
+      const node = start(parent, scalarAt(skipped, 'name') ?? '', 'TaskRun');
+      const [skipReason, guards] = [scalarAt(skipped, 'reason'), guardsIn(skipped)];
       const result: TaskEnding = { verdict: 'skipped', status: 'None', reason: '', skipReason, guards };
       node.outcome = { phase: 'skipped', message: skipReason, result };
     }
@@ -98,13 +109,13 @@ export function childrenOf(run: Resource, library: Library): Child[] {
     return { name, kind, task: task ?? name, resource, status, guards: guardsIn(entry) };
   };
   const listed = [
-    ...itemsAt(run.node, 'status', 'childReferences').map((entry) => [textAt(entry, 'name') ?? '', entry] as const),
+    ...itemsAt(run.node, 'status', 'childReferences').map((entry) => [scalarAt(entry, 'name') ?? '', entry] as const),
     ...entriesAt(run.node, 'status', 'taskRuns'),
   ];
   if (listed.length > 0) {
     // Tekton could be set to keep both forms, of which the later has more.
     return [...new Map(listed)].map(([name, entry]) =>
-      child(name, textAt(entry, 'kind') ?? 'TaskRun', textAt(entry, 'pipelineTaskName'), entry),
+      child(name, scalarAt(entry, 'kind') ?? 'TaskRun', scalarAt(entry, 'pipelineTaskName'), entry),
     );
   }
   return runs
@@ -115,32 +126,32 @@ export function childrenOf(run: Resource, library: Library): Child[] {
 function matrixedTasksOf({ node }: Resource): Set<string | undefined> {
   const spec = nodeAt(node, 'status', 'pipelineSpec') ?? nodeAt(node, 'spec', 'pipelineSpec');
   const tasks = [...itemsAt(spec, 'tasks'), ...itemsAt(spec, 'finally')];
-  return new Set(tasks.filter((task) => entriesAt(task, 'matrix').length > 0).map((task) => textAt(task, 'name')));
+  return new Set(tasks.filter((task) => entriesAt(task, 'matrix').length > 0).map((task) => scalarAt(task, 'name')));
 }
 
 function guardsIn(entry: Node | undefined): PlainGuard[] | undefined {
   const guards = itemsAt(entry, 'whenExpressions').map((guard): PlainGuard => {
-    const cel = textAt(guard, 'cel');
+    const cel = scalarAt(guard, 'cel');
     if (cel) return { cel };
-    const operator = textAt(guard, 'operator') === 'notin' ? 'notin' : 'in';
-    return { input: textAt(guard, 'input') ?? '', operator, values: textsOf(itemsAt(guard, 'values')) };
+    const operator = scalarAt(guard, 'operator') === 'notin' ? 'notin' : 'in';
+    return { input: scalarAt(guard, 'input') ?? '', operator, values: textsOf(itemsAt(guard, 'values')) };
   });
-  return guards.length > 0 ? guards : undefined;
+  return nonEmpty(guards);
 }
 
 function settle(node: NodeRecord, status: Node | undefined): void {
-  const condition = itemsAt(status, 'conditions').find((each) => textAt(each, 'type') === 'Succeeded');
-  const verdict = textAt(condition, 'status');
+  const condition = itemsAt(status, 'conditions').find((each) => scalarAt(each, 'type') === 'Succeeded');
+  const verdict = scalarAt(condition, 'status');
   if (verdict !== 'True' && verdict !== 'False') return;
   const phase = verdict === 'True' ? 'succeeded' : 'failed';
   const described = nodeAt(status, 'artifacts');
   const result = {
-    reason: textAt(condition, 'reason') ?? '',
+    reason: scalarAt(condition, 'reason') ?? '',
     results: ['results', 'taskResults', 'pipelineResults'].flatMap((field) => dataIn(itemsAt(status, field))),
     artifacts: described && parseArtifacts(JSON.stringify(toJson(described))),
   };
   node.finishedAt = timeAt(status, 'completionTime');
-  node.outcome = asTask({ phase, message: textAt(condition, 'message')?.trim().replace(/\s+/g, ' '), result });
+  node.outcome = asTask({ phase, message: scalarAt(condition, 'message')?.trim().replace(/\s+/g, ' '), result });
   if (node.kind === 'TaskRun') node.pod = { outcome: phase, containers: containersIn(status, node) };
 }
 
@@ -156,8 +167,8 @@ function containersIn(status: Node | undefined, { name: task, outcome }: NodeRec
   const wasStopped = /Timeout|Cancelled/.test((outcome?.result as RunEnding | undefined)?.reason ?? '');
   let hasFailed = false;
   return itemsAt(status, 'steps').map((step): ContainerResult => {
-    const [name, reason] = [textAt(step, 'name'), textAt(step, 'terminationReason')];
-    const exitCode = Number(textAt(step, 'terminated', 'exitCode') ?? 0);
+    const [name, reason] = [scalarAt(step, 'name'), scalarAt(step, 'terminationReason')];
+    const exitCode = Number(scalarAt(step, 'terminated', 'exitCode') ?? 0);
     const common = { name: `step-${name}`, label: `${task}/${name}`, role: 'main', exitCode } as const;
     if (hasFailed || reason === 'Skipped') return { ...common, state: hasFailed ? 'skipped' : 'guarded' };
     hasFailed = exitCode !== 0 && reason !== 'Continued' && outcome?.phase !== 'succeeded';
@@ -174,10 +185,10 @@ function textsOf(nodes: readonly Node[]): string[] {
 export function dataIn(entries: readonly Node[]): (NamedData & { readonly node: Node })[] {
   return entries.map((entry) => {
     const node = nodeAt(entry, 'value') ?? entry;
-    let value: Data = textAt(entry, 'value') ?? '';
+    let value: Data = scalarAt(entry, 'value') ?? '';
     if (node.kind === 'sequence') value = textsOf(node.items);
     else if (node.kind === 'mapping' && node !== entry)
-      value = Object.fromEntries([...node.entries.keys()].map((key) => [key, textAt(node, key) ?? '']));
-    return { name: textAt(entry, 'name') ?? '', value, node };
+      value = Object.fromEntries([...node.entries.keys()].map((key) => [key, scalarAt(node, key) ?? '']));
+    return { name: scalarAt(entry, 'name') ?? '', value, node };
   });
 }

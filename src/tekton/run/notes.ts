@@ -1,5 +1,5 @@
 // What the interpreter notes for views of a run, and never reads back.
-import { LAST_STAGE, notePlan } from '../../dialect/index.ts';
+import { LAST_STAGE, namesOf, notePlan } from '../../dialect/index.ts';
 import type { Dependencies, Scope } from '../../kernel/index.ts';
 import type { Call } from '../bind/call.ts';
 import { PARAMS_NOTE } from '../journal.ts';
@@ -23,7 +23,7 @@ export function noteParams(
   call: Call<{ readonly params?: readonly ParamSpec[] }>,
   { params }: Bindings,
 ): void {
-  const declared = (call.definition.spec.params ?? []).map(({ name }) => name.value);
+  const declared = namesOf(call.definition.spec.params);
   const values = [...new Set([...declared, ...call.params.keys()])].flatMap((name) => {
     const value = params.get(name);
     const text = value && textOf(value);

@@ -1,5 +1,5 @@
 import { parseDuration } from '../../dialect/index.ts';
-import { nodeAt, ORIGIN, s, spanOf, type Located, type Report, type Text } from '../../manifests/index.ts';
+import { nodeAt, ORIGIN, s, spanOf, type Located, type Text } from '../../manifests/index.ts';
 
 /** In milliseconds. Zero means no limit. */
 export const duration = s.convert(s.scalarText, ({ value, span }, report, field) => {
@@ -10,18 +10,10 @@ export const duration = s.convert(s.scalarText, ({ value, span }, report, field)
   return undefined;
 });
 
-export const count: s.Schema<number> = s.like(s.integer, (node, report, field) => {
-  const value = s.integer(node, report, field);
-  if (value === undefined || value >= 0) return value;
-  report.error('invalid-value', node, `${field} can't be negative`);
-  return undefined;
-});
-
 /** A faulty name is still given back, so that what refers to it isn't reported too. */
 export function nameLike(format: RegExp, rule: string): s.Schema<Text> {
-  return s.convert(s.text, (name, report) => {
+  return s.checked(s.text, (name, report) => {
     if (!format.test(name.value)) report.error('invalid-name', name.span, `"${name.value}" is not a valid name`, rule);
-    return name;
   });
 }
 
@@ -37,45 +29,15 @@ export function unlessEmpty<T>(schema: s.Schema<T>): s.Schema<T> {
   );
 }
 
-/** A list in which no two items have the same name. */
-export function namedList<T extends { readonly name?: Text }>(what: string, item: s.Schema<T>): s.Schema<readonly T[]> {
-  return s.convert(s.list(item), (items, report) => {
-    reportRepeats(
-      what,
-      items.flatMap(({ name }) => name ?? []),
-      report,
-    );
-    return items;
-  });
-}
-
-export function reportRepeats(what: string, names: readonly Text[], report: Report): void {
-  const seen = new Set<string>();
-  for (const { value, span } of names) {
-    if (seen.has(value)) report.error('duplicate-name', span, `${what} "${value}" appears twice`);
-    seen.add(value);
-  }
-}
-
 export function withExactlyOne<T extends Located>(choices: readonly string[], schema: s.Schema<T>) {
-  return s.convert(schema, (object, report, field) => {
+  return s.checked(schema, (object, report, field) => {
     const [first, second] = choices.filter((name) => name in object);
     if (second) report.error('conflict', spanOf(object, second), `"${second}" can't be used with "${first}"`);
     // A choice that was written, but wrongly, has been reported already.
     if (!first && choices.every((name) => (nodeAt(object[ORIGIN], name)?.kind ?? 'null') === 'null')) {
       report.error('missing-field', spanOf(object), `${field} needs one of "${choices.join('", "')}"`);
     }
-    return object;
   });
-}
-
-const indexes = new WeakMap<object, ReadonlyMap<string, unknown>>();
-
-/** Made once for each list, so that it can be asked for inside a loop. */
-export function byName<T extends { readonly name: Text }>(items: readonly T[] = []): ReadonlyMap<string, T> {
-  if (items.length === 0) return new Map();
-  if (!indexes.has(items)) indexes.set(items, new Map(items.map((item) => [item.name.value, item])));
-  return indexes.get(items) as ReadonlyMap<string, T>;
 }
 
 /** Labels and annotations for a TaskRun and its pod. */

@@ -1,5 +1,6 @@
+import { checkUnique, namedList } from '../../dialect/index.ts';
 import { isScalar, s, spanOf, Text, toJson, type Located, type Report } from '../../manifests/index.ts';
-import { namedList, nameLike, reportRepeats, unlessEmpty } from './fields.ts';
+import { nameLike, unlessEmpty } from './fields.ts';
 
 export type ValueType = 'string' | 'array' | 'object';
 
@@ -76,7 +77,7 @@ const paramSpec = s.convert(s.object(paramFields, ['name']), (spec, report) => {
   if (choices.length > 0 && type !== 'string') {
     report.error('conflict', spanOf(spec, 'enum'), 'only a string param can have an "enum"');
   }
-  reportRepeats('the choice', choices, report);
+  checkUnique('the choice', choices, report);
   return { ...spec, type };
 });
 export const paramSpecs = namedList('param', paramSpec);

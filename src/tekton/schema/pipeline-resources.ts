@@ -1,7 +1,7 @@
 // PipelineResources were removed in Tekton v0.46.
-import { inert } from '../../dialect/index.ts';
+import { inert, namedList } from '../../dialect/index.ts';
 import { s } from '../../manifests/index.ts';
-import { namedList, unlessEmpty, withExactlyOne } from './fields.ts';
+import { unlessEmpty, withExactlyOne } from './fields.ts';
 
 const type = s.oneOf('git', 'image', 'storage', 'pullRequest', 'cluster', 'cloudEvent');
 

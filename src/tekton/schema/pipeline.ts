@@ -1,5 +1,6 @@
+import { namedList } from '../../dialect/index.ts';
 import { s } from '../../manifests/index.ts';
-import { count, dnsLabel, duration, namedList, taskMetadata, unlessEmpty, withExactlyOne } from './fields.ts';
+import { dnsLabel, duration, taskMetadata, unlessEmpty, withExactlyOne } from './fields.ts';
 import { guards } from './guards.ts';
 import { params, paramSpecs, pipelineResults } from './params.ts';
 import { resourceSlots, resourceUses } from './pipeline-resources.ts';
@@ -32,7 +33,7 @@ const taskFieldsOfPipeline = {
   runAfter: s.list(s.text),
   when: guards,
   conditions: s.list(s.object({ conditionRef: s.text, params, resources: resourceUses }, ['conditionRef'])),
-  retries: count,
+  retries: s.count,
   timeout: duration,
   onError: unlessEmpty(s.text),
 };

@@ -14,7 +14,7 @@ const fields = {
 const URL_LIKE = /[\w-]:\//;
 
 /** A `taskRef`, a `pipelineRef`, or a step's `ref`. */
-export const ref = s.convert(s.object(fields), (written, report, field) => {
+export const ref = s.checked(s.object(fields), (written, report, field) => {
   const { name, resolver, bundle, apiVersion } = written;
   const isUrl = name !== undefined && URL_LIKE.test(name.value);
   if (!resolver && (written.params || isUrl)) {
@@ -30,7 +30,6 @@ export const ref = s.convert(s.object(fields), (written, report, field) => {
   } else if (resolver && bundle) {
     report.error('conflict', bundle.span, `"bundle" can't be used with "resolver"`);
   }
-  return written;
 });
 
 export type Ref = s.Infer<typeof ref>;

@@ -5,16 +5,17 @@ import {
   controllerOnly,
   envVarSchema,
   hostAliasesSchema,
+  namedList,
   podSecurityContextSchema,
   unsupported,
   volumeSchema,
   volumeSourceFields,
 } from '../../dialect/index.ts';
 import { s } from '../../manifests/index.ts';
-import { count, duration, namedList, taskMetadata, unlessEmpty, withExactlyOne } from './fields.ts';
+import { duration, taskMetadata, unlessEmpty, withExactlyOne } from './fields.ts';
 import { params } from './params.ts';
-import { resourceBindings } from './pipeline-resources.ts';
 import { pipelineSpec } from './pipeline.ts';
+import { resourceBindings } from './pipeline-resources.ts';
 import { ref } from './ref.ts';
 import { taskSpec } from './task.ts';
 
@@ -82,14 +83,10 @@ export const taskRunSpec = withExactlyOne(
     taskRef: ref,
     taskSpec,
     resources: s.object({ inputs: resourceBindings, outputs: resourceBindings }),
-    retries: count,
+    retries: s.count,
     status: unlessEmpty(s.oneOf('TaskRunCancelled', 'TaskRunPending')),
     statusMessage: unlessEmpty(s.prose),
-    debug: s.like(
-      breakpoints,
-      (node, report, field) =>
-        breakpoints(node, report, field) && unsupported('breakpoints wait for a shell into a pod')(node, report, field),
-    ),
+    debug: unsupported('breakpoints wait for a shell into a pod', breakpoints),
   }),
 );
 export type TaskRunSpec = s.Infer<typeof taskRunSpec>;

@@ -1,6 +1,6 @@
-import { containerFields, containerResourcesSchema } from '../../dialect/index.ts';
+import { containerFields, containerResourcesSchema, namedList } from '../../dialect/index.ts';
 import { s } from '../../manifests/index.ts';
-import { dnsLabel, duration, namedList, unlessEmpty } from './fields.ts';
+import { dnsLabel, duration, unlessEmpty } from './fields.ts';
 import { guards } from './guards.ts';
 import { params, paramSpecs, stepResults } from './params.ts';
 import { ref } from './ref.ts';

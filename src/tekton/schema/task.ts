@@ -1,6 +1,6 @@
-import { volumeSchema } from '../../dialect/index.ts';
+import { namedList, volumeSchema } from '../../dialect/index.ts';
 import { ORIGIN, s } from '../../manifests/index.ts';
-import { namedList, unlessEmpty } from './fields.ts';
+import { unlessEmpty } from './fields.ts';
 import { paramSpecs, taskResults } from './params.ts';
 import { resourceSlots } from './pipeline-resources.ts';
 import { sidecars, step, stepTemplate } from './step.ts';

@@ -27,8 +27,3 @@ export function timeOf(time: number | undefined): string | undefined {
 export function provenanceOf(origin: Origin | undefined): JsonObject | undefined {
   return origin && { refSource: origin };
 }
-
-/** Go leaves an empty list out. */
-export function unlessNone<T>(items: readonly T[] | undefined): readonly T[] | undefined {
-  return items?.length ? items : undefined;
-}

@@ -2,6 +2,7 @@ import {
   LAST_STAGE,
   namedValues,
   notedPlan,
+  perObject,
   type NodeValues,
   type Outline,
   type Placing,
@@ -17,13 +18,11 @@ export const outline: Outline = { placeOf, planOf, valuesOf };
 const childNoteOf = (node: NodeRecord) => node.notes?.get(CHILD_NOTE) as ChildNote | undefined;
 const isAttempt = ({ kind }: NodeRecord) => kind === 'Attempt';
 
-const plansByName = new WeakMap<NodeRecord, ReadonlyMap<string, Planned>>();
+const plansByName = perObject((pipeline: NodeRecord) => new Map(planOf(pipeline).map((task) => [task.name, task])));
 
 function placeOf(node: NodeRecord): Placing {
   const { parent } = node;
-  if (parent?.kind === 'PipelineRun' && !plansByName.has(parent))
-    plansByName.set(parent, new Map(planOf(parent).map((task) => [task.name, task])));
-  const { after, stage } = (parent && plansByName.get(parent)?.get(node.name)) ?? {};
+  const { after, stage } = (parent?.kind === 'PipelineRun' && plansByName(parent).get(node.name)) || {};
   return { role: roleOf(node), title: childNoteOf(node)?.displayName || undefined, after, stage };
 }
 

@@ -1,9 +1,10 @@
+import { nonEmpty } from '../../dialect/index.ts';
 import type { History, NodeRecord } from '../../kernel/index.ts';
 import type { JsonObject } from '../../manifests/index.ts';
 import { CHILD_NOTE, FINALLY_FACT, type ChildNote, type RunInfo, type TaskEnding } from '../journal.ts';
 import { TIMEOUTS } from '../run/pipeline/deadlines.ts';
 import { tallyOf } from '../run/pipeline/verdict.ts';
-import { endingOf, progressOf, provenanceOf, timeOf, unlessNone } from './condition.ts';
+import { endingOf, progressOf, provenanceOf, timeOf } from './condition.ts';
 import { taskRunStatus } from './task-run.ts';
 
 export function pipelineRunStatus(root: NodeRecord, info: RunInfo, version: string, history: History): JsonObject {
@@ -34,9 +35,9 @@ export function pipelineRunStatus(root: NodeRecord, info: RunInfo, version: stri
     finallyStartTime: timeOf(root.facts?.get(FINALLY_FACT) as number | undefined),
     ...(version === 'v1alpha1'
       ? { taskRuns: Object.fromEntries(embedded()) }
-      : { childReferences: unlessNone(references) }),
-    skippedTasks: unlessNone(skipped),
-    [version === 'v1' ? 'results' : 'pipelineResults']: unlessNone(
+      : { childReferences: nonEmpty(references) }),
+    skippedTasks: nonEmpty(skipped),
+    [version === 'v1' ? 'results' : 'pipelineResults']: nonEmpty(
       endingOf(root)?.results?.map(({ name, value }) => ({ name, value })),
     ),
     pipelineSpec: info.definition,

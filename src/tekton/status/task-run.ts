@@ -1,3 +1,4 @@
+import { nonEmpty } from '../../dialect/index.ts';
 import { realPodOf, type NodeRecord } from '../../kernel/index.ts';
 import type { Json, JsonObject } from '../../manifests/index.ts';
 import type { ContainerResult } from '../../pod/index.ts';
@@ -6,7 +7,7 @@ import { ARTIFACTS_OUTPUT } from '../layout.ts';
 import { podName } from '../names.ts';
 import { parseArtifacts, parseResult } from '../run/task/results.ts';
 import type { Artifacts, NamedData } from '../variables/bindings.ts';
-import { endingOf, progressOf, provenanceOf, timeOf, unlessNone } from './condition.ts';
+import { endingOf, progressOf, provenanceOf, timeOf } from './condition.ts';
 
 interface Subject {
   readonly name: string;
@@ -20,7 +21,7 @@ export function taskRunStatus(node: NodeRecord, subject: Subject): JsonObject {
   const earlier = attempts.slice(0, -1).map((attempt, index) => attemptStatus(attempt, attempt, index, subject));
   return {
     ...attemptStatus(node, attempts.at(-1) ?? node, earlier.length, subject),
-    retriesStatus: unlessNone(earlier),
+    retriesStatus: nonEmpty(earlier),
     taskSpec: subject.info?.definition,
     provenance: provenanceOf(subject.info?.origin),
   };
@@ -32,14 +33,14 @@ function attemptStatus(judged: NodeRecord, attempt: NodeRecord, index: number, s
     ? ['TaskRunPending', 'The TaskRun is pending']
     : ['Running', 'Not all Steps in the Task have finished executing'];
   const containers = containersOf(attempt, subject);
-  const of = (role: string) => unlessNone(containers.filter(({ container }) => container.startsWith(`${role}-`)));
+  const of = (role: string) => nonEmpty(containers.filter(({ container }) => container.startsWith(`${role}-`)));
   return {
     ...progressOf(judged, reason, judged.outcome ? 'All Steps have completed executing' : message),
     // tkn gives up on a run's logs if it is told of a pod that isn't there yet.
     podName: realPodOf(attempt) ?? (subject.pending || subject.info?.onCluster ? '' : podName(subject.name, index)),
     steps: of('step'),
     sidecars: of('sidecar'),
-    [subject.version === 'v1' ? 'results' : 'taskResults']: unlessNone(results?.map(typed)),
+    [subject.version === 'v1' ? 'results' : 'taskResults']: nonEmpty(results?.map(typed)),
     resourcesResult: resourceResults,
     artifacts: artifacts && artifactLists(artifacts),
   };
@@ -88,7 +89,7 @@ function endedState(result: ContainerResult, podOutcome: string | undefined, inf
   return {
     terminated: { exitCode, reason, startedAt: timeOf(result.startedAt), finishedAt: timeOf(result.finishedAt) },
     terminationReason: role === 'main' ? terminationReason : undefined,
-    results: unlessNone(results),
+    results: nonEmpty(results),
     ...artifactLists((described && parseArtifacts(described.value)) ?? {}),
   };
 }
@@ -99,5 +100,5 @@ function typed({ name, value }: NamedData): JsonObject {
 
 function artifactLists({ inputs, outputs }: Artifacts): JsonObject {
   // They were read from JSON.
-  return { inputs: unlessNone(inputs) as Json | undefined, outputs: unlessNone(outputs) as Json | undefined };
+  return { inputs: nonEmpty(inputs) as Json | undefined, outputs: nonEmpty(outputs) as Json | undefined };
 }

@@ -1,5 +1,5 @@
 // Each function gives the next change that a part of a resource needs, or nothing once it is in v1's shape.
-import { isScalar, nodeAt, type Mapping, type Node, type Resource } from '../../manifests/index.ts';
+import { nodeAt, scalarAt, type Mapping, type Node, type Resource } from '../../manifests/index.ts';
 import { HOME_FOLDER, WORKSPACE_ROOT } from '../layout.ts';
 import { bracedVariables } from '../versions/braces.ts';
 import { LAYOUTS, PART_OF_KIND, type Part } from '../versions/parts.ts';
@@ -53,7 +53,7 @@ export function nextRewording(version: string): Change {
     if (part === 'taskRef' || part === 'pipelineRef') return rewordRef(mapping, part.slice(0, -'Ref'.length));
     if (part === 'container') return undefined;
     const status = nodeAt(mapping, 'status');
-    if (status && textOf(status) === 'PipelineRunCancelled') return [replaceScalar(status, 'Cancelled')];
+    if (status && scalarAt(status) === 'PipelineRunCancelled') return [replaceScalar(status, 'Cancelled')];
     const idle = ['resources', 'conditions', 'trigger'].find((field) => mapping.entries.has(field));
     if (idle) return [removeEntry(mapping, idle)];
     return part === 'task' && version === 'v1alpha1' && mapping.entries.has('steps')
@@ -64,13 +64,13 @@ export function nextRewording(version: string): Change {
 
 function rewordRef(ref: Mapping, target: string): Edit[] | undefined {
   const [kind, bundle, name] = ['kind', 'bundle', 'name'].map((field) => nodeAt(ref, field));
-  if (kind && textOf(kind) === 'ClusterTask') return [replaceScalar(kind, 'Task')];
+  if (kind && scalarAt(kind) === 'ClusterTask') return [replaceScalar(kind, 'Task')];
   // In v1, an `apiVersion` would make it a custom task.
-  if (textOf(nodeAt(ref, 'apiVersion'))?.startsWith('tekton.dev/')) return [removeEntry(ref, 'apiVersion')];
+  if (scalarAt(ref, 'apiVersion')?.startsWith('tekton.dev/')) return [removeEntry(ref, 'apiVersion')];
   if (!bundle) return undefined;
   if (!ref.entries.has('resolver')) return [addEntry(ref, ['resolver'], 'bundles')];
   if (ref.entries.has('params')) return [removeEntry(ref, name ? 'name' : 'bundle')];
-  const params = { bundle: textOf(bundle), name: textOf(name), kind: target };
+  const params = { bundle: scalarAt(bundle), name: scalarAt(name), kind: target };
   return [
     addEntry(
       ref,
@@ -90,7 +90,7 @@ function pinOldDefaults(task: Mapping): Edit[] | undefined {
   const home = { name: 'HOME', value: HOME_FOLDER };
   const env = nodeAt(template, 'env');
   if (env?.kind !== 'sequence') return [addEntry(task, ['stepTemplate', 'env'], [home])];
-  return env.items.some((item) => textOf(nodeAt(item, 'name')) === 'HOME') ? undefined : [prependItem(env, home)];
+  return env.items.some((item) => scalarAt(item, 'name') === 'HOME') ? undefined : [prependItem(env, home)];
 }
 
 /** The last change, after which the resource no longer counts as old. */
@@ -122,8 +122,4 @@ export function newestVersionOf(kind: string): string {
 export function isEmpty(node: Node | undefined): boolean {
   if (node?.kind === 'mapping') return [...node.entries.values()].every(({ value }) => isEmpty(value));
   return node?.kind === 'sequence' ? node.items.length === 0 : node?.kind === 'null';
-}
-
-function textOf(node: Node | undefined): string | undefined {
-  return node && isScalar(node) ? node.text : undefined;
 }

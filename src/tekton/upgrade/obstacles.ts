@@ -1,4 +1,4 @@
-import { nodeAt, Report, type Node, type Resource, type Span } from '../../manifests/index.ts';
+import { itemsAt, nodeAt, Report, type Node, type Resource, type Span } from '../../manifests/index.ts';
 import { modernise } from '../versions/modernise.ts';
 import { isEmpty, pendingChanges } from './changes.ts';
 
@@ -39,8 +39,8 @@ export function reportObstacles(resource: Resource, report: Report): void {
     refuseFields(mapping, ['resources'], RESOURCES);
     refuseFields(mapping, ['conditions'], CONDITIONS);
     if (part !== 'task') return undefined;
-    const [steps, template] = [nodeAt(mapping, 'steps'), nodeAt(mapping, 'stepTemplate')];
-    for (const step of [...(steps?.kind === 'sequence' ? steps.items : []), template]) {
+    const template = nodeAt(mapping, 'stepTemplate');
+    for (const step of [...itemsAt(mapping, 'steps'), template]) {
       refuseFields(step, NOT_FOR_STEPS, 'remove it: only a sidecar can have it now');
     }
     refuseFields(template, ['name'], 'remove it');

@@ -1,6 +1,6 @@
+import { byName, perObject } from '../../dialect/index.ts';
 import { didYouMean, placeOf } from '../../manifests/index.ts';
 import { ARTIFACTS_OUTPUT, exitCodeFile, RESULTS_FOLDER, stepResultFile } from '../layout.ts';
-import { byName } from '../schema/fields.ts';
 import { isChildPipeline, isMatrixed, type PipelineTask } from '../schema/pipeline.ts';
 import type {
   Bindings,
@@ -116,12 +116,10 @@ export function finallyResult(pipeline: PipelineFacts, task: string, name: strin
   return named('finally task', task, pipeline.finally, (found) => taskResult(pipeline, found, name));
 }
 
-const resultIndexes = new WeakMap<EndedTask, ReadonlyMap<string, NamedData>>();
+const resultsByName = perObject(({ results }: EndedTask) => new Map(results?.map((result) => [result.name, result])));
 
 export function resultNamed(task: EndedTask | undefined, name: string): NamedData | undefined {
-  if (!task) return undefined;
-  if (!resultIndexes.has(task)) resultIndexes.set(task, new Map(task.results?.map((result) => [result.name, result])));
-  return resultIndexes.get(task)?.get(name);
+  return task && resultsByName(task).get(name);
 }
 
 export function taskResult(pipeline: PipelineFacts, task: PipelineTask, name: string): Found {

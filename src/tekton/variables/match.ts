@@ -1,3 +1,4 @@
+import { perObject } from '../../dialect/index.ts';
 import { nearest, textsIn } from '../../manifests/index.ts';
 import { referencesIn } from './parse.ts';
 import { VARIABLES, type Variable } from './table.ts';
@@ -28,15 +29,9 @@ function compile({ pattern, structured }: Variable): RegExp {
 }
 
 const COMPILED = VARIABLES.map((variable) => ({ variable, format: compile(variable) }));
-const matches = new WeakMap<Reference, Match | undefined>();
 
 /** The row of the table that a reference is an instance of. */
-export function matchOf(reference: Reference): Match | undefined {
-  if (!matches.has(reference)) matches.set(reference, match(reference.body));
-  return matches.get(reference);
-}
-
-function match(body: string): Match | undefined {
+export const matchOf = perObject(({ body }: Reference): Match | undefined => {
   for (const { variable, format } of COMPILED) {
     const found = format.exec(body);
     if (!found) continue;
@@ -47,7 +42,7 @@ function match(body: string): Match | undefined {
     return { variable, names, selector };
   }
   return undefined;
-}
+});
 
 /** Every reference to a variable in a decoded value, however deep. */
 export function matchesIn(decoded: unknown): (Match & { readonly reference: Reference })[] {

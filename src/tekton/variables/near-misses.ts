@@ -1,18 +1,16 @@
 // Text that is none of Tekton's references, but may have been meant as one: `$(param.repo)`, `${params.repo}`.
+import { perObject } from '../../dialect/index.ts';
 import { nearest, type Text } from '../../manifests/index.ts';
 import { referencesIn, ROOTS } from './parse.ts';
 import type { Reference } from './value.ts';
 
 const LOOKALIKE = /\$[({][ \t]*([a-z]{1,16}[.[][^\s(){}]{1,256})[ \t]*[)}]/gi;
 
-const found = new WeakMap<Text, readonly Reference[]>();
+const searchOnce = perObject(search);
 
 /** The references that may have been meant, each at the place of what was written. Several may share a place. */
 export function nearMissesIn(text: Text): readonly Reference[] {
-  if (!text.value.includes('$')) return [];
-  let misses = found.get(text);
-  if (!misses) found.set(text, (misses = search(text)));
-  return misses;
+  return text.value.includes('$') ? searchOnce(text) : [];
 }
 
 function search(within: Text): Reference[] {

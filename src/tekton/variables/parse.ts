@@ -1,3 +1,4 @@
+import { perObject } from '../../dialect/index.ts';
 import type { Span, Text } from '../../manifests/index.ts';
 import type { Reference } from './value.ts';
 
@@ -22,14 +23,11 @@ const ROOT = ROOTS.join('|').replaceAll('.', '\\.');
 // A name may itself hold a reference, as in `$(workspaces.$(params.which).path)`.
 const CANDIDATE = new RegExp(`\\$\\(((?:${ROOT})(?:\\.|\\[)(?:\\$\\([^()\\n]{1,256}\\)|[^()\\n]){0,512})\\)`, 'g');
 
-const parsed = new WeakMap<Text, readonly (string | Reference)[]>();
+const parseOnce = perObject(parse);
 
 /** Literal text and references. `$(date)`, `$(MY_ENV)` and `$(results.sh --all)` are someone else's, and stay text. */
 export function partsOf(text: Text): readonly (string | Reference)[] {
-  if (!text.value.includes('$(')) return [text.value];
-  let parts = parsed.get(text);
-  if (!parts) parsed.set(text, (parts = parse(text)));
-  return parts;
+  return text.value.includes('$(') ? parseOnce(text) : [text.value];
 }
 
 function parse(within: Text): (string | Reference)[] {

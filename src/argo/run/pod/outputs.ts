@@ -1,8 +1,9 @@
-import { discardWithRun } from '../../../dialect/index.ts';
+import { discardWithRun, nonEmpty } from '../../../dialect/index.ts';
 import type { Scope } from '../../../kernel/index.ts';
 import type { Text } from '../../../manifests/index.ts';
 import type { Archive, ArtifactLocation, ArtifactOutput, PodResult } from '../../../pod/index.ts';
 import type { Artifact, Outputs } from '../../model/journal.ts';
+import { MAIN } from '../../model/template.ts';
 import { resolveString } from '../../references/resolve.ts';
 import type { ArtifactSpec } from '../../schema/artifact.ts';
 import type { Activation } from '../context.ts';
@@ -10,8 +11,6 @@ import { archiveOf } from '../storage/artifacts.ts';
 import { locationOf } from '../storage/locations.ts';
 import { defaultLocation, inRepository } from '../storage/repository.ts';
 import { outputParameter } from '../values/outputs.ts';
-
-export const MAIN = 'main';
 
 export interface DeclaredArtifact {
   readonly container: string;
@@ -107,7 +106,7 @@ export function collectOutputs(
   for (const { gc, location } of artifacts) if (gc === 'OnWorkflowDeletion') discardWithRun(scope, location);
   const outputs: Outputs = {
     parameters: specs.length > 0 ? parameters.filter((parameter) => parameter !== undefined) : undefined,
-    artifacts: artifacts.length > 0 ? artifacts : undefined,
+    artifacts: nonEmpty(artifacts),
     result: trimmed(main?.stdout),
     exitCode: main?.exitCode?.toString(),
   };

@@ -1,13 +1,23 @@
-import { clusterPod, kubernetesFields, planContainer, planMount, type PodFacts } from '../../../dialect/index.ts';
+import {
+  clusterPod,
+  kubernetesFields,
+  nonEmpty,
+  planContainer,
+  planHostAliases,
+  planMount,
+  secondsInMs,
+  type PodFacts,
+} from '../../../dialect/index.ts';
 import type { Text } from '../../../manifests/index.ts';
 import type { ClusterPod, ContainerPlan, PodPlan, Volume } from '../../../pod/index.ts';
 import { idOf } from '../../model/node-name.ts';
 import { durationMs, naturalNumber, waitMs } from '../../model/settings.ts';
+import { MAIN } from '../../model/template.ts';
 import type { Bindings } from '../../references/bindings.ts';
 import { resolverFor, resolveSetting, resolveString } from '../../references/resolve.ts';
 import type { Activation } from '../context.ts';
 import { INPUTS_VOLUME, planInputArtifacts } from './input-artifacts.ts';
-import { MAIN, type DeclaredOutputs } from './outputs.ts';
+import type { DeclaredOutputs } from './outputs.ts';
 import { podSpecOf, type PodContainer, type PodSpec } from './spec.ts';
 import { timeLimitMs } from './time-limit.ts';
 import { planVolumes } from './volumes.ts';
@@ -40,7 +50,7 @@ export function planPod(activation: Activation, declared: DeclaredOutputs): PodP
       label: name === MAIN && !template.containerSet ? activation.label : `${activation.label}/${name}`,
       env: [...executorEnv(name, pod), ...planned.env],
       mounts: [...mounts.values()],
-      artifacts: artifacts.length > 0 ? artifacts : undefined,
+      artifacts: nonEmpty(artifacts),
     };
   };
   const planMain = (container: PodContainer): ContainerPlan => {
@@ -55,12 +65,12 @@ export function planPod(activation: Activation, declared: DeclaredOutputs): PodP
       args: source ? [...(planned.args ?? []), [{ kind: 'path', path: `${STAGING.path}/${SCRIPT}` }]] : planned.args,
       mounts: [...planned.mounts, ...addedMounts],
       captureStdout: activation.keepsResult,
-      outputs: declared.files.length > 0 ? declared.files : undefined,
+      outputs: nonEmpty(declared.files),
     };
   };
 
   const added = [STAGING.volume, INPUTS_VOLUME].filter((name) => addedMounts.some(({ volume }) => volume === name));
-  const inMs = (seconds: number | undefined) => (seconds === undefined ? undefined : seconds * 1000);
+
   return {
     name: pod.name,
     volumes: [...planVolumes(activation, spec, common, pod), ...added.map((name): Volume => ({ name, kind: 'empty' }))],
@@ -69,17 +79,14 @@ export function planPod(activation: Activation, declared: DeclaredOutputs): PodP
     initContainers: spec.initContainers.map(plan),
     sidecars: spec.sidecars.map(plan),
     containers: spec.containers.map(planMain),
-    timeoutMs: inMs(spec.activeDeadlineSeconds) ?? timeLimitMs(template, bindings),
-    gracePeriodMs: inMs(spec.terminationGracePeriodSeconds),
+    timeoutMs: secondsInMs(spec.activeDeadlineSeconds) ?? timeLimitMs(template, bindings),
+    gracePeriodMs: secondsInMs(spec.terminationGracePeriodSeconds),
     daemon: template.daemon,
     cluster: pod.onCluster ? planCluster(activation, spec, common, pod) : undefined,
     pullSecrets: spec.imagePullSecrets?.length
       ? spec.imagePullSecrets.flatMap(({ name }) => (name ? resolveString(name, common) : []))
       : run.pullSecretsOf(pod.serviceAccountName),
-    hostAliases: spec.hostAliases?.map(({ ip, hostnames = [] }) => ({
-      ip: resolve.string(ip),
-      hostnames: hostnames.map((name) => resolve.string(name)),
-    })),
+    hostAliases: planHostAliases(spec.hostAliases, resolve),
   };
 }
 

@@ -2,6 +2,7 @@ import { mergeOver, type ContainerSpec } from '../../../dialect/index.ts';
 import { ORIGIN, spanOf, type Text } from '../../../manifests/index.ts';
 import { without, type Removal } from '../../model/patch-removals.ts';
 import { requirePodPatch } from '../../model/pod-patch.ts';
+import { MAIN } from '../../model/template.ts';
 import type { Bindings } from '../../references/bindings.ts';
 import { resolveString } from '../../references/resolve.ts';
 import type { PodPatch } from '../../schema/pod.ts';
@@ -9,7 +10,6 @@ import { Literal } from '../../schema/texts.ts';
 import { named } from '../../schema/values.ts';
 import type { Activation } from '../context.ts';
 import { clusterSettings } from './cluster.ts';
-import { MAIN } from './outputs.ts';
 
 export interface PodContainer extends ContainerSpec {
   readonly name: Text;

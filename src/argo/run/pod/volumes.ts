@@ -1,5 +1,11 @@
-import { clusterClaim, planVolumeSource, Unsupported, type PodFacts, type VolumeSpec } from '../../../dialect/index.ts';
-import { DiagnosticError, didYouMean, instancesIn, type Text } from '../../../manifests/index.ts';
+import {
+  clusterClaim,
+  planVolumeSource,
+  requireSupported,
+  type PodFacts,
+  type VolumeSpec,
+} from '../../../dialect/index.ts';
+import { DiagnosticError, didYouMean, type Text } from '../../../manifests/index.ts';
 import type { Volume } from '../../../pod/index.ts';
 import type { Bindings } from '../../references/bindings.ts';
 import { resolverFor, resolveString } from '../../references/resolve.ts';
@@ -26,8 +32,7 @@ export function planVolumes({ run, bindings }: Activation, spec: PodSpec, common
     const folder = run.folders.get(name);
     if (folder !== undefined) return { name, kind: 'host', path: folder };
     const [volume, seen] = declared.get(name) ?? [];
-    const [refusal] = instancesIn(volume, Unsupported);
-    if (refusal) throw new DiagnosticError('unsupported', refusal.span, refusal.message);
+    requireSupported(volume);
     if (volume && seen) return { name, ...planVolumeSource(volume, resolverFor(seen), pod) };
     const claim = claims.get(name);
     if (!claim) throw unknownVolume(name, written, [...declared.keys(), ...claims.keys()]);

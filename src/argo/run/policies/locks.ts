@@ -1,3 +1,4 @@
+import { requireSupported } from '../../../dialect/index.ts';
 import { withLocks, type Scope } from '../../../kernel/index.ts';
 import { DiagnosticError, type Text } from '../../../manifests/index.ts';
 import type { NodeOutcome } from '../../model/journal.ts';
@@ -29,7 +30,7 @@ export async function synchronized(
     limits.set(nameOf(namespace, database ? 'Database' : 'Mutex', name), 1);
   }
   for (const { namespace, configMapKeyRef: ref, database } of synchronization.semaphores) {
-    if (database) throw new DiagnosticError('unsupported', database.span, database.message);
+    requireSupported(database);
     if (!ref) continue;
     const size = configMapValue(ref, bindings, run.config);
     if (size instanceof DiagnosticError) throw size;

@@ -1,3 +1,4 @@
+import { orFault } from '../../../dialect/index.ts';
 import { retry, wentWrong, withDeadline, type Finished, type Scope } from '../../../kernel/index.ts';
 import { phaseOf, statusMessageOf, type NodeOutcome, type NodeResult } from '../../model/journal.ts';
 import { naturalNumber, retryPolicy, waitMs } from '../../model/settings.ts';
@@ -6,7 +7,7 @@ import { holds, resolveSetting } from '../../references/resolve.ts';
 import type { RetryStrategy } from '../../schema/policies.ts';
 import type { Activation } from '../context.ts';
 import { unlessEnding, whyEnding } from '../draining.ts';
-import { catchingFaults, orFault } from '../outcomes.ts';
+import { catchingFaults } from '../outcomes.ts';
 
 type Attempt = Finished<NodeResult>;
 

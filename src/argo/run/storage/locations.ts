@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { Unsupported, type keyRefSchema } from '../../../dialect/index.ts';
-import { DiagnosticError, instancesIn, mapTexts, type Resolved, type s } from '../../../manifests/index.ts';
+import { requireSupported, Unsupported, type keyRefSchema } from '../../../dialect/index.ts';
+import { mapTexts, type Resolved, type s } from '../../../manifests/index.ts';
 import type { ArtifactLocation, HttpLocation, S3Location, SecretKey } from '../../../pod/index.ts';
 import type { Bindings } from '../../references/bindings.ts';
 import { resolveString } from '../../references/resolve.ts';
@@ -11,8 +11,7 @@ type KeyRef = Resolved<s.Infer<typeof keyRefSchema>>;
 
 /** A store that names no server gives only its key, which `inRepository` then places. */
 export function locationOf(spec: LocationSpec, bindings: Bindings): ArtifactLocation | undefined {
-  const [refusal] = instancesIn(spec, Unsupported);
-  if (refusal) throw new DiagnosticError('unsupported', refusal.span, refusal.message);
+  requireSupported(spec);
   // A repository's formats are for pods, and are left to `defaultLocation`.
   const formats = { keyFormat: undefined, keyPrefix: undefined, blobNameFormat: undefined };
   const filled = <Store extends keyof LocationSpec>(store: Store) => {

@@ -1,3 +1,4 @@
+import { nonEmpty } from '../../../dialect/index.ts';
 import type { HttpResponse } from '../../../http/index.ts';
 import { awaitReply, type Reply, type Scope } from '../../../kernel/index.ts';
 import type { NodeOutcome } from '../../model/journal.ts';
@@ -17,7 +18,7 @@ export async function runMocked(scope: Scope, { template, bindings }: Activation
     const globalName = named(template.outputs?.artifacts, artifact.name)?.globalName;
     return { ...artifact, globalName: globalName && resolveString(globalName, bindings) };
   });
-  const outputs = { parameters, artifacts: artifacts.length > 0 ? artifacts : undefined, result: reply.text };
+  const outputs = { parameters, artifacts: nonEmpty(artifacts), result: reply.text };
   return { phase: 'succeeded', ...reply.failure, result: { outputs } };
 }
 

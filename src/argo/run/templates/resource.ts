@@ -1,4 +1,4 @@
-import { formatDuration } from '../../../dialect/index.ts';
+import { firstErrorIn, formatDuration, nonEmpty } from '../../../dialect/index.ts';
 import { withDeadline, type Scope, type World } from '../../../kernel/index.ts';
 import {
   DiagnosticError,
@@ -125,7 +125,7 @@ function readRequest(activation: Activation, resource: Resource) {
       });
       return {
         phase: 'succeeded',
-        result: { outputs: { parameters: parameters.length > 0 ? parameters : undefined } },
+        result: { outputs: { parameters: nonEmpty(parameters) } },
       };
     });
 
@@ -153,7 +153,7 @@ function readRequest(activation: Activation, resource: Resource) {
 function documentsIn(manifest: string): Json[] {
   const report = new Report();
   const documents = parseDocuments(new Source('manifest', `${manifest}\n`), report);
-  const fault = report.diagnostics.find(({ severity }) => severity === 'error');
+  const fault = firstErrorIn(report);
   if (fault)
     throw new ResourceFault(
       `line ${fault.span.source.positionOf(fault.span.start).line} of the manifest: ${fault.message}`,

@@ -1,6 +1,5 @@
 import { hostname } from 'node:os';
-import { formatTime } from '../../../dialect/index.ts';
-import { DiagnosticError } from '../../../manifests/index.ts';
+import { formatTime, ifKnown } from '../../../dialect/index.ts';
 import { phaseOf, type Gathered } from '../../model/journal.ts';
 import { compact, objectOf } from '../../model/raw-json.ts';
 import type { Callee } from '../../model/workflow.ts';
@@ -8,7 +7,6 @@ import { produced, type Bindings, type CallView, type Content, type Named } from
 import { resolveString } from '../../references/resolve.ts';
 import { named } from '../../schema/values.ts';
 import type { Ended } from '../context.ts';
-import { orFault } from '../outcomes.ts';
 
 const HOST_NAME = hostname();
 
@@ -26,8 +24,7 @@ export function viewOf({ id, status, ended, callee }: CallState, { workflow }: B
   const declared = callee?.template.outputs;
   const defaultOf = (name: string): Content | null => {
     const text = named(declared?.parameters, name)?.valueFrom?.default;
-    const value = text && orFault(() => resolveString(text, { workflow }));
-    return value === undefined || value instanceof DiagnosticError ? null : value;
+    return (text && ifKnown(() => resolveString(text, { workflow }))) ?? null;
   };
   const parameterOf = (name: string): Content | null => {
     const value = gathered ? listOf(name, gathered) : outputs?.parameters?.find((each) => each.name === name)?.value;

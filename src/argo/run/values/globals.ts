@@ -1,3 +1,4 @@
+import { perObject } from '../../../dialect/index.ts';
 import type { Scope } from '../../../kernel/index.ts';
 import { GLOBAL_ARTIFACT, GLOBAL_PARAMETER, type Artifact, type Outputs } from '../../model/journal.ts';
 import { produced, type Bindings, type Content } from '../../references/bindings.ts';
@@ -13,18 +14,11 @@ export function shareGlobals(scope: Scope, outputs: Outputs | undefined): void {
   }
 }
 
-const changing = new WeakMap<object, readonly Mention[]>();
-
-function changingMentionsIn(reader: object | undefined): readonly Mention[] {
-  if (!reader) return [];
-  const mentions =
-    changing.get(reader) ??
-    mentionsIn(reader).filter(
-      (path) => overlaps(path, ['workflow', 'outputs']) || overlaps(path, ['workflow', 'duration']),
-    );
-  changing.set(reader, mentions);
-  return mentions;
-}
+const changingMentionsIn = perObject((reader: object) =>
+  mentionsIn(reader).filter(
+    (path) => overlaps(path, ['workflow', 'outputs']) || overlaps(path, ['workflow', 'duration']),
+  ),
+);
 
 /** Global outputs and the duration change as the run goes on, so what `readers` may see of them is journalled. */
 export async function withGlobals(
@@ -34,7 +28,7 @@ export async function withGlobals(
   bindings: Bindings,
   readers: readonly (object | undefined)[],
 ): Promise<Bindings> {
-  const mentions = [...readers, run.commonSettings].flatMap(changingMentionsIn);
+  const mentions = [...readers, run.commonSettings].flatMap((reader) => (reader ? changingMentionsIn(reader) : []));
   if (mentions.length === 0) return bindings;
   const look = (now: number) => scope.steady(fact, snapshotOf(scope, run, mentions, now), () => mentions);
   return seeing(bindings, mentions, await scope.decide(fact, look));

@@ -1,3 +1,4 @@
+import { orFault } from '../../../dialect/index.ts';
 import type { Scope } from '../../../kernel/index.ts';
 import { DiagnosticError } from '../../../manifests/index.ts';
 import type { NodeOutcome, OutputParameter, Outputs } from '../../model/journal.ts';
@@ -5,7 +6,7 @@ import type { Bindings } from '../../references/bindings.ts';
 import { evaluate, resolveString } from '../../references/resolve.ts';
 import type { Parameter } from '../../schema/values.ts';
 import type { Activation } from '../context.ts';
-import { catchingFaults, orFault } from '../outcomes.ts';
+import { catchingFaults } from '../outcomes.ts';
 import { resolveArtifact } from '../storage/artifacts.ts';
 import { withGlobals } from './globals.ts';
 

@@ -1,6 +1,6 @@
 // Pipelines-as-Code fetches the Tasks and the Pipeline that a run's annotations name, and writes them into the run.
 import { posix } from 'node:path';
-import { annotatedIn, isAsCode, isRepositoryPath } from '../../../dialect/as-code.ts';
+import { annotatedIn, isRepositoryPath } from '../../../dialect/as-code.ts';
 import type { RemoteRequest } from '../../../dialect/index.ts';
 import type { Resource, Span } from '../../../manifests/index.ts';
 import type { Definition, Definitions, Kind, SpecOf } from '../../definitions.ts';
@@ -15,16 +15,11 @@ interface Annotated<K extends Kind> {
   readonly isAwaited: boolean;
 }
 
-const runsByDefinitions = new WeakMap<Definitions, readonly Resource[]>();
-
 /** The runs whose annotations apply: the one that is starting or, for a check, any that may be meant. */
 function asCodeRuns(asker: Resource, { definitions, run, options }: Setup): readonly Resource[] {
-  const all =
-    runsByDefinitions.get(definitions) ??
-    definitions.resources.filter((resource) => resource.kind.value === 'PipelineRun' && isAsCode(resource));
-  runsByDefinitions.set(definitions, all);
   const own = run?.resource ?? (asker.kind.value.endsWith('Run') ? asker : undefined);
   if (options.onCluster) return [];
+  const all = definitions.asCodeRuns;
   return own && all.length > 0 ? all.filter((resource) => resource === own) : all;
 }
 

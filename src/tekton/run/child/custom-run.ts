@@ -1,5 +1,5 @@
 // A custom task: a CustomRun is made for it, and some other controller answers.
-import { formatDuration, kubernetesFields } from '../../../dialect/index.ts';
+import { formatDuration, kubernetesFields, nonEmpty } from '../../../dialect/index.ts';
 import { withDeadline, type Outcome, type Scope } from '../../../kernel/index.ts';
 import { nodeAt, ORIGIN, toJson, type JsonObject } from '../../../manifests/index.ts';
 import { childMetadata } from '../../bind/metadata.ts';
@@ -55,7 +55,7 @@ function customRunOf(child: Running<Child>): JsonObject {
       customRef: task.taskRef && (kubernetesFields(task.taskRef, resolve) as JsonObject),
       customSpec: written && Object.fromEntries(embedded),
       params: [...paramsOf(child)].map(([name, given]) => ({ name, value: shownValue(given.value(at)) ?? '' })),
-      workspaces: workspaces.length > 0 ? workspaces : undefined,
+      workspaces: nonEmpty(workspaces),
       serviceAccountName: serviceAccountName?.value ?? 'default',
       timeout: timeout === undefined ? undefined : formatDuration(timeout),
       retries: task.retries || undefined,

@@ -1,5 +1,5 @@
 // On a cluster, each run that a pipeline starts is an object of its own. This is what such an object is made from.
-import { formatDuration } from '../../../dialect/index.ts';
+import { formatDuration, nonEmpty } from '../../../dialect/index.ts';
 import type { Scope } from '../../../kernel/index.ts';
 import { ORIGIN, toJson, type JsonObject } from '../../../manifests/index.ts';
 import type { Setup } from '../../bind/call.ts';
@@ -39,7 +39,7 @@ function argumentsOf({ kind, call }: OutermostCall, at: Bindings): JsonObject {
       : storage.written && toJson(storage.written[ORIGIN]);
     return { ...source, name, subPath: storage.subPath || undefined };
   });
-  const given = { params: params.length ? params : undefined, workspaces: workspaces.length ? workspaces : undefined };
+  const given = { params: nonEmpty(params), workspaces: nonEmpty(workspaces) };
   if (kind === 'PipelineRun') return given;
   const { serviceAccountName, timeout, podTemplate } = call.settings;
   return {

@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { nonEmpty } from '../../../dialect/index.ts';
 import type { PodResult } from '../../../pod/index.ts';
 import type { BoundTask } from '../../bind/task.ts';
 import type { ResourceResult } from '../../journal.ts';
@@ -19,7 +20,7 @@ export function resourceResults({ resources }: BoundTask, pod: PodResult): Resou
       ];
     }),
   );
-  return all.length > 0 ? all : undefined;
+  return nonEmpty(all);
 }
 
 /** That of the index's only image, or else of the whole index. */

@@ -1,0 +1,6 @@
+export interface RunIdentity {
+  readonly name: string;
+  readonly namespace: string;
+  readonly uid: string;
+  readonly createdAt: number;
+}
