@@ -1,4 +1,7 @@
-// The Argo Workflows dialect: its schema, variables, checks, interpreter and status.
+// Argo Workflows. `schema` decodes its resources, `model` joins them and says what the journal holds, and `references`
+// resolves `{{...}}`. `check` and `run` both stand on those, and `status` projects the journal into upstream's shape.
+// `recall` joins a past run to its definitions, for `explain`, `only` and `portable`. `blueprint` describes a workflow
+// before it runs, `cron` reads schedules, and `resource` does what upstream asks of kubectl.
 import type { Dialect } from '../dialect/index.ts';
 import type { Resource } from '../manifests/index.ts';
 import { checkConditions } from './check/conditions.ts';
@@ -18,8 +21,8 @@ import { workflowStatus } from './status/workflow.ts';
 export const argo: Dialect = {
   async open(library, options, report) {
     const { start = {} } = options;
-    const exports = (start.only ?? options.readsExports) ? await import('./explain/index.ts') : undefined;
-    const shelf = new Shelf(exports?.withStoredTemplates(library) ?? library, options, report);
+    const stored = (start.only ?? options.readsExports) ? await import('./recall/stored-templates.ts') : undefined;
+    const shelf = new Shelf(stored?.withStoredTemplates(library) ?? library, options, report);
     const documents = [...shelf.documents.values()];
     await loadExpressionsFor([
       repositoryTexts(library),
@@ -28,7 +31,7 @@ export const argo: Dialect = {
       start.params,
     ]);
     for (const document of documents) await checkConditions(document, report);
-    const prepareAlone = start.only && (await exports?.isolate(shelf, start.only));
+    const prepareAlone = start.only && (await (await import('./only/index.ts')).isolate(shelf, start.only));
     const definitions = documents.filter(({ kind }) => kind !== 'Workflow');
     const referred = new Set(documents.flatMap(namesReferredToBy));
     const isOutermost = ({ spec, resource }: Document) =>

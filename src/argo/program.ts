@@ -1,12 +1,13 @@
 import { accountPullSecrets, configSourceFor, secondsInMs, type Program, type StartOptions } from '../dialect/index.ts';
 import { ORIGIN, toJson, type JsonObject, type Report } from '../manifests/index.ts';
-import { checkReadiness, containersOf } from './check/readiness.ts';
+import { checkReadiness } from './check/readiness.ts';
 import { checkStoresReady } from './check/stores.ts';
 import type { Survey } from './check/survey.ts';
 import { checkWorkflow } from './check/workflow.ts';
 import type { RootInfo } from './model/journal.ts';
 import { findRepository } from './model/repository.ts';
 import { scopeNameOf, type Document, type Shelf } from './model/shelf.ts';
+import { containersOf } from './model/template.ts';
 import { mentionsIn } from './references/mentions.ts';
 import { runWorkflow } from './run/workflow.ts';
 import type { Template } from './schema/template.ts';
@@ -27,11 +28,8 @@ export function prepare(shelf: Shelf, document: Document, options: StartOptions,
   const { spec } = workflow;
   const { name, generateName } = document.resource;
   const isRun = document.kind === 'Workflow';
-  const prefix = isRun
-    ? (generateName?.value ?? 'workflow-')
-    : name
-      ? `${name.value}-`
-      : (generateName?.value ?? 'workflow-');
+  const prefix = !isRun && name ? `${name.value}-` : (generateName?.value ?? 'workflow-');
+  const exact = isRun ? name?.value : undefined;
   // A template whose name is computed could be any of them.
   const everyTemplate = () => [...shelf.documents.values()].flatMap(({ templates }) => [...templates.values()]);
   const templates = [
@@ -46,14 +44,14 @@ export function prepare(shelf: Shelf, document: Document, options: StartOptions,
   const inMs = (seconds = secondsAfterCompletion) => secondsInMs(seconds);
   return {
     kind: 'Workflow',
-    name: isRun && name ? { exact: name.value } : { prefix },
+    name: exact === undefined ? { prefix } : { exact },
     takes: { params: parametersTaken(survey, templates), workspaces: volumesTaken(templates), resources: [] },
     hasDaemons: templates.some(({ daemon }) => daemon),
     ttlMs: { succeeded: inMs(secondsAfterSuccess), failed: inMs(secondsAfterFailure) },
     root: (identity) => ({
       name: identity.name,
       kind: 'Workflow',
-      info: { ...rootInfoOf(survey, isRun && name ? undefined : prefix), artifactRepositoryRef: repository?.ref },
+      info: { ...rootInfoOf(survey, exact === undefined ? prefix : undefined), artifactRepositoryRef: repository?.ref },
       startsSuspended: spec.suspend,
       body: (scope) =>
         runWorkflow(scope, { identity, workflow, config, pullSecretsOf, repository, folders: options.workspaces }),

@@ -1,21 +1,21 @@
 // What a retry must know of an Argo workflow, beyond what the kernel does.
 import type { RetryRules, RunIdentity } from '../dialect/index.ts';
 import type { History } from '../kernel/index.ts';
-import { addressOf, recorded, type NodeResult } from './model/journal.ts';
+import { addressOf, deletedIn, outputsOf, recorded } from './model/journal.ts';
 import type { GraphNode } from './status/graph.ts';
 import { projectNodes } from './status/nodes.ts';
 
 export const retryRules: RetryRules = { lostWork, select };
 
 /** The pods whose artifacts `artifactGC` deleted when the run ended. */
-function lostWork({ root, nodes }: History): Map<string, string> {
-  const deleted = new Set(root && recorded(root, 'garbage')?.deleted);
+function lostWork(history: History): Map<string, string> {
+  const deleted = deletedIn(history);
   const lost = new Map<string, string>();
-  for (const { key, kind, outcome } of deleted.size > 0 ? nodes.values() : []) {
-    const artifacts = kind === 'Pod' ? (outcome?.result as NodeResult | undefined)?.outputs?.artifacts : undefined;
+  for (const node of deleted.size > 0 ? history.nodes.values() : []) {
+    const { artifacts } = node.kind === 'Pod' ? outputsOf(node) : {};
     // Only a log has no path, and no other node needs one.
     const gone = artifacts?.find(({ path, location }) => path !== undefined && deleted.has(addressOf(location)));
-    if (gone) lost.set(key, `artifactGC deleted its artifact "${gone.name}"`);
+    if (gone) lost.set(node.key, `artifactGC deleted its artifact "${gone.name}"`);
   }
   return lost;
 }

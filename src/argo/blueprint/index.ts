@@ -11,24 +11,15 @@ import {
 } from '../../dialect/index.ts';
 import { Report, spanOf, type Resource, type Text } from '../../manifests/index.ts';
 import { Survey } from '../check/survey.ts';
+import { bodyOf, refusalsOf, traitsOf } from '../model/bodies.ts';
 import { phaseOf, type NodeOutcome } from '../model/journal.ts';
 import type { Document, Shelf } from '../model/shelf.ts';
-import { bodyOf, EXIT, hooksOf, MAIN, refusalsOf, type HookCall } from '../model/template.ts';
+import { EXIT, hooksOf, labelOfHook, MAIN } from '../model/template.ts';
 import { Workflow, type Callee as Found, type Caller, type Overrides } from '../model/workflow.ts';
 import type { Call as Written, Template } from '../schema/template.ts';
 import { locator } from './locate.ts';
 import { loopOf, orderedCalls } from './order.ts';
 import { Placeholders } from './placeholders.ts';
-
-const KINDS = new Map<string | undefined, Callee['kind']>([
-  ['steps', 'group'],
-  ['dag', 'group'],
-  ['container', 'pod'],
-  ['script', 'pod'],
-  ['containerSet', 'pod'],
-  ['suspend', 'approval'],
-  ['http', 'request'],
-]);
 
 export function blueprintOf(shelf: Shelf, resource: Resource, overrides: Overrides): Blueprint | undefined {
   const document = shelf.documents.get(resource);
@@ -51,7 +42,7 @@ function blueprintOfWorkflow(workflow: Workflow): Blueprint {
 
   const callees = new Map<Found, Callee & { calls: Call[] }>();
   const calleeFor = (found: Found): Callee => {
-    const callee = callees.get(found) ?? { ...describe(found), calls: [] };
+    const callee = callees.get(found) ?? { ...describe(found, workflow.shelf.onCluster), calls: [] };
     callees.set(found, callee);
     return callee;
   };
@@ -72,8 +63,8 @@ function blueprintOfWorkflow(workflow: Workflow): Blueprint {
   const hookCalls = (owner: Parameters<typeof hooksOf>[0], home: Document, of?: string): Call[] =>
     [...hooksOf(owner)].map(([name, hook]) => ({
       ...callTo(hook, home),
-      name: (of === undefined ? '' : `${of}.`) + (name === EXIT ? 'onExit' : `hooks.${name}`),
-      span: placeOf(hook) ?? spanOf(workflow.spec),
+      name: (of === undefined ? '' : `${of}.`) + labelOfHook(name),
+      span: (hook.template ?? hook.templateRef?.template)?.span ?? spanOf(workflow.spec),
       after: new Map(of === undefined ? [] : [[of, name === EXIT ? 'on exit' : hook.expression?.value]]),
       isFinal: of === undefined && name === EXIT,
     }));
@@ -106,8 +97,6 @@ function blueprintOfWorkflow(workflow: Workflow): Blueprint {
   };
 }
 
-const placeOf = ({ template, templateRef }: HookCall) => (template ?? templateRef?.template)?.span;
-
 function choicesFor({ inputs, outputs }: Template, output: string | undefined): readonly string[] | undefined {
   return [...(outputs?.parameters ?? []), ...(inputs?.parameters ?? [])].find(
     ({ name, enum: choices }) => name.value === output && choices,
@@ -118,9 +107,9 @@ function chosen(text: string, choices: readonly string[] | undefined): string {
   return !choices || choices.includes(text) ? text : (choices[0] ?? text);
 }
 
-function describe({ template, written }: Found): Omit<Callee, 'calls'> {
+function describe({ template, written }: Found, onCluster: boolean): Omit<Callee, 'calls'> {
   const type = bodyOf(template) ?? 'template';
-  const kind = KINDS.get(type) ?? 'other';
+  const kind = traitsOf(template).callee;
   const output = ({ value: name }: Text, type: Output['type'], hasDefault?: boolean): Output => ({
     name,
     type,
@@ -129,7 +118,7 @@ function describe({ template, written }: Found): Omit<Callee, 'calls'> {
   });
   // A pod's output that has a `value` is the template's own word, and nothing that a step could write.
   const parameters = template.outputs?.parameters?.filter(({ valueFrom }) => valueFrom ?? kind === 'group') ?? [];
-  const [refusal] = template.resource || template.plugin ? refusalsOf(template) : [];
+  const [refusal] = template.resource || template.plugin ? refusalsOf(template, onCluster) : [];
   return {
     name: written.name?.value,
     kind,

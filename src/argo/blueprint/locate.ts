@@ -1,6 +1,6 @@
 import { callNamed, type Blueprint, type Call, type Callee, type Position } from '../../dialect/index.ts';
 import { keyOf, type NodeRecord } from '../../kernel/index.ts';
-import type { NodeInfo } from '../model/journal.ts';
+import { infoOf, isLoop } from '../model/journal.ts';
 import type { Callee as Found } from '../model/workflow.ts';
 
 /** Reads a node's call off its name and its parent's kind, as `runCall` and `invoke` made them. */
@@ -19,13 +19,13 @@ export function locator(roots: Blueprint['roots'], candidates: ReadonlyMap<Found
   return (node, around) => {
     const { parent, name } = node;
     if (!parent) return undefined;
-    const { hookOf } = node.info as NodeInfo;
+    const { hookOf } = infoOf(node);
     const hook = hookOf === undefined ? undefined : name.slice(hookOf.length + 1);
     if (!parent.parent) return at(node, hook === undefined ? roots[0] : callNamed(roots, hook));
     if (!around) return undefined;
     const index = Number.parseInt(name.slice(parent.name.length + 1));
     if (parent.kind === 'Retry') return { ...around, attempt: index + 1 };
-    if (parent.kind === 'TaskGroup' || parent.kind === 'StepLoop') {
+    if (isLoop(parent)) {
       const { call, outer } = around;
       return at(
         node,
@@ -36,18 +36,14 @@ export function locator(roots: Blueprint['roots'], candidates: ReadonlyMap<Found
     }
     const { calls } = around.callee;
     if (hook === undefined) return at(node, callOf(calls, node), around);
-    const owner =
-      callNamed(calls, hookOf ?? '') ??
-      callOf(
-        calls,
-        parent.children.find((other) => other.name === hookOf),
-      );
+    const hooked = () => parent.children.find((other) => other.name === hookOf);
+    const owner = callNamed(calls, hookOf ?? '') ?? callOf(calls, hooked());
     return at(node, callNamed(calls, `${owner?.name}.${hook}`), around);
   };
 }
 
 function chosenFor(node: NodeRecord, candidates: ReadonlyMap<Found, Callee>): Callee | undefined {
-  const { template, templateRef } = node.info as NodeInfo;
+  const { template, templateRef } = infoOf(node);
   for (const [{ written, home }, callee] of candidates) {
     if (written.name?.value !== (templateRef?.template ?? template)) continue;
     if (!templateRef || templateRef.name === home.resource.name?.value) return callee;

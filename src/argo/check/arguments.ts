@@ -1,13 +1,13 @@
 import { namesOf } from '../../dialect/index.ts';
-import { findCycle } from '../../kernel/index.ts';
 import { didYouMean, spanOf, type Report, type Span, type Text } from '../../manifests/index.ts';
 import { mentionsIn } from '../references/mentions.ts';
-import { soleReference, tagsOf } from '../references/tags.ts';
+import { isPlain, soleReference } from '../references/tags.ts';
 import { hasLocation, type ArtifactSpec } from '../schema/artifact.ts';
 import type { Template } from '../schema/template.ts';
 import { named, type Parameter, type Values } from '../schema/values.ts';
+import { cycleIn } from './cycles.ts';
 
-const OUTPUT_SOURCES = ['path', 'parameter', 'expression', 'jsonPath', 'jqFilter'] as const;
+const ONLY_FOR_OUTPUTS = ['path', 'parameter', 'expression', 'jsonPath', 'jqFilter'] as const;
 
 /** `mayBeEmpty` is for a workflow's own parameters, which whoever starts it can still supply. */
 export function checkArguments(
@@ -19,7 +19,7 @@ export function checkArguments(
     const { name, value, valueFrom } = parameter;
     if (!value && !valueFrom && !mayBeEmpty)
       report.error('missing-field', name.span, `the argument "${name.value}" needs "value"`);
-    const wrong = OUTPUT_SOURCES.find((source) => valueFrom?.[source]);
+    const wrong = ONLY_FOR_OUTPUTS.find((source) => valueFrom?.[source]);
     if (valueFrom && (wrong || !(valueFrom.configMapKeyRef ?? valueFrom.event ?? valueFrom.supplied))) {
       const message = 'the "valueFrom" of an argument takes only "configMapKeyRef", "supplied" and "default"';
       report.error('invalid-value', spanOf(valueFrom, wrong), message, 'to pass on an output, put its tag in "value"');
@@ -39,7 +39,7 @@ function checkChoice(parameter: Parameter, report: Report): void {
   const { name, value, enum: choices } = parameter;
   if (choices?.length === 0)
     report.error('invalid-value', spanOf(parameter, 'enum'), '"enum" needs at least one value');
-  if (!choices?.length || !value || tagsOf(value).length > 0 || choices.includes(value.value)) return;
+  if (!choices?.length || !value || !isPlain(value) || choices.includes(value.value)) return;
   report.error(
     'invalid-value',
     value.span,
@@ -96,14 +96,10 @@ export function checkNoCycle(parameters: readonly Parameter[], root: string, rep
     mentionsIn(text).flatMap(([first, second, name]) =>
       first === root && second === 'parameters' && name ? name : [],
     );
-  const cycle = findCycle(
-    new Map(parameters.map(({ name, value, default: fallback }) => [name.value, readBy(value ?? fallback)])),
+  const graph = new Map(
+    parameters.map(({ name, value, default: fallback }) => [name.value, readBy(value ?? fallback)]),
   );
-  const first = cycle && named(parameters, cycle[0] ?? '');
-  if (first)
-    report.error(
-      'reference-cycle',
-      first.name.span,
-      `these parameters are defined in terms of each other: ${cycle.join(' → ')}`,
-    );
+  const cycle = cycleIn(graph, parameters);
+  if (cycle)
+    report.error('reference-cycle', cycle.span, `these parameters are defined in terms of each other: ${cycle.path}`);
 }

@@ -4,11 +4,11 @@ import { parseItemList } from '../model/item-list.ts';
 import { boundsOf } from '../model/sequence.ts';
 import { integer, naturalNumber, numberFormat } from '../model/settings.ts';
 import type { Document } from '../model/shelf.ts';
-import { argumentsOf, EXIT, hooksOf, type HookCall } from '../model/template.ts';
+import { argumentsOf, EXIT, hooksOf, LOOP_FIELDS, spanOfHook, type HookCall } from '../model/template.ts';
 import type { Callee, Caller } from '../model/workflow.ts';
 import { over, type Bindings } from '../references/bindings.ts';
 import { receivedBy } from '../references/lookup.ts';
-import { tagsOf } from '../references/tags.ts';
+import { isPlain } from '../references/tags.ts';
 import type { Hook, Sequence } from '../schema/call.ts';
 import type { Call } from '../schema/template.ts';
 import type { Values } from '../schema/values.ts';
@@ -33,7 +33,7 @@ export function checkCall(
 ): void {
   const { report } = survey;
   const { name, withItems, withParam, withSequence, when, template, templateRef } = call;
-  s.checkAtMostOne(call, ['withItems', 'withParam', 'withSequence'], report);
+  s.checkAtMostOne(call, LOOP_FIELDS, report);
   checkSetting(withParam, parseItemList, report);
   if (withSequence) checkSequence(withSequence, report);
   checkReferences([name, withItems, withParam, withSequence], around, report);
@@ -63,7 +63,7 @@ function checkSequence(sequence: Sequence, report: Report): void {
   checkSetting(count, naturalNumber, report);
   for (const bound of [start, end]) checkSetting(bound, integer, report);
   checkSetting(format, numberFormat, report);
-  const isKnown = [count, start, end].every((text) => !text || tagsOf(text).length === 0);
+  const isKnown = [count, start, end].every((text) => !text || isPlain(text));
   if (isKnown && report.errorCount === errorsBefore)
     reporting(report, () => boundsOf(sequence, (text) => text && integer(text.value, text.span)));
 }
@@ -117,7 +117,7 @@ export function checkHooks(
   for (const [name, hook] of owner.hooks ?? []) checkWritten(name, hook);
   const checkInputs = (name: string, hook: HookCall) => {
     const callee = survey.calleeOf(hook, home);
-    const span = (hook.template ?? hook.templateRef?.name)?.span;
+    const span = spanOfHook(hook);
     const own = argumentsOf(name, hook);
     if (!callee || !span || (!own && survey.isLibrary)) return;
     const supplied = own ?? { ...workflow.spec.arguments, parameters: workflow.parameters };

@@ -1,8 +1,7 @@
 import { spanOf, type Report } from '../../manifests/index.ts';
 import { ScheduleError } from '../cron/pattern.ts';
 import { offsetsOf, parseSchedule } from '../cron/schedule.ts';
-import type { Named } from '../references/bindings.ts';
-import { UNKNOWN } from '../references/unresolved.ts';
+import { UNKNOWN, type Named } from '../references/bindings.ts';
 import type { CronSpec } from '../schema/workflow.ts';
 import { checkReferences } from './references.ts';
 

@@ -1,11 +1,11 @@
 import { reporting } from '../../dialect/index.ts';
-import { findCycle } from '../../kernel/index.ts';
 import { didYouMean, spanOf, type Report, type Span } from '../../manifests/index.ts';
 import { graphOf, type TaskGraph } from '../model/task-graph.ts';
 import { isLooped } from '../model/template.ts';
 import { over, type Bindings, type Calls } from '../references/bindings.ts';
 import type { Call, Dag } from '../schema/template.ts';
 import { checkCall, type CallCheck } from './call.ts';
+import { cycleIn } from './cycles.ts';
 import { checkReferences, knownText } from './references.ts';
 import { callView } from './stand-ins.ts';
 
@@ -21,9 +21,8 @@ export function checkDag(check: CallCheck, dag: Dag, own: Bindings): Bindings {
     checkStyle(task, usesDepends, report);
     checkAwaited(task, graph, report);
   }
-  const cycle = findCycle(graph.dependencies);
-  const first = cycle && graph.tasks.get(cycle[0] ?? '');
-  if (first) report.error('cycle', first.name.span, `these tasks wait for each other: ${cycle.join(' → ')}`);
+  const cycle = cycleIn(graph.dependencies, tasks);
+  if (cycle) report.error('cycle', cycle.span, `these tasks wait for each other: ${cycle.path}`);
   checkReferences(target, own, report);
   if (target) reporting(report, () => graph.targets(knownText(target, own), target.span));
 

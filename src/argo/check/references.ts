@@ -3,12 +3,12 @@ import { spellPath } from '../../expr/errors.ts';
 import type { Expression } from '../../expr/index.ts';
 import { DiagnosticError, textsIn, type Diagnostic, type Report, type Text } from '../../manifests/index.ts';
 import type { Setting } from '../model/settings.ts';
-import { isArtifact, isContent, type Bindings } from '../references/bindings.ts';
+import { isArtifact, isContent, UNKNOWN, type Bindings } from '../references/bindings.ts';
 import { expressionOfTag, expressionOfText, type PlacedExpression } from '../references/expressions.ts';
 import { hasChildren, lookUp, missingFrame } from '../references/lookup.ts';
 import { notText } from '../references/resolve.ts';
-import { partsOf, spanOfTag, tagsOf, writtenTag, type Part, type Reference } from '../references/tags.ts';
-import { corrected, UNKNOWN, unresolved } from '../references/unresolved.ts';
+import { isPlain, partsOf, spanOfTag, tagsOf, writtenTag, type Part, type Reference } from '../references/tags.ts';
+import { corrected, unresolved } from '../references/unresolved.ts';
 import { Code, Pointer } from '../schema/texts.ts';
 
 /** Checks every tag and expression in a piece of a workflow against what is in scope there. */
@@ -77,7 +77,7 @@ function hintFor({ path, dashed }: Expression['reads'][number], bindings: Bindin
 
 /** A setting with tags in it is read during the run. */
 export function checkSetting(text: Text | undefined, setting: Setting<unknown>, report: Report): void {
-  if (text && tagsOf(text).length === 0) reporting(report, () => setting(text.value, text.span));
+  if (text && isPlain(text)) reporting(report, () => setting(text.value, text.span));
 }
 
 /** The text, if all that it reads is known before the run. */

@@ -1,18 +1,42 @@
-import { spanOf, type Report, type Text } from '../../manifests/index.ts';
-import { choice } from '../model/settings.ts';
-import { tagsOf } from '../references/tags.ts';
+import { parseDocuments, Report, s, Source, spanOf, type Text } from '../../manifests/index.ts';
+import { mergeStrategy, resourceAction } from '../model/settings.ts';
+import { isPlain, withStandIns } from '../references/tags.ts';
 import { compileJq, compileJsonPath, parseConditions, parseFlags, ResourceFault } from '../resource/index.ts';
-import type { Template } from '../schema/template.ts';
+import type { Bodies, Template } from '../schema/template.ts';
+import { named } from '../schema/values.ts';
 import { checkSetting } from './references.ts';
 
-const mergeStrategy = choice('a mergeStrategy', 'strategic', 'merge', 'json');
+export function checkResource(template: Template, resource: Bodies['resource'], report: Report): void {
+  checkSetting(resource.action, resourceAction, report);
+  if (!['get', 'delete'].includes(resource.action.value)) checkManifest(template, resource, report);
+  if (report.target !== 'machine') checkOnCluster(template, resource, report);
+}
+
+function checkManifest({ inputs }: Template, resource: Bodies['resource'], report: Report): void {
+  const { manifest, manifestFrom } = resource;
+
+  s.checkAtMostOne(resource, ['manifest', 'manifestFrom'], report);
+  if (!manifest && !manifestFrom)
+    report.error('missing-field', spanOf(resource), 'a resource needs "manifest" or "manifestFrom"');
+  const source = manifestFrom?.artifact.name;
+  if (source && !named(inputs?.artifacts, source.value)) {
+    report.error('unresolved-reference', source.span, `there is no input artifact "${source.value}"`);
+  }
+  if (!manifest) return;
+  const blot = (length: number) => 'x'.repeat(length);
+  const filled = withStandIns(manifest, blot).replace(/\{\{[^{}\n]*\}\}/g, (tag) => blot(tag.length));
+  const inner = new Report();
+  parseDocuments(new Source('', `${filled}\n`), inner);
+  for (const { severity, code, span, message } of inner.diagnostics) {
+    if (severity === 'error') report.error(code, manifest.spanOf(span.start, span.end), `in "manifest": ${message}`);
+  }
+}
 
 /** What would stop a `resource` template on a cluster, as far as it holds no tags. */
-export function checkResourceReady({ resource, outputs }: Template, report: Report): void {
-  if (!resource) return;
+function checkOnCluster({ outputs }: Template, resource: Bodies['resource'], report: Report): void {
   const check = (text: Text | undefined, read: (written: string) => unknown) => {
     try {
-      if (text && tagsOf(text).length === 0) read(text.value);
+      if (text && isPlain(text)) read(text.value);
     } catch (error) {
       if (!(error instanceof ResourceFault) || !text) throw error;
       report.error('invalid-value', text.span, error.message);

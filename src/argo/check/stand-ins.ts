@@ -1,14 +1,22 @@
 // Bindings for the checker: they hold every name that the run will have, with a stand-in for each value.
 import type { Text } from '../../manifests/index.ts';
+import { makesPod, traitsOf } from '../model/bodies.ts';
 import type { Artifact } from '../model/journal.ts';
 import { metadataOf } from '../model/metadata.ts';
-import { isLooped, makesPod } from '../model/template.ts';
+import { isLooped, MAIN } from '../model/template.ts';
 import type { Workflow } from '../model/workflow.ts';
-import { NOTHING, over, type Bindings, type CallView, type Frames, type Named } from '../references/bindings.ts';
-import { tagsOf } from '../references/tags.ts';
-import { UNKNOWN } from '../references/unresolved.ts';
+import {
+  NOTHING,
+  over,
+  UNKNOWN,
+  type Bindings,
+  type CallView,
+  type Frames,
+  type Named,
+} from '../references/bindings.ts';
+import { isPlain } from '../references/tags.ts';
 import type { Call, Template } from '../schema/template.ts';
-import type { Values } from '../schema/values.ts';
+import { named, type Values } from '../schema/values.ts';
 
 const ARTIFACT: Artifact = { name: UNKNOWN, location: { kind: 'raw', data: '' } };
 
@@ -39,11 +47,11 @@ export function workflowFrames(
   open: { names: boolean; outputs: boolean },
 ): Frames {
   const { labels, annotations } = metadataOf(workflow);
-  const known = (text: Text | undefined) => (text && tagsOf(text).length === 0 && !open.names ? text.value : UNKNOWN);
+  const known = (text: Text | undefined) => (text && isPlain(text) && !open.names ? text.value : UNKNOWN);
   const names = (entries: [string, string][]) => over(new Map(entries), open.names ? any(UNKNOWN) : undefined);
   const globals = <T>(specs: readonly { readonly globalName?: Text }[], value: T): Named<T> => {
     const globalNames = specs.flatMap(({ globalName }) => (globalName ? { name: globalName } : []));
-    const isOpen = open.outputs || globalNames.some(({ name }) => tagsOf(name).length > 0);
+    const isOpen = open.outputs || globalNames.some(({ name }) => !isPlain(name));
     return isOpen ? any(value) : declared(globalNames, value);
   };
   const { onExit, hooks, priority } = workflow.spec;
@@ -132,9 +140,8 @@ export const ANY_CALL: CallView = {
 /** `gathered` is a loop seen from outside, as against one run of the template. */
 export function callView(template: Template | undefined, gathered: boolean): CallView {
   if (!template) return ANY_CALL;
-  const { container, script, containerSet, data, http, plugin } = template;
-  const hasMain = Boolean(container ?? script ?? containerSet?.containers?.some(({ name }) => name.value === 'main'));
-  const hasResult = hasMain || Boolean(data ?? http ?? plugin);
+  const { containerSet } = template;
+  const hasResult = containerSet ? named(containerSet.containers, MAIN) !== undefined : traitsOf(template).hasResult;
   const { parameters, artifacts } = valuesOf(template.outputs);
   const result = hasResult ? UNKNOWN : undefined;
   if (gathered) return { ...ALWAYS, parameters, artifacts: NOTHING, result, gatheredParameters: UNKNOWN };

@@ -1,6 +1,6 @@
 import { s, spanOf, type Report } from '../../manifests/index.ts';
+import { BODIES, bodyOf, makesPod, traitsOf } from '../model/bodies.ts';
 import { durationMs, naturalNumber, retryPolicy, waitMs } from '../model/settings.ts';
-import { BODIES, bodyOf, makesPod } from '../model/template.ts';
 import type { Callee } from '../model/workflow.ts';
 import type { Bindings } from '../references/bindings.ts';
 import type { RetryStrategy } from '../schema/policies.ts';
@@ -11,7 +11,7 @@ import { checkReferences, checkSetting } from './references.ts';
 import { metricFrame, RECEIVER, templateFrames } from './stand-ins.ts';
 import { checkSteps } from './steps.ts';
 import type { Survey } from './survey.ts';
-import { checkValues, isLeaf } from './values.ts';
+import { checkValues } from './values.ts';
 
 /** `around` is given for an inline template. */
 export function checkTemplate(survey: Survey, { template, written, home }: Callee, around?: Bindings): void {
@@ -51,7 +51,7 @@ function checkShape(template: Template, report: Report): void {
     if (template[field] !== undefined)
       report.error('misplaced-field', spanOf(template, field), `a ${body} template takes no "${field}"`);
   };
-  if (!isLeaf(body)) (['timeout', 'pendingTimeout'] as const).forEach(refuse);
+  if (!traitsOf(template).isLeaf) (['timeout', 'pendingTimeout'] as const).forEach(refuse);
   refuse(body === 'steps' || body === 'dag' ? 'activeDeadlineSeconds' : 'parallelism');
   if (body === 'http' || body === 'plugin') refuse('podResources');
   if (makesPod(template)) return;

@@ -6,12 +6,12 @@ import type { Mutex } from '../schema/policies.ts';
 import { checkArguments, checkNoCycle, checkSupplied } from './arguments.ts';
 import { checkHooks } from './call.ts';
 import { checkPatch } from './pod.ts';
-import { unknownVolumes } from './readiness.ts';
 import { checkReferences } from './references.ts';
 import { any, ANY_CALL, ANY_VALUES, metricFrame, RECEIVER } from './stand-ins.ts';
 import { checkRepository } from './stores.ts';
 import { reportMissing, Survey, type CheckMode } from './survey.ts';
 import { checkTemplate } from './template.ts';
+import { unknownVolumes } from './volumes.ts';
 
 const MAX_NAME_LENGTH = 63;
 // A CronWorkflow's runs get a dash and a timestamp after its name.

@@ -3,7 +3,7 @@ import { decodeSpec, DiagnosticError, readResources, Report, Source, type JsonOb
 import { checkCron } from '../check/cron.ts';
 import { loadExpressionsFor } from '../references/expressions.ts';
 import { holds, resolveString } from '../references/resolve.ts';
-import { refusalBy } from '../run/when.ts';
+import { refusalBy } from '../references/when.ts';
 import { cronSpecSchema, type CronSpec } from '../schema/workflow.ts';
 import { parseSchedule, type Schedule } from './schedule.ts';
 import { cronVariables, type CronFacts } from './variables.ts';

@@ -1,22 +1,19 @@
-// Explains a run from its history or its export, and takes one step out of a workflow to be run alone.
+// Explains a run from its history or its export.
 import { hasStatus, identityOf } from '../../dialect/explain/exported.ts';
 import { hasStarted, type Inquiry, type RecordedRun } from '../../dialect/explain/inquiry.ts';
 import { placeAt } from '../../dialect/explain/reasons.ts';
 import { configSourceFor, type StartOptions } from '../../dialect/index.ts';
 import { Report } from '../../manifests/index.ts';
-import type { NodeOutcome } from '../model/journal.ts';
+import { isLoop, outcomeOf } from '../model/journal.ts';
 import type { Document, Shelf } from '../model/shelf.ts';
 import { Workflow } from '../model/workflow.ts';
 import { isolation } from '../only/index.ts';
-import { BoundRun, isLoop, type BoundNode } from '../recall/bound-run.ts';
+import { BoundRun, type BoundNode } from '../recall/bound-run.ts';
 import { recall } from '../recall/export.ts';
 import { exportedNodes } from '../recall/exported-nodes.ts';
 import { isStored } from '../recall/stored-templates.ts';
 import { reasonsOf } from './reasons.ts';
 import { Tracer } from './traces.ts';
-
-export { isolate } from '../only/index.ts';
-export { withStoredTemplates } from '../recall/stored-templates.ts';
 
 export async function bindRun(shelf: Shelf, document: Document, options: StartOptions, run: RecordedRun) {
   const alone = options.only && (await isolation(shelf, options.only))(document, options, new Report());
@@ -50,7 +47,7 @@ export async function inquire(
           node.parent ? bound.supply.span : (resource.name ?? resource.generateName ?? resource.kind).span,
         ),
         reasons: reasonsOf(bound, boundRun, tracer),
-        inputs: isLoop(node) || (node.outcome as NodeOutcome | undefined)?.result.empty ? [] : tracer.inputs(bound),
+        inputs: isLoop(node) || outcomeOf(node)?.result.empty ? [] : tracer.inputs(bound),
         outputs: node.parent ? tracer.outputs(bound) : [],
         unknown: [...(recorded ? [] : gapsIn(bound, document)), ...tracer.limit.remarks],
       });

@@ -1,7 +1,7 @@
 import type { Trace } from '../../dialect/explain/explanation.ts';
 import { pathOf, type NodeRecord } from '../../kernel/index.ts';
 import type { Span, Text } from '../../manifests/index.ts';
-import { recorded, type NodeOutcome } from '../model/journal.ts';
+import { outcomeOf, recorded } from '../model/journal.ts';
 import type { BoundNode } from '../recall/bound-run.ts';
 import { named, type Parameter } from '../schema/values.ts';
 
@@ -21,7 +21,7 @@ export function makingOf(
   value: string | undefined,
 ): Making {
   const who = `"${pathOf(producer)}"`;
-  const { outputs = {}, gathered } = (producer.outcome as NodeOutcome | undefined)?.result ?? {};
+  const { outputs = {}, gathered } = outcomeOf(producer)?.result ?? {};
   const { name: templateName, memoize, outputs: declared } = callee?.template ?? {};
   const memo = recorded(producer, 'memo');
   if (gathered) return { how: `gathered from the items of ${who}` };

@@ -14,21 +14,22 @@ import { ifKnown } from '../../dialect/index.ts';
 import { hasFailed, holdsLocks, type NodeRecord } from '../../kernel/index.ts';
 import { spanOf } from '../../manifests/index.ts';
 import { counted } from '../../text/index.ts';
-import { phaseOf, recorded, type NodeOutcome } from '../model/journal.ts';
+import { infoOf, isLoop, lastAttemptOf, outcomeOf, phaseOf, recorded } from '../model/journal.ts';
 import { graphOf } from '../model/task-graph.ts';
-import { infoOf, isLoop, type BoundNode, type BoundRun } from '../recall/bound-run.ts';
+import { EXIT, loopFieldOf } from '../model/template.ts';
+import type { BoundNode, BoundRun } from '../recall/bound-run.ts';
 import { resolveString } from '../references/resolve.ts';
 import { isTolerated } from '../run/outcomes.ts';
+import type { Bodies, Call, Dag } from '../schema/template.ts';
 import { callSpot, type Tracer } from './traces.ts';
 
 const MOST_LISTED = 20;
-const endOf = (node: NodeRecord | undefined) => node?.outcome as NodeOutcome | undefined;
 
 /** In the order in which the run met them. */
 export function reasonsOf(bound: BoundNode, boundRun: BoundRun, tracer: Tracer): Reason[] {
   const { node, callee } = bound;
   const isAttempt = node.parent?.kind === 'Retry';
-  const last = (node.kind === 'Retry' && node.children.at(-1)) || node;
+  const last = lastAttemptOf(node);
   const { container, script, containerSet, sidecars = [], initContainers = [] } = callee?.template ?? {};
   const spanOfContainer = (name: string) => {
     const others = [...(containerSet?.containers ?? []), ...sidecars, ...initContainers];
@@ -60,27 +61,37 @@ export function reasonsOf(bound: BoundNode, boundRun: BoundRun, tracer: Tracer):
 function dependencyReasons({ node, call, owner }: BoundNode, boundRun: BoundRun): Reason[] {
   const { dag, steps } = owner?.callee?.template ?? {};
   if (!call || !owner || node.parent !== owner.node) return [];
-  if (!dag) {
-    const earlier =
-      steps
-        ?.slice(
-          0,
-          steps.findIndex((group) => group.includes(call)),
-        )
-        .flat() ?? [];
-    return earlier.flatMap((step): Reason[] => {
-      const other = boundRun.childNamed(owner.node, step.name.value);
-      const end = endOf(other);
+  const siblingNamed = (name: string) => boundRun.childNamed(owner.node, name);
+  return dag ? awaitedTasks(node, call, dag, siblingNamed) : failedEarlierSteps(node, call, steps ?? [], siblingNamed);
+}
+
+type SiblingNamed = (name: string) => NodeRecord | undefined;
+
+function failedEarlierSteps(
+  node: NodeRecord,
+  call: Call,
+  groups: Bodies['steps'],
+  siblingNamed: SiblingNamed,
+): Reason[] {
+  const own = groups.findIndex((group) => group.includes(call));
+  return groups
+    .slice(0, own)
+    .flat()
+    .flatMap((step): Reason[] => {
+      const other = siblingNamed(step.name.value);
+      const end = outcomeOf(other);
       if (hasStarted(node) || !other || !end || isTolerated(step, end)) return [];
       const text = `the earlier step "${other.name}" ${fateOf(other)}`;
       return [{ kind: 'dependency', text, decisive: true, place: placeAt(step.name.span), node: linkTo(other) }];
     });
-  }
+}
+
+function awaitedTasks(node: NodeRecord, call: Call, dag: Dag, siblingNamed: SiblingNamed): Reason[] {
   const graph = graphOf(dag);
-  const wasHeldBack = endOf(node)?.result.omitted === true || !hasStarted(node);
+  const wasHeldBack = outcomeOf(node)?.result.omitted === true || !hasStarted(node);
   const awaited = (graph.dependencies.get(call.name.value) ?? []).map((name) => {
-    const other = boundRun.childNamed(owner.node, name);
-    const [end, task] = [endOf(other), graph.tasks.get(name)];
+    const other = siblingNamed(name);
+    const [end, task] = [outcomeOf(other), graph.tasks.get(name)];
     return { name, other, end, blocks: !end || !task || end.result.omitted === true || !isTolerated(task, end) };
   });
   const reasons = awaited.map(({ name, other, end, blocks }): Reason => {
@@ -100,11 +111,11 @@ function dependencyReasons({ node, call, owner }: BoundNode, boundRun: BoundRun)
 function hookReasons(bound: BoundNode, tracer: Tracer): Reason[] {
   const { hook, node, supply } = bound;
   if (!hook) return [];
-  const text = `it is the ${hook.name === 'exit' ? 'exit handler' : `hook "${hook.name}"`} of "${infoOf(node).hookOf}"`;
+  const text = `it is the ${hook.name === EXIT ? 'exit handler' : `hook "${hook.name}"`} of "${infoOf(node).hookOf}"`;
   const { expression } = hook;
   if (!expression) return [{ kind: 'hook', text, place: placeAt(supply.span) }];
   // It may have fired before the node that it watches had ended.
-  const values = hook.name === 'exit' ? tracer.tags(expression, callSpot(bound)) : [];
+  const values = hook.name === EXIT ? tracer.tags(expression, callSpot(bound)) : [];
   return [
     { kind: 'hook', text: `${text}, and ${quoted(expression.value)} held`, place: placeAt(expression.span), values },
   ];
@@ -112,8 +123,8 @@ function hookReasons(bound: BoundNode, tracer: Tracer): Reason[] {
 
 function loopReasons(bound: BoundNode, boundRun: BoundRun, tracer: Tracer): Reason[] {
   const { node, call } = bound;
-  const field = (['withItems', 'withParam', 'withSequence'] as const).find((each) => call?.[each]);
-  const isEmpty = endOf(node)?.result.empty === true;
+  const field = loopFieldOf(call);
+  const isEmpty = outcomeOf(node)?.result.empty === true;
   if (!call || !field || !hasStarted(node) || !(isLoop(node) || isEmpty)) return [];
   const count = boundRun.itemsOf(node)?.count ?? node.children.length;
   const text = isEmpty ? `its ${field} has no items` : `its ${field} has ${counted(count, 'item')}`;
@@ -130,7 +141,7 @@ function loopReasons(bound: BoundNode, boundRun: BoundRun, tracer: Tracer): Reas
 
 function whenReasons(bound: BoundNode, tracer: Tracer): Reason[] {
   const { node, call, supply } = bound;
-  const { phase, message = '' } = endOf(node) ?? {};
+  const { phase, message = '' } = outcomeOf(node) ?? {};
   const when = call?.when;
   const reason = (verdict: string, condition: string, values: Trace[]): Reason[] => {
     const text = `its "when" ${verdict}: ${onOneLine(condition)}`;
@@ -219,7 +230,7 @@ function retryReasons({ node, callee }: BoundNode): Reason[] {
 }
 
 function toleranceReasons({ node, call }: BoundNode): Reason[] {
-  const end = endOf(node);
+  const end = outcomeOf(node);
   if (!call?.continueOn || !end || !hasFailed(node) || !isTolerated(call, end)) return [];
   return [
     { kind: 'exit', text: 'the workflow went on, as "continueOn" asks', place: placeAt(spanOf(call, 'continueOn')) },

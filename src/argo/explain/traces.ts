@@ -6,15 +6,16 @@ import { ifKnown } from '../../dialect/index.ts';
 import type { NodeRecord } from '../../kernel/index.ts';
 import { spanOf, Text, textsIn } from '../../manifests/index.ts';
 import { describeLocation } from '../../pod/index.ts';
-import { recorded, type NodeOutcome } from '../model/journal.ts';
-import { isLoop, type BoundNode, type BoundRun } from '../recall/bound-run.ts';
+import { isLoop, lastAttemptOf, outputsOf, recorded } from '../model/journal.ts';
+import { loopFieldOf } from '../model/template.ts';
+import type { BoundNode, BoundRun } from '../recall/bound-run.ts';
 import { itemIndexOf } from '../recall/export.ts';
 import { isContent, shown, type Bindings } from '../references/bindings.ts';
 import { expressionOfTag, expressionOfText } from '../references/expressions.ts';
 import { lookUp, missingFrame, variableOf } from '../references/lookup.ts';
 import { definitionOf } from '../references/parameters.ts';
 import { nameOf, resolveString } from '../references/resolve.ts';
-import { spanOfTag, tagsOf, writtenTag, type Tag } from '../references/tags.ts';
+import { isPlain, spanOfTag, tagsOf, writtenTag, type Tag } from '../references/tags.ts';
 import { inputDefinition } from '../run/values/inputs.ts';
 import { Code } from '../schema/texts.ts';
 import { named, type Parameter } from '../schema/values.ts';
@@ -48,7 +49,7 @@ export class Tracer {
   tags(written: unknown, spot: Spot, whole?: string): Trace[] {
     const texts = textsIn(written);
     const tags = new Map(texts.flatMap(tagsOf).map((tag) => [writtenTag(tag), tag]));
-    const codes = texts.filter((text) => text instanceof Code && tagsOf(text).length === 0);
+    const codes = texts.filter((text) => text instanceof Code && isPlain(text));
     return [
       ...[...tags].flatMap(([name, tag]) => this.#tag(tag, spot, name === tag.text.value ? whole : undefined)),
       ...codes.flatMap((code) => this.#reads(expressionOfText(code).expression.reads, spot)),
@@ -82,7 +83,7 @@ export class Tracer {
   }
 
   outputs({ node }: BoundNode): Trace[] {
-    const { parameters = [], result } = (node.outcome as NodeOutcome | undefined)?.result.outputs ?? {};
+    const { parameters = [], result } = outputsOf(node);
     const traces = parameters.map(({ name, value }) => ({
       name,
       ...valued(value),
@@ -217,7 +218,7 @@ export class Tracer {
     while (item.parent && !isLoop(item.parent)) item = item.parent;
     const loop = item.parent && this.#boundRun.of(item.parent);
     const written = loop?.call ?? call;
-    const field = (['withItems', 'withParam', 'withSequence'] as const).find((each) => written?.[each]);
+    const field = loopFieldOf(written);
     if (!loop || !written || !field) return { origin: 'item', how: 'an item of the loop', from: [] };
     const index = itemIndexOf(item) ?? 0;
     const own = field === 'withItems' ? written.withItems?.[index] : written[field];
@@ -227,7 +228,7 @@ export class Tracer {
 
   #global(name: string, value: string | undefined): Source {
     for (const node of [...this.#boundRun.run.history.nodes.values()].reverse()) {
-      const { parameters } = (node.outcome as NodeOutcome | undefined)?.result.outputs ?? {};
+      const { parameters } = outputsOf(node);
       const output = parameters?.find((each) => each.globalName === name && each.value === value);
       if (output) return this.#output(node, output.name, value);
     }
@@ -236,7 +237,7 @@ export class Tracer {
 
   /** Without a name, its `result`. */
   #output(producer: NodeRecord, name?: string, value?: string): Source {
-    const bound = this.#boundRun.of((producer.kind === 'Retry' && producer.children.at(-1)) || producer);
+    const bound = this.#boundRun.of(lastAttemptOf(producer));
     const { how, span = bound.supply.span, origin = 'output', text } = makingOf(producer, bound, name, value);
     const from = text ? this.tags(text, { bound, bindings: this.#boundRun.inside(bound) }, value) : [];
     return { origin, how, place: placeAt(span), node: linkTo(producer), from };

@@ -1,5 +1,5 @@
 // What the interpreter journals and the status reads. Stores keep it as JSON: add fields, but change none.
-import type { NamedValue, Outcome } from '../../kernel/index.ts';
+import type { History, NamedValue, NodeRecord, Outcome } from '../../kernel/index.ts';
 import type { JsonObject } from '../../manifests/index.ts';
 import { describeLocation, type Archive, type ArtifactLocation } from '../../pod/index.ts';
 
@@ -111,10 +111,7 @@ export interface Recorded {
   locks: readonly { readonly name: string }[];
 }
 
-export function recorded<Name extends keyof Recorded>(
-  node: { readonly facts?: ReadonlyMap<string, unknown>; readonly notes?: ReadonlyMap<string, unknown> },
-  name: Name,
-): Recorded[Name] | undefined {
+export function recorded<Name extends keyof Recorded>(node: NodeRecord, name: Name): Recorded[Name] | undefined {
   return (node.facts?.get(name) ?? node.notes?.get(name)) as Recorded[Name] | undefined;
 }
 
@@ -123,6 +120,38 @@ export const GLOBAL_PARAMETER = 'workflow.outputs.parameters.';
 export const GLOBAL_ARTIFACT = 'workflow.outputs.artifacts.';
 
 export type NodeOutcome = Outcome<NodeResult>;
+
+/** Of any node but the root, which has a `RootInfo`. */
+export function infoOf({ info }: NodeRecord): NodeInfo {
+  return (info as NodeInfo | undefined) ?? {};
+}
+
+export function outcomeOf(node: NodeRecord | undefined): NodeOutcome | undefined {
+  return node?.outcome as NodeOutcome | undefined;
+}
+
+export function outputsOf(node: NodeRecord | undefined): Outputs {
+  return outcomeOf(node)?.result.outputs ?? {};
+}
+
+/** An attempt has those of its Retry node. */
+export function inputsOf(node: NodeRecord): Recorded['inputs'] | undefined {
+  return recorded(node.parent?.kind === 'Retry' ? node.parent : node, 'inputs');
+}
+
+/** The node itself, unless it is a Retry. */
+export function lastAttemptOf(node: NodeRecord): NodeRecord {
+  return (node.kind === 'Retry' && node.children.at(-1)) || node;
+}
+
+export function isLoop({ kind }: NodeRecord): boolean {
+  return kind === 'StepLoop' || kind === 'TaskGroup';
+}
+
+/** The addresses of the artifacts that went when the run ended. */
+export function deletedIn({ root }: History): ReadonlySet<string> {
+  return new Set(root && recorded(root, 'garbage')?.deleted);
+}
 
 const PHASES = { succeeded: 'Succeeded', failed: 'Failed', error: 'Error', skipped: 'Skipped' } as const;
 

@@ -23,11 +23,13 @@ export const durationMs: Setting<number> = (text, span) => {
 export const waitMs: Setting<number> = (text, span) =>
   /^\d+$/.test(text) ? Number(text) * 1000 : durationMs(text, span);
 
-export function choice<const T extends string>(noun: string, ...choices: readonly T[]): Setting<T> {
+function choice<const T extends string>(noun: string, ...choices: readonly T[]): Setting<T> {
   return (text, span) => choices.find((each) => each === text) ?? invalid(text, span, noun, didYouMean(text, choices));
 }
 
 export const retryPolicy = choice('a retry policy', 'OnFailure', 'OnError', 'OnTransientError', 'Always');
+export const resourceAction = choice('an action', 'get', 'create', 'apply', 'delete', 'replace', 'patch');
+export const mergeStrategy = choice('a mergeStrategy', 'strategic', 'merge', 'json');
 
 const VERB = /%([-+ 0#]*)(\d{0,3})(?:\.(\d{1,3}))?(.?)/g;
 const RADIX: Readonly<Record<string, number>> = { d: 10, v: 10, x: 16, X: 16, o: 8, b: 2 };

@@ -1,32 +1,8 @@
-import { mergeOver, Unsupported } from '../../dialect/index.ts';
-import { instancesIn, spanOf, type Text } from '../../manifests/index.ts';
+import type { ContainerSpec } from '../../dialect/index.ts';
+import type { Span, Text } from '../../manifests/index.ts';
 import type { Hook } from '../schema/call.ts';
 import type { Call, Template } from '../schema/template.ts';
 import type { Values } from '../schema/values.ts';
-import type { WorkflowSpec } from '../schema/workflow.ts';
-
-export const BODIES = [
-  'container',
-  'script',
-  'containerSet',
-  'steps',
-  'dag',
-  'suspend',
-  'http',
-  'data',
-  'resource',
-  'plugin',
-] as const;
-
-export type BodyKind = (typeof BODIES)[number];
-
-export function bodyOf(template: Template): BodyKind | undefined {
-  return BODIES.find((body) => template[body] !== undefined);
-}
-
-export function makesPod({ container, script, containerSet, resource, data }: Template): boolean {
-  return (container ?? script ?? containerSet ?? resource ?? data) !== undefined;
-}
 
 export function callsOf({ steps, dag }: Template): readonly Call[] {
   return steps?.flat() ?? dag?.tasks ?? [];
@@ -37,8 +13,30 @@ export function frameOf({ dag }: Template): 'steps' | 'tasks' {
   return dag ? 'tasks' : 'steps';
 }
 
-export function isLooped({ withItems, withParam, withSequence }: Call): boolean {
-  return (withItems ?? withParam ?? withSequence) !== undefined;
+export function containersOf({
+  container,
+  script,
+  containerSet,
+  sidecars = [],
+  initContainers = [],
+}: Template): ContainerSpec[] {
+  return [
+    container ?? script ?? [],
+    containerSet ?? [],
+    containerSet?.containers ?? [],
+    sidecars,
+    initContainers,
+  ].flat();
+}
+
+export const LOOP_FIELDS = ['withItems', 'withParam', 'withSequence'] as const;
+
+export function loopFieldOf(call: Call | undefined): (typeof LOOP_FIELDS)[number] | undefined {
+  return LOOP_FIELDS.find((field) => call?.[field]);
+}
+
+export function isLooped(call: Call): boolean {
+  return loopFieldOf(call) !== undefined;
 }
 
 /** The container whose outputs are the template's. */
@@ -58,49 +56,17 @@ export function hooksOf(owner: {
   return owner.onExit ? hooks.set(EXIT, { template: owner.onExit }) : hooks;
 }
 
+/** What follows the name of a node in that of its hook, after a dot. */
+export function labelOfHook(name: string): string {
+  return name === EXIT ? 'onExit' : `hooks.${name}`;
+}
+
+export function spanOfHook({ template, templateRef }: HookCall): Span | undefined {
+  return (template ?? templateRef?.name)?.span;
+}
+
 /** Undefined stands for the workflow's arguments, which an exit hook gets if it has none of its own. */
 export function argumentsOf(name: string, { arguments: own }: HookCall): Partial<Values> | undefined {
   if (own?.parameters?.length || own?.artifacts?.length) return own;
   return name === EXIT ? undefined : {};
-}
-
-const ABOUT_NO_POD = new Set([
-  'inputs',
-  'outputs',
-  'annotations',
-  'retryStrategy',
-  'synchronization',
-  'memoize',
-  'metrics',
-  'parallelism',
-  'failFast',
-  'timeout',
-]);
-
-/** Defaults for another kind of body, or for a pod that the template doesn't make, are left out. */
-export function withDefaults(template: Template, { templateDefaults, retryStrategy }: WorkflowSpec): Template {
-  const body = bodyOf(template);
-  const applies = (field: string) =>
-    BODIES.some((kind) => kind === field)
-      ? field === body
-      : field !== 'name' && (makesPod(template) || ABOUT_NO_POD.has(field));
-  const defaults: Record<string, unknown> = { ...templateDefaults };
-  for (const field of Object.keys(defaults)) if (!applies(field)) delete defaults[field];
-  const merged = templateDefaults ? mergeOver(defaults, template) : template;
-  return retryStrategy && !merged.retryStrategy ? { ...merged, retryStrategy } : merged;
-}
-
-const refusalsByTemplate = new WeakMap<Template, readonly Unsupported[]>();
-
-/** Why the template itself can't run on this machine. Its volumes matter only once they are mounted. */
-export function refusalsOf(template: Template, onCluster = false): readonly Unsupported[] {
-  const known = refusalsByTemplate.get(template);
-  if (known) return known;
-  const refusals = instancesIn({ ...template, volumes: undefined, steps: undefined, dag: undefined }, Unsupported);
-  const refuse = (body: BodyKind, why: string) =>
-    refusals.push(new Unsupported(spanOf(template, body), `a "${body}" template can't run here: ${why}`));
-  if (template.resource && !onCluster) refuse('resource', 'it needs the Kubernetes API; use --runtime kubernetes');
-  if (template.plugin) refuse('plugin', "it needs one of Argo's executor plugins");
-  refusalsByTemplate.set(template, refusals);
-  return refusals;
 }

@@ -4,8 +4,9 @@ import type { Call, Template } from '../schema/template.ts';
 import { Literal } from '../schema/texts.ts';
 import { named, type Parameter } from '../schema/values.ts';
 import type { WorkflowSpec } from '../schema/workflow.ts';
+import { withDefaults } from './defaults.ts';
 import type { Document, Shelf } from './shelf.ts';
-import { withDefaults } from './template.ts';
+import { EXIT } from './template.ts';
 
 export type Caller = Partial<Pick<Call, 'template' | 'templateRef' | 'inline'>>;
 
@@ -39,7 +40,7 @@ export class Workflow {
     this.document = document;
     this.home = ref ? shelf.find({ ...ref, name: ref.name.value }, ref.name.span, resource) : document;
     // Whether a run starts suspended is its own choice, and a handler of its own replaces an inherited one.
-    const onExit = own.hooks?.has('exit') ? undefined : this.home.spec.onExit;
+    const onExit = own.hooks?.has(EXIT) ? undefined : this.home.spec.onExit;
     const joined = ref ? mergeOver({ ...this.home.spec, suspend: undefined, onExit }, own) : own;
     this.spec = { ...joined, entrypoint: entrypoint ?? joined.entrypoint };
     const declared = joinParameters(ref && this.home.spec.arguments?.parameters, own.arguments?.parameters);

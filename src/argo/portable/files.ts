@@ -3,7 +3,7 @@ import { Report, spanOf, textsIn, type Library, type Span, type Text } from '../
 import type { Document } from '../model/shelf.ts';
 import { graphOf, type TaskGraph } from '../model/task-graph.ts';
 import { callsOf, EXIT, hooksOf, isLooped } from '../model/template.ts';
-import { partsOf, tagsOf } from '../references/tags.ts';
+import { isPlain, tagsOf, withStandIns } from '../references/tags.ts';
 import type { Call, Dag, Template } from '../schema/template.ts';
 import { Code } from '../schema/texts.ts';
 import { named, type Parameter } from '../schema/values.ts';
@@ -68,12 +68,8 @@ function checkExpressions(text: Text, report: Report): void {
 }
 
 function checkSettings({ memoize, sidecars = [] }: Template, report: Report): void {
-  const literal =
-    memoize &&
-    partsOf(memoize.key)
-      .map((part) => (typeof part === 'string' ? part : 'x'))
-      .join('');
-  if (memoize && !isCacheKey(literal ?? '')) report.warning('portable-memoize-key', memoize.key.span, CACHE_KEY_RULE);
+  if (memoize && !isCacheKey(withStandIns(memoize.key, () => 'x')))
+    report.warning('portable-memoize-key', memoize.key.span, CACHE_KEY_RULE);
   for (const sidecar of sidecars.filter(({ readinessProbe }) => readinessProbe)) {
     const message = "Argo starts the main container without waiting for a sidecar's probe";
     report.warning(
@@ -143,7 +139,7 @@ function checkDag(dag: Dag, { templates }: Document, report: Report): void {
     const { parameters = [], artifacts = [] } =
       (task.inline ?? templates.get(task.template?.value ?? ''))?.outputs ?? {};
     for (const { globalName } of [...parameters, ...artifacts]) {
-      if (!globalName || tagsOf(globalName).length > 0) continue;
+      if (!globalName || !isPlain(globalName)) continue;
       const earlier = setters.get(globalName.value);
       setters.set(globalName.value, name);
       if (earlier === undefined || earlier === name || graph.follows(name, earlier)) continue;

@@ -3,8 +3,8 @@ import { gzipSync } from 'node:zlib';
 import { inBytes, jsonBytes, MAX_OBJECT_BYTES } from '../../dialect/sizes.ts';
 import { pathOf, type NodeRecord } from '../../kernel/index.ts';
 import type { JsonObject, Report, RuleCode, Span } from '../../manifests/index.ts';
-import { recorded, type NodeOutcome } from '../model/journal.ts';
-import { isLoop, type BoundRun } from '../recall/bound-run.ts';
+import { inputsOf, isLoop, outputsOf, recorded } from '../model/journal.ts';
+import type { BoundRun } from '../recall/bound-run.ts';
 import { workflowStatus } from '../status/workflow.ts';
 import { CACHE_KEY_RULE, isCacheKey } from './files.ts';
 
@@ -45,7 +45,7 @@ export function checkSizes(boundRun: BoundRun, span: Span, report: Report): void
 
 function checkPod(node: NodeRecord, warn: (code: RuleCode, message: string, hint: string) => void): void {
   const hint = 'pass large data as an artifact';
-  const { result = '', parameters = [] } = (node.outcome as NodeOutcome | undefined)?.result.outputs ?? {};
+  const { result = '', parameters = [] } = outputsOf(node);
   const printed = Buffer.byteLength(result);
   if (printed > MAX_RESULT_BYTES)
     warn(
@@ -53,7 +53,7 @@ function checkPod(node: NodeRecord, warn: (code: RuleCode, message: string, hint
       `printed ${inBytes(printed)}, and Argo keeps only the last ${inBytes(MAX_RESULT_BYTES)} as its result`,
       hint,
     );
-  const given = jsonBytes(recorded(node.parent?.kind === 'Retry' ? node.parent : node, 'inputs') ?? []);
+  const given = jsonBytes(inputsOf(node) ?? []);
   if (given > MAX_CONFIG_MAP_BYTES)
     warn(
       'portable-parameter-size',

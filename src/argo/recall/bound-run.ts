@@ -5,8 +5,17 @@ import { byName, ifKnown, perObject } from '../../dialect/index.ts';
 import type { NodeRecord } from '../../kernel/index.ts';
 import { spanOf } from '../../manifests/index.ts';
 import type { ConfigSource } from '../../pod/index.ts';
-import { phaseOf, recorded, type NodeInfo, type NodeOutcome } from '../model/journal.ts';
-import { argumentsOf, callsOf, EXIT, frameOf, hooksOf, isLooped, type HookCall } from '../model/template.ts';
+import { infoOf, isLoop, outcomeOf, phaseOf, recorded } from '../model/journal.ts';
+import {
+  argumentsOf,
+  callsOf,
+  EXIT,
+  frameOf,
+  hooksOf,
+  isLooped,
+  spanOfHook,
+  type HookCall,
+} from '../model/template.ts';
 import type { Callee, Caller, Workflow } from '../model/workflow.ts';
 import { NOTHING, over, type Bindings, type CallView } from '../references/bindings.ts';
 import { resolveString } from '../references/resolve.ts';
@@ -30,9 +39,6 @@ export interface BoundNode {
   /** What its template sees. */
   readonly bindings: Bindings;
 }
-
-export const infoOf = ({ info }: NodeRecord): NodeInfo => (info as NodeInfo | undefined) ?? {};
-export const isLoop = ({ kind }: NodeRecord): boolean => kind === 'StepLoop' || kind === 'TaskGroup';
 
 const callsByName = perObject((template: Template) => byName(callsOf(template)));
 
@@ -88,29 +94,33 @@ export class BoundRun {
     if (!node.parent)
       return node.children.length > 0 ? [] : [{ ...unstartedNode(node, node.name, 'Steps'), transparent: true }];
     if (node.kind === 'Retry' || node.kind === 'Pod') return [];
+    if (isLoop(node)) return this.#unstartedItems(node);
     const { callee } = this.of(node);
-    if (isLoop(node)) {
-      const items = this.itemsOf(node);
-      const started = new Set(node.children.map(itemIndexOf));
-      const indexes = Array.from({ length: items?.count ?? 0 }, (_, index) => index).filter(
-        (index) => !started.has(index),
-      );
-      return indexes.map((index) =>
-        unstartedNode(node, node.name + itemSuffix(index, items?.at(index) ?? ''), 'Steps'),
-      );
-    }
-    for (let at = node.parent; at && !hasStarted(node); at = at.parent) {
-      if (!isLoop(at) && this.of(at).callee === callee) return [];
-      if (!at.parent) break;
-    }
-    return (callee ? callsOf(callee.template) : [])
+    if (!callee || (!hasStarted(node) && this.#recurs(node))) return [];
+    return callsOf(callee.template)
       .filter(({ name }) => !this.childNamed(node, name.value))
       .map((call) => unstartedNode(node, call.name.value, isLooped(call) ? 'TaskGroup' : 'Steps'));
   }
 
+  #unstartedItems(loop: NodeRecord): NodeRecord[] {
+    const items = this.itemsOf(loop);
+    if (!items) return [];
+    const started = new Set(loop.children.map(itemIndexOf));
+    return Array.from({ length: items.count }, (_, index) => index)
+      .filter((index) => !started.has(index))
+      .map((index) => unstartedNode(loop, loop.name + itemSuffix(index, items.at(index)), 'Steps'));
+  }
+
+  /** A template that calls itself would have unstarted nodes without end. */
+  #recurs(node: NodeRecord): boolean {
+    const { callee } = this.of(node);
+    for (let at = node.parent; at; at = at.parent) if (!isLoop(at) && this.of(at).callee === callee) return true;
+    return false;
+  }
+
   #viewOf(node: NodeRecord): CallView {
     const { startedAt, finishedAt = startedAt } = node;
-    const outcome = node.outcome as NodeOutcome | undefined;
+    const outcome = outcomeOf(node);
     const ended = outcome && { ...outcome, result: { ...outcome.result, ip: undefined }, startedAt, finishedAt };
     const { callee, bindings } = this.of(node);
     const view = viewOf({ id: '', status: 'Running', ended, callee }, bindings);
@@ -167,9 +177,9 @@ export class BoundRun {
     const suffix = node.name.slice(hooked.node.name.length);
     const name = suffix === '.onExit' ? EXIT : suffix.slice('.hooks.'.length);
     const hook = hooksOf(hooked.call ?? this.workflow.spec).get(name) ?? {};
-    const ended = hooked.node.outcome as NodeOutcome | undefined;
+    const ended = outcomeOf(hooked.node);
     const outcome = hooked.call || !ended ? hooked.supply.bindings.outcome : { status: phaseOf(ended) };
-    const span = (hook.template ?? hook.templateRef?.name)?.span ?? hooked.supply.span;
+    const span = spanOfHook(hook) ?? hooked.supply.span;
     const supply = { values: argumentsOf(name, hook), bindings: { ...hooked.supply.bindings, outcome }, span };
     return this.#enter({ node, owner: hooked.owner, hook: { ...hook, name } }, hook, supply);
   }

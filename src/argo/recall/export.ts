@@ -5,7 +5,7 @@ import { ALIASES_NOTE } from '../../dialect/explain/inquiry.ts';
 import { History, wentWrong, type NamedValue, type NodeRecord } from '../../kernel/index.ts';
 import { itemsAt, nodeAt, scalarAt, type Node, type Resource } from '../../manifests/index.ts';
 import type { ContainerResult } from '../../pod/index.ts';
-import { GLOBAL_PARAMETER, type NodeInfo, type NodeOutcome } from '../model/journal.ts';
+import { GLOBAL_PARAMETER, infoOf, isLoop, outcomeOf, type NodeInfo, type NodeOutcome } from '../model/journal.ts';
 import { gather } from '../run/loop.ts';
 
 export interface Recollection {
@@ -14,7 +14,7 @@ export interface Recollection {
   readonly evidence: ReadonlyMap<NodeRecord, Node>;
 }
 
-interface Position {
+interface Attachment {
   readonly parent: NodeRecord | undefined;
   readonly label: string;
   readonly info?: NodeInfo;
@@ -49,7 +49,7 @@ class Tree {
   constructor({ name, generateName, node }: Resource) {
     const status = nodeAt(node, 'status');
     this.#root = this.#start({ parent: undefined, label: (name ?? generateName)?.value ?? '' }, 'Workflow', status);
-    this.#root.outcome = outcomeOf(status);
+    this.#root.outcome = exportedOutcome(status);
     for (const { name: global, value } of valuesAt(status, 'outputs')) {
       this.#history.shared.set(GLOBAL_PARAMETER + global, value);
     }
@@ -59,14 +59,14 @@ class Tree {
     const type = scalarAt(node, 'type') ?? 'Pod';
     if (type === 'StepGroup') return;
     if (type === 'Container') return this.#addContainer(name, node);
-    const position = this.#positionOf(name, node);
+    const attachment = this.#attachmentOf(name, node);
     const [refName, template] = [scalarAt(node, 'templateRef', 'name'), scalarAt(node, 'templateRef', 'template')];
-    const info = { ...position.info, template: scalarAt(node, 'templateName') };
+    const info = { ...attachment.info, template: scalarAt(node, 'templateName') };
     const templateRef =
       refName && template
         ? { name: refName, template, clusterScope: scalarAt(node, 'templateRef', 'clusterScope') === 'true' }
         : undefined;
-    const record = this.#start({ ...position, info: { ...info, templateRef } }, type, node);
+    const record = this.#start({ ...attachment, info: { ...info, templateRef } }, type, node);
     const id = scalarAt(node, 'id');
     const facts = new Map<string, unknown>([['inputs', valuesAt(node, 'inputs')]]);
     const memo = nodeAt(node, 'memoizationStatus');
@@ -77,7 +77,7 @@ class Tree {
         cacheName: scalarAt(memo, 'cacheName'),
       });
     const lock = scalarAt(node, 'synchronizationStatus', 'waiting');
-    const outcome = outcomeOf(node);
+    const outcome = exportedOutcome(node);
     const exitCode = outcome?.result.outputs?.exitCode;
     const podName = id?.replace(/-(\d+)$/, (_, hash: string) => `-${template ?? info.template}-${hash}`);
     Object.assign(record, {
@@ -96,11 +96,9 @@ class Tree {
 
   finish(): Recollection {
     for (const record of this.#history.nodes.values()) {
-      if (record.kind !== 'StepLoop' && record.kind !== 'TaskGroup') continue;
-      const items = record.children.filter(({ info }) => (info as NodeInfo | undefined)?.hookOf === undefined);
-      const ends = items
-        .sort((a, b) => (itemIndexOf(a) ?? 0) - (itemIndexOf(b) ?? 0))
-        .map(({ outcome }) => outcome as NodeOutcome | undefined);
+      if (!isLoop(record)) continue;
+      const items = record.children.filter((node) => infoOf(node).hookOf === undefined);
+      const ends = items.sort((a, b) => (itemIndexOf(a) ?? 0) - (itemIndexOf(b) ?? 0)).map(outcomeOf);
       if (ends.length === 0 || ends.includes(undefined)) continue;
       const phase = record.outcome?.phase ?? ends.find((end) => end && wentWrong(end))?.phase ?? 'succeeded';
       record.outcome = { ...record.outcome, phase, result: { gathered: gather(ends) } };
@@ -108,7 +106,7 @@ class Tree {
     return { history: this.#history, evidence: this.#evidence };
   }
 
-  #positionOf(name: string, node: Node): Position {
+  #attachmentOf(name: string, node: Node): Attachment {
     const boundary = this.#byId.get(scalarAt(node, 'boundaryID'));
     const [, retried = '', attempt] = /^(.*)(\(\d+\))$/s.exec(name) ?? [];
     const retry = this.#byName.get(retried);
@@ -129,7 +127,7 @@ class Tree {
     return { parent: loop, label };
   }
 
-  #start({ parent, label: name, info }: Position, kind: string, node: Node | undefined): NodeRecord {
+  #start({ parent, label: name, info }: Attachment, kind: string, node: Node | undefined): NodeRecord {
     const key = `#${this.#history.nodes.size}`;
     const isEntrypoint = parent !== undefined && !parent.parent && name === parent.name;
     const transparent = isEntrypoint && (kind === 'Steps' || kind === 'DAG');
@@ -171,7 +169,7 @@ function addContainer(record: NodeRecord, name: string, exitCode: number): void 
   };
 }
 
-function outcomeOf(node: Node | undefined): NodeOutcome | undefined {
+function exportedOutcome(node: Node | undefined): NodeOutcome | undefined {
   const [written, message] = [scalarAt(node, 'phase'), scalarAt(node, 'message')];
   const phase = PHASES.get(written);
   const [result, exitCode] = [scalarAt(node, 'outputs', 'result'), scalarAt(node, 'outputs', 'exitCode')];

@@ -96,6 +96,9 @@ export interface Bindings extends Frames {
   readonly keepsUnresolved?: boolean;
 }
 
+/** The checker's stand-in for a name or value that only the run knows. */
+export const UNKNOWN = '\0';
+
 export const NOTHING: Named<never> = new Map<string, never>();
 
 /** The names of `inner`, and then those of `outer`. */

@@ -1,11 +1,18 @@
 import { DiagnosticError, didYouMean, type Text } from '../../manifests/index.ts';
 import type { ConfigSource } from '../../pod/index.ts';
-import type { Definition } from '../run/values/definitions.ts';
 import type { Parameter } from '../schema/values.ts';
-import type { Bindings } from './bindings.ts';
+import type { Bindings, Content } from './bindings.ts';
 import { lookUp } from './lookup.ts';
 import { nameOf, resolveContent, resolveString } from './resolve.ts';
 import { soleReference } from './tags.ts';
+
+export interface Definition {
+  /** What the value is made from, or else its name. */
+  readonly text: Text;
+  /** What the text sees, if it may read the clock or chance and so must keep its value in a retry. */
+  readonly bindings?: Bindings;
+  readonly compute: () => Content;
+}
 
 /** What a parameter says of its own value: `value`, then a ConfigMap, then `default`. */
 export function definitionOf(parameter: Parameter, bindings: Bindings, config: ConfigSource): Definition | undefined {

@@ -54,6 +54,17 @@ export function tagsOf(text: Text): Tag[] {
   return partsOf(text).filter((part) => typeof part !== 'string');
 }
 
+export function isPlain(text: Text): boolean {
+  return tagsOf(text).length === 0;
+}
+
+/** The text with each tag replaced by what `fill` gives for its length, so that a check can read what stands around them. */
+export function withStandIns(text: Text, fill: (length: number) => string): string {
+  return partsOf(text)
+    .map((part) => (typeof part === 'string' ? part : fill(part.end - part.start)))
+    .join('');
+}
+
 export function hasExpression(text: Text | undefined): boolean {
   return text !== undefined && tagsOf(text).some(({ kind }) => kind === 'expression');
 }

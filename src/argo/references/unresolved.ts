@@ -1,11 +1,8 @@
 // Why a name has no value, in the same words before and during a run.
 import { DiagnosticError, didYouMean, nearest, type Span } from '../../manifests/index.ts';
-import type { Frames } from './bindings.ts';
+import { UNKNOWN, type Frames } from './bindings.ts';
 import { childrenOf, hasChildren, lookUp, missingFrame } from './lookup.ts';
 import { FRAMES } from './variables.ts';
-
-/** The checker's stand-in for a name or value that only the run knows. */
-export const UNKNOWN = '\0';
 
 export function unresolved(name: string, frames: Frames, span: Span): DiagnosticError {
   const { message = `"${name}" is not defined`, hint } = cause(name, frames);

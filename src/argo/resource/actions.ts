@@ -13,6 +13,7 @@ import { ResourceFault } from './fault.ts';
 import type { Flags } from './flags.ts';
 import { memberOf } from './values.ts';
 
+/** What a `resource` template asks for, with its tags filled in. */
 export interface Order extends Flags {
   readonly action: string;
   readonly documents: readonly Json[];
@@ -140,10 +141,8 @@ async function actOnSelection(client: KubeClient, target: Target, order: Order, 
   }
   const found = await client.resources(target, target.namespace).list(selection);
   if (action === 'get') return found;
-  for (const {
-    metadata: { name, namespace },
-  } of found)
-    await remove(client, { ...target, name, namespace }, order, signal);
+  for (const { metadata } of found)
+    await remove(client, { ...target, name: metadata.name, namespace: metadata.namespace }, order, signal);
   return [];
 }
 
@@ -195,21 +194,10 @@ async function remove(client: KubeClient, address: Address, order: Order, signal
   const { options } = order;
   const objects = client.resources(address, address.namespace);
   if (queryOf(order).dryRun) return;
-  const asked = Number(options['grace-period'] ?? -1);
-  const gracePeriodSeconds =
-    options.force === 'true' && asked <= 0
-      ? 0
-      : options.now === 'true' || asked === 0
-        ? 1
-        : asked > 0
-          ? asked
-          : undefined;
+  const gracePeriodSeconds = gracePeriodOf(options);
   const propagationPolicy = [...CASCADES].find(([word]) => word === options.cascade)?.[1];
-  if (
-    !(await objects.delete(address.name, { signal, gracePeriodSeconds, propagationPolicy })) ||
-    options.wait === 'false'
-  )
-    return;
+  const wasThere = await objects.delete(address.name, { signal, gracePeriodSeconds, propagationPolicy });
+  if (!wasThere || options.wait === 'false') return;
   for (let waitMs = 50; ; waitMs = Math.min(waitMs * 2, 2000)) {
     // An account may be allowed to delete what it may not read.
     const left = await objects
@@ -218,4 +206,12 @@ async function remove(client: KubeClient, address: Address, order: Order, signal
     if (!left?.metadata.deletionTimestamp) return;
     await pause(waitMs, signal);
   }
+}
+
+/** As in kubectl, only `--force` takes an object away with no grace at all. */
+function gracePeriodOf(options: Order['options']): number | undefined {
+  const asked = Number(options['grace-period'] ?? -1);
+  if (options.force === 'true' && asked <= 0) return 0;
+  if (options.now === 'true' || asked === 0) return 1;
+  return asked > 0 ? asked : undefined;
 }

@@ -3,14 +3,16 @@ import { untilDrained, type Scope } from '../../kernel/index.ts';
 import type { Boundary } from './context.ts';
 import { messageOf } from './outcomes.ts';
 
-type Place = Pick<Boundary, 'inHook'>;
-
 /** Why nothing new may start here, if that is so. */
-export function whyEnding(scope: Scope, { inHook }: Place): string | undefined {
+export function whyEnding(scope: Scope, { inHook }: Pick<Boundary, 'inHook'>): string | undefined {
   return messageOf(scope.interruption) ?? (scope.ending && !inHook ? 'the run was stopped gracefully' : undefined);
 }
 
 /** For a wait that would keep a stopped run from ending. */
-export function unlessEnding<T>(scope: Scope, { inHook }: Place, wait: (scope: Scope) => Promise<T>): Promise<T> {
+export function unlessEnding<T>(
+  scope: Scope,
+  { inHook }: Pick<Boundary, 'inHook'>,
+  wait: (scope: Scope) => Promise<T>,
+): Promise<T> {
   return inHook ? wait(scope) : untilDrained(scope, wait);
 }

@@ -3,7 +3,7 @@ import { shielded, waitUntil, type Scope } from '../../kernel/index.ts';
 import { DiagnosticError, type Span } from '../../manifests/index.ts';
 import type { NodeInfo } from '../model/journal.ts';
 import { extend, type NodeName } from '../model/node-name.ts';
-import { argumentsOf, EXIT, type HookCall } from '../model/template.ts';
+import { argumentsOf, EXIT, labelOfHook, spanOfHook, type HookCall } from '../model/template.ts';
 import type { Bindings } from '../references/bindings.ts';
 import { holds } from '../references/resolve.ts';
 import type { Boundary, Ended, OnStart } from './context.ts';
@@ -83,7 +83,7 @@ interface Firing {
 
 async function fire(scope: Scope, boundary: Boundary, hooked: Hooked, firing: Firing): Promise<Ended | undefined> {
   const { name, hook } = firing;
-  const suffix = name === EXIT ? '.onExit' : `.hooks.${name}`;
+  const suffix = `.${labelOfHook(name)}`;
   const [segment, label] = [hooked.segment + suffix, hooked.label + suffix];
   const info: NodeInfo = { hookOf: hooked.label, group: hooked.group };
   const bindings = await triggered(scope, boundary, hooked, segment, firing);
@@ -103,7 +103,7 @@ async function fire(scope: Scope, boundary: Boundary, hooked: Hooked, firing: Fi
       info,
       name: extend(hooked.name, suffix),
       caller: hook,
-      supply: { values, bindings, span: (hook.template ?? hook.templateRef?.name)?.span ?? hooked.span },
+      supply: { values, bindings, span: spanOfHook(hook) ?? hooked.span },
       admit: () => !scope.interruption,
       isCleanUp: isExitHandler,
       tolerates: ({ detail }) => !isExitHandler && detail === undefined,

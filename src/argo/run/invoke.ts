@@ -2,14 +2,13 @@
 import { orFault } from '../../dialect/index.ts';
 import type { NodeSpec, Scope } from '../../kernel/index.ts';
 import { DiagnosticError, type Span, type Text } from '../../manifests/index.ts';
-import type { NodeInfo, NodeKind, NodeOutcome } from '../model/journal.ts';
+import { makesPod, traitsOf } from '../model/bodies.ts';
+import { infoOf, type NodeInfo, type NodeOutcome } from '../model/journal.ts';
 import { extend, podNameOf, type NodeName } from '../model/node-name.ts';
 import { scopeNameOf } from '../model/shelf.ts';
-import { makesPod } from '../model/template.ts';
 import type { Callee, Caller } from '../model/workflow.ts';
 import type { Bindings, Frames } from '../references/bindings.ts';
 import { resolveString } from '../references/resolve.ts';
-import type { Template } from '../schema/template.ts';
 import { lingeringNode } from './boundary.ts';
 import type { Activation, Boundary, Ended, OnStart, Release } from './context.ts';
 import { catchingFaults } from './outcomes.ts';
@@ -58,7 +57,7 @@ export function invoke(scope: Scope, boundary: Boundary, invocation: Invocation)
   const { segment, label, caller, supply, admit } = invocation;
   const callee = invocation.fault ?? findCallee(boundary, caller, supply.bindings, supply.span);
   const template = callee instanceof DiagnosticError ? undefined : callee.template;
-  const kind = template?.retryStrategy ? 'Retry' : kindOf(template);
+  const kind = template?.retryStrategy ? 'Retry' : traitsOf(template).node;
   const spec = {
     segment,
     kind,
@@ -74,14 +73,6 @@ export function invoke(scope: Scope, boundary: Boundary, invocation: Invocation)
   const body = (node: Scope, release?: Release) =>
     catchingFaults(() => enter(node, boundary, invocation, callee, release));
   return template?.daemon ? lingeringNode(scope, boundary, admit, spec, body) : scope.nodeIf(admit, spec, body);
-}
-
-function kindOf(template: Template | undefined): NodeKind {
-  if (template?.steps) return 'Steps';
-  if (template?.dag) return 'DAG';
-  if (template?.suspend) return 'Suspend';
-  if (template?.http) return 'HTTP';
-  return template && makesPod(template) ? 'Pod' : 'Skipped';
 }
 
 export function templateInfo({ template, templateRef }: Caller, callee?: Callee | DiagnosticError): NodeInfo {
@@ -146,14 +137,14 @@ async function enter(
 function attempts(node: Scope, activation: Activation, supply: Supply): Promise<NodeOutcome> {
   const { template, bindings } = activation;
   if (!template.retryStrategy) return attempt(node, activation, supply);
-  const { name, info } = node.record;
-  const { template: templateName, templateRef, home } = info as NodeInfo;
+  const { name } = node.record;
+  const { template: templateName, templateRef, home } = infoOf(node.record);
   return withRetries(node, activation, template.retryStrategy, (index, retry, limited) => {
     const suffix = `(${index})`;
     const spec = {
       segment: suffix,
       name: name + suffix,
-      kind: kindOf(template),
+      kind: traitsOf(template).node,
       info: { template: templateName, templateRef, home },
     };
     const next = {

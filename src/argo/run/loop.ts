@@ -57,7 +57,7 @@ export async function runLoop(scope: Scope, outer: Boundary, loop: Loop): Promis
       return loop.runItem(boundary, { segment: String(index), suffix: itemSuffix(index, json), bindings: seen });
     },
   });
-  const outcome = outcomeOf(ends, loop, whyCutShort(scope, outer));
+  const outcome = verdictOn(ends, loop, whyCutShort(scope, outer));
   if (wentWrong(outcome)) over.abort(DAEMON_RETIRED);
   else if (ends.some((ended) => ended?.stopped !== undefined)) loop.release(outcome.result);
   await Promise.all(boundary.lingering);
@@ -74,7 +74,7 @@ export function gather(ends: readonly (NodeOutcome | undefined)[]): Gathered {
   };
 }
 
-function outcomeOf(ends: readonly (Ended | undefined)[], loop: Loop, cause: string | undefined): NodeOutcome {
+function verdictOn(ends: readonly (Ended | undefined)[], loop: Loop, cause: string | undefined): NodeOutcome {
   const { call } = loop;
   const ran = ends.filter((ended) => ended !== undefined);
   const gathered = gather(ends);

@@ -1,12 +1,9 @@
-import { secondsInMs, type RunIdentity } from '../../dialect/index.ts';
+import { secondsInMs } from '../../dialect/index.ts';
 import { Limiter, untilStopped, wentWrong, withDeadline, type Scope } from '../../kernel/index.ts';
 import { spanOf } from '../../manifests/index.ts';
-import type { ConfigSource } from '../../pod/index.ts';
 import { phaseOf, type NodeOutcome } from '../model/journal.ts';
 import { extend, NO_NAME } from '../model/node-name.ts';
-import type { Repository } from '../model/repository.ts';
 import { hooksOf } from '../model/template.ts';
-import type { Workflow } from '../model/workflow.ts';
 import type { Bindings } from '../references/bindings.ts';
 import { failuresOf } from '../status/failures.ts';
 import { withBoundary } from './boundary.ts';
@@ -20,14 +17,7 @@ import { collectGarbage } from './storage/garbage.ts';
 import { runBody } from './templates/index.ts';
 import { bindWorkflow } from './values/workflow-view.ts';
 
-export interface Start {
-  readonly identity: RunIdentity;
-  readonly workflow: Workflow;
-  readonly config: ConfigSource;
-  readonly pullSecretsOf: Run['pullSecretsOf'];
-  readonly repository: Repository | undefined;
-  readonly folders: ReadonlyMap<string, string>;
-}
+type Start = Pick<Run, 'identity' | 'workflow' | 'config' | 'pullSecretsOf' | 'repository' | 'folders'>;
 
 /** The body of the root node. */
 export async function runWorkflow(root: Scope, start: Start): Promise<NodeOutcome> {

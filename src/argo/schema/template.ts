@@ -46,14 +46,8 @@ const resourceSchema = s.object(
   ['action'],
 );
 
-const plainFields = {
-  ...podSettingFields,
-  name: s.text,
-  inputs: valuesSchema,
-  outputs: outputsSchema,
-  annotations: textMap,
-  metadata: podMetadataSchema,
-
+/** With `steps` and `dag`, the kinds of template. */
+const bodyFields = {
   container: containerSchema,
   script: scriptSchema,
   containerSet: containerSetSchema,
@@ -62,6 +56,16 @@ const plainFields = {
   data: dataSchema,
   resource: resourceSchema,
   plugin: s.dictionary(s.anything),
+};
+
+const plainFields = {
+  ...podSettingFields,
+  name: s.text,
+  inputs: valuesSchema,
+  outputs: outputsSchema,
+  annotations: textMap,
+  metadata: podMetadataSchema,
+  ...bodyFields,
 
   daemon: s.boolean,
   initContainers: s.list(companionSchema),
@@ -109,5 +113,5 @@ export const templateSchema: s.Schema<Template> = s.object({
   }),
 });
 
-export type Http = s.Infer<typeof httpSchema>;
-export type DataSource = s.Infer<typeof dataSchema>;
+export type BodyKind = keyof typeof bodyFields | 'steps' | 'dag';
+export type Bodies = { readonly [Kind in BodyKind]: NonNullable<Template[Kind]> };

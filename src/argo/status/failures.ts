@@ -1,12 +1,12 @@
 import { formatTime, type RunIdentity } from '../../dialect/index.ts';
 import type { NodeRecord } from '../../kernel/index.ts';
-import type { NodeInfo } from '../model/journal.ts';
+import { infoOf } from '../model/journal.ts';
 import { podNameOf } from '../model/node-name.ts';
 import { projectNodes } from './nodes.ts';
 
 /** `workflow.failures`: a JSON list inside a JSON string, or `"null"` if nothing failed. */
 export function failuresOf(run: RunIdentity, root: NodeRecord): string {
-  const entrypoint = root.children.filter(({ info }) => (info as NodeInfo).hookOf === undefined);
+  const entrypoint = root.children.filter((node) => infoOf(node).hookOf === undefined);
   const failures = projectNodes(run, entrypoint)
     .filter(({ phase }) => phase === 'Failed' || phase === 'Error')
     .sort((a, b) => (a.name.text < b.name.text ? -1 : 1))

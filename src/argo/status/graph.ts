@@ -1,14 +1,7 @@
 import type { RunIdentity } from '../../dialect/index.ts';
-import type { ContainerResult } from '../../pod/index.ts';
 import type { NodeRecord } from '../../kernel/index.ts';
-import {
-  phaseOf,
-  recorded,
-  statusMessageOf,
-  type NodeInfo,
-  type NodeOutcome,
-  type Recorded,
-} from '../model/journal.ts';
+import type { ContainerResult } from '../../pod/index.ts';
+import { outcomeOf, phaseOf, recorded, statusMessageOf, type NodeInfo, type Recorded } from '../model/journal.ts';
 import { extend, idOf, type NodeName } from '../model/node-name.ts';
 
 interface Standing {
@@ -46,7 +39,7 @@ export class NodeGraph {
 
   addRecord(record: NodeRecord, { name, boundary, scope, retried, hooked }: Standing): GraphNode {
     const { startedAt, finishedAt, waiting } = record;
-    const outcome = record.outcome as NodeOutcome | undefined;
+    const outcome = outcomeOf(record);
     const isPending =
       record.kind === 'Pod' ? !record.containers && !record.pod : waiting !== undefined && !waiting.wants;
     return this.#add({

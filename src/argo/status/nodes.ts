@@ -1,12 +1,12 @@
 // Projects the journal's tree of nodes into upstream's graph, in which `children` means "runs next".
 import type { RunIdentity } from '../../dialect/index.ts';
 import type { History, NodeRecord } from '../../kernel/index.ts';
-import { recorded, type NodeInfo, type NodeResult } from '../model/journal.ts';
+import { infoOf, outcomeOf, recorded } from '../model/journal.ts';
 import { extend, NO_NAME, type NodeName } from '../model/node-name.ts';
 import { NodeGraph, wasRefused, type GraphNode } from './graph.ts';
 
 /** Where in upstream's graph a journalled node belongs. */
-interface Place {
+interface Slot {
   /** The name that the node's own extends, and what goes between them. */
   readonly base: NodeName;
   readonly separator: string;
@@ -16,14 +16,11 @@ interface Place {
   readonly hooked?: boolean;
 }
 
-const infoOf = (record: NodeRecord): NodeInfo => (record.info as NodeInfo | undefined) ?? {};
-const resultOf = (record: NodeRecord): NodeResult => (record.outcome?.result as NodeResult | undefined) ?? {};
-
 /** Every node of these children of the root, in upstream's shape. */
 export function projectNodes(run: RunIdentity, records: readonly NodeRecord[]): GraphNode[] {
   const graph = new NodeGraph(run);
-  const place = { base: NO_NAME, separator: '', scope: `local/${run.name}` };
-  drive(addSiblings(graph, records, place, []));
+  const slot = { base: NO_NAME, separator: '', scope: `local/${run.name}` };
+  drive(addSiblings(graph, records, slot, []));
   return graph.nodes;
 }
 
@@ -38,11 +35,11 @@ interface Placed {
   readonly outbound: readonly GraphNode[];
 }
 
-/** A step that asks for another to be run first. It keeps a deep recursion off the call stack. */
-type Steps<T> = Generator<Steps<Placed>, T, Placed>;
+/** A walk that asks for another to be run first. It keeps a deep recursion off the call stack. */
+type Walk<T> = Generator<Walk<Placed>, T, Placed>;
 
-function drive<T>(first: Steps<T>): T {
-  const stack: Steps<unknown>[] = [first];
+function drive<T>(first: Walk<T>): T {
+  const stack: Walk<unknown>[] = [first];
   let value: unknown;
   for (let top = stack.at(-1); top; top = stack.at(-1)) {
     const next = top.next(value as Placed);
@@ -57,20 +54,20 @@ function drive<T>(first: Steps<T>): T {
 function* addSiblings(
   graph: NodeGraph,
   records: readonly NodeRecord[],
-  place: Place,
+  slot: Slot,
   parents: readonly GraphNode[],
-): Steps<Map<string, Placed>> {
+): Walk<Map<string, Placed>> {
   const placed = new Map<string, Placed>();
   for (const record of records) {
     const { after, hookOf } = infoOf(record);
     if (record.kind === 'StepLoop' && record.children.length > 0) {
-      for (const entry of yield* addSiblings(graph, record.children, place, parents)) placed.set(...entry);
+      for (const entry of yield* addSiblings(graph, record.children, slot, parents)) placed.set(...entry);
       continue;
     }
-    const added = yield add(graph, record, hookOf === undefined ? place : { ...place, hooked: true });
+    const added = yield add(graph, record, hookOf === undefined ? slot : { ...slot, hooked: true });
     // Upstream hangs the workflow's hooks from its root, but not its exit handler.
     const owner =
-      hookOf === undefined || (!place.boundary && record.name.endsWith('.onExit')) ? undefined : placed.get(hookOf);
+      hookOf === undefined || (!slot.boundary && record.name.endsWith('.onExit')) ? undefined : placed.get(hookOf);
     const before = owner ? [owner.node] : (after?.flatMap((name) => placed.get(name)?.outbound ?? []) ?? parents);
     for (const parent of before) parent.children.add(added.node);
     if (hookOf === undefined) placed.set(record.name, added);
@@ -78,8 +75,8 @@ function* addSiblings(
   return placed;
 }
 
-function* add(graph: NodeGraph, record: NodeRecord, place: Place): Steps<Placed> {
-  const { base, separator, boundary, scope, retried, hooked } = place;
+function* add(graph: NodeGraph, record: NodeRecord, slot: Slot): Walk<Placed> {
+  const { base, separator, boundary, scope, retried, hooked } = slot;
   const name = extend(base, separator + record.name);
   const node = graph.addRecord(record, { name, boundary, scope, retried, hooked });
   const inside = { base: name, separator: '.', boundary: node, scope: infoOf(record).home ?? scope };
@@ -88,11 +85,11 @@ function* add(graph: NodeGraph, record: NodeRecord, place: Place): Steps<Placed>
   if (node.type === 'Pod') outbound = graph.addContainers(node, recorded(record, 'containers') ?? []);
   if (node.type === 'DAG') {
     const tasks = yield* addSiblings(graph, record.children, inside, [node]);
-    outbound = resultOf(record).targets?.flatMap((target) => tasks.get(target)?.outbound ?? []) ?? [];
+    outbound = outcomeOf(record)?.result.targets?.flatMap((target) => tasks.get(target)?.outbound ?? []) ?? [];
   }
   if (node.type === 'Retry' || node.type === 'TaskGroup') {
     const members = [
-      ...(yield* addSiblings(graph, record.children, { ...place, retried: node.type === 'Retry' }, [node])).values(),
+      ...(yield* addSiblings(graph, record.children, { ...slot, retried: node.type === 'Retry' }, [node])).values(),
     ];
     outbound =
       node.type === 'Retry' ? members.slice(-1).map((last) => last.node) : members.flatMap((each) => each.outbound);
@@ -101,13 +98,8 @@ function* add(graph: NodeGraph, record: NodeRecord, place: Place): Steps<Placed>
   return { node, outbound: outbound.length > 0 ? outbound : [node] };
 }
 
-function* addGroups(
-  graph: NodeGraph,
-  record: NodeRecord,
-  owner: GraphNode,
-  inside: Place,
-): Steps<readonly GraphNode[]> {
-  const { groups } = resultOf(record);
+function* addGroups(graph: NodeGraph, record: NodeRecord, owner: GraphNode, inside: Slot): Walk<readonly GraphNode[]> {
+  const groups = outcomeOf(record)?.result.groups;
   const members: NodeRecord[][] = Array.from({ length: groups?.begun ?? 0 }, () => []);
   for (const child of record.children) (members[infoOf(child).group ?? 0] ??= []).push(child);
   let before: readonly GraphNode[] = [owner];

@@ -9,7 +9,17 @@ import {
   type Role,
 } from '../../dialect/index.ts';
 import type { History, NodeRecord } from '../../kernel/index.ts';
-import { addressOf, recorded, type Artifact, type NodeInfo, type NodeOutcome, type Outputs } from '../model/journal.ts';
+import {
+  addressOf,
+  deletedIn,
+  infoOf,
+  inputsOf,
+  lastAttemptOf,
+  outputsOf,
+  recorded,
+  type Artifact,
+  type Outputs,
+} from '../model/journal.ts';
 import { globalsOf } from './workflow.ts';
 
 export const outline: Outline = { placeOf, planOf: (node) => notedPlan(node) ?? [], valuesOf };
@@ -23,8 +33,6 @@ const ROLES = new Map<string, Role>([
   ['Retry', 'retry'],
   ['Suspend', 'approval'],
 ]);
-
-const infoOf = ({ info, parent }: NodeRecord): NodeInfo => (parent && (info as NodeInfo | undefined)) ?? {};
 
 function placeOf(node: NodeRecord): Placing {
   const { after, group, hookOf } = infoOf(node);
@@ -40,9 +48,9 @@ function placeOf(node: NodeRecord): Placing {
 function valuesOf(node: NodeRecord, history: History): NodeValues {
   const { template, templateRef } = infoOf(node);
   const outputs = node.parent ? outputsOf(node) : outputsOfRun(node, history);
-  const owner = node.parent?.kind === 'Retry' ? node.parent : node;
-  const attempt = (node.kind === 'Retry' && node.children.at(-1)) || node;
-  const deleted = new Set(history.root && recorded(history.root, 'garbage')?.deleted);
+
+  const attempt = lastAttemptOf(node);
+  const deleted = deletedIn(history);
   const listed = (direction: NodeArtifact['direction'], artifacts: readonly Artifact[] = []) =>
     artifacts.map(({ name, location }) => ({ name, direction, location, deleted: deleted.has(addressOf(location)) }));
   const memo = recorded(node, 'memo');
@@ -52,14 +60,10 @@ function valuesOf(node: NodeRecord, history: History): NodeValues {
       Cache: memo && `${memo.hit ? 'hit' : 'miss'} in ${memo.cacheName}`,
       Address: node.ip,
     }),
-    inputs: recorded(owner, node.parent ? 'inputs' : 'parameters') ?? [],
+    inputs: (node.parent ? inputsOf(node) : recorded(node, 'parameters')) ?? [],
     outputs: [...(outputs.parameters ?? []), ...namedValues({ result: outputs.result })],
     artifacts: [...listed('input', recorded(attempt, 'inputArtifacts')), ...listed('output', outputs.artifacts)],
   };
-}
-
-function outputsOf(node: NodeRecord | undefined): Outputs {
-  return (node?.outcome as NodeOutcome | undefined)?.result.outputs ?? {};
 }
 
 /** The globals, and the outputs of an entrypoint that views show as the run itself. */

@@ -2,13 +2,16 @@ import { formatTime, nonEmpty, type RunIdentity } from '../../dialect/index.ts';
 import type { History, NamedValue, NodeRecord } from '../../kernel/index.ts';
 import type { JsonObject } from '../../manifests/index.ts';
 import {
+  deletedIn,
   GLOBAL_ARTIFACT,
   GLOBAL_PARAMETER,
+  inputsOf,
+  outcomeOf,
+  outputsOf,
   phaseOf,
   recorded,
   statusMessageOf,
   type Artifact,
-  type NodeOutcome,
   type Outputs,
   type RootInfo,
 } from '../model/journal.ts';
@@ -22,11 +25,11 @@ import { synchronizationOf, waitStatusOf } from './synchronization.ts';
 export function workflowStatus(run: RunIdentity, history: History): JsonObject {
   const { root } = history;
   const { generateName, spec, ...stored } = (root?.info as RootInfo | undefined) ?? { spec: {} };
-  const outcome = root?.outcome as NodeOutcome | undefined;
+  const outcome = outcomeOf(root);
   const phase = outcome ? phaseOf(outcome) : root?.children.length ? 'Running' : 'Pending';
   const nodes = projectNodes(run, root?.children ?? []);
-  const garbage = root && recorded(root, 'garbage');
-  const deleted = new Set(garbage?.deleted);
+
+  const deleted = deletedIn(history);
   const work = nodes.filter(({ type }) => ['Pod', 'HTTP', 'Suspend'].includes(type));
   const own = {
     'workflows.argoproj.io/phase': phase,
@@ -51,9 +54,12 @@ export function workflowStatus(run: RunIdentity, history: History): JsonObject {
       startedAt: timeOf(root?.startedAt),
       finishedAt: timeOf(root?.finishedAt),
       progress: `${work.filter((node) => node.phase === 'Succeeded').length}/${work.length}`,
-      conditions: outcome && [{ type: 'Completed', status: 'True' }, ...garbageConditions(garbage)],
+      conditions: outcome && [
+        { type: 'Completed', status: 'True' },
+        ...garbageConditions(root && recorded(root, 'garbage')),
+      ],
       nodes: Object.fromEntries(nodes.map((node) => [node.id, nodeStatus(node, deleted)])),
-      outputs: outputsOf(globalsOf(history), deleted),
+      outputs: valuesJson(globalsOf(history), deleted),
       synchronization: synchronizationOf(run, root, nodes),
       ...stored,
     },
@@ -96,14 +102,12 @@ function nodeStatus(node: GraphNode, deleted: ReadonlySet<string>): JsonObject {
 }
 
 function valuesOf(record: NodeRecord, deleted: ReadonlySet<string>): JsonObject {
-  const parameters = recorded(record.parent?.kind === 'Retry' ? record.parent : record, 'inputs');
+  const parameters = inputsOf(record);
   const memo = recorded(record, 'memo');
   const wanted = record.waiting?.wants?.map(({ name }) => ({ name, valueFrom: { supplied: {} } }));
   return {
-    inputs: outputsOf({ parameters, artifacts: recorded(record, 'inputArtifacts') }, deleted),
-    outputs: wanted?.length
-      ? { parameters: wanted }
-      : outputsOf((record.outcome as NodeOutcome | undefined)?.result.outputs, deleted),
+    inputs: valuesJson({ parameters, artifacts: recorded(record, 'inputArtifacts') }, deleted),
+    outputs: wanted?.length ? { parameters: wanted } : valuesJson(outputsOf(record), deleted),
     synchronizationStatus: waitStatusOf(record),
     podIP: record.ip,
     daemoned: record.ip !== undefined && !record.outcome ? true : undefined,
@@ -123,7 +127,7 @@ export function globalsOf({ shared }: History): Outputs {
   };
 }
 
-function outputsOf(outputs: Outputs | undefined, deleted: ReadonlySet<string>): JsonObject | undefined {
+function valuesJson(outputs: Outputs | undefined, deleted: ReadonlySet<string>): JsonObject | undefined {
   if (!outputs) return undefined;
   const { result, exitCode } = outputs;
   const parameters = listOf(outputs.parameters);

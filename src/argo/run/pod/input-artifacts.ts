@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { type ArtifactInput, type Mount } from '../../../pod/index.ts';
+import type { ArtifactInput, Mount } from '../../../pod/index.ts';
 import { isWithin } from '../../../system/index.ts';
 import { resolveString } from '../../references/resolve.ts';
 import type { Activation } from '../context.ts';
@@ -10,12 +10,9 @@ export const INPUTS_VOLUME = 'windlass.inputs';
 export function planInputArtifacts({ template, bindings }: Activation, mounted: readonly Mount[]) {
   const artifacts: ArtifactInput[] = [];
   const mounts: Mount[] = [];
-  for (const {
-    name: { value: name },
-    path: written,
-    mode,
-    recurseMode,
-  } of template.inputs?.artifacts ?? []) {
+  for (const input of template.inputs?.artifacts ?? []) {
+    const { path: written, mode, recurseMode } = input;
+    const name = input.name.value;
     const artifact = bindings.inputs?.artifacts.get(name);
     if (!artifact || !written) continue;
     const path = posix.resolve('/', resolveString(written, bindings));

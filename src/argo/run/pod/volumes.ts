@@ -5,8 +5,9 @@ import {
   type PodFacts,
   type VolumeSpec,
 } from '../../../dialect/index.ts';
-import { DiagnosticError, didYouMean, type Text } from '../../../manifests/index.ts';
+import type { Text } from '../../../manifests/index.ts';
 import type { Volume } from '../../../pod/index.ts';
+import { unknownVolume } from '../../check/volumes.ts';
 import type { Bindings } from '../../references/bindings.ts';
 import { resolverFor, resolveString } from '../../references/resolve.ts';
 import type { Activation } from '../context.ts';
@@ -42,9 +43,4 @@ export function planVolumes({ run, bindings }: Activation, spec: PodSpec, common
     return { name, kind: 'claim', claim: name, scope: 'run', cluster };
   };
   return [...new Map(mounts.map(({ name }) => [resolveString(name, bindings), name]))].map(plan);
-}
-
-export function unknownVolume(name: string, written: Text, known: readonly string[]): DiagnosticError {
-  const hint = didYouMean(name, known) ?? `declare it under "volumes", or bind a folder with -w ${name}=FOLDER`;
-  return new DiagnosticError('unknown-volume', written.span, `there is no volume "${name}"`, hint);
 }

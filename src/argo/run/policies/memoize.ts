@@ -5,7 +5,7 @@ import type { MemoFact, NodeOutcome, Outputs } from '../../model/journal.ts';
 import { durationMs } from '../../model/settings.ts';
 import type { Bindings } from '../../references/bindings.ts';
 import { resolveSetting, resolveString } from '../../references/resolve.ts';
-import { tagsOf } from '../../references/tags.ts';
+import { isPlain } from '../../references/tags.ts';
 import type { Template } from '../../schema/template.ts';
 import type { Run } from '../context.ts';
 import { shareGlobals } from '../values/globals.ts';
@@ -48,7 +48,7 @@ export async function memoized(
 function isComplete(entry: Outputs, { outputs, container, script, steps, dag }: Template): boolean {
   const isPod = (container ?? script) !== undefined;
   const hasAll = (declared: readonly { name: Text }[] = [], made: readonly { name: string }[] = []) =>
-    declared.every(({ name }) => tagsOf(name).length > 0 || made.some((each) => each.name === name.value));
+    declared.every(({ name }) => !isPlain(name) || made.some((each) => each.name === name.value));
   const artifacts = isPod ? outputs?.artifacts?.filter(({ optional }) => !optional) : [];
   return (
     hasAll(isPod || steps || dag ? outputs?.parameters : [], entry.parameters) && hasAll(artifacts, entry.artifacts)

@@ -4,10 +4,10 @@ import { DiagnosticError, placeOf, spanOf, type Text } from '../../../manifests/
 import { phaseOf, type NodeOutcome } from '../../model/journal.ts';
 import { produced, type Bindings, type Content } from '../../references/bindings.ts';
 import { resolveString } from '../../references/resolve.ts';
+import { refusalBy } from '../../references/when.ts';
 import type { Template } from '../../schema/template.ts';
 import type { Run } from '../context.ts';
 import { liveGlobals } from '../values/globals.ts';
-import { refusalBy } from '../when.ts';
 
 type Written = NonNullable<NonNullable<Template['metrics']>['prometheus']>[number];
 

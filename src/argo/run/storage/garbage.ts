@@ -1,14 +1,14 @@
 import { discardWithRun } from '../../../dialect/index.ts';
 import { withAllBelow, type Scope } from '../../../kernel/index.ts';
 import type { ArtifactLocation, ArtifactStore } from '../../../pod/index.ts';
-import { addressOf, type Garbage, type NodeResult } from '../../model/journal.ts';
+import { addressOf, outputsOf, type Garbage } from '../../model/journal.ts';
 
 /** Removes the artifacts whose `artifactGC` is `OnWorkflowCompletion`. Those that stay are tried again on deletion. */
 export async function collectGarbage(root: Scope): Promise<void> {
   const doomed = new Map<string, ArtifactLocation>();
-  for (const { kind, outcome } of withAllBelow([root.record])) {
-    const artifacts = kind === 'Pod' ? (outcome?.result as NodeResult | undefined)?.outputs?.artifacts : undefined;
-    for (const { gc, location } of artifacts ?? []) {
+  for (const node of withAllBelow([root.record])) {
+    const { artifacts = [] } = node.kind === 'Pod' ? outputsOf(node) : {};
+    for (const { gc, location } of artifacts) {
       if (gc === 'OnWorkflowCompletion') doomed.set(addressOf(location), location);
     }
   }

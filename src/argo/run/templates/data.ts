@@ -5,7 +5,7 @@ import { errorMessage } from '../../../system/index.ts';
 import type { NodeOutcome } from '../../model/journal.ts';
 import { objectOf } from '../../model/raw-json.ts';
 import { evaluate } from '../../references/resolve.ts';
-import type { DataSource } from '../../schema/template.ts';
+import type { Bodies } from '../../schema/template.ts';
 import type { Activation } from '../context.ts';
 import { failed } from '../outcomes.ts';
 import { locationOf } from '../storage/locations.ts';
@@ -15,7 +15,7 @@ import { inRepository } from '../storage/repository.ts';
 export async function runData(
   scope: Scope,
   { run, template, bindings }: Activation,
-  { source, transformation = [] }: DataSource,
+  { source, transformation = [] }: Bodies['data'],
 ): Promise<NodeOutcome> {
   const location = locationOf(source.artifactPaths, bindings);
   if (!location)

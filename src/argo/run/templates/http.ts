@@ -7,7 +7,7 @@ import { errorMessage } from '../../../system/index.ts';
 import type { NodeOutcome } from '../../model/journal.ts';
 import { basisOf } from '../../references/basis.ts';
 import { holds, resolveString } from '../../references/resolve.ts';
-import type { Http } from '../../schema/template.ts';
+import type { Bodies } from '../../schema/template.ts';
 import type { Activation } from '../context.ts';
 import { catchingFaults, failed, messageOf } from '../outcomes.ts';
 import { timeLimitMs } from '../pod/time-limit.ts';
@@ -18,7 +18,7 @@ const DEFAULT_TIMEOUT_SECONDS = 30;
 
 type Header = { readonly name: string; readonly value: string };
 
-export function runHttp(scope: Scope, { template, bindings }: Activation, http: Http): Promise<NodeOutcome> {
+export function runHttp(scope: Scope, { template, bindings }: Activation, http: Bodies['http']): Promise<NodeOutcome> {
   const string = (text: Text | undefined) => (text ? resolveString(text, bindings) : '');
   const [url, method, text] = [string(http.url), string(http.method) || 'GET', string(http.body)];
   const body = text || (http.bodyFrom?.bytes && Buffer.from(string(http.bodyFrom.bytes), 'base64'));

@@ -1,9 +1,11 @@
 // One file for each kind of template body.
+import { requireSupported } from '../../../dialect/index.ts';
 import type { Scope } from '../../../kernel/index.ts';
 import { DiagnosticError, spanOf } from '../../../manifests/index.ts';
 import { MAX_DEPTH, MAX_OPEN_TEMPLATES } from '../../limits.ts';
+import { bodyOf, refusalsOf } from '../../model/bodies.ts';
 import type { NodeOutcome } from '../../model/journal.ts';
-import { refusalsOf } from '../../model/template.ts';
+import type { Bodies, BodyKind } from '../../schema/template.ts';
 import { withBoundary } from '../boundary.ts';
 import type { Activation, Boundary } from '../context.ts';
 import { catchingFaults } from '../outcomes.ts';
@@ -16,21 +18,39 @@ import { runResource } from './resource.ts';
 import { runSteps } from './steps.ts';
 import { runSuspend } from './suspend.ts';
 
+type Runner<Body> = (scope: Scope, activation: Activation, body: Body) => Promise<NodeOutcome>;
+
+const RUNNERS: { readonly [Kind in BodyKind]: Runner<Bodies[Kind]> | undefined } = {
+  container: runPodTemplate,
+  script: runPodTemplate,
+  containerSet: runPodTemplate,
+  steps: (scope, activation, steps) =>
+    nested(scope, activation, (boundary) => runSteps(scope, boundary, activation, steps)),
+  dag: (scope, activation, dag) => nested(scope, activation, (boundary) => runDag(scope, boundary, activation, dag)),
+  suspend: runSuspend,
+  http: runHttp,
+  data: runData,
+  resource: runResource,
+  // Only a mock can answer for it.
+  plugin: undefined,
+};
+
 export function runBody(scope: Scope, activation: Activation): Promise<NodeOutcome> {
-  const { template } = activation;
+  const { template, run } = activation;
+  // These two do more with a mock's reply than hand it on.
   const reply = template.suspend || template.http ? undefined : scope.mocks?.replyTo(scope.record);
   if (reply) return runMocked(scope, activation, reply);
   // The checker can't see a template whose name is computed.
-  const [refusal] = refusalsOf(template, activation.run.workflow.shelf.onCluster);
-  if (refusal) throw new DiagnosticError('unsupported', refusal.span, refusal.message);
-  const { steps, dag, suspend, http, data, resource } = template;
-  if (steps) return nested(scope, activation, (boundary) => runSteps(scope, boundary, activation, steps));
-  if (dag) return nested(scope, activation, (boundary) => runDag(scope, boundary, activation, dag));
-  if (suspend) return runSuspend(scope, activation, suspend.duration);
-  if (http) return runHttp(scope, activation, http);
-  if (data) return runData(scope, activation, data);
-  if (resource) return runResource(scope, activation, resource);
-  return runPodTemplate(scope, activation);
+  requireSupported(refusalsOf(template, run.workflow.shelf.onCluster));
+  const kind = bodyOf(template);
+  const outcome = kind && runAs(kind, template, scope, activation);
+  if (outcome) return outcome;
+  throw new DiagnosticError('missing-field', spanOf(template, 'name'), 'this template has no body');
+}
+
+function runAs<Kind extends BodyKind>(kind: Kind, bodies: Partial<Bodies>, scope: Scope, activation: Activation) {
+  const body = bodies[kind];
+  return body && RUNNERS[kind]?.(scope, activation, body);
 }
 
 async function nested(

@@ -12,25 +12,26 @@ import {
 } from '../../../manifests/index.ts';
 import { errorMessage } from '../../../system/index.ts';
 import type { NodeOutcome } from '../../model/journal.ts';
+import { resourceAction } from '../../model/settings.ts';
 import { resolveString } from '../../references/resolve.ts';
 import type { Address } from '../../resource/actions.ts';
 import { compileJq, compileJsonPath, parseConditions, parseFlags, ResourceFault } from '../../resource/index.ts';
-import type { Template } from '../../schema/template.ts';
+import type { Bodies } from '../../schema/template.ts';
 import type { Activation } from '../context.ts';
 import { catchingFaults, failed, messageOf } from '../outcomes.ts';
 import { podSpecOf } from '../pod/spec.ts';
 import { timeLimitMs } from '../pod/time-limit.ts';
 import { outputParameter } from '../values/outputs.ts';
 
-type Resource = NonNullable<Template['resource']>;
-
-const ACTIONS = ['get', 'create', 'apply', 'delete', 'replace', 'patch'];
-
 /**
  * Acts on the cluster with the rights of the template's ServiceAccount. Upstream starts a pod for this.
  * The action and the wait are journalled apart, so that a resume waits for the same objects.
  */
-export async function runResource(scope: Scope, activation: Activation, resource: Resource): Promise<NodeOutcome> {
+export async function runResource(
+  scope: Scope,
+  activation: Activation,
+  resource: Bodies['resource'],
+): Promise<NodeOutcome> {
   const { run, template, bindings } = activation;
   const request = readRequest(activation, resource);
   const { conditions, order, manifest, account } = request;
@@ -94,7 +95,7 @@ type Tools = typeof import('../../resource/perform.ts') & {
 };
 
 /** All that the template says, with its tags filled in. Throws what is wrong with it before anything is done. */
-function readRequest(activation: Activation, resource: Resource) {
+function readRequest(activation: Activation, resource: Bodies['resource']) {
   const { template, bindings, callerBindings, run } = activation;
   const string = (text: Text | undefined) => (text ? resolveString(text, bindings) : '');
   const at = <T>(span: Text['span'], work: () => T): T => {
@@ -106,9 +107,8 @@ function readRequest(activation: Activation, resource: Resource) {
   };
   const read = <T>(text: Text | undefined, parse: (written: string) => T) =>
     text && at(text.span, () => parse(string(text)));
-  const [action, mergeStrategy] = [string(resource.action), string(resource.mergeStrategy)];
-  if (!ACTIONS.includes(action))
-    throw new DiagnosticError('invalid-value', resource.action.span, `"${action}" is not an action`);
+  const action = resourceAction(string(resource.action), resource.action.span);
+  const mergeStrategy = string(resource.mergeStrategy);
 
   const outputs = (template.outputs?.parameters ?? []).map((spec) => ({
     spec,

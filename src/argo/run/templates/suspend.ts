@@ -1,9 +1,10 @@
 import { noteSuspendedFor } from '../../../dialect/index.ts';
 import { awaitReply, waitForResume, withDeadline, type Scope, type WantedValue } from '../../../kernel/index.ts';
-import { DiagnosticError, type Text } from '../../../manifests/index.ts';
+import { DiagnosticError } from '../../../manifests/index.ts';
 import type { NodeOutcome } from '../../model/journal.ts';
 import { waitMs } from '../../model/settings.ts';
 import { resolveSetting } from '../../references/resolve.ts';
+import type { Bodies } from '../../schema/template.ts';
 import { named } from '../../schema/values.ts';
 import type { Activation } from '../context.ts';
 import { unlessEnding, whyEnding } from '../draining.ts';
@@ -13,7 +14,7 @@ import { outputParameter } from '../values/outputs.ts';
 export async function runSuspend(
   scope: Scope,
   activation: Activation,
-  duration: Text | undefined,
+  { duration }: Bodies['suspend'],
 ): Promise<NodeOutcome> {
   const { template, bindings } = activation;
   const outputs = template.outputs?.parameters ?? [];

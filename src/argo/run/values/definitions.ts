@@ -1,20 +1,13 @@
 import type { NamedValue, Scope } from '../../../kernel/index.ts';
-import { DiagnosticError, type Text } from '../../../manifests/index.ts';
+import { DiagnosticError } from '../../../manifests/index.ts';
 import { recorded } from '../../model/journal.ts';
 import { basisOf } from '../../references/basis.ts';
-import { isDeferred, produced, shown, type Bindings, type Content, type Named } from '../../references/bindings.ts';
+import { isDeferred, produced, shown, type Content, type Named } from '../../references/bindings.ts';
+import type { Definition } from '../../references/parameters.ts';
 import { hasExpression } from '../../references/tags.ts';
 import { Code } from '../../schema/texts.ts';
 
 type Fact = 'inputs' | 'parameters' | 'labels' | 'annotations' | 'settings';
-
-export interface Definition {
-  /** What the value is made from, or else its name. */
-  readonly text: Text;
-  /** What the text sees, if it may read the clock or chance and so must keep its value in a retry. */
-  readonly bindings?: Bindings;
-  readonly compute: () => Content;
-}
 
 /**
  * Values that may refer to one another in any order. They are journalled for the status, and because an expression

@@ -4,12 +4,12 @@ import type { ConfigSource } from '../../../pod/index.ts';
 import type { Artifact } from '../../model/journal.ts';
 import { NOTHING, over, type Bindings, type Named } from '../../references/bindings.ts';
 import { receivedBy } from '../../references/lookup.ts';
-import { definitionOf, pointsAtAbsent } from '../../references/parameters.ts';
+import { definitionOf, pointsAtAbsent, type Definition } from '../../references/parameters.ts';
 import type { Template } from '../../schema/template.ts';
 import { named, type Parameter, type Values } from '../../schema/values.ts';
 import type { Run } from '../context.ts';
 import { archiveOf, resolveArtifact } from '../storage/artifacts.ts';
-import { Definitions, type Definition } from './definitions.ts';
+import { Definitions } from './definitions.ts';
 
 const LONGEST_NOTED_RAW = 16_384;
 
