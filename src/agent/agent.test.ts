@@ -7,7 +7,7 @@ import { beforeEach, expect, onTestFinished, test } from 'vitest';
 import { PATIENTLY, podOf, probe, shell, testFolder } from '../../test/support/pods.ts';
 import type { ContainerPlan, PodPlan } from '../pod/index.ts';
 import { containersOf } from '../runtimes/kubernetes/layout.ts';
-import { Link } from '../runtimes/kubernetes/link.ts';
+import { Link } from '../runtimes/kubernetes/link/link.ts';
 import type { AgentEvent, Assignment } from '../runtimes/kubernetes/protocol.ts';
 import { installScript } from '../runtimes/kubernetes/scripts.ts';
 import { findTool } from '../system/index.ts';

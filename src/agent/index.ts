@@ -1,6 +1,7 @@
 // The agent: the program in each Kubernetes pod that runs the pod driver there, over containers whose first process is
 // a shim. It does nothing with the cluster's API, and needs no rights. The engine comes to it.
 import { existsSync, readdirSync } from 'node:fs';
+import type { Writable } from 'node:stream';
 import { FORSAKEN_CODE, GATE } from '../runtimes/kubernetes/layout.ts';
 import { PROTOCOL, send, type Answer, type Order, type Transfer } from '../runtimes/kubernetes/protocol.ts';
 import { openDoor } from './door.ts';
@@ -38,7 +39,7 @@ export function serve(folders: AgentFolders, isGated: boolean, terminated: Abort
       await Promise.all(shims.map((shim) => shim.flushed()));
       exit(0);
     };
-    const obey = (order: Order, engine: Parameters<Outbox['resume']>[0]): void => {
+    const obey = (order: Order, engine: Writable): void => {
       switch (order.type) {
         case 'resume':
           return outbox.resume(engine, order.after);

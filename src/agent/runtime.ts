@@ -1,6 +1,6 @@
 import { accessSync, constants } from 'node:fs';
 import { connectDirectly } from '../http/index.ts';
-import type { ContainerSpec, Image, Runtime } from '../pod/index.ts';
+import type { ContainerSpec, Image, Pod, Runtime } from '../pod/index.ts';
 import { errorCode, isWithin, unlessAborted } from '../system/index.ts';
 import type { Shim } from './shim.ts';
 
@@ -18,7 +18,7 @@ export interface ShimPod {
 /** The kubelet has made the containers already, with their images, mounts and users. To start one is to tell its shim. */
 export function shimRuntime({ ip, shims, images, outputFiles, openGate }: ShimPod): Runtime {
   let allPresent: Promise<unknown> | undefined;
-  const start = async (spec: ContainerSpec, ...[onOutput, signal]: [Parameters<Shim['start']>[1], AbortSignal]) => {
+  const start: Pod['start'] = async (spec, onOutput, signal) => {
     openGate();
     // An image that won't pull must fail the pod before its first step, not halfway.
     await unlessAborted((allPresent ??= Promise.all([...shims.values()].map(({ present }) => present))), signal);

@@ -43,7 +43,7 @@ async function fetchArtifact(
     case 'repository':
       return repositoryObject(setup.repositoryFolder, from).find();
     case 'git':
-      await (await import('./git.ts')).cloneRepository(from, { destination: path, home: scratch }, setup, signal);
+      await (await import('./git/clone.ts')).cloneRepository(from, { destination: path, home: scratch }, setup, signal);
       return path;
     case 'raw':
       await writeFile(path, from.data);

@@ -9,6 +9,7 @@ import {
   type PodPlan,
   type ShellRequest,
 } from '../pod/index.ts';
+import { isLocalRuntime, LOCAL_RUNTIMES } from '../runtimes/index.ts';
 import type { Store, StoredRun } from '../store/index.ts';
 import { removeTree } from '../system/index.ts';
 import { canGoOn, claim, clearWork } from './claims.ts';
@@ -40,11 +41,9 @@ interface ShellOptions extends Pick<RunListener, 'onPull' | 'onWarning'> {
   readonly attend: (step: EndedStep, open: OpenShell) => Promise<number>;
 }
 
-const HAVE_SHELLS = ['sandbox', 'docker', 'host'];
-
 function requireShells(runtime: string): void {
-  if (HAVE_SHELLS.includes(runtime)) return;
-  throw new UsageError(`the ${runtime} runtime has no shell to offer; these do: ${HAVE_SHELLS.join(', ')}`);
+  if (isLocalRuntime(runtime)) return;
+  throw new UsageError(`the ${runtime} runtime has no shell to offer; these do: ${LOCAL_RUNTIMES.join(', ')}`);
 }
 
 /** Opens a step of a finished run. Gives undefined after reporting why the run can't be rebuilt. */

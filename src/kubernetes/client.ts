@@ -25,9 +25,6 @@ interface LogOptions {
   readonly follow?: boolean;
   readonly timestamps?: boolean;
   readonly sinceTime?: string;
-  readonly tailLines?: number;
-  readonly limitBytes?: number;
-  readonly previous?: boolean;
   readonly signal?: AbortSignal;
 }
 

@@ -12,11 +12,11 @@ import { freePort } from '../../test/support/servers.ts';
 import { httpRequest } from '../http/index.ts';
 import { type DriverSetup } from '../pod/index.ts';
 import { errorMessage, MachineError, removeTree } from '../system/index.ts';
-import { chooseRuntime, removeRemains, RUNTIME_NAMES, type RuntimeName } from './index.ts';
+import { chooseRuntime, LOCAL_RUNTIMES, removeRemains } from './index.ts';
 
 const scratchFolder = mkdtempSync(`${tmpdir()}/windlass-test-`);
 const problems = new Map<string, string | undefined>();
-for (const name of RUNTIME_NAMES) {
+for (const name of LOCAL_RUNTIMES) {
   problems.set(
     name,
     await chooseRuntime([name], { scratchFolder }).then(
@@ -50,7 +50,7 @@ function writeToolImage(folder: string): string {
 }
 
 const SUBJECTS = [
-  ...(RUNTIME_NAMES as RuntimeName[]).map((name) => ({
+  ...LOCAL_RUNTIMES.map((name) => ({
     name,
     tools: name === 'docker' ? "an engine's image" : "this machine's tools",
   })),

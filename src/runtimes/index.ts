@@ -1,10 +1,11 @@
 // The runtimes by name: which of them work on this machine, and loading the one that is chosen.
-import { existsSync } from 'node:fs';
 import type { PullProgress, PullSettings } from '../images/index.ts';
 import { takeBackHomeLoans, type Runtime } from '../pod/index.ts';
 import { MachineError } from '../system/index.ts';
-import { notePath } from './docker/run-note.ts';
+import { hasDockerRemains, removeRemains } from './remains.ts';
 import type { Sharing } from './sharing.ts';
+
+export { hasRunningRemains, removeRemains } from './remains.ts';
 
 export interface RuntimeOptions {
   /** Keeps unpacked images between runs. */
@@ -19,40 +20,34 @@ export interface RuntimeOptions {
   readonly warn: (message: string) => void;
 }
 
+type Problem = string | undefined;
+
 interface RuntimeModule {
   /** Why it can't work here, if it can't. */
-  readonly problem: (
-    options: Pick<RuntimeOptions, 'scratchFolder'>,
-  ) => Promise<string | undefined> | string | undefined;
+  readonly problem: (options: Pick<RuntimeOptions, 'scratchFolder'>) => Promise<Problem> | Problem;
   readonly create: (options: RuntimeOptions) => Runtime;
 }
 
-export type RuntimeName = 'docker' | 'sandbox' | 'host';
-
-const LOADERS: Readonly<Record<RuntimeName, () => Promise<RuntimeModule>>> = {
-  async docker() {
-    const { dockerProblem, createDocker } = await import('./docker/index.ts');
-    return { problem: dockerProblem, create: createDocker };
-  },
-  async sandbox() {
-    const { sandboxProblem, createSandbox } = await import('./sandbox/index.ts');
-    return { problem: sandboxProblem, create: createSandbox };
-  },
-  async host() {
-    const { hostProblem, createHost } = await import('./host/index.ts');
-    return { problem: hostProblem, create: createHost };
-  },
+/** A runtime that is listed here is known to the options, to `doctor`, and to the contract suite. */
+const LOADERS = {
+  docker: () => import('./docker/index.ts').then((m) => ({ problem: m.dockerProblem, create: m.createDocker })),
+  sandbox: () => import('./sandbox/index.ts').then((m) => ({ problem: m.sandboxProblem, create: m.createSandbox })),
+  host: () => import('./host/index.ts').then((m) => ({ problem: m.hostProblem, create: m.createHost })),
 };
 
-/** Every name that `--runtime` knows. */
-export const RUNTIME_NAMES: readonly string[] = [...Object.keys(LOADERS), 'kubernetes', 'mock'];
+export type RuntimeName = keyof typeof LOADERS;
 
-/** Every runtime that is built, with why it can't work here if it can't. */
+/** Those that start containers on this machine. */
+export const LOCAL_RUNTIMES = Object.keys(LOADERS) as readonly RuntimeName[];
+
+/** Every name that `--runtime` knows. */
+export const RUNTIME_NAMES: readonly string[] = [...LOCAL_RUNTIMES, 'kubernetes', 'mock'];
+
+/** Every local runtime, with why it can't work here if it can't. */
 export function surveyRuntimes(
   options: Pick<RuntimeOptions, 'scratchFolder'>,
 ): Promise<{ name: RuntimeName; problem?: string }[]> {
-  const names = Object.keys(LOADERS).filter(isBuilt);
-  return Promise.all(names.map(async (name) => ({ name, problem: await (await LOADERS[name]()).problem(options) })));
+  return Promise.all(LOCAL_RUNTIMES.map(async (name) => ({ name, problem: await problemOf(name, options) })));
 }
 
 /** The first of `names` that works here. Otherwise a `MachineError` says why each doesn't. */
@@ -62,16 +57,9 @@ export async function chooseRuntime(
 ): Promise<RuntimeName> {
   const reasons: string[] = [];
   for (const name of names) {
-    if (isBuilt(name)) {
-      const problem = await (await LOADERS[name]()).problem(options);
-      if (problem === undefined) return name;
-      reasons.push(`${name}: ${problem}`);
-    } else {
-      const others = Object.keys(LOADERS).join(', ');
-      reasons.push(
-        `${name}: ${RUNTIME_NAMES.includes(name) ? 'it starts no containers on this machine' : `no such runtime; there are ${others}`}`,
-      );
-    }
+    const problem = await problemOf(name, options);
+    if (problem === undefined && isLocalRuntime(name)) return name;
+    reasons.push(`${name}: ${problem}`);
   }
   const wayOut = names.includes('host')
     ? ''
@@ -80,7 +68,7 @@ export async function chooseRuntime(
 }
 
 export async function createRuntime(name: RuntimeName, options: RuntimeOptions): Promise<Runtime> {
-  if (name !== 'docker' && existsSync(notePath(options.scratchFolder))) {
+  if (name !== 'docker' && hasDockerRemains(options.scratchFolder)) {
     options.warn(
       `the ${name} runtime can't adopt the containers that the run left on docker, so their steps run again`,
     );
@@ -91,21 +79,19 @@ export async function createRuntime(name: RuntimeName, options: RuntimeOptions):
     if (!said.has(message)) options.warn(message);
     said.add(message);
   };
-  return (await LOADERS[name]()).create({ ...options, warn });
+  return (await load(name)).create({ ...options, warn });
 }
 
-/** Ends the containers that outlived a killed engine, and deletes their credentials, for a run that will not adopt them. */
-export async function removeRemains(scratchFolder: string): Promise<void> {
-  await takeBackHomeLoans(scratchFolder);
-  if (existsSync(notePath(scratchFolder))) await (await import('./docker/index.ts')).removeDockerRemains(scratchFolder);
-}
-
-export async function hasRunningRemains(scratchFolder: string): Promise<boolean> {
-  return (
-    existsSync(notePath(scratchFolder)) && (await import('./docker/index.ts')).hasRunningDockerRemains(scratchFolder)
-  );
-}
-
-function isBuilt(name: string): name is RuntimeName {
+export function isLocalRuntime(name: string): name is RuntimeName {
   return Object.hasOwn(LOADERS, name);
+}
+
+function load(name: RuntimeName): Promise<RuntimeModule> {
+  return LOADERS[name]();
+}
+
+async function problemOf(name: string, options: Pick<RuntimeOptions, 'scratchFolder'>): Promise<Problem> {
+  if (isLocalRuntime(name)) return (await load(name)).problem(options);
+  if (RUNTIME_NAMES.includes(name)) return 'it starts no containers on this machine';
+  return `no such runtime; there are ${LOCAL_RUNTIMES.join(', ')}`;
 }

@@ -2,7 +2,7 @@ import type { LoadOptions, StartRequest } from '../../engine/options.ts';
 import { inspect, readFiles, selectionFrom } from '../../engine/input/request.ts';
 import { prepareRuns } from '../../engine/input/selection.ts';
 import { printable, printableLines, Report } from '../../manifests/index.ts';
-import { plainPod } from '../../runtimes/kubernetes/plain-pod.ts';
+import { plainPod } from '../../runtimes/kubernetes/spec/plain-pod.ts';
 import { podsOf } from '../../testing/index.ts';
 import { EXIT } from '../exit-status.ts';
 import { whileFetching } from '../fetching.ts';

@@ -3,9 +3,8 @@
 import type { History, NodeRecord } from '../../kernel/index.ts';
 import { PODS, type KubeObject } from '../../kubernetes/index.ts';
 import { listAt, textAt, valueAt } from '../../manifests/index.ts';
-import { nodeLabel } from '../../runtimes/kubernetes/create-pod.ts';
 import { AGENT, INSTALLER } from '../../runtimes/kubernetes/layout.ts';
-import { dnsLabel, GENERATION_LABEL } from '../../runtimes/kubernetes/names.ts';
+import { dnsLabel, GENERATION_LABEL, nodeLabel } from '../../runtimes/kubernetes/names.ts';
 import type { LogChunk, LogQuery, RunSummary } from '../../server/backend.ts';
 import { Refusal } from '../../server/refusal.ts';
 import { pause } from '../../system/index.ts';

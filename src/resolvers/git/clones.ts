@@ -1,5 +1,5 @@
 import { mkdtemp } from 'node:fs/promises';
-import { gitEnvironment, gitLogin, parseRemote, runGit, type Setting } from '../../artifacts/git-command.ts';
+import { gitEnvironment, gitLogin, parseRemote, runGit, type Setting } from '../../artifacts/git/command.ts';
 import { fencedAddresses, hostOf, isFenced, isLoopback } from '../../http/index.ts';
 import { errorMessage } from '../../system/index.ts';
 import { ResolverFault, tooLarge } from '../fault.ts';

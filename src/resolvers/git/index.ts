@@ -1,6 +1,6 @@
 // The git resolver: a file of a repository, by cloning or through the API of its host.
 import { posix } from 'node:path';
-import { parseRemote } from '../../artifacts/git-command.ts';
+import { parseRemote } from '../../artifacts/git/command.ts';
 import { readSecret, type Context, type SecretKey } from '../context.ts';
 import { invalidParam, ResolverFault } from '../fault.ts';
 import type { Params } from '../params.ts';

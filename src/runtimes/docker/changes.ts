@@ -5,6 +5,7 @@ import { posix } from 'node:path';
 import type { ContainerSpec } from '../../pod/index.ts';
 import { isWithin } from '../../system/index.ts';
 import { Refusal, type Api } from './api.ts';
+import { getArchive, MODE, putArchive, tarOf } from './archives.ts';
 import { exists } from './files.ts';
 
 /** Each path is a call to the engine, and the run waits for them. */
@@ -13,8 +14,6 @@ const MOST_BYTES = 64 * 2 ** 20;
 const MOST_CONTAINERS = 20;
 
 const [CHANGED, ADDED] = [0, 1];
-/** The top bit of Go's `FileMode`. */
-const FOLDER = 2 ** 31;
 const ENGINES_OWN =
   /^\/(?:(?:dev|proc|sys)(?:\/|$)|etc\/(?:hosts|hostname|resolv\.conf|mtab)$|run\/(?:\.containerenv|secrets)|.*\/(?:docker|podman)-init$)/;
 
@@ -40,18 +39,11 @@ export async function restoreChanges(api: Api, id: string, folder: string): Prom
   const paths = JSON.parse(readFileSync(`${folder}/paths.json`, 'utf8')) as string[];
   for (const [index, path] of paths.entries()) {
     const parent = posix.dirname(path);
-    const put = (at: string, body: Buffer) => api.json(`PUT /containers/${id}/archive`, { query: { path: at }, body });
     // A folder above a mount point is the engine's to make, which it has not done yet.
-    if (!(await exists(api, id, parent))) await put('/', await folderArchive(parent));
-    await put(parent, readFileSync(`${folder}/${index}.tar`));
+    if (!(await exists(api, id, parent)))
+      await putArchive(api, id, '/', await tarOf([{ path: parent.slice(1), mode: 0o755 }]));
+    await putArchive(api, id, parent, readFileSync(`${folder}/${index}.tar`));
   }
-}
-
-async function folderArchive(path: string): Promise<Buffer> {
-  const { Header } = await import('tar/header');
-  const blocks = Buffer.alloc(3 * 512);
-  new Header({ path: path.slice(1), type: 'Directory', mode: 0o755, size: 0, mtime: new Date() }).encode(blocks);
-  return blocks;
 }
 
 async function fetchChanges(api: Api, id: string, spec: ContainerSpec): Promise<Map<string, Buffer> | undefined> {
@@ -73,14 +65,13 @@ async function fetchChanges(api: Api, id: string, spec: ContainerSpec): Promise<
   const archives = new Map<string, Buffer>();
   let bytes = 0;
   for (const [path, kind] of wanted) {
-    const archive = await api.stream(`GET /containers/${id}/archive`, { query: { path } });
-    const stat = Buffer.from(String(archive.headers['x-docker-container-path-stat']), 'base64').toString();
-    if (kind === CHANGED && (JSON.parse(stat) as { mode: number }).mode >= FOLDER) {
-      archive.destroy();
+    const { content, mode } = await getArchive(api, id, path);
+    if (kind === CHANGED && mode & MODE.folder) {
+      content.destroy();
       continue;
     }
     const chunks: Buffer[] = [];
-    for await (const chunk of archive as AsyncIterable<Buffer>) {
+    for await (const chunk of content as AsyncIterable<Buffer>) {
       if ((bytes += chunk.length) > MOST_BYTES) return undefined;
       chunks.push(chunk);
     }

@@ -1,4 +1,4 @@
-// A container's files, which the API gives as tar archives whether or not it runs.
+// Finding a container's files on this machine: in a volume, or as a copy.
 import * as fs from 'node:fs';
 import type { IncomingMessage } from 'node:http';
 import { posix } from 'node:path';
@@ -6,11 +6,9 @@ import type { ReadEntry } from 'tar/read-entry';
 import { blame, mountAt, PlanError, type BindMount } from '../../pod/index.ts';
 import { isWithin, resolveInside } from '../../system/index.ts';
 import { Refusal, type Api } from './api.ts';
+import { getArchive, MODE } from './archives.ts';
 import { foreignEntries, isInTheWay, meetsOtherOwners } from './ownership.ts';
 
-/** Bits of Go's `FileMode`. */
-const LINK = 1 << 27;
-const SPECIAL = (1 << 26) | (1 << 25) | (1 << 24);
 const MAX_LINKS = 40;
 
 /** Where on this machine a path inside a volume is, if no link and no other mount comes into it. */
@@ -38,17 +36,16 @@ export async function locate(api: Api, id: string, mounts: readonly BindMount[],
 /** Copies a file or folder to a new place inside `folder`. A link is followed as the container would follow it. */
 export async function copyOut(api: Api, id: string, path: string, folder: string): Promise<string | undefined> {
   for (let links = 0, current = path; links < MAX_LINKS; links++) {
-    const archive = await api.stream(`GET /containers/${id}/archive`, { query: { path: current } }).catch(ifMissing);
+    const archive = await getArchive(api, id, current).catch(ifMissing);
     if (!archive) return undefined;
-    const stat = Buffer.from(String(archive.headers['x-docker-container-path-stat']), 'base64').toString();
-    const { mode, linkTarget } = JSON.parse(stat) as { mode: number; linkTarget: string };
-    if (!(mode & (LINK | SPECIAL))) {
-      return unpack(archive, folder, posix.basename(path) || 'root').catch((error: unknown) => {
-        throw archive.errored === error ? api.lost(error) : blame('output', `${path} can't be copied`, error);
+    const { content, mode, linkTarget } = archive;
+    if (!(mode & (MODE.link | MODE.special))) {
+      return unpack(content, folder, posix.basename(path) || 'root').catch((error: unknown) => {
+        throw content.errored === error ? api.lost(error) : blame('output', `${path} can't be copied`, error);
       });
     }
-    archive.destroy();
-    if (mode & SPECIAL)
+    content.destroy();
+    if (mode & MODE.special)
       throw new PlanError('output', `${path} is a FIFO, a socket or a device, and can't be an output`);
     current = posix.resolve(posix.dirname(current), linkTarget);
   }

@@ -4,9 +4,8 @@ import { posix } from 'node:path';
 import { blame, PlanError, type ContainerSpec } from '../../pod/index.ts';
 import { isWithin } from '../../system/index.ts';
 import { Refusal, type Api } from './api.ts';
+import { putArchive, tarOf } from './archives.ts';
 import { copyOut, exists } from './files.ts';
-
-const BLOCK_BYTES = 512;
 
 /** `onLend` hears of the paths, parents first, before they are made. What is there already stays: it may be the user's own. */
 export async function lendHomeFiles(
@@ -33,9 +32,15 @@ export async function lendHomeFiles(
     const parent = posix.dirname(top);
     const entries = [...made].filter(([path]) => isWithin(top, path));
     const body = await tarOf(
-      entries.map(([path, content]) => ({ path: posix.relative(parent, path), content, uid, gid })),
+      entries.map(([path, content]) => ({
+        path: posix.relative(parent, path),
+        mode: content ? 0o600 : 0o700,
+        content,
+        uid,
+        gid,
+      })),
     );
-    await api.json(`PUT /containers/${id}/archive`, { query: { path: parent }, body }).catch((error: unknown) => {
+    await putArchive(api, id, parent, body).catch((error: unknown) => {
       throw error instanceof Refusal
         ? new PlanError('config', `credentials can't be put in ${home}: ${error.message}`)
         : blame('config', home, error);
@@ -52,17 +57,4 @@ async function accountOf(api: Api, id: string, { user = '', env }: ContainerSpec
   const row = rows.find((fields) => fields[isNumber ? 2 : 0] === wanted);
   const uid = Number(isNumber ? wanted : row?.[2]) || 0;
   return { uid, gid: Number(group || row?.[3]) || 0, home: env.get('HOME') || row?.[5] || (uid === 0 ? '/root' : '/') };
-}
-
-async function tarOf(entries: readonly { path: string; content: Buffer | undefined; uid: number; gid: number }[]) {
-  const [{ Header }, { Pax }] = await Promise.all([import('tar/header'), import('tar/pax')]);
-  const blocks = entries.flatMap(({ content, ...fields }) => {
-    const size = content?.length ?? 0;
-    const kind = content ? ({ type: 'File', mode: 0o600 } as const) : ({ type: 'Directory', mode: 0o700 } as const);
-    const header = Buffer.alloc(BLOCK_BYTES);
-    const isLong = new Header({ ...fields, ...kind, size, mtime: new Date() }).encode(header);
-    const padding = Buffer.alloc(-size & (BLOCK_BYTES - 1));
-    return [...(isLong ? [new Pax(fields).encode()] : []), header, ...(content ? [content, padding] : [])];
-  });
-  return Buffer.concat([...blocks, Buffer.alloc(2 * BLOCK_BYTES)]);
 }

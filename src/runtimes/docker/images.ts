@@ -34,10 +34,12 @@ interface PullEvent {
   readonly progressDetail?: { readonly current?: number; readonly total?: number };
 }
 
+export type ImageSource = (reference: string, signal: AbortSignal, request?: PullRequest) => Promise<EngineImage>;
+
 /** Gives a function that has the engine get each image once in a run. A failure is not remembered. */
-export function imageSource(api: Api, options: PullOptions, closed: AbortSignal) {
+export function imageSource(api: Api, options: PullOptions, closed: AbortSignal): ImageSource {
   const prepared = new Map<string, Promise<EngineImage>>();
-  return (reference: string, signal: AbortSignal, request: PullRequest = {}): Promise<EngineImage> => {
+  return (reference, signal, request = {}) => {
     const key = JSON.stringify([reference, request.policy, request.logins?.map(({ source }) => source)]);
     const image = prepared.get(key) ?? prepare(api, reference, request, options, closed);
     prepared.set(key, image);

@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { mountAt, PlanError, type Attachment } from '../../pod/index.ts';
-import type { BindMount, Container, ContainerSpec, OutputListener, Pod, PodSpec, Survivor } from '../../pod/index.ts';
+import type { Container, ContainerSpec, OutputListener, Pod, PodSpec, Survivor } from '../../pod/index.ts';
 import { makeFolders, removeTree } from '../../system/index.ts';
 import { Refusal } from './api.ts';
 import { startAttached, withInput } from './attach.ts';
@@ -11,25 +11,12 @@ import { adoptContainer, followContainer } from './container.ts';
 import { pathInVolume } from './files.ts';
 import type { Fleet } from './fleet.ts';
 import { readFrames } from './frames.ts';
+import type { Harbour } from './harbour.ts';
 import { lendHomeFiles } from './home-files.ts';
 import { findAdoptable, Ledger, type Adoptable, type Entry } from './ledger.ts';
-import type { Loans } from './loans.ts';
 import { unlock } from './ownership.ts';
 import { openPodNetwork, recordedHolder, type PodNetwork } from './pod-network.ts';
-import { lacksInit, refusedCommand, startFailure } from './start-failures.ts';
-import type { Toolbox } from './toolbox.ts';
-
-/** What a run's pods share. */
-export interface Harbour {
-  readonly fleet: Fleet;
-  readonly toolbox: Toolbox;
-  readonly loans: Loans;
-  readonly hasDaemons: boolean;
-  /** Learnt from the first container that the engine refuses for it. */
-  readonly init: { readonly isMissing: boolean; giveUp(): void };
-  /** Called before a container can write to these. */
-  readonly noteMounts: (mounts: readonly BindMount[]) => void;
-}
+import { lacksInit, refusedCommand, startFailure, type NotRunnable } from './start-failures.ts';
 
 const NOTHING = { bytes: 0, lineBytes: 0 };
 
@@ -97,59 +84,33 @@ export class DockerPod implements Pod {
   }
 
   async start(spec: ContainerSpec, onOutput: OutputListener): Promise<Container> {
-    const { init, noteMounts } = this.#place;
-    noteMounts(spec.mounts);
-    makeWorkingFolder(spec);
-    const hasInit = !init.isMissing;
-    try {
-      return this.#watch(await this.#launch(spec, hasInit, onOutput));
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      if (hasInit && lacksInit(error)) {
-        init.giveUp();
-        return this.start(spec, onOutput);
-      }
-      const failure = refusedCommand(error, spec);
-      if (!failure) throw startFailure(error, spec);
-      await onOutput('stderr', failure.line);
-      const { exitCode } = failure;
-      return {
-        exited: Promise.resolve(exitCode),
-        kill() {},
-        exec: async () => exitCode,
-        locate: async () => undefined,
-      };
-    }
+    const started = await this.#tryStarting(spec, true, (hasInit) => this.#launch(spec, hasInit, onOutput));
+    if ('exited' in started) return this.#watch(started);
+    const { line, exitCode } = started;
+    await onOutput('stderr', line);
+    return { exited: Promise.resolve(exitCode), kill() {}, exec: async () => exitCode, locate: async () => undefined };
   }
 
   async attach(spec: ContainerSpec, attachment: Attachment): Promise<number> {
-    const { fleet, loans, folder, hostname, init, noteMounts } = this.#place;
-    noteMounts(spec.mounts);
-    makeWorkingFolder(spec);
-    // Podman's init leaves the signals of job control blocked.
-    const hasInit = !init.isMissing && !(attachment.isShell && attachment.hasTerminal);
-    const config = withInput(containerConfig(spec, this.#place, hasInit), attachment);
-    let id: string | undefined;
-    try {
-      const created = (id = await fleet.create(`${hostname}-shell`, folder, config));
+    const { fleet, loans, folder, hostname } = this.#place;
+    const ids: string[] = [];
+    const run = async (hasInit: boolean): Promise<number> => {
+      const config = withInput(containerConfig(spec, this.#place, hasInit), attachment);
+      const id = await fleet.create(`${hostname}-shell`, folder, config);
+      ids.push(id);
       this.containerIds.push(id);
       if (attachment.changes !== undefined) await restoreChanges(fleet.api, id, attachment.changes);
-      await lendHomeFiles(fleet.api, { id, spec, folder }, (home, paths) =>
-        loans.add(created, spec.mounts, home, paths),
-      );
-      return await startAttached(fleet, id, spec, attachment);
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      if (hasInit && lacksInit(error)) {
-        init.giveUp();
-        return await this.attach(spec, attachment);
-      }
-      const failure = refusedCommand(error, spec);
-      if (!failure) throw startFailure(error, spec);
-      process.stderr.write(failure.line);
-      return failure.exitCode;
+      await this.#lendHomeFiles(id, spec);
+      return startAttached(fleet, id, spec, attachment);
+    };
+    try {
+      // Podman's init leaves the signals of job control blocked.
+      const ended = await this.#tryStarting(spec, !(attachment.isShell && attachment.hasTerminal), run);
+      if (typeof ended === 'number') return ended;
+      process.stderr.write(ended.line);
+      return ended.exitCode;
     } finally {
-      if (id !== undefined) await loans.giveBack(id);
+      for (const id of ids) await loans.giveBack(id);
     }
   }
 
@@ -163,12 +124,41 @@ export class DockerPod implements Pod {
     await unlock(toolbox, dirname(folder));
   }
 
+  /** Tries again without an init if the engine turns out to have none, and says whose fault any other refusal is. */
+  async #tryStarting<T>(
+    spec: ContainerSpec,
+    wantsInit: boolean,
+    start: (hasInit: boolean) => Promise<T>,
+  ): Promise<T | NotRunnable> {
+    const { init, noteMounts } = this.#place;
+    noteMounts(spec.mounts);
+    makeWorkingFolder(spec);
+    const hasInit = wantsInit && !init.isMissing;
+    try {
+      return await start(hasInit);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      if (hasInit && lacksInit(error)) {
+        init.giveUp();
+        return this.#tryStarting(spec, false, start);
+      }
+      const failure = refusedCommand(error, spec);
+      if (!failure) throw startFailure(error, spec);
+      return failure;
+    }
+  }
+
+  #lendHomeFiles(id: string, spec: ContainerSpec): Promise<void> {
+    const { fleet, loans, folder } = this.#place;
+    return lendHomeFiles(fleet.api, { id, spec, folder }, (home, paths) => loans.add(id, spec.mounts, home, paths));
+  }
+
   async #launch(spec: ContainerSpec, hasInit: boolean, onOutput: OutputListener): Promise<Container> {
     const { fleet, loans, folder, hostname } = this.#place;
     const id = await fleet.create(`${hostname}-${spec.name}`, folder, containerConfig(spec, this.#place, hasInit));
     this.containerIds.push(id);
     try {
-      await lendHomeFiles(fleet.api, { id, spec, folder }, (home, paths) => loans.add(id, spec.mounts, home, paths));
+      await this.#lendHomeFiles(id, spec);
       return await this.#attachAndStart(id, spec, onOutput);
     } catch (error) {
       // If the engine is gone, the run's note still lists them.

@@ -4,15 +4,15 @@ import { PlanError, type BindMount } from '../../pod/index.ts';
 import { errorMessage, MachineError } from '../../system/index.ts';
 import type { Fleet } from './fleet.ts';
 import { readFrames } from './frames.ts';
-import type { imageSource } from './images.ts';
+import type { ImageSource } from './images.ts';
 
 const DEFAULT_IMAGE = 'busybox:1.37.0';
 
 export class Toolbox {
   readonly #fleet: Fleet;
-  readonly #images: ReturnType<typeof imageSource>;
+  readonly #images: ImageSource;
 
-  constructor(fleet: Fleet, images: ReturnType<typeof imageSource>) {
+  constructor(fleet: Fleet, images: ImageSource) {
     this.#fleet = fleet;
     this.#images = images;
   }

@@ -1,12 +1,12 @@
-import { existsSync, readFileSync } from 'node:fs';
 import { hash } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { PlanError, withoutRedundantTag, type PodPlan } from '../../pod/index.ts';
 import { MachineError } from '../../system/index.ts';
-import { clusterImage } from './images.ts';
 import { CODE_FOLDER } from './layout.ts';
 import type { RunObjects } from './objects.ts';
 import type { ClusterSetup } from './setup.ts';
+import { clusterImage } from './spec/images.ts';
 
 /** Where a pod gets its agent and its shim. */
 export interface AgentCode {

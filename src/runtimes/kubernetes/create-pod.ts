@@ -1,11 +1,11 @@
 import { isAlreadyThere, isForbidden, type ApiError, type Resources } from '../../kubernetes/index.ts';
 import { PlanError, type PodAttempt } from '../../pod/index.ts';
 import { backoffMs, pause } from '../../system/index.ts';
-import { GENERATION_LABEL, NODE_LABEL, objectName, RUN_LABEL, suffixed, dnsLabel } from './names.ts';
+import { GENERATION_LABEL, NODE_LABEL, nodeLabel, objectName, RUN_LABEL, suffixed } from './names.ts';
 import { isRefusal, type RunObjects } from './objects.ts';
-import type { PodDraft } from './pod-spec.ts';
 import type { PodState } from './pod-watch.ts';
 import type { ClusterSetup } from './setup.ts';
+import type { PodDraft } from './spec/pod-spec.ts';
 
 /** A pod that is being deleted, and has our name, is usually gone within this. */
 const NAME_PATIENCE_MS = 5000;
@@ -17,10 +17,6 @@ export function identityOf(
   runUid: string,
 ): Record<string, string> {
   return { [RUN_LABEL]: runUid, [NODE_LABEL]: nodeLabel(id), [GENERATION_LABEL]: String(generation) };
-}
-
-export function nodeLabel(id: string): string {
-  return /^[a-zA-Z0-9]([\w.-]{0,61}[a-zA-Z0-9])?$/.test(id) ? id : dnsLabel(id);
 }
 
 export function hasLabels({ metadata }: PodState, labels: Readonly<Record<string, string>>): boolean {

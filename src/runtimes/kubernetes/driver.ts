@@ -3,18 +3,19 @@ import { ApiError, isConflict, PODS } from '../../kubernetes/index.ts';
 import { PlanError, type PodAttempt, type PodPlan, type PodResult } from '../../pod/index.ts';
 import { errorMessage, MachineError, unlessAborted } from '../../system/index.ts';
 import { agentCodeFor } from './agent-code.ts';
-import { createPod, hasLabels, identityOf, nodeLabel } from './create-pod.ts';
-import { execIn } from './exec.ts';
-import { Knocking } from './knocking.ts';
+import { createPod, hasLabels, identityOf } from './create-pod.ts';
+import { execIn } from './link/exec.ts';
+import { Knocking } from './link/knocking.ts';
+import { RELEASE_PATIENCE_MS, releaseStray } from './link/strays.ts';
+import { nodeLabel } from './names.ts';
 import { RunObjects } from './objects.ts';
-import { draftPod } from './pod-spec.ts';
 import { hasEnded, PodWatch, type PodState } from './pod-watch.ts';
-import { prepare } from './prepare.ts';
 import { removeRunObjects } from './remains.ts';
 import { resultOf } from './result.ts';
 import { Session } from './session.ts';
 import type { ClusterDriver, ClusterSetup } from './setup.ts';
-import { RELEASE_PATIENCE_MS, releaseStray } from './strays.ts';
+import { draftPod } from './spec/pod-spec.ts';
+import { prepare } from './spec/prepare.ts';
 import { isForsaken } from './trouble.ts';
 
 /** Makes one real pod for each plan. It asks nothing of the cluster until the first. */

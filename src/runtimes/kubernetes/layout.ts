@@ -30,6 +30,7 @@ export const FORSAKEN_CODE = 75;
 export const GATED_VARIABLE = 'WINDLASS_GATED';
 export const POD_IP_VARIABLE = 'WINDLASS_POD_IP';
 
+/** In the order in which they stand in the real pod, and are numbered there. */
 export function containersOf({ initContainers, sidecars, containers }: PodPlan): ContainerPlan[] {
   return [...initContainers, ...containers, ...sidecars];
 }

@@ -27,3 +27,8 @@ export function objectName(name: string): string {
   const isValid = name.length <= 253 && name.split('.').every((part) => /^[a-z0-9]([-a-z0-9]*[a-z0-9])?$/.test(part));
   return isValid ? name : suffixed(name, '');
 }
+
+/** The value of `NODE_LABEL` for an attempt's id. */
+export function nodeLabel(id: string): string {
+  return /^[a-zA-Z0-9]([\w.-]{0,61}[a-zA-Z0-9])?$/.test(id) ? id : dnsLabel(id);
+}

@@ -1,17 +1,17 @@
 import { PlanError, type ContainerResult, type PodAttempt, type PodPlan, type PodResult } from '../../pod/index.ts';
 import { backoffMs, KILLED, onAbort, pause, startTimer } from '../../system/index.ts';
-import { execIn } from './exec.ts';
-import { Hearing } from './hearing.ts';
 import { watchStart } from './holdup.ts';
-import type { Knocking } from './knocking.ts';
 import { AGENT, containersOf, FOLDERS } from './layout.ts';
-import { Link } from './link.ts';
+import { execIn } from './link/exec.ts';
+import { Hearing } from './link/hearing.ts';
+import type { Knocking } from './link/knocking.ts';
+import { Link } from './link/link.ts';
+import { carry } from './link/transfers.ts';
 import { dnsLabel, NODE_LABEL } from './names.ts';
 import { hasEnded, statusesOf, type PodState, type PodWatch } from './pod-watch.ts';
 import type { Assignment } from './protocol.ts';
 import { resultOf, type Verdict } from './result.ts';
 import type { ClusterSetup } from './setup.ts';
-import { carry } from './transfers.ts';
 import { DELETED, troubleOf, type Trouble } from './trouble.ts';
 
 export interface SessionSetup {
@@ -80,10 +80,8 @@ export class Session {
   async attend(): Promise<PodResult> {
     const { watch, plan, attempt } = this.#given;
     const node = this.pod.metadata.labels?.[NODE_LABEL] ?? '';
-    onAbort(
-      this.#over.signal,
-      watch.follow(node, (pod, isGone) => this.#see(pod, isGone)),
-    );
+    const stopFollowing = watch.follow(node, (pod, isGone) => this.#see(pod, isGone));
+    onAbort(this.#over.signal, stopFollowing);
     for (const pod of watch.pods(node)) this.#see(pod, false);
 
     const ended = new AbortController();
@@ -92,14 +90,8 @@ export class Session {
         this.#linked = this.#link.keepUp().catch(reject);
         this.#awaitEnding().then(resolve, reject);
         this.#watchStart(ended.signal).catch(reject);
-        onAbort(
-          ended.signal,
-          onAbort(attempt.signal, () => this.#stop(resolve, ended.signal)),
-        );
-        onAbort(
-          ended.signal,
-          onAbort(attempt.hurry, () => this.#link.tell({ type: 'hurry' })),
-        );
+        onAbortUntil(ended.signal, attempt.signal, () => this.#stop(resolve, ended.signal));
+        onAbortUntil(ended.signal, attempt.hurry, () => this.#link.tell({ type: 'hurry' }));
       }).catch((error: unknown): Verdict => {
         if (error instanceof PlanError) return { outcome: 'error', errorCause: error.about, message: error.message };
         throw error;
@@ -166,10 +158,7 @@ export class Session {
       onAbort(ended, cancel);
     };
     limit((plan.gracePeriodMs ?? 30_000) + STOP_PATIENCE_MS);
-    onAbort(
-      ended,
-      onAbort(attempt.hurry, () => limit(OTHER_SIDE_MS)),
-    );
+    onAbortUntil(ended, attempt.hurry, () => limit(OTHER_SIDE_MS));
   }
 
   async #watchStart(ended: AbortSignal): Promise<void> {
@@ -236,4 +225,9 @@ export class Session {
 /** The engine is going away, and another may take over. */
 function isHalt(signal: AbortSignal): boolean {
   return signal.aborted && (signal.reason as { cause?: unknown } | undefined)?.cause === 'halt';
+}
+
+/** Listens to `signal` only until `ended` is aborted. */
+function onAbortUntil(ended: AbortSignal, signal: AbortSignal, listener: () => void): void {
+  onAbort(ended, onAbort(signal, listener));
 }

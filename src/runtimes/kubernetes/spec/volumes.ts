@@ -1,7 +1,7 @@
-import { PlanError, type KubernetesFields, type Mount, type PodPlan, type Volume } from '../../pod/index.ts';
-import { containersOf } from './layout.ts';
-import { dnsLabel } from './names.ts';
-import type { RunObjects } from './objects.ts';
+import { PlanError, type KubernetesFields, type Mount, type PodPlan, type Volume } from '../../../pod/index.ts';
+import { containersOf } from '../layout.ts';
+import { dnsLabel } from '../names.ts';
+import type { RunObjects } from '../objects.ts';
 
 type Names = Pick<RunObjects, 'nameOf' | 'existingClaim' | 'runClaim'>;
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { testFolder } from '../../../test/support/pods.ts';
-import { serve } from '../../../test/support/servers.ts';
+import { testFolder } from '../../../../test/support/pods.ts';
+import { serve } from '../../../../test/support/servers.ts';
 import { chooseImages } from './images.ts';
 
 test.each([

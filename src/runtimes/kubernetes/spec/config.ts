@@ -1,7 +1,7 @@
-import { configRefsIn, configValue, type ConfigRef, type ConfigSource, type PodPlan } from '../../pod/index.ts';
-import { containersOf } from './layout.ts';
-import type { RunObjects } from './objects.ts';
-import type { Assignment } from './protocol.ts';
+import { configRefsIn, configValue, type ConfigRef, type ConfigSource, type PodPlan } from '../../../pod/index.ts';
+import { containersOf } from '../layout.ts';
+import type { RunObjects } from '../objects.ts';
+import type { Assignment } from '../protocol.ts';
 
 type Use = { readonly from: ConfigRef; readonly key?: string };
 

@@ -1,18 +1,17 @@
 import { posix } from 'node:path';
-import type { ContainerPlan, EnvVar, KubernetesFields } from '../../pod/index.ts';
-import { isWithin } from '../../system/index.ts';
+import type { ConfigRef, ContainerPlan, KubernetesFields } from '../../../pod/index.ts';
+import { isWithin } from '../../../system/index.ts';
+import { BIN_FOLDER, BUSYBOX, STEP_FOLDER } from '../layout.ts';
+import { dnsLabel } from '../names.ts';
+import type { RunObjects } from '../objects.ts';
 import { knownText, type ChosenImage } from './images.ts';
-import { BIN_FOLDER, BUSYBOX, STEP_FOLDER } from './layout.ts';
-import { dnsLabel } from './names.ts';
-import type { RunObjects } from './objects.ts';
+import { keySource, kubeletSource, verbatim, wholeSource } from './variables.ts';
 import type { PodVolumes } from './volumes.ts';
 
 export const BIN_VOLUME = 'windlass-bin';
 export const stepVolume = (index: number): string => `windlass-step-${index}`;
 /** The user that images made to run without root most often have. */
 export const NON_ROOT_UID = 65532;
-
-const FIELD_PATHS = { podIP: 'status.podIP', hostIP: 'status.hostIP', nodeName: 'spec.nodeName' };
 
 /** One of the plan's containers. It runs the shim, and gets its command and variables from the agent when its turn comes. */
 export async function stepContainer(
@@ -54,32 +53,19 @@ async function kubeletEnvironment(
   { env, envFrom = [] }: ContainerPlan,
   objects: RunObjects,
 ): Promise<KubernetesFields> {
+  const actual = async (ref: ConfigRef) => ({ ...ref, name: await objects.nameOf(ref.kind, ref.name) });
   const variables = env.map(async (variable): Promise<KubernetesFields[]> => {
     const { name } = variable;
     const valueFrom = kubeletSource(variable);
     if (valueFrom) return [{ name, valueFrom }];
-    if ('from' in variable) {
-      const { kind, optional } = variable.from;
-      const ref = { name: await objects.nameOf(kind, variable.from.name), key: variable.key, optional };
-      return [{ name, valueFrom: { [kind === 'Secret' ? 'secretKeyRef' : 'configMapKeyRef']: ref } }];
-    }
+    if ('from' in variable) return [{ name, valueFrom: keySource(await actual(variable.from), variable.key) }];
     const parts = 'value' in variable ? [variable.value].flat() : [];
     const value = knownText(
-      parts.map((part) => (typeof part === 'object' && 'text' in part ? part.text.replaceAll('$', '$$$$') : part)),
+      parts.map((part) => (typeof part === 'object' && 'text' in part ? verbatim(part.text) : part)),
     );
     return value === undefined ? [] : [{ name, value }];
   });
-  const sources = envFrom.map(async ({ from: { kind, name, optional }, prefix }) => ({
-    prefix,
-    [kind === 'Secret' ? 'secretRef' : 'configMapRef']: { name: await objects.nameOf(kind, name), optional },
-  }));
+  const sources = envFrom.map(async (source) => wholeSource({ ...source, from: await actual(source.from) }));
   const [all, from] = await Promise.all([Promise.all(variables), Promise.all(sources)]);
   return { env: all.flat(), envFrom: from };
-}
-
-/** The `valueFrom` of a variable whose value only the kubelet knows. */
-export function kubeletSource(variable: EnvVar): KubernetesFields | undefined {
-  return (
-    variable.cluster ?? ('field' in variable ? { fieldRef: { fieldPath: FIELD_PATHS[variable.field] } } : undefined)
-  );
 }

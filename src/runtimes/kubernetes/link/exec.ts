@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { Duplex } from 'node:stream';
-import { onAbort } from '../../system/index.ts';
-import { AGENT, BUSYBOX } from './layout.ts';
-import type { ClusterSetup } from './setup.ts';
+import { onAbort } from '../../../system/index.ts';
+import { AGENT, BUSYBOX } from '../layout.ts';
+import type { ClusterSetup } from '../setup.ts';
 import { frameOf, messagesOf } from './websocket.ts';
 
 /** What a stream fails with when its command's ending was never heard. */

@@ -1,10 +1,10 @@
-import type { KubernetesFields, PodPlan } from '../../pod/index.ts';
+import type { KubernetesFields, PodPlan } from '../../../pod/index.ts';
+import type { AgentCode } from '../agent-code.ts';
+import { containersOf } from '../layout.ts';
+import { CLAIM_LABEL, dnsLabel } from '../names.ts';
+import type { RunObjects } from '../objects.ts';
 import { addedVolumes, agent, installer, isGated } from './added-containers.ts';
-import type { AgentCode } from './agent-code.ts';
 import type { ChosenImage } from './images.ts';
-import { containersOf } from './layout.ts';
-import { CLAIM_LABEL, dnsLabel } from './names.ts';
-import type { RunObjects } from './objects.ts';
 import { NON_ROOT_UID, stepContainer } from './step-container.ts';
 import type { PodVolumes } from './volumes.ts';
 

@@ -1,10 +1,10 @@
 import { writeFile } from 'node:fs/promises';
 import { isIP } from 'node:net';
-import { hostOf } from '../http/index.ts';
-import type { GitLocation } from '../pod/index.ts';
+import { hostOf } from '../../http/index.ts';
+import type { GitLocation } from '../../pod/index.ts';
+import { secretText, type StoreSetup } from '../setup.ts';
+import { gitEnvironment, gitLogin, parseRemote, SSH, type Remote, type Setting } from './command.ts';
 import { startForwarder, type Forwarder } from './forwarder.ts';
-import { gitEnvironment, gitLogin, parseRemote, SSH, type Remote, type Setting } from './git-command.ts';
-import { secretText, type StoreSetup } from './setup.ts';
 
 /** How git reaches one repository, with the workflow's credentials and none of this machine's. */
 interface GitAccess {

@@ -1,12 +1,12 @@
-import type { PodPlan } from '../../pod/index.ts';
+import type { PodPlan } from '../../../pod/index.ts';
+import { containersOf } from '../layout.ts';
+import { checkRepository } from '../link/transfers.ts';
+import { dnsLabel } from '../names.ts';
+import type { RunObjects } from '../objects.ts';
+import type { Assignment } from '../protocol.ts';
+import type { ClusterSetup } from '../setup.ts';
 import { gatherConfig } from './config.ts';
 import { chooseImages } from './images.ts';
-import { containersOf } from './layout.ts';
-import { dnsLabel } from './names.ts';
-import type { RunObjects } from './objects.ts';
-import type { Assignment } from './protocol.ts';
-import type { ClusterSetup } from './setup.ts';
-import { checkRepository } from './transfers.ts';
 import { podVolumes } from './volumes.ts';
 
 /** Finds or makes all that a pod needs. Rejects with a `PlanError` for what can't be had. */

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import type { GitLocation } from '../pod/index.ts';
-import { openGitAccess } from './git-access.ts';
-import { runGit } from './git-command.ts';
-import type { StoreSetup } from './setup.ts';
+import type { GitLocation } from '../../pod/index.ts';
+import type { StoreSetup } from '../setup.ts';
+import { openGitAccess } from './access.ts';
+import { runGit } from './command.ts';
 
 type Git = (...args: string[]) => Promise<string>;
 

@@ -1,5 +1,5 @@
-import { withinFence } from '../../http/index.ts';
-import { imageConfigOf } from '../../images/index.ts';
+import { withinFence } from '../../../http/index.ts';
+import { imageConfigOf } from '../../../images/index.ts';
 import {
   isLocalImage,
   parseImageReference,
@@ -10,12 +10,12 @@ import {
   type Image,
   type PodPlan,
   type Value,
-} from '../../pod/index.ts';
-import { errorMessage } from '../../system/index.ts';
+} from '../../../pod/index.ts';
+import { errorMessage } from '../../../system/index.ts';
+import { containersOf } from '../layout.ts';
+import type { RunObjects } from '../objects.ts';
+import type { ClusterSetup } from '../setup.ts';
 import { readConfig } from './config.ts';
-import { containersOf } from './layout.ts';
-import type { RunObjects } from './objects.ts';
-import type { ClusterSetup } from './setup.ts';
 
 export interface ChosenImage {
   readonly reference: string;

@@ -3,12 +3,12 @@ import { randomUUID } from 'node:crypto';
 import { createReadStream, createWriteStream } from 'node:fs';
 import { mkdir, rm, stat } from 'node:fs/promises';
 import { finished, pipeline } from 'node:stream/promises';
-import { PlanError, type ArtifactLocation, type PodPlan } from '../../pod/index.ts';
-import { backoffMs, errorMessage, pause } from '../../system/index.ts';
+import { PlanError, type ArtifactLocation, type PodPlan } from '../../../pod/index.ts';
+import { backoffMs, errorMessage, pause } from '../../../system/index.ts';
+import { BUSYBOX, containersOf } from '../layout.ts';
+import type { Answer, Transfer } from '../protocol.ts';
+import type { EngineRepository } from '../setup.ts';
 import type { Exec } from './exec.ts';
-import { BUSYBOX, containersOf } from './layout.ts';
-import type { Answer, Transfer } from './protocol.ts';
-import type { EngineRepository } from './setup.ts';
 
 const TRIES = 5;
 

@@ -2,7 +2,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { buffer, text } from 'node:stream/consumers';
-import { onAbort } from '../system/index.ts';
+import { onAbort } from '../../system/index.ts';
 
 export type Setting = readonly [key: string, value: string];
 
@@ -89,11 +89,11 @@ export async function runGit(
     stopListening,
   );
   if (child.exitCode === 0) return stdout;
-  const lines = stderr.trim().split(/\s*\n\s*/);
-  throw new Error(
-    `git failed: ${lines
-      .slice(-5)
-      .join('; ')
-      .replace(/\/\/[^/\s]*@/g, '//')}`,
-  );
+  const lastLines = stderr
+    .trim()
+    .split(/\s*\n\s*/)
+    .slice(-5)
+    .join('; ');
+  const withoutLogins = lastLines.replace(/\/\/[^/\s]*@/g, '//');
+  throw new Error(`git failed: ${withoutLogins}`);
 }

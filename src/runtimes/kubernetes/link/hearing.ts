@@ -1,7 +1,7 @@
-import type { ContainerPlan, ContainerResult, PodAttempt, PodPlan } from '../../pod/index.ts';
-import { containersOf } from './layout.ts';
+import type { ContainerPlan, ContainerResult, PodAttempt, PodPlan } from '../../../pod/index.ts';
+import { containersOf } from '../layout.ts';
+import type { AgentEvent, Transfer } from '../protocol.ts';
 import type { LinkSetup } from './link.ts';
-import type { AgentEvent, Transfer } from './protocol.ts';
 
 interface Listeners {
   /** `number` is what the answer must name. */

@@ -1,8 +1,8 @@
 // A plan as a Pod for people and policy checkers to read: each container has its own command, in place of the shim's.
-import type { ContainerPlan, EnvVar, KubernetesFields, PodPlan, Value } from '../../pod/index.ts';
-import { containersOf } from './layout.ts';
-import { dnsLabel, objectName } from './names.ts';
-import { kubeletSource } from './step-container.ts';
+import type { ContainerPlan, EnvVar, KubernetesFields, PodPlan, Value } from '../../../pod/index.ts';
+import { containersOf } from '../layout.ts';
+import { dnsLabel, objectName } from '../names.ts';
+import { keySource, kubeletSource, wholeSource } from './variables.ts';
 import { podVolumes, type PodVolumes } from './volumes.ts';
 
 /** It asks no cluster, and names Secrets without reading them. Scripts are shown as annotations. */
@@ -51,12 +51,7 @@ function plainContainer(container: ContainerPlan, volumes: PodVolumes): Kubernet
     command: unlessEmpty(command?.map(expandable)),
     args: unlessEmpty(args?.map(expandable)),
     workingDir: workingDir && shown(workingDir),
-    envFrom: unlessEmpty(
-      envFrom.map(({ from: { kind, name, optional }, prefix }) => ({
-        prefix,
-        [kind === 'Secret' ? 'secretRef' : 'configMapRef']: { name, optional },
-      })),
-    ),
+    envFrom: unlessEmpty(envFrom.map(wholeSource)),
     env: unlessEmpty(env.map(plainVariable)),
     ...container.cluster,
     volumeMounts: unlessEmpty(mounts.map(volumes.mountOf)),
@@ -65,13 +60,9 @@ function plainContainer(container: ContainerPlan, volumes: PodVolumes): Kubernet
 
 function plainVariable(variable: EnvVar): KubernetesFields {
   const { name } = variable;
-  if (!('from' in variable)) {
-    const valueFrom = kubeletSource(variable);
-    return valueFrom || !('value' in variable) ? { name, valueFrom } : { name, value: expandable(variable.value) };
-  }
-  const { from, key } = variable;
-  const ref = { name: from.name, key, optional: from.optional };
-  return { name, valueFrom: { [from.kind === 'Secret' ? 'secretKeyRef' : 'configMapKeyRef']: ref } };
+  if ('from' in variable) return { name, valueFrom: keySource(variable.from, variable.key) };
+  const valueFrom = kubeletSource(variable);
+  return valueFrom || !('value' in variable) ? { name, valueFrom } : { name, value: expandable(variable.value) };
 }
 
 /** What an earlier step will write is named between angle brackets. */

@@ -3,10 +3,10 @@ import { once } from 'node:events';
 import { createReadStream, readFileSync, writeFileSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
-import { configOf, testFolder } from '../../test/support/pods.ts';
-import { serve } from '../../test/support/servers.ts';
-import type { GitLocation } from '../pod/index.ts';
-import { createArtifactStore } from './index.ts';
+import { configOf, testFolder } from '../../../test/support/pods.ts';
+import { serve } from '../../../test/support/servers.ts';
+import type { GitLocation } from '../../pod/index.ts';
+import { createArtifactStore } from '../index.ts';
 
 beforeEach(({ skip }) => skip(spawnSync('git', ['--version']).status !== 0, 'git is not installed'));
 

@@ -1,10 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import type { Duplex } from 'node:stream';
-import { isForbidden } from '../../kubernetes/index.ts';
-import { errorMessage, MachineError } from '../../system/index.ts';
+import { isForbidden } from '../../../kubernetes/index.ts';
+import { errorMessage, MachineError } from '../../../system/index.ts';
+import { PROTOCOL, readFrames, send, type AgentEvent, type Assignment, type Order, type Report } from '../protocol.ts';
+import { relayScript, type Folders } from '../scripts.ts';
 import { CUT, type Exec } from './exec.ts';
-import { PROTOCOL, readFrames, send, type AgentEvent, type Assignment, type Order, type Report } from './protocol.ts';
-import { relayScript, type Folders } from './scripts.ts';
 
 export interface LinkSetup {
   readonly exec: Exec;

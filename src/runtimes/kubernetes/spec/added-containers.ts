@@ -1,6 +1,6 @@
 // The two containers that windlass adds to a pod. Both pass the `restricted` Pod Security level with any uid.
-import type { KubernetesFields, PodPlan } from '../../pod/index.ts';
-import type { AgentCode } from './agent-code.ts';
+import type { KubernetesFields, PodPlan } from '../../../pod/index.ts';
+import type { AgentCode } from '../agent-code.ts';
 import {
   AGENT,
   AGENT_FOLDER,
@@ -15,10 +15,11 @@ import {
   POD_IP_VARIABLE,
   STEPS_FOLDER,
   VOLUMES_FOLDER,
-} from './layout.ts';
-import { dnsLabel } from './names.ts';
-import { asHook, gateScript, installScript } from './scripts.ts';
-import { BIN_VOLUME, kubeletSource, NON_ROOT_UID, stepVolume } from './step-container.ts';
+} from '../layout.ts';
+import { dnsLabel } from '../names.ts';
+import { asHook, gateScript, installScript } from '../scripts.ts';
+import { BIN_VOLUME, NON_ROOT_UID, stepVolume } from './step-container.ts';
+import { kubeletSource, verbatim } from './variables.ts';
 import type { PodVolumes } from './volumes.ts';
 
 const [AGENT_VOLUME, CODE_VOLUME] = ['windlass-agent', 'windlass-code'];
@@ -113,9 +114,4 @@ function sharedMounts(plan: PodPlan, readOnly: boolean): KubernetesFields[] {
     { name: AGENT_VOLUME, mountPath: AGENT_FOLDER },
     ...containersOf(plan).map((_, index) => ({ name: stepVolume(index), mountPath: `${STEPS_FOLDER}/${index}` })),
   ];
-}
-
-/** Keeps the kubelet from expanding anything in a command. */
-function verbatim(text: string): string {
-  return text.replaceAll('$', '$$$$');
 }

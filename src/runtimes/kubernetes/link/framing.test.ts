@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { encodeFrame, readFrames } from './protocol.ts';
+import { encodeFrame, readFrames } from '../protocol.ts';
 import { frameOf, messagesOf } from './websocket.ts';
 
 const bytes = fc

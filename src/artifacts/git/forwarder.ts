@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type AddressInfo, type Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
-import { errorMessage } from '../system/index.ts';
+import { errorMessage } from '../../system/index.ts';
 
 export interface Forwarder {
   readonly port: number;

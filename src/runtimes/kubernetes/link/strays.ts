@@ -1,6 +1,6 @@
-import { withTimeLimit } from '../../system/index.ts';
+import { withTimeLimit } from '../../../system/index.ts';
+import { FOLDERS } from '../layout.ts';
 import type { Exec } from './exec.ts';
-import { FOLDERS } from './layout.ts';
 import { Link } from './link.ts';
 
 export const RELEASE_PATIENCE_MS = 10_000;
