@@ -17,14 +17,14 @@ process.once('beforeExit', () => {
 
 // The journal makes a sudden end safe, so all that is left to do is to say why.
 process.on('uncaughtException', (error) => {
-  void import('./explain-error.ts').then(({ explainError }) => process.exit(explainError(error)));
+  void import('./fatal-error.ts').then(({ tellFatalError }) => process.exit(tellFatalError(error)));
 });
 
 createProgram()
   .parseAsync()
   .catch(async (error: unknown) => {
     if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.succeeded : EXIT.invalid;
-    else process.exitCode = (await import('./explain-error.ts')).explainError(error);
+    else process.exitCode = (await import('./fatal-error.ts')).tellFatalError(error);
   });
 // A command that waits for something which can no longer happen must not look as if it had succeeded.
 process.once('exit', () => (process.exitCode ??= EXIT.machine));

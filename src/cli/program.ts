@@ -9,8 +9,15 @@ import { addInnerLoopCommands } from './declare/inner-loop.ts';
 import { addMachineCommands } from './declare/machine.ts';
 import { addReleaseCommand } from './declare/release.ts';
 import { addServerCommands } from './declare/server.ts';
-import { AFTER_HELP } from './help.ts';
 import { catchSlips } from './declare/slips.ts';
+
+const AFTER_HELP = `
+Exit status:
+  0 succeeded   1 the run failed   2 invalid input; nothing ran   3 can't work here   130 interrupted
+
+Environment:
+  WINDLASS_HOME   history, logs and artifacts (default: ~/.local/state/windlass)
+  WINDLASS_CACHE  unpacked images (default: ~/.cache/windlass)`;
 
 export function createProgram(): Command {
   const program = new Command('windlass')
@@ -18,7 +25,7 @@ export function createProgram(): Command {
     .version(manifest.version)
     .exitOverride()
     .showHelpAfterError('(--help shows the usage)')
-    .addHelpText('after', AFTER_HELP.windlass);
+    .addHelpText('after', AFTER_HELP);
   addFileCommands(program.commandsGroup('Work with files:'));
   addHistoryCommands(program.commandsGroup('Look at runs:'));
   addInnerLoopCommands(program.commandsGroup('Act on a run:'));

@@ -1,6 +1,7 @@
 // http templates, resolvers and artifact clean-up connect from the controller's pod, on a run's behalf.
 import { BlockList, isIP } from 'node:net';
 import { networkInterfaces } from 'node:os';
+import { UsageError } from '../engine/errors.ts';
 import type { Fence } from '../http/index.ts';
 
 /** What trusts a caller for where it is: this pod itself, and the clouds' metadata and credential services. */
@@ -17,8 +18,8 @@ const PRIVILEGED = [
   'fd20:ce::254',
 ];
 
-/** Each network is an address or a CIDR block. What is allowed beats what is denied. Throws a `RangeError` for a bad one. */
-export function createFence(allowed: readonly string[], denied: readonly string[]): Fence {
+/** Each network is an address or a CIDR block. What is allowed beats what is denied. */
+export function createFence(allowed: readonly string[] = [], denied: readonly string[] = []): Fence {
   const own = Object.values(networkInterfaces()).flatMap((addresses = []) => addresses.map(({ address }) => address));
   const [open, closed] = [listOf(allowed), listOf([...PRIVILEGED, ...own, ...denied])];
   return (address) =>
@@ -35,7 +36,7 @@ function listOf(networks: readonly string[]): BlockList {
     const [, address = '', bits] = /^([^/]+)(?:\/(\d+))?$/.exec(network) ?? [];
     const width = isIP(address) === 6 ? 128 : 32;
     if (!isIP(address) || Number(bits ?? 0) > width) {
-      throw new RangeError(`"${network}" is not an address, or a block such as 10.0.0.0/8`);
+      throw new UsageError(`"${network}" is not an address, or a block such as 10.0.0.0/8`);
     }
     list.addSubnet(address, Number(bits ?? width), familyOf(address));
   }

@@ -3,12 +3,12 @@ import { Scheduler, type CronWorkflow } from '../schedule/index.ts';
 import { errorMessage } from '../system/index.ts';
 import { CRON_WORKFLOWS, scheduleHost } from './cron.ts';
 import { isOfInstance, WORKFLOW } from './kinds/argo.ts';
-import type { RunKind } from './kinds/kind.ts';
+import type { ControlledKind } from './kinds/kind.ts';
 import { PIPELINE_RUN, TASK_RUN } from './kinds/tekton.ts';
-import { LockTable } from './locks/table.ts';
+import { LockTable } from '../engine/lock-table.ts';
 import { summaryOf, type Summary } from './runs/summary.ts';
 import { RunTable } from './runs/table.ts';
-import { followSemaphoreSizes } from './locks/semaphore-sizes.ts';
+import { followSemaphoreSizes } from './semaphore-sizes.ts';
 import type { Term } from './settings.ts';
 import { warnOfUpstreamSettings } from './upstream-settings.ts';
 
@@ -33,7 +33,7 @@ export async function watchAndRun(term: Term): Promise<void> {
     };
   };
 
-  const watchRuns = (kind: RunKind, namespace: string | undefined) => {
+  const watchRuns = (kind: ControlledKind, namespace: string | undefined) => {
     const tellCron = ({ cron, metadata }: Summary) =>
       cron && scheduler.refresh({ namespace: metadata.namespace ?? '', name: cron });
     const summarize = (object: KubeObject) => summaryOf(kind, object, settings.instanceId);

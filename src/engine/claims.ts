@@ -115,7 +115,7 @@ export async function clearWork(store: Store, { uid }: StoredRun): Promise<void>
   await removeTree(work);
 }
 
-export function nameFor({ name }: Program): string {
+export function nameFor({ name }: Pick<Program, 'name'>): string {
   if ('exact' in name) return name.exact;
   const suffix = Array.from({ length: 5 }, () => NAME_LETTERS.charAt(randomInt(NAME_LETTERS.length)));
   return name.prefix.slice(0, LONGEST_PREFIX) + suffix.join('');

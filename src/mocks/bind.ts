@@ -2,13 +2,11 @@
 import { callsIn, type Callee, type Output } from '../dialect/index.ts';
 import { didYouMean, isScalar, spanOf, type Report } from '../manifests/index.ts';
 import type { Answer, Mock } from './schema.ts';
-import type { Directory, Selection } from './selector.ts';
+import type { Directory, Selection, Target } from './selector.ts';
 
 export interface BoundMock extends Mock {
   readonly selection: Selection;
 }
-
-type Target = Selection['targets'][number];
 
 /** Gives each run its mocks, the most particular first. A mock must match something in at least one of the runs. */
 export function bindMocks(mocks: readonly Mock[], runs: readonly Directory[], report: Report): BoundMock[][] {

@@ -40,7 +40,7 @@ export interface Miss {
   readonly isSlip: boolean;
 }
 
-type Target = Selection['targets'][number];
+export type Target = Selection['targets'][number];
 
 /** The names in a blueprint. */
 export class Directory {

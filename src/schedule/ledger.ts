@@ -1,6 +1,7 @@
 import type { CronFacts } from '../argo/cron/variables.ts';
+import { formatTime } from '../dialect/index.ts';
 import type { CronStatus, CronWorkflow, ScheduledWorkflow } from './host.ts';
-import { API_VERSION, timestamp } from './workflow.ts';
+import { API_VERSION } from './workflow.ts';
 
 type Fault = 'SpecError' | 'SubmissionError';
 
@@ -50,7 +51,7 @@ export class Ledger {
 
   started(time: number, name: string, uid: string | undefined): void {
     const added = uid === undefined ? [] : [this.#referenceTo(name, uid)];
-    this.#change({ active: [...this.#status.active, ...added], lastScheduledTime: timestamp(time) });
+    this.#change({ active: [...this.#status.active, ...added], lastScheduledTime: formatTime(time) });
     this.setFault('SubmissionError', undefined);
   }
 

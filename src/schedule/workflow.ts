@@ -1,3 +1,4 @@
+import { formatTime } from '../dialect/index.ts';
 import type { JsonObject } from '../manifests/index.ts';
 import type { CronWorkflow } from './host.ts';
 
@@ -8,10 +9,6 @@ export const CRON_LABEL = `${PREFIX}/cron-workflow`;
 const INHERITED_LABELS = ['creator', 'creator-email', 'creator-preferred-username', 'controller-instanceid'].map(
   (name) => `${PREFIX}/${name}`,
 );
-
-export function timestamp(time: number): string {
-  return new Date(time).toISOString().replace(/\.\d+/, '');
-}
 
 /** The time is in the name, so no start is made twice, whoever makes it. */
 export function scheduledName(cron: CronWorkflow, time: number): string {
@@ -31,7 +28,7 @@ export function workflowOf(cron: CronWorkflow, time: number, { byHand = false } 
       ...(byHand ? { generateName: `${name}-` } : { name: scheduledName(cron, time) }),
       namespace,
       labels: { ...Object.fromEntries(inherited), ...own?.labels, [CRON_LABEL]: name },
-      annotations: { [`${PREFIX}/scheduled-time`]: timestamp(time), ...own?.annotations },
+      annotations: { [`${PREFIX}/scheduled-time`]: formatTime(time), ...own?.annotations },
       finalizers: own?.finalizers,
       ownerReferences: [
         { apiVersion: API_VERSION, kind: 'CronWorkflow', name, uid, controller: true, blockOwnerDeletion: true },

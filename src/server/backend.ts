@@ -50,8 +50,8 @@ export interface RunBackend {
   resubmit(run: RunSummary, options?: ResubmitOptions): Promise<RunSummary>;
   /** Terminates it first, if it is running. */
   delete(run: RunSummary): Promise<void>;
-  /** Rejects if `logs` would refuse the caller, for a route that must say so before its stream begins. */
-  requireLogs?(run: RunSummary): Promise<void>;
+  /** Rejects if the caller may not read the logs, or the query's cursor is none. Ask before a stream begins. */
+  checkLogs(run: RunSummary, query: LogQuery): Promise<void>;
   /** Reads no further ahead than the caller does. */
   logs(run: RunSummary, query: LogQuery, signal: AbortSignal): AsyncIterable<LogChunk>;
   /** What is kept at a location that the run's history names or, with `path`, inside that folder. */

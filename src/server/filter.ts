@@ -16,6 +16,10 @@ export function headMeets(filter: RunFilter, { uid, name, namespace, labels, cre
   );
 }
 
+export function stateMeets({ states, finishedBefore }: RunFilter, { state, finishedAt = Infinity }: RunSummary) {
+  return (states?.includes(state) ?? true) && (finishedBefore === undefined || finishedAt < finishedBefore);
+}
+
 function hasName(name: string, { match, text }: NonNullable<RunFilter['name']>): boolean {
   if (match === 'prefix') return name.startsWith(text);
   if (match === 'contains') return name.includes(text);

@@ -39,6 +39,11 @@ export function pairsOf(written: readonly Json[], what: string): Map<string, str
   );
 }
 
+/** Reads the `values` that the page's forms send. */
+export function valuesIn(body: JsonObject): Map<string, string> {
+  return new Map(objectsAt(body, 'values').map((each) => [textAt(each, 'name'), textAt(each, 'value')]));
+}
+
 export function withMetadata(resource: JsonObject, changes: JsonObject): JsonObject {
   return { ...resource, metadata: { ...objectAt(resource, 'metadata'), ...changes } };
 }

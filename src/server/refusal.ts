@@ -1,4 +1,5 @@
 import { formatDiagnostic, type Diagnostic } from '../manifests/index.ts';
+import { forCallers } from './diagnostics.ts';
 import { groupOf, KINDS, type DefinitionKind, type RunKind } from './kinds.ts';
 
 /** Each reason's HTTP status, and the gRPC code that Argo's error bodies carry. */
@@ -27,13 +28,22 @@ export class Refusal extends Error {
   }
 }
 
+export function isRefused(error: unknown, ...reasons: Refusal['reason'][]): boolean {
+  return error instanceof Refusal && reasons.includes(error.reason);
+}
+
+/** For `catch`, where what is gone is no fault. */
+export function unlessGone(error: unknown): undefined {
+  if (!isRefused(error, 'not-found')) throw error;
+}
+
 const MOST_ERRORS_TOLD = 20;
 
 /** Throws if any of them is an error. */
 export function refuseErrors(diagnostics: readonly Diagnostic[]): void {
   const errors = diagnostics.filter(({ severity }) => severity === 'error');
   if (errors.length === 0) return;
-  const told = errors.slice(0, MOST_ERRORS_TOLD).map((error) => formatDiagnostic(error));
+  const told = errors.slice(0, MOST_ERRORS_TOLD).map((error) => formatDiagnostic(forCallers(error)));
   if (errors.length > told.length) told.push(`and ${errors.length - told.length} more`);
   const reason = errors.every(({ code }) => code === 'not-allowed') ? 'forbidden' : 'invalid';
   throw new Refusal(reason, told.join('\n'), diagnostics);

@@ -1,8 +1,9 @@
-import { isList, isObject, type Json, type JsonObject } from '../manifests/index.ts';
+import { isLabelValue, type JsonObject } from '../manifests/index.ts';
 import { workflowOf, type CronWorkflow } from '../schedule/index.ts';
-import type { Definition } from './backend.ts';
+import type { Definition, RunSummary } from './backend.ts';
 import { objectAt, objectsAt, textAt, withMetadata } from './json.ts';
 import { KINDS } from './kinds.ts';
+import { argumentsWith } from './parameters.ts';
 import { Refusal } from './refusal.ts';
 
 export interface RunChoices {
@@ -16,6 +17,9 @@ export interface RunChoices {
 }
 
 const CLAIM = { spec: { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } } };
+/** What a controller or kubectl has said of one run, and is not true of the next. */
+const OF_ONE_RUN =
+  /^(?:windlass\.dev\/(?!unresolved$)|kubectl\.kubernetes\.io\/|workflows\.argoproj\.io\/(?:phase|completed)$)/;
 
 /** The run that starts a definition. Each workspace that Tekton requires gets a volume of the run's own. */
 export function runFrom(
@@ -38,7 +42,7 @@ function plainRunOf({ kind, name, resource }: Parameters<typeof runFrom>[0], cho
     case 'WorkflowTemplate':
     case 'ClusterWorkflowTemplate': {
       const isShared = kind === 'ClusterWorkflowTemplate';
-      const labels = { [`workflows.argoproj.io/${isShared ? 'cluster-' : ''}workflow-template`]: name };
+      const labels = originLabel(`${isShared ? 'cluster-' : ''}workflow-template`, name);
       const spec = { workflowTemplateRef: { name, clusterScope: isShared || undefined } };
       return { ...workflow, metadata: { labels }, spec: workflowSpec(spec, choices) };
     }
@@ -53,7 +57,7 @@ function plainRunOf({ kind, name, resource }: Parameters<typeof runFrom>[0], cho
         apiVersion: KINDS[kind].apiVersion,
         kind: `${kind}Run`,
         metadata: {},
-        spec: { [`${kind.toLowerCase()}Ref`]: { name }, ...tektonArguments(objectAt(resource, 'spec'), choices) },
+        spec: { [`${kind.toLowerCase()}Ref`]: { name }, ...tektonArguments(kind, objectAt(resource, 'spec'), choices) },
       };
     case 'StepAction':
     case 'WorkflowEventBinding':
@@ -61,34 +65,35 @@ function plainRunOf({ kind, name, resource }: Parameters<typeof runFrom>[0], cho
   }
 }
 
-function workflowSpec(spec: JsonObject, { entrypoint, params = new Map() }: RunChoices): JsonObject {
-  const given = objectAt(spec, 'arguments');
-  const kept = objectsAt(given, 'parameters').filter((parameter) => !params.has(textAt(parameter, 'name')));
-  const parameters = [...kept, ...[...params].map(([name, value]) => ({ name, value }))];
-  return {
-    ...spec,
-    ...(entrypoint && { entrypoint }),
-    ...(params.size > 0 && { arguments: { ...given, parameters } }),
-  };
+function workflowSpec(spec: JsonObject, { entrypoint, params }: RunChoices): JsonObject {
+  return { ...spec, ...(entrypoint && { entrypoint }), ...argumentsWith('Workflow', spec, params) };
 }
 
-function tektonArguments(spec: JsonObject, { params = new Map() }: RunChoices): JsonObject {
-  const declared = new Map(objectsAt(spec, 'params').map((param) => [textAt(param, 'name'), param]));
+function tektonArguments(kind: string, spec: JsonObject, { params }: RunChoices): JsonObject {
   const required = objectsAt(spec, 'workspaces').filter(({ optional }) => optional !== true);
   return {
-    params: [...params].map(([name, text]) => ({ name, value: valueFor(declared.get(name), text) })),
+    params: [],
+    ...argumentsWith(`${kind}Run`, {}, params, objectsAt(spec, 'params')),
     workspaces: required.map(({ name }) => ({ name, volumeClaimTemplate: CLAIM })),
   };
 }
 
-/** Text that isn't JSON stays text, for the check to point at. */
-function valueFor(param: JsonObject = {}, text: string): Json {
-  const isStructured = param.type
-    ? param.type !== 'string'
-    : isList(param.default) || isObject(param.default) || isObject(param.properties);
-  try {
-    return isStructured ? (JSON.parse(text) as Json) : text;
-  } catch {
-    return text;
-  }
+/** The metadata of a new run that is like this one. `written` is the old one's. */
+export function metadataToResubmit(
+  { kind, name, namespace }: Pick<RunSummary, 'kind' | 'name' | 'namespace'>,
+  written: JsonObject,
+): JsonObject {
+  const kept = (field: string) =>
+    Object.fromEntries(Object.entries(objectAt(written, field)).filter(([key]) => !OF_ONE_RUN.test(key)));
+  return {
+    generateName: textAt(written, 'generateName') || `${name}-`,
+    namespace,
+    labels: { ...kept('labels'), ...(kind === 'Workflow' && originLabel('resubmitted-from-workflow', name)) },
+    annotations: kept('annotations'),
+  };
+}
+
+/** A name may be longer than a label can be. */
+function originLabel(key: string, name: string): JsonObject {
+  return isLabelValue(name) ? { [`workflows.argoproj.io/${key}`]: name } : {};
 }

@@ -3,6 +3,6 @@ export { Coverage } from './coverage.ts';
 export { findTestFiles } from './discover.ts';
 export { junitReport, type BrokenFile } from './junit.ts';
 export { podsOf } from './pods.ts';
-export { runTest, type TestResult } from './run-test.ts';
+export { idleInAll, runTest, type TestResult } from './run-test.ts';
 export type { Failure } from './schema.ts';
-export { loadSuite, type Test, type TestOptions } from './suite.ts';
+export { loadSuite, type TestOptions } from './suite.ts';

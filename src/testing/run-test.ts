@@ -1,6 +1,7 @@
 import { maskerOf } from '../engine/masking.ts';
 import type { History } from '../kernel/index.ts';
-import { hasRealAnswer, type MockUse } from '../mocks/index.ts';
+import { Report } from '../manifests/index.ts';
+import { hasRealAnswer, MockUse } from '../mocks/index.ts';
 import type { Coverage } from './coverage.ts';
 import { judge } from './expectations.ts';
 import { judgeOrder } from './order.ts';
@@ -60,4 +61,13 @@ export async function runTest(test: Test, options: TestOptions, coverage: Covera
     elapsedMs: performance.now() - began,
     run: kept,
   };
+}
+
+/** A file's own answer may be idle in some tests, but not in all. A test that failed may have ended too soon to tell. */
+export function idleInAll(tests: readonly Test[], results: readonly TestResult[]): Report {
+  const [use, report] = [new MockUse(), new Report()];
+  if (results.some(({ failures }) => failures.length > 0)) return report;
+  for (const { mockUse } of results) use.add(mockUse);
+  for (const idle of use.idleAmong(tests.flatMap(({ mocks }) => mocks.shared))) report.add(idle);
+  return report;
 }

@@ -14,7 +14,7 @@ import {
 } from '../kernel/index.ts';
 import { hasRealAnswer, pathOf, Positions, ScriptedMocks, type MockSetup } from '../mocks/index.ts';
 import { createMockDriver, MOCK_ARTIFACTS, refuseConnection, VirtualClock } from '../runtimes/mock/index.ts';
-import { MemoryLocks, memoryCache } from './memory.ts';
+import { memoryCache, memoryLocks } from './memory.ts';
 import type { TestOptions } from './suite.ts';
 import { Trace } from './trace.ts';
 
@@ -85,7 +85,7 @@ export async function simulate(scene: Scene, options: TestOptions): Promise<Simu
     clock,
     driver: real?.driver ?? createMockDriver(clock),
     jobs: new Limiter(real ? (options.jobs ?? 16) : JOBS),
-    locks: new MemoryLocks(),
+    locks: memoryLocks(),
     world: { artifacts: MOCK_ARTIFACTS, config, connect: refuseConnection, memo: memoryCache(() => clock.now()) },
     halt: halt.signal,
     subscribe: (_, deliver) =>

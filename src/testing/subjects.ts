@@ -7,7 +7,7 @@ import type { InputOptions, LoadOptions } from '../engine/options.ts';
 import { requireFolder } from '../engine/input/parameters.ts';
 import type { Project } from '../engine/input/project.ts';
 import { GIT_IMAGE, inspect, readFiles } from '../engine/input/request.ts';
-import { choose, prepareEach, type PreparedRun, type Selection } from '../engine/input/selection.ts';
+import { choose, prepareEach, type PreparedRun, type RunSelection } from '../engine/input/selection.ts';
 import { didYouMean, Report, spanOf, TEST_FILE, type Text } from '../manifests/index.ts';
 import { Directory, hasRealAnswer } from '../mocks/index.ts';
 import type { SuiteSpec, TestSpec } from './schema.ts';
@@ -41,7 +41,7 @@ export class Subjects {
   async of(spec: TestSpec): Promise<Subject | undefined> {
     const suite = this.#suite;
     const both = (field: keyof typeof NOUNS) => [...(suite[field] ?? []), ...(spec[field] ?? [])];
-    const start: Selection = {
+    const start: RunSelection = {
       name: (spec.run ?? suite.run)?.value,
       params: new Map(both('params').map(({ key, value }) => [key.value, value])),
       workspaces: new Map(both('workspaces').map(({ key, value }) => [key.value, resolve(this.#beside(value))])),
@@ -60,7 +60,7 @@ export class Subjects {
     return isAbsolute(value) ? value : join(dirname(this.#file), value);
   }
 
-  async #open(start: Selection): Promise<Project | null> {
+  async #open(start: RunSelection): Promise<Project | null> {
     const [suite, report] = [this.#suite, this.#report];
     const missing = suite.files?.filter((path) => !existsSync(this.#beside(path))) ?? [];
     for (const path of missing)
@@ -82,7 +82,7 @@ export class Subjects {
     return report.errorCount > errorsBefore ? null : project;
   }
 
-  async #prepare(spec: TestSpec, start: Selection): Promise<Subject | undefined> {
+  async #prepare(spec: TestSpec, start: RunSelection): Promise<Subject | undefined> {
     const [suite, report] = [this.#suite, this.#report];
     // Pipelines-as-Code's placeholders are filled in from the params as the files are read.
     const isStale = this.#project === undefined || (this.#project && fillingOf(this.#project.library.resources));
@@ -114,7 +114,7 @@ export class Subjects {
   }
 }
 
-const textsOf = (params: Selection['params']) => [...params].map(([name, { value }]) => [name, value] as const);
+const textsOf = (params: RunSelection['params']) => [...params].map(([name, { value }]) => [name, value] as const);
 
 function chooseOne(
   project: Project,

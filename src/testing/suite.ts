@@ -12,11 +12,6 @@ export interface TestOptions extends Omit<InputOptions, 'typed'>, LoadOptions, M
   readonly warn: (message: string) => void;
 }
 
-interface Suite {
-  readonly file: string;
-  readonly tests: readonly Test[];
-}
-
 export interface Test extends Subject {
   readonly name: string;
   readonly spec: TestSpec;
@@ -28,13 +23,14 @@ export interface Test extends Subject {
 /** Fixed, so that a test which reads the clock gives the same every day. */
 const START = Date.UTC(2025, 0, 1);
 
-export async function loadSuite(file: string, options: TestOptions, report: Report): Promise<Suite | undefined> {
+/** Gives no tests if an error was reported. */
+export async function loadSuite(file: string, options: TestOptions, report: Report): Promise<Test[]> {
   const errorsBefore = report.errorCount;
   const reading = new Report();
   const suite = await readSuite(file, reading);
   // What a manifest is only warned of, such as a key that is set twice, would drop assertions here.
   for (const found of reading.diagnostics) report.add({ ...found, severity: 'error' });
-  if (!suite) return undefined;
+  if (!suite) return [];
   const subjects = new Subjects(file, suite, options, report);
   const tests: Omit<Test, 'mocks'>[] = [];
   for (const spec of suite.tests) {
@@ -42,7 +38,7 @@ export async function loadSuite(file: string, options: TestOptions, report: Repo
     if (subject) tests.push({ ...subject, name: spec.name.value, spec, startsAt: spec.now ?? suite.now ?? START });
   }
   const bound = withMocks(tests, suite, report);
-  return report.errorCount > errorsBefore ? undefined : { file, tests: bound };
+  return report.errorCount > errorsBefore ? [] : bound;
 }
 
 function withMocks(tests: readonly Omit<Test, 'mocks'>[], suite: SuiteSpec, report: Report): Test[] {

@@ -6,7 +6,7 @@ import { textsOf } from '../../src/engine/input/selection.ts';
 import { execute, History, Limiter } from '../../src/kernel/index.ts';
 import { formatDiagnostic, readResources, Report, Source } from '../../src/manifests/index.ts';
 import { MOCK_ARTIFACTS, VirtualClock } from '../../src/runtimes/mock/index.ts';
-import { MemoryLocks, memoryCache } from '../../src/testing/memory.ts';
+import { memoryCache, memoryLocks } from '../../src/testing/memory.ts';
 import { actors } from './actors.ts';
 import { Crash } from './kernel.ts';
 
@@ -99,7 +99,7 @@ export class Simulation {
    * Gives whether the run ended. `crash.at` counts this engine's writes, and `crash.how` is a kill `before` or `after`
    * that one's commit, or a `halt` as by SIGTERM. `onStart` and `onPodEnd` watch the pods.
    */
-  async engine({ crash, jobs = 16, locks = new MemoryLocks(), onKill, onStart, onPodEnd, ...casting } = {}) {
+  async engine({ crash, jobs = 16, locks = memoryLocks(), onKill, onStart, onPodEnd, ...casting } = {}) {
     const { clock, memo } = this.surroundings;
     const { program, resource, project } = this.version;
     const halt = new AbortController();

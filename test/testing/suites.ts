@@ -13,9 +13,9 @@ export async function runSuite(pipeline, suite) {
   writeFileSync(join(folder, 'p.yaml'), textOf(pipeline));
   writeFileSync(join(folder, 'p.test.yaml'), textOf(suite));
   const [report, coverage, options] = [new Report(), new Coverage(), { offline: true, warn: () => undefined }];
-  const loaded = await loadSuite(join(folder, 'p.test.yaml'), options, report);
+  const tests = await loadSuite(join(folder, 'p.test.yaml'), options, report);
   const results: TestResult[] = [];
-  for (const each of loaded?.tests ?? []) results.push(await runTest(each, options, coverage));
+  for (const each of tests) results.push(await runTest(each, options, coverage));
   const failures = results.flatMap((result) => result.failures.map(said));
   const errors = report.diagnostics.filter(({ severity }) => severity === 'error').map(said);
   const gaps = coverage.goals.filter(({ isMet }) => !isMet).map(({ lack }) => lack);

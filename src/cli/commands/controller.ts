@@ -7,7 +7,7 @@ import { createFence, runController } from '../../controller/index.ts';
 import { UsageError } from '../../engine/errors.ts';
 import { isLoopback } from '../../http/index.ts';
 import { connect, inClusterConfig, readKubeconfig } from '../../kubernetes/index.ts';
-import { errorMessage, removeTree } from '../../system/index.ts';
+import { removeTree } from '../../system/index.ts';
 import { EXIT } from '../exit-status.ts';
 import { tlsFrom, type ServingOptions } from '../tls.ts';
 
@@ -36,7 +36,7 @@ export async function controller(options: ControllerOptions): Promise<number> {
   const { kubeconfig: path, context, image, gitImage, jobs, instanceId, port, host, leaseSeconds } = options;
   // The controller lives long and mostly waits, and V8 would sooner grow its heap than collect it.
   setFlagsFromString('--semi-space-growth-factor=1 --heap-growing-percent=25');
-  const fence = fenceFrom(options);
+  const fence = createFence(options.allowNetwork, options.denyNetwork);
   const tls = tlsFrom(options);
   if (!options.serve && (tls || options.hostname))
     throw new UsageError('--hostname, --tls-cert and --tls-key are for the API and the page, which --serve turns on');
@@ -94,12 +94,4 @@ export async function controller(options: ControllerOptions): Promise<number> {
     await removeTree(scratchFolder);
   }
   return EXIT.succeeded;
-}
-
-function fenceFrom({ allowNetwork = [], denyNetwork = [] }: ControllerOptions) {
-  try {
-    return createFence(allowNetwork, denyNetwork);
-  } catch (error) {
-    throw error instanceof RangeError ? new UsageError(errorMessage(error)) : error;
-  }
 }

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { ExpressionError, MissingNameError, type Problem } from '../../expr/errors.ts';
 import { flatVariables, type Data } from '../../expr/variables.ts';
+import { EXIT } from '../exit-status.ts';
 import type { Pairs } from '../options.ts';
 
 interface EvalOptions {
@@ -11,16 +12,13 @@ interface EvalOptions {
   readonly when?: boolean;
 }
 
-const BAD_INPUT = 2;
-
-/** Returns the exit status. */
 export async function evaluate(expression: string | undefined, options: EvalOptions): Promise<number> {
   const { param, batch = false, when = false } = options;
   const variables = new Map<string, Data>(param);
   if (batch) {
     if (expression !== undefined) return refuse('--batch reads its expressions from standard input');
     await answerLines(variables, when);
-    return 0;
+    return EXIT.succeeded;
   }
   if (expression === undefined) return refuse(`give an expression, such as: windlass eval "upper('hello')"`);
   if (when && variables.size > 0) return refuse('a when condition has no variables; write their values into it');
@@ -29,7 +27,7 @@ export async function evaluate(expression: string | undefined, options: EvalOpti
 
 function refuse(message: string): number {
   process.stderr.write(`error: ${message}\n`);
-  return BAD_INPUT;
+  return EXIT.invalid;
 }
 
 /** So that a whole tag can be pasted. */
@@ -47,10 +45,10 @@ async function answerOne(source: string, variables: Map<string, Data>, isWhen: b
   const expression = isWhen ? undefined : (await import('../../expr/index.ts')).compile(source);
   const problems = expression?.check({ stringVariables: true }) ?? [];
   for (const problem of problems) show(problem, source);
-  if (problems.some(({ severity }) => severity === 'error')) return BAD_INPUT;
+  if (problems.some(({ severity }) => severity === 'error')) return EXIT.invalid;
   try {
     process.stdout.write(`${await resultOf(source, variables, isWhen)}\n`);
-    return 0;
+    return EXIT.succeeded;
   } catch (error) {
     if (!(error instanceof ExpressionError)) throw error;
     const read =
@@ -58,7 +56,7 @@ async function answerOne(source: string, variables: Map<string, Data>, isWhen: b
       expression?.reads.find(({ start, end }) => start <= error.start && error.start < end);
     const hint = (read && fullNameHint(read.path, variables)) || error.hint;
     show({ severity: 'error', start: error.start, end: error.end, message: error.message, hint }, source);
-    return BAD_INPUT;
+    return EXIT.invalid;
   }
 }
 

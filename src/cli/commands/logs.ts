@@ -1,11 +1,9 @@
-import { setTimeout as delay } from 'node:timers/promises';
+import { followLog } from '../../engine/history/logs.ts';
 import { findRun, withStore } from '../../engine/index.ts';
-import { isCurrent, readLog, type LogOrigin, type Store, type StoredRun } from '../../store/index.ts';
+import type { LogOrigin, Store, StoredRun } from '../../store/index.ts';
 import { EXIT } from '../exit-status.ts';
 import { namesStep, nodesUnder, noSuchNode } from '../node-names.ts';
 import { labellerFor, writeOut } from '../terminal/step-output.ts';
-
-const POLL_MS = 100;
 
 export function logs(
   reference: string,
@@ -18,20 +16,16 @@ export function logs(
     const isWanted = wanted === undefined ? () => true : filterFor(store, run, wanted);
     const history = store.historyOf(run);
     const { log } = store.pathsOf(run.uid);
-    const onDamage = (bytes: number) => process.stderr.write(`${bytes} bytes of ${log} are damaged, and left out\n`);
-    let position = 0;
+    const frames = followLog(log, {
+      look: () => ({ history, mayGrow: options.follow === true && store.isLive(run.uid) }),
+      isWanted,
+      onDamage: (bytes) => process.stderr.write(`${bytes} bytes of ${log} are damaged, and left out\n`),
+    });
     let printed = false;
-    for (let more = true; more;) {
-      // Asked before reading, so that the last lines aren't missed.
-      more = options.follow === true && store.isLive(run.uid);
-      for (const frame of readLog(log, position, onDamage)) {
-        position = frame.end;
-        if (!isCurrent(frame, history) || !isWanted(frame)) continue;
-        printed = true;
-        await writeOut(process.stdout, label(frame.label, frame.read()));
-        if (process.stdout.errored) return EXIT.succeeded;
-      }
-      if (more) await delay(POLL_MS);
+    for await (const frame of frames) {
+      printed = true;
+      await writeOut(process.stdout, label(frame.label, frame.read()));
+      if (process.stdout.errored) return EXIT.succeeded;
     }
     if (wanted !== undefined && !printed) requireKnown(store, run, wanted);
     return EXIT.succeeded;

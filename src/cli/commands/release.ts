@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command } from 'commander';
-import { createFence } from '../../controller/index.ts';
+import { createFence } from '../../controller/fence.ts';
 import { UsageError } from '../../engine/errors.ts';
 import { isNamespaceName } from '../../manifests/index.ts';
 import { parseImageReference } from '../../pod/index.ts';
@@ -60,16 +60,12 @@ function settingsGivenTo(command: Command): string[] {
 }
 
 /** Here a mistake is a message; in the cluster it would be a pod that keeps restarting. */
-function checkSettings({ gitImage, allowNetwork = [], denyNetwork = [] }: ReleaseOptions): void {
+function checkSettings({ gitImage, allowNetwork, denyNetwork }: ReleaseOptions): void {
   const git = parseImageReference(gitImage);
   if ('problem' in git) throw new UsageError(`--git-image "${gitImage}" is no image reference: ${git.problem}`);
   if (git.tag !== undefined)
     throw new UsageError(`release.notags.yaml can hold no tag, so give --git-image as ${git.name}@sha256:…`);
-  try {
-    createFence(allowNetwork, denyNetwork);
-  } catch (error) {
-    throw error instanceof RangeError ? new UsageError(error.message) : error;
-  }
+  createFence(allowNetwork, denyNetwork);
 }
 
 async function digestOf({ image, plainHttp }: ReleaseOptions, name: string): Promise<string> {

@@ -2,10 +2,9 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { UsageError } from '../../engine/errors.ts';
 import { didYouMean, formatDiagnostic, printable, Report } from '../../manifests/index.ts';
-import { MockUse } from '../../mocks/index.ts';
 import { errorMessage } from '../../system/index.ts';
-import { Coverage, findTestFiles, junitReport, loadSuite, runTest } from '../../testing/index.ts';
-import type { BrokenFile, Test, TestOptions, TestResult } from '../../testing/index.ts';
+import { Coverage, findTestFiles, idleInAll, junitReport, loadSuite, runTest } from '../../testing/index.ts';
+import type { BrokenFile, TestOptions, TestResult } from '../../testing/index.ts';
 import { counted, matchesWildcard } from '../../text/index.ts';
 import { EXIT } from '../exit-status.ts';
 import { whileFetching } from '../fetching.ts';
@@ -39,7 +38,7 @@ export async function test(paths: string[], options: Options): Promise<number> {
   const running = { ...options, whileFetching, warn: (message: string) => void stderr.write(`${message}\n`) };
   for (const file of files) {
     const report = new Report();
-    const { tests = [] } = (await loadSuite(file, running, report)) ?? {};
+    const tests = await loadSuite(file, running, report);
     tell(file, report);
     const isChosen = ({ name }: { name: string }) =>
       matchesWildcard(`*${filter?.toLowerCase() ?? ''}*`, name.toLowerCase());
@@ -70,15 +69,6 @@ export async function test(paths: string[], options: Options): Promise<number> {
     },
     began,
   );
-}
-
-/** A file's own answer may be idle in some tests, but not in all. A test that failed may have ended too soon to tell. */
-function idleInAll(tests: readonly Test[], results: readonly TestResult[]): Report {
-  const [use, report] = [new MockUse(), new Report()];
-  if (results.some(({ failures }) => failures.length > 0)) return report;
-  for (const { mockUse } of results) use.add(mockUse);
-  for (const idle of use.idleAmong(tests.flatMap(({ mocks }) => mocks.shared))) report.add(idle);
-  return report;
 }
 
 interface Tally {

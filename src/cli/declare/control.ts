@@ -1,7 +1,11 @@
 import type { Command } from 'commander';
-import { AFTER_HELP } from '../help.ts';
-import { pairOption, withClusterOptions, withMachineOptions, withSecretOptions } from '../options.ts';
+import { pairOption, withClusterOptions, withMachineOptions, withSecretOptions } from './options.ts';
 import { lazily, RUN } from './parts.ts';
+
+const RESUME_EXAMPLES = `
+Examples:
+  windlass resume @latest
+  windlass resume release-x7k2p approve -p decision=yes`;
 
 export function addControlCommands(program: Command): void {
   const resume = program
@@ -15,7 +19,7 @@ export function addControlCommands(program: Command): void {
     .argument('[node]', 'a suspended node to release')
     .addOption(pairOption('-p, --param <name=value>', "supply a value for a suspended node's output"));
   withClusterOptions(withMachineOptions(withSecretOptions(resume)))
-    .addHelpText('after', AFTER_HELP.resume)
+    .addHelpText('after', RESUME_EXAMPLES)
     .action(lazily(async () => (await import('../commands/resume.ts')).resume));
 
   program

@@ -1,12 +1,6 @@
-import { InvalidArgumentError, Option, type Command } from 'commander';
-import { collect, positiveInteger } from '../options.ts';
+import { Option, type Command } from 'commander';
+import { collect, gitImageOption, port, positiveInteger, withRegistryOptions } from './options.ts';
 import { lazily } from './parts.ts';
-
-function port(written: string): number {
-  if (!/^\d{1,5}$/.test(written) || Number(written) > 65_535)
-    throw new InvalidArgumentError('Give a port, up to 65535.');
-  return Number(written);
-}
 
 function address(written: string): { host: string; port: number } {
   const colon = written.lastIndexOf(':');
@@ -38,12 +32,11 @@ export function addControllerCommand(program: Command): void {
 
 /** The options that `release` takes too, and writes into the Deployment. */
 export function withControllerSettings(command: Command): Command {
-  return command
+  command
     .option('--instance-id <id>', 'serve only the runs that are marked with this id')
     .option('-j, --jobs <count>', 'the most pods that one run may have at once', positiveInteger, 500)
-    .option('--git-image <reference>', 'the image that clones git PipelineResources', 'alpine/git')
-    .option('--registry-mirror <[registry=]url>', "try this server before the registry (default: docker.io's)", collect)
-    .option('--plain-http <host>', 'speak to this registry without TLS', collect)
+    .addOption(gitImageOption());
+  return withRegistryOptions(command)
     .option('--deny-network <cidr>', 'keep http templates and resolvers from these addresses too', collect)
     .option('--allow-network <cidr>', 'let them reach these, whatever else denies it', collect)
     .option('--lease-seconds <seconds>', 'how long a leader that has gone silent is waited for', positiveInteger, 15)

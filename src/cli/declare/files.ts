@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
-import { AFTER_HELP } from '../help.ts';
 import {
   collect,
+  gitImageOption,
   keepUnresolvedOption,
   pairOption,
   secretOption,
@@ -10,10 +10,23 @@ import {
   withMachineOptions,
   withPullOptions,
   withRemoteOptions,
-} from '../options.ts';
+} from './options.ts';
 import { withProjectFile } from '../project-file/option.ts';
 import { FILES, lazily } from './parts.ts';
 import { addTestingCommands } from './testing.ts';
+
+const RUN_EXAMPLES = `
+Examples:
+  windlass run pipeline.yaml --host-tools
+  windlass run tasks/ pipeline.yaml -p tag=1.4 -w source=. --host-tools
+  windlass run workflow.yaml --image 'python:*=oci:./images:python' -o json
+
+Ctrl-C stops the steps and runs clean-up; a second one ends that too.`;
+
+const LINT_EXAMPLES = `
+Examples:
+  windlass lint .tekton/
+  helm template chart/ | windlass lint --strict -`;
 
 export function addFileCommands(program: Command): void {
   const run = program
@@ -34,7 +47,7 @@ export function addFileCommands(program: Command): void {
     .addOption(secretOption())
     .option('--entrypoint <template>', 'start an Argo workflow at this template')
     .addOption(pairOption('--resource <name=pipeline-resource>', "bind a Tekton resource to a PipelineResource's name"))
-    .option('--git-image <reference>', 'the image that clones git PipelineResources', 'alpine/git')
+    .addOption(gitImageOption())
     .option(
       '--mock <mock>',
       'replace a task or step: NAME, NAME=fail, NAME:OUTPUT=VALUE, or a file of mocks',
@@ -45,7 +58,7 @@ export function addFileCommands(program: Command): void {
     .option('--portable', 'warn of what Tekton or Argo itself would refuse, or find too large')
     .addOption(shellOnFailureOption());
   withClusterOptions(withMachineOptions(withRemoteOptions(run)))
-    .addHelpText('after', AFTER_HELP.run)
+    .addHelpText('after', RUN_EXAMPLES)
     .action(lazily(async () => (await import('../commands/run.ts')).run));
 
   const lint = program
@@ -62,7 +75,7 @@ export function addFileCommands(program: Command): void {
     .addOption(secretOption());
   withPullOptions(withRemoteOptions(lint))
     .option('--fetch', 'fetch remote definitions and check them too; without it, lint stays off the network')
-    .addHelpText('after', AFTER_HELP.lint)
+    .addHelpText('after', LINT_EXAMPLES)
     .action(lazily(async () => (await import('../commands/lint.ts')).lint));
 
   const testing = addTestingCommands(program);

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { outputOption, positiveInteger, withSecretOptions } from '../options.ts';
+import { outputOption, positiveInteger, withSecretOptions } from './options.ts';
 import { lazily, RUN } from './parts.ts';
 
 export function addHistoryCommands(program: Command): void {

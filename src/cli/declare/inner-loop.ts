@@ -7,7 +7,7 @@ import {
   withMachineOptions,
   withRemoteOptions,
   withSecretOptions,
-} from '../options.ts';
+} from './options.ts';
 import { lazily, RUN } from './parts.ts';
 
 const RETRY_EXAMPLES = `

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { withKubeconfigOptions } from '../options.ts';
+import { withKubeconfigOptions } from './options.ts';
 import { lazily } from './parts.ts';
 
 export function addMachineCommands(program: Command): void {

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { DEFAULT_SYSTEM_NAMESPACE } from '../../release/names.ts';
-import { collect } from '../options.ts';
+import { collect } from './options.ts';
 import { withControllerSettings } from './controller.ts';
 import { lazily } from './parts.ts';
 

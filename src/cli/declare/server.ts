@@ -1,6 +1,14 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { POWERS } from '../../engine/confinement.ts';
-import { collect, keepUnresolvedOption, secretOption, withSiteOptions, withRemoteOptions } from '../options.ts';
+import {
+  collect,
+  gitImageOption,
+  keepUnresolvedOption,
+  port,
+  secretOption,
+  withRemoteOptions,
+  withSiteOptions,
+} from './options.ts';
 import { lazily } from './parts.ts';
 
 const AFTER_HELP = `
@@ -31,17 +39,11 @@ export function addServerCommands(program: Command): void {
     .optionsGroup('What runs may use:')
     .option('--allow <powers>', `let workflows use ${Object.keys(POWERS).join(', ')}`, powers)
     .addOption(secretOption())
-    .option('--git-image <reference>', 'the image that clones git PipelineResources', 'alpine/git')
+    .addOption(gitImageOption())
     .addOption(keepUnresolvedOption());
   withSiteOptions(withRemoteOptions(serve))
     .addHelpText('after', AFTER_HELP)
     .action(lazily(async () => (await import('../commands/serve.ts')).serve));
-}
-
-function port(written: string): number {
-  if (!/^\d{1,5}$/.test(written) || Number(written) > 65_535)
-    throw new InvalidArgumentError('Give a number up to 65535.');
-  return Number(written);
 }
 
 function powers(written: string, earlier: readonly string[] = []): string[] {

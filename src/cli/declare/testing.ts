@@ -7,7 +7,7 @@ import {
   withPullOptions,
   withRemoteOptions,
   withRuntimeOptions,
-} from '../options.ts';
+} from './options.ts';
 import { FILES, lazily } from './parts.ts';
 
 const TEST_HELP = `

@@ -1,13 +1,14 @@
 import { printable, type Diagnostic, type Node, type Resource } from '../../manifests/index.ts';
-import { isAboutMissing, LOCAL_HINT } from '../input/faults.ts';
+import { forCallers } from '../../server/diagnostics.ts';
+import { isAboutMissing } from '../input/faults.ts';
 
 /** One line. The API server never saw the user's file, so the place is the field's path, and the line within its text. */
 export function describeDiagnostic(diagnostic: Diagnostic, subject: Resource): string {
-  const { span, message, hint } = diagnostic;
+  const { span, message, hint } = forCallers(diagnostic, "isn't in the cluster yet");
   const isOwn = span.source.name === subject.node.source.name;
   const place = isOwn ? pathTo(subject.node, span.start) : `in ${span.source.name}`;
-  const way = hint === undefined || LOCAL_HINT.test(hint) || isAboutMissing(diagnostic) ? '' : `; ${hint}`;
-  const text = `${place && `${place}: `}${message.replace("wasn't supplied", "isn't in the cluster yet")}${way}`;
+  const way = hint === undefined || isAboutMissing(diagnostic) ? '' : `; ${hint}`;
+  const text = `${place && `${place}: `}${message}${way}`;
   return printable(text.replace(/\s*\n\s*/g, ' '));
 }
 

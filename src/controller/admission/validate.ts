@@ -1,5 +1,4 @@
 import { isDeepStrictEqual } from 'node:util';
-import { DIALECTS } from '../../engine/dialects.ts';
 import type { KubeClient, KubeObject } from '../../kubernetes/index.ts';
 import {
   isObject,
@@ -10,14 +9,15 @@ import {
   type JsonObject,
   type Resource,
 } from '../../manifests/index.ts';
+import { isRunKind } from '../../server/kinds.ts';
 import { errorMessage } from '../../system/index.ts';
+import { checkOnCluster } from '../input/check.ts';
 import { isAboutMissing } from '../input/faults.ts';
 import { Lookups } from '../input/lookups.ts';
 import { inputOf, resourceOf } from '../input/objects.ts';
 import { describeDiagnostic, pathTo } from './describe.ts';
 import type { AdmissionRequest, Log, Verdict } from './review.ts';
 
-const RUNS = new Set(['TaskRun', 'PipelineRun', 'Workflow']);
 /** What cancels, stops or holds a run or a schedule, whatever else is wrong with it. */
 const CONTROLS = new Set(['status', 'statusMessage', 'suspend', 'shutdown']);
 const MOST_SHOWN = 10;
@@ -35,7 +35,7 @@ export async function validate(request: AdmissionRequest, client: KubeClient | u
   const input = inputOf(object as unknown as KubeObject);
   const resource = resourceOf(input, reading);
   if (!resource) return { allowed: true };
-  const isRun = RUNS.has(resource.kind.value);
+  const isRun = isRunKind(resource.kind.value);
   const alone = [...reading.diagnostics, ...(await check(new Library([resource]), resource))];
 
   const isEdit = !oldObject || !isDeepStrictEqual(uncontrolled(object), uncontrolled(oldObject));
@@ -80,12 +80,8 @@ function isUnderWay({ status }: JsonObject): boolean {
   return has('startTime', 'startedAt') && !has('completionTime', 'finishedAt');
 }
 
-/** As `windlass lint` does. Nothing remote is fetched. */
-async function check(library: Library, { group }: Resource): Promise<Diagnostic[]> {
-  const report = new Report();
-  report.target = 'controller';
-  const dialect = await DIALECTS.get(group)?.();
-  (await dialect?.open(library, { keepUnresolved: false, onCluster: true }, report))?.check();
+async function check(library: Library, resource: Resource): Promise<Diagnostic[]> {
+  const { report } = await checkOnCluster(library, resource);
   return report.diagnostics.filter(({ severity }) => severity !== 'notice');
 }
 

@@ -4,15 +4,15 @@ import { dialectOf } from '../../engine/dialects.ts';
 import type { Signal } from '../../kernel/index.ts';
 import type { JsonObject } from '../../manifests/index.ts';
 import type { OpenRun, RetryOptions, RunSummary } from '../../server/backend.ts';
+import { argumentsWith } from '../../server/parameters.ts';
 import { Refusal } from '../../server/refusal.ts';
 import { parseSelector } from '../../server/selectors.ts';
 import type { RunObject } from '../kinds/kind.ts';
 import { RETRY, UNSETTLED } from '../names.ts';
 import type { Caller } from './caller.ts';
-import { HEARING_MS, readRun, until } from './lookup.ts';
+import { HEARING_MS, readRun, until } from './find-run.ts';
 import { openRun, UNRECORDED } from './open-run.ts';
 import { refuse } from './refusals.ts';
-import { argumentsWith } from './submission.ts';
 import { kindOf, summarize } from './summaries.ts';
 
 const SPEC_PATCHES: Record<string, Partial<Record<Signal['kind'], JsonObject>>> = {
@@ -87,7 +87,10 @@ export async function retry(caller: Caller, run: RunSummary, options: RetryOptio
     throw new Refusal('wrong-state', `${run.name} succeeded, so nothing is left to retry; resubmit it`);
   parseSelector(choices.nodeFieldSelector);
   const object = await readRun(caller, run);
-  const spec = { ...argumentsWith(object, params), [run.kind === 'Workflow' ? 'shutdown' : 'status']: null };
+  const spec = {
+    ...argumentsWith(run.kind, object.spec ?? {}, params),
+    [run.kind === 'Workflow' ? 'shutdown' : 'status']: null,
+  };
   await patch(caller, run, { annotations: { [RETRY]: JSON.stringify(choices) }, spec });
   const isTakenUp = (now: RunObject) =>
     !now.metadata.annotations?.[RETRY] &&

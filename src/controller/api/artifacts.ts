@@ -6,7 +6,7 @@ import type { ArtifactContent, RunSummary } from '../../server/backend.ts';
 import { Refusal } from '../../server/refusal.ts';
 import { fencedConnect, readSecrets } from '../runs/world.ts';
 import type { Caller } from './caller.ts';
-import { readRun } from './lookup.ts';
+import { readRun } from './find-run.ts';
 import { refuse } from './refusals.ts';
 
 const FETCHING_MS = 600_000;

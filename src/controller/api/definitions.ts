@@ -1,11 +1,11 @@
 import type { KubeObject } from '../../kubernetes/index.ts';
 import type { JsonObject } from '../../manifests/index.ts';
 import type { Definition, DefinitionBackend } from '../../server/backend.ts';
+import { pageOfDefinitions } from '../../server/definitions.ts';
 import { objectAt, textAt, withMetadata } from '../../server/json.ts';
 import type { DefinitionKind } from '../../server/kinds.ts';
 import { manifestOf } from '../../server/manifest.ts';
 import { notFound, Refusal, refuseErrors } from '../../server/refusal.ts';
-import { matches } from '../../server/selectors.ts';
 import type { Caller } from './caller.ts';
 import { lint } from './lint.ts';
 import { refuse } from './refusals.ts';
@@ -17,22 +17,16 @@ export function definitionsFor(caller: Caller): DefinitionBackend {
     return kind === 'CronWorkflow' ? forInstance(resource, caller.settings.instanceId) : resource;
   };
   return {
-    async list(kind, { namespace, labels = [] }, { limit = Infinity, after = '' } = {}) {
-      const places = await caller.placesOf(kind, namespace);
+    async list(kind, filter, page) {
+      const places = await caller.placesOf(kind, filter.namespace);
       if (places.length === 0)
         throw new Refusal(
           'forbidden',
           `"${caller.identity.subject}" may list no ${kind} in any namespace that has runs`,
         );
       const lists = await Promise.all(places.map((place) => caller.objects(kind, place).list())).catch(refuse);
-      const left = lists
-        .flat()
-        .filter(({ metadata }) => matches(labels, metadata.labels ?? {}))
-        .map((object) => definitionOf(kind, object))
-        .filter((definition) => placeOf(definition) > after)
-        .sort((a, b) => (placeOf(a) < placeOf(b) ? -1 : 1));
-      const last = left.length > limit ? left[limit - 1] : undefined;
-      return { items: left.slice(0, limit), next: last && placeOf(last) };
+      const all = lists.flat().map((object) => definitionOf(kind, object));
+      return pageOfDefinitions(all, filter, page);
     },
     get: async (kind, namespace, name) =>
       definitionOf(kind, await caller.objects(kind, namespace).get(name).catch(refuse)),
@@ -61,9 +55,4 @@ function definitionOf(kind: DefinitionKind, object: KubeObject): Definition {
 /** As kubectl shows it. */
 export function jsonOf(object: KubeObject): JsonObject {
   return withMetadata(object as unknown as JsonObject, { managedFields: undefined });
-}
-
-/** The comma sorts before all that a name can hold. */
-function placeOf({ namespace, name }: Definition): string {
-  return `${namespace},${name}`;
 }

@@ -1,11 +1,12 @@
 // Checks what a caller sends against the objects that they may read. Nothing remote is fetched.
-import { DIALECTS } from '../../engine/dialects.ts';
 import { isForbidden, type KubeClient, type KubeObject, type ResourceType } from '../../kubernetes/index.ts';
 import { Report, toJson, type Diagnostic, type Resource } from '../../manifests/index.ts';
 import type { Manifest } from '../../server/backend.ts';
+import { forCallers } from '../../server/diagnostics.ts';
 import { isRunKind } from '../../server/kinds.ts';
 import { readManifest } from '../../server/manifest.ts';
-import { isAboutMissing, LOCAL_HINT } from '../input/faults.ts';
+import { checkOnCluster } from '../input/check.ts';
+import { isAboutMissing } from '../input/faults.ts';
 import { Lookups } from '../input/lookups.ts';
 import type { Caller } from './caller.ts';
 import { refuse } from './refusals.ts';
@@ -28,15 +29,7 @@ export async function lint(caller: Caller, namespace: string, manifest: Manifest
   const signal = AbortSignal.timeout(LOOKUP_MS);
 
   const check = async (resource: Resource): Promise<Diagnostic[]> => {
-    const report = new Report();
-    report.target = 'controller';
-    const dialect = await DIALECTS.get(resource.group)?.();
-    const catalog = await dialect?.open(
-      lookups.forDialect(resource),
-      { keepUnresolved: false, onCluster: true },
-      report,
-    );
-    catalog?.check();
+    const { catalog, report } = await checkOnCluster(lookups.forDialect(resource), resource);
     const hasDefinitions = denied.every(({ apiVersion }) => apiVersion === 'v1');
     if (starts && hasDefinitions && report.errorCount === 0 && isRunKind(resource.kind.value))
       catalog?.prepare(resource, { params: new Map(), workspaces: new Map(), resources: new Map(), gitImage });
@@ -57,13 +50,11 @@ export async function lint(caller: Caller, namespace: string, manifest: Manifest
 
 /** The controller may find what the caller can't see, and fetches what is remote. */
 function forCluster(diagnostic: Diagnostic, wasDenied: boolean): Diagnostic {
-  const { code, severity, message, hint } = diagnostic;
+  const { code, severity } = diagnostic;
   const isDoubtful = code === 'unfetched-definition' || (wasDenied && isAboutMissing(diagnostic));
   return {
-    ...diagnostic,
+    ...forCallers(diagnostic, wasDenied ? 'is not there, or not yours to read' : undefined),
     severity: isDoubtful && severity === 'error' ? 'warning' : severity,
-    message: message.replace("wasn't supplied", wasDenied ? 'is not there, or not yours to read' : 'was not found'),
-    hint: hint !== undefined && LOCAL_HINT.test(hint) ? undefined : hint,
   };
 }
 

@@ -1,14 +1,14 @@
 // Kubernetes lists by name, and runs are shown by age. So all their metadata is listed, and only a page's runs are read.
 import type { KubeObject, Resources } from '../../kubernetes/index.ts';
 import type { Page, PageRequest, RunFilter, RunSummary } from '../../server/backend.ts';
-import { headMeets } from '../../server/filter.ts';
+import { headMeets, stateMeets } from '../../server/filter.ts';
 import type { RunKind } from '../../server/kinds.ts';
-import { Refusal } from '../../server/refusal.ts';
+import { isRefused, Refusal } from '../../server/refusal.ts';
 import type { RunObject } from '../kinds/kind.ts';
 import { NODE_LABEL } from '../names.ts';
 import type { Caller } from './caller.ts';
-import { isRefused, refuse } from './refusals.ts';
-import { headOf, RUN_KIND_NAMES, stateMeets, type Head } from './summaries.ts';
+import { refuse } from './refusals.ts';
+import { headOf, RUN_KIND_NAMES, type Head } from './summaries.ts';
 
 /** A pipeline's TaskRuns are nodes of its run, and no runs of their own. */
 export const WHOLE_RUNS = `!${NODE_LABEL}`;

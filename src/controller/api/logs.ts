@@ -27,7 +27,8 @@ interface Container {
   readonly hasEnded: boolean;
 }
 
-export async function requireLogs(caller: Caller, { namespace }: RunSummary): Promise<void> {
+export async function checkLogs(caller: Caller, { namespace }: RunSummary, { after }: LogQuery = {}): Promise<void> {
+  readCursor(after);
   if (!(await caller.may({ verb: 'get', resource: 'pods', subresource: 'log', namespace })))
     throw new Refusal('forbidden', `"${caller.identity.subject}" may not get pods/log in the namespace "${namespace}"`);
 }
@@ -44,7 +45,7 @@ export async function* logsOf(
   if (run.labels[NODE_LABEL])
     throw new Refusal('unsupported', `${run.name} is part of a PipelineRun; ask for its logs`);
   const open = await openRun(caller, run);
-  await requireLogs(caller, run);
+  await checkLogs(caller, run);
   const positions = new Map<string, bigint | 'over'>();
 
   for (let lastRound = earlier; !signal.aborted;) {

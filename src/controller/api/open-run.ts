@@ -1,15 +1,15 @@
 import { History, type JournalEvent } from '../../kernel/index.ts';
 import { listAt, textAt } from '../../manifests/index.ts';
 import type { OpenRun, RunSummary } from '../../server/backend.ts';
-import { Refusal } from '../../server/refusal.ts';
+import { Refusal, unlessGone } from '../../server/refusal.ts';
 import { pause } from '../../system/index.ts';
 import { mergePins, type Pins } from '../input/pins.ts';
 import { DamagedJournal, readJournal } from '../journal/segments.ts';
 import type { RunObject } from '../kinds/kind.ts';
 import type { Caller } from './caller.ts';
-import { readRun } from './lookup.ts';
+import { readRun } from './find-run.ts';
 import { explain, sourcesOf } from './origins.ts';
-import { isRefused, refuse } from './refusals.ts';
+import { refuse } from './refusals.ts';
 
 /** The key of the root that stands in for a missing journal. */
 export const UNRECORDED = 'unrecorded';
@@ -80,10 +80,6 @@ function endingOf({ status }: RunObject, { name, kind, state, createdAt, finishe
     { type: 'start', key: UNRECORDED, name, kind, at: createdAt },
     { type: 'end', key: UNRECORDED, outcome: { phase, message, result: {} }, at: finishedAt },
   ];
-}
-
-function unlessGone(error: unknown): undefined {
-  if (!isRefused(error, 'not-found')) throw error;
 }
 
 function unreadable(error: unknown): never {

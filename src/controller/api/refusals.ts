@@ -19,7 +19,3 @@ export function refuse(error: unknown): never {
   // The client's word for a name that can't be part of a path.
   throw error instanceof RangeError ? new Refusal('invalid', error.message) : error;
 }
-
-export function isRefused(error: unknown, ...reasons: Refusal['reason'][]): boolean {
-  return error instanceof Refusal && reasons.includes(error.reason);
-}

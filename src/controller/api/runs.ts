@@ -2,11 +2,11 @@ import type { RunBackend } from '../../server/backend.ts';
 import { notFound } from '../../server/refusal.ts';
 import { retry, signal } from './acting.ts';
 import type { Caller } from './caller.ts';
-import { watchRuns } from './changes.ts';
+import { watchRuns } from './watch.ts';
 import { jsonOf } from './definitions.ts';
 import { findListed, listHeads, listRuns } from './listing.ts';
-import { logsOf, requireLogs } from './logs.ts';
-import { findRun } from './lookup.ts';
+import { checkLogs, logsOf } from './logs.ts';
+import { findRun } from './find-run.ts';
 import { openRun } from './open-run.ts';
 import { refuse } from './refusals.ts';
 import { resubmit, submit } from './submission.ts';
@@ -38,7 +38,7 @@ export function runsFor(caller: Caller): RunBackend {
     async delete({ kind, namespace, name, uid }) {
       await caller.objects(kindOf({ kind }), namespace).delete(name, { uid }).catch(refuse);
     },
-    requireLogs: (run) => requireLogs(caller, run),
+    checkLogs: (run, query) => checkLogs(caller, run, query),
     logs: (run, query, stop) => logsOf(caller, run, query, stop),
     artifact: async (run, location, path = []) =>
       (await import('./artifacts.ts')).artifactOf(caller, run, location, path),

@@ -1,6 +1,6 @@
 import type { KubeObject } from '../../kubernetes/index.ts';
 import { textAt, valueAt } from '../../manifests/index.ts';
-import type { RunFilter, RunState, RunSummary } from '../../server/backend.ts';
+import type { RunState, RunSummary } from '../../server/backend.ts';
 import { groupOf, type RunKind } from '../../server/kinds.ts';
 import { WORKFLOW } from '../kinds/argo.ts';
 import type { RunObject, Standing } from '../kinds/kind.ts';
@@ -33,8 +33,4 @@ function stateOf({ end, hasBegun, isSuspended }: Standing, { status }: RunObject
 
 function waitsForSomeone(node: unknown): boolean {
   return textAt(node, 'type') === 'Suspend' && textAt(node, 'phase') === 'Running';
-}
-
-export function stateMeets({ states, finishedBefore }: RunFilter, { state, finishedAt = Infinity }: RunSummary) {
-  return (states?.includes(state) ?? true) && (finishedBefore === undefined || finishedAt < finishedBefore);
 }

@@ -5,8 +5,9 @@ import { Remotes } from '../../engine/input/remotes.ts';
 import { withinFence } from '../../http/index.ts';
 import { actAsServiceAccount } from '../../kubernetes/index.ts';
 import { Report, type Diagnostic, type Resource } from '../../manifests/index.ts';
-import type { RunKind, RunObject } from '../kinds/kind.ts';
+import type { ControlledKind, RunObject } from '../kinds/kind.ts';
 import type { Term } from '../settings.ts';
+import { controllerReport, ON_CONTROLLER } from './check.ts';
 import { Lookups, NotAtHand } from './lookups.ts';
 import { inputOf, resourceOf } from './objects.ts';
 import type { Pins } from './pins.ts';
@@ -23,7 +24,7 @@ export interface Loaded {
 }
 
 interface LoadRequest {
-  readonly kind: RunKind;
+  readonly kind: ControlledKind;
   readonly dialect: Dialect;
   readonly object: RunObject;
   /** For a run that has started. */
@@ -56,8 +57,7 @@ export async function loadRun(
 
   for (let fetched: Pins['remotes'] = []; ;) {
     await lookups.fetchWanted(reading, signal);
-    const report = new Report();
-    report.target = 'controller';
+    const report = controllerReport();
     const library = lookups.forDialect(resource);
     for (const name of accountsIn(library.resources)) lookups.expect('ServiceAccount', name);
     const resolving = {
@@ -70,9 +70,8 @@ export async function loadRun(
       fetched,
     };
     const remotes = new Remotes(lookups.forResolvers(), resolving, report);
-    const checks = { keepUnresolved: false, onCluster: true };
-    const catalog = await dialect.open(library, { ...checks, remotes }, report);
-    const project = { library, options: checks, catalogs: new Map([[resource.group, catalog]]), remotes };
+    const catalog = await dialect.open(library, { ...ON_CONTROLLER, remotes }, report);
+    const project = { library, options: ON_CONTROLLER, catalogs: new Map([[resource.group, catalog]]), remotes };
     const [prepared] = await prepareEach(project, [resource], options).catch((error: unknown) => {
       if (error instanceof NotAtHand) return [];
       throw error;

@@ -3,9 +3,10 @@ import { gunzipSync, gzip } from 'node:zlib';
 import { formatTime } from '../../dialect/index.ts';
 import type { KubeObject } from '../../kubernetes/index.ts';
 import { listAt, textAt, valueAt, type JsonObject } from '../../manifests/index.ts';
-import type { RunKind, Standing } from './kind.ts';
+import type { ControlledKind, Standing } from './kind.ts';
 
 const PREFIX = 'workflows.argoproj.io';
+export const INSTANCE_LABEL = `${PREFIX}/controller-instanceid`;
 const ENDS = ['Succeeded', 'Failed', 'Error'];
 const ENDINGS = new Map<string | undefined, Standing['ending']>([
   ['Stop', 'stop'],
@@ -15,10 +16,10 @@ const ENDINGS = new Map<string | undefined, Standing['ending']>([
 const MAX_NODES_BYTES = 32 * 2 ** 20;
 
 export function isOfInstance({ metadata }: KubeObject, instanceId: string | undefined): boolean {
-  return (metadata.labels?.[`${PREFIX}/controller-instanceid`] || undefined) === instanceId;
+  return (metadata.labels?.[INSTANCE_LABEL] || undefined) === instanceId;
 }
 
-export const WORKFLOW: RunKind = {
+export const WORKFLOW: ControlledKind = {
   kind: 'Workflow',
   group: 'argoproj.io',
   type: { apiVersion: 'argoproj.io/v1alpha1', plural: 'workflows' },

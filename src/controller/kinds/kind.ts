@@ -32,7 +32,7 @@ export interface RunEvent {
 }
 
 /** How upstream's users and tools speak through one kind of run. The dialect knows everything else about it. */
-export interface RunKind {
+export interface ControlledKind {
   readonly kind: string;
   readonly group: string;
   readonly type: ResourceType;

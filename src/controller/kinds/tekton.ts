@@ -1,7 +1,7 @@
 import { formatTime } from '../../dialect/index.ts';
 import { listAt, textAt, type Diagnostic, type Json, type JsonObject } from '../../manifests/index.ts';
 import { MANAGED_BY } from '../names.ts';
-import type { RunKind, Standing } from './kind.ts';
+import type { ControlledKind, Standing } from './kind.ts';
 
 const ENDINGS = new Map<string | undefined, Standing['ending']>([
   ['Cancelled', 'terminate'],
@@ -44,7 +44,7 @@ function conditionOf(status: JsonObject | undefined): Json | undefined {
   return listAt(status, 'conditions').find((condition) => textAt(condition, 'type') === 'Succeeded');
 }
 
-function tektonKind(kind: 'PipelineRun' | 'TaskRun'): RunKind {
+function tektonKind(kind: 'PipelineRun' | 'TaskRun'): ControlledKind {
   const required = kind === 'TaskRun' ? { podName: '' } : {};
   return {
     kind,

@@ -14,7 +14,7 @@ import { artifactsFor } from './world.ts';
 const LATEST_TIME = Date.UTC(9999, 0);
 
 /** Ends a run that can't start or go on. `cause` is the first diagnostic, if its input is at fault. */
-export async function refuse(term: Term, run: Tended, object: RunObject, message: string, cause?: Diagnostic) {
+export async function failRun(term: Term, run: Tended, object: RunObject, message: string, cause?: Diagnostic) {
   const { kind } = run;
   const writer = new ObjectWriter(term, kind, object);
   if (!object.metadata.deletionTimestamp && !kind.standingOf(object).end) {

@@ -1,6 +1,6 @@
 import type { KubeObject } from '../../kubernetes/index.ts';
 import { CRON_LABEL } from '../../schedule/index.ts';
-import type { RunKind, RunObject, Standing } from '../kinds/kind.ts';
+import type { ControlledKind, RunObject, Standing } from '../kinds/kind.ts';
 import { ARTIFACT_FINALIZER, EXPIRES_AT, NODE_LABEL, RETRY, RUN_LABEL, UNSETTLED } from '../names.ts';
 
 /** All that is kept in memory of a run's object. A cluster may hold tens of thousands, most of them finished. */
@@ -17,7 +17,7 @@ export interface Summary extends KubeObject, Standing {
   readonly cron?: string;
 }
 
-export function summaryOf(kind: RunKind, object: RunObject, instanceId: string | undefined): Summary {
+export function summaryOf(kind: ControlledKind, object: RunObject, instanceId: string | undefined): Summary {
   const { name, namespace, uid, resourceVersion, creationTimestamp, deletionTimestamp } = object.metadata;
   const { labels = {}, annotations = {}, finalizers = [] } = object.metadata;
   const [run, key] = [labels[RUN_LABEL], labels[NODE_LABEL]];

@@ -1,8 +1,8 @@
 import { Limiter, systemClock } from '../../kernel/index.ts';
 import { isConflict } from '../../kubernetes/index.ts';
 import { errorMessage } from '../../system/index.ts';
-import type { RunKind } from '../kinds/kind.ts';
-import type { LockTable } from '../locks/table.ts';
+import type { ControlledKind } from '../kinds/kind.ts';
+import type { LockTable } from '../../engine/lock-table.ts';
 import type { Term } from '../settings.ts';
 import { needsWork, type Summary } from './summary.ts';
 import { Tender } from './tender.ts';
@@ -29,7 +29,7 @@ export class RunTable {
     this.#term = term;
   }
 
-  onChange(kind: RunKind, summary: Summary, before?: Summary): void {
+  onChange(kind: ControlledKind, summary: Summary, before?: Summary): void {
     const { uid, deletionTimestamp } = summary.metadata;
     if (summary.partOf) return this.#onPart(summary);
     this.#expire(kind, summary);
@@ -60,7 +60,7 @@ export class RunTable {
     await Promise.all([...this.#tenders.values()].map(({ done }) => done));
   }
 
-  #tend(kind: RunKind, summary: Summary): void {
+  #tend(kind: ControlledKind, summary: Summary): void {
     if (this.#term.signal.aborted) return;
     const { uid, namespace, creationTimestamp } = summary.metadata;
     const tender = new Tender(
@@ -91,7 +91,7 @@ export class RunTable {
     if (requests && requests.summary.metadata.namespace === metadata.namespace) requests.cancel(partOf.key);
   }
 
-  #expire(kind: RunKind, summary: Summary, time = summary.expiresAt): void {
+  #expire(kind: ControlledKind, summary: Summary, time = summary.expiresAt): void {
     const { client, signal, log } = this.#term;
     const { name, namespace, uid, deletionTimestamp } = summary.metadata;
     this.#expiries.get(uid)?.();

@@ -1,10 +1,10 @@
-import type { RunKind } from '../kinds/kind.ts';
-import type { RunLocks } from '../locks/table.ts';
+import type { ControlledKind } from '../kinds/kind.ts';
+import type { RunLocks } from '../../engine/lock-table.ts';
 import type { Requests } from './requests.ts';
 
 /** What lasts from one turn at a run to the next. */
 export interface Tended {
-  readonly kind: RunKind;
+  readonly kind: ControlledKind;
   readonly requests: Requests;
   readonly locks: RunLocks;
   /** What the run turned out to need when it was last under way. */

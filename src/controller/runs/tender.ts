@@ -1,8 +1,8 @@
 import type { Limiter } from '../../kernel/index.ts';
 import { backoffMs, errorMessage, onAbort, pause } from '../../system/index.ts';
 import { NotAtHand } from '../input/lookups.ts';
-import type { RunKind } from '../kinds/kind.ts';
-import type { RunLocks } from '../locks/table.ts';
+import type { ControlledKind } from '../kinds/kind.ts';
+import type { RunLocks } from '../../engine/lock-table.ts';
 import type { Term } from '../settings.ts';
 import { recordEvent } from '../status/events.ts';
 import { endPods } from './pods.ts';
@@ -27,7 +27,7 @@ export class Tender {
   readonly #leaving = new AbortController();
 
   /** `readers` bounds how many journals are being read at once. */
-  constructor(shared: Term, kind: RunKind, summary: Summary, locks: RunLocks, readers: Limiter) {
+  constructor(shared: Term, kind: ControlledKind, summary: Summary, locks: RunLocks, readers: Limiter) {
     const { name, namespace } = summary.metadata;
     const term = { ...shared, log: shared.log.child({ kind: kind.kind, namespace, name }) };
     this.requests = new Requests(summary);

@@ -3,27 +3,24 @@ import type { Program } from '../../dialect/index.ts';
 import { dialectOf } from '../../engine/dialects.ts';
 import { locksHeldBy } from '../../kernel/index.ts';
 import { valueAt } from '../../manifests/index.ts';
-import { errorMessage, pause } from '../../system/index.ts';
-import { describeFaults, isAboutMissing } from '../input/faults.ts';
-import { loadRun, type Loaded } from '../input/load.ts';
-import { mergePins, type Pins } from '../input/pins.ts';
+import { errorMessage } from '../../system/index.ts';
+import { describeFaults } from '../input/faults.ts';
+import type { Loaded } from '../input/load.ts';
 import { historyOf } from '../journal/history.ts';
-import { DamagedJournal, journalWriter, readJournal, type StoredJournal } from '../journal/segments.ts';
+import { DamagedJournal, readJournal, type StoredJournal } from '../journal/segments.ts';
 import type { RunObject } from '../kinds/kind.ts';
 import { ARTIFACT_FINALIZER } from '../names.ts';
 import type { Term } from '../settings.ts';
 import { ChildRuns } from '../status/children.ts';
 import { Publisher } from '../status/publisher.ts';
 import { ObjectWriter } from '../status/writer.ts';
+import { build } from './build.ts';
 import { drive, type Shown } from './drive.ts';
-import { refuse, settle } from './ending.ts';
+import { failRun, settle } from './ending.ts';
 import { endPods } from './pods.ts';
-import { acknowledgeRetry, asksForRetry, retryOf } from './retry.ts';
+import { acknowledgeRetry } from './retry.ts';
 import { summaryOf } from './summary.ts';
 import type { Tended } from './tended.ts';
-
-/** `kubectl apply` makes objects one at a time, so what a new run refers to may be a moment behind it. */
-const GRACE_MS = 4000;
 
 /** `foreign`: another controller began it. `waiting`: it is pending. */
 export type Verdict = 'settled' | 'foreign' | 'waiting';
@@ -40,12 +37,8 @@ export async function takeTurn(term: Term, run: Tended): Promise<Verdict> {
 
   if (stored instanceof DamagedJournal || (stored.commits.length === 0 && hasLooseEnds)) {
     await endPods(term, object, run.signal);
-    await refuse(
-      term,
-      run,
-      object,
-      `the run can't go on: ${stored instanceof Error ? stored.message : 'its journal is gone'}`,
-    );
+    const why = stored instanceof DamagedJournal ? stored.message : 'its journal is gone';
+    await failRun(term, run, object, `the run can't go on: ${why}`);
     return 'settled';
   }
   if (stored.commits.length === 0) {
@@ -87,7 +80,7 @@ async function runToTheEnd(term: Term, run: Tended, object: RunObject, writer: O
   if (!loaded.prepared) {
     const errors = loaded.diagnostics.filter(({ severity }) => severity === 'error');
     if (!isNew) await endPods(term, object, signal);
-    return refuse(term, run, object, describeFaults(errors, loaded.lookups.refusals), errors[0]);
+    return failRun(term, run, object, describeFaults(errors, loaded.lookups.refusals), errors[0]);
   }
 
   const { program } = loaded.prepared;
@@ -105,32 +98,6 @@ async function runToTheEnd(term: Term, run: Tended, object: RunObject, writer: O
   });
   locks.releaseAll();
   await settle(term, run, shown, program, history);
-}
-
-type Subject = Pick<Shown, 'dialect' | 'identity'> & { readonly object: RunObject };
-
-/** The program that is to run now, and the journal that it goes on from. */
-async function build(
-  term: Term,
-  run: Tended,
-  subject: Subject,
-  stored: StoredJournal,
-): Promise<{ loaded: Loaded; stored: StoredJournal }> {
-  const { kind, wanted, signal } = run;
-  const load = (pinned: Pins | undefined) => loadRun(term, { ...subject, kind, pinned, wanted }, signal);
-  const pinned = mergePins(stored.commits.flatMap(({ pins }) => pins ?? []));
-  let loaded = await load(pinned);
-  const lacksSomething = () => !pinned && !loaded.prepared && loaded.diagnostics.some(isAboutMissing);
-  for (const giveUpAt = Date.now() + GRACE_MS; lacksSomething() && Date.now() < giveUpAt; loaded = await load(pinned)) {
-    await pause(GRACE_MS / 4, signal);
-  }
-  if (!pinned || !asksForRetry(summaryOf(kind, subject.object, term.settings.instanceId), stored))
-    return { loaded, stored };
-  const { commit, invalid } = await retryOf({ ...subject, stored, pinned, before: loaded, load });
-  if (!commit) return { loaded: invalid ?? loaded, stored };
-  term.log.info('the run is retried');
-  const segmentCount = await journalWriter(term.client, subject.object, stored.segmentCount, signal)(commit);
-  return build(term, run, subject, { commits: [...stored.commits, commit], segmentCount });
 }
 
 async function begin(term: Term, run: Tended, { writer, identity }: Shown, loaded: Loaded, program: Program) {

@@ -2,7 +2,7 @@ import type { Dialect } from '../../dialect/index.ts';
 import type { History, NodeRecord } from '../../kernel/index.ts';
 import { isAlreadyThere, isNotFound, type KubeObject } from '../../kubernetes/index.ts';
 import { textAt, type JsonObject } from '../../manifests/index.ts';
-import type { RunKind, RunObject } from '../kinds/kind.ts';
+import type { ControlledKind, RunObject } from '../kinds/kind.ts';
 import { PIPELINE_RUN, TASK_RUN } from '../kinds/tekton.ts';
 import { MANAGED_BY, NODE_LABEL, ownerReferenceTo, RUN_LABEL } from '../names.ts';
 import type { Term } from '../settings.ts';
@@ -105,7 +105,12 @@ export class ChildRuns {
     return made;
   }
 
-  async #create(kind: RunKind, child: JsonObject, key: string, owner: KubeObject): Promise<ObjectWriter | undefined> {
+  async #create(
+    kind: ControlledKind,
+    child: JsonObject,
+    key: string,
+    owner: KubeObject,
+  ): Promise<ObjectWriter | undefined> {
     const { client, signal } = this.#term;
     const { namespace, uid } = this.#run.metadata;
     const resources = client.resources<RunObject>(kind.type, namespace);

@@ -1,5 +1,5 @@
 import { listAt, type Json, type JsonObject } from '../../manifests/index.ts';
-import type { RunKind } from '../kinds/kind.ts';
+import type { ControlledKind } from '../kinds/kind.ts';
 
 /** What upstream allows an object, with room to spare below etcd's own limit. */
 export const OBJECT_BYTES = 2 ** 20;
@@ -9,7 +9,7 @@ const LONGEST_VALUES = [16_384, 256];
 const CUT = '… (truncated)';
 
 /** The status as it is if it fits in `room` bytes, or else compressed, or else with as much as fits and a condition. */
-export async function fitStatus(kind: RunKind, status: JsonObject, room: number): Promise<JsonObject> {
+export async function fitStatus(kind: ControlledKind, status: JsonObject, room: number): Promise<JsonObject> {
   const packed = async (candidate: JsonObject) => {
     const size = sizeOf(candidate);
     if (size <= room && Buffer.byteLength(JSON.stringify(candidate)) <= room) return candidate;

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { ApiError, type KubeObject, type Resources } from '../../kubernetes/index.ts';
 import type { JsonObject } from '../../manifests/index.ts';
-import type { RunKind, RunObject } from '../kinds/kind.ts';
+import type { ControlledKind, RunObject } from '../kinds/kind.ts';
 import type { Term } from '../settings.ts';
 import { recordEvent } from './events.ts';
 import { fitStatus, OBJECT_BYTES, sizeOf } from './fit.ts';
@@ -16,14 +16,14 @@ export class ObjectWriter {
   /** Without its spec and status. */
   readonly object: KubeObject;
   readonly #term: Term;
-  readonly #kind: RunKind;
+  readonly #kind: ControlledKind;
   readonly #resources: Resources<RunObject>;
   readonly #room: number;
   readonly #written: Record<'labels' | 'annotations', Map<string, unknown>>;
   #statusHash: string;
   #lastReason: string | undefined;
 
-  constructor(term: Term, kind: RunKind, { apiVersion, metadata, spec, status }: RunObject) {
+  constructor(term: Term, kind: ControlledKind, { apiVersion, metadata, spec, status }: RunObject) {
     const { name, namespace, uid, resourceVersion, creationTimestamp, labels = {}, annotations = {} } = metadata;
     this.object = {
       apiVersion,

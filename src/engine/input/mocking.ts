@@ -2,7 +2,7 @@
 import type { Blueprint, MockRequest, StartOptions } from '../../dialect/index.ts';
 import { History, systemClock, type NodeRecord } from '../../kernel/index.ts';
 import { Report, type Resource } from '../../manifests/index.ts';
-import { bindMocks, Directory, readMocks, refuseUnmocked, ScriptedMocks } from '../../mocks/index.ts';
+import { bindMocks, Directory, hasRealAnswer, readMocks, refuseUnmocked, ScriptedMocks } from '../../mocks/index.ts';
 import { dialectOf } from '../dialects.ts';
 import { UsageError } from '../errors.ts';
 import { withRemotes, type Project } from './project.ts';
@@ -58,9 +58,7 @@ export function checkMocks(runs: readonly PreparedRun[], { sources, isDry }: Moc
   if (directories.length === 0) return;
   const mocks = readMocks(sources, report);
   const bound = bindMocks(mocks, directories, report);
-  for (const { span, answers } of isDry ? mocks : []) {
-    if (answers.some(({ real }) => real))
-      report.error('invalid-value', span, 'nothing runs for real on the mock runtime', "use another, with --mock '*'");
-  }
+  for (const { span } of isDry ? mocks.filter(hasRealAnswer) : [])
+    report.error('invalid-value', span, 'nothing runs for real on the mock runtime', "use another, with --mock '*'");
   if (!isDry) directories.forEach((directory, index) => refuseUnmocked(directory, bound[index] ?? [], report));
 }

@@ -9,7 +9,7 @@ import { isPlainFile, readParameterFile, requireFolder } from './parameters.ts';
 import { checkPortable, checkProject, libraryOf, ON_CLUSTER, openProject, type Project } from './project.ts';
 import type { RemoteSettings } from './remotes.ts';
 import { withEnvFileSecrets } from './secrets.ts';
-import { prepareRuns, textOf, textsOf, type PreparedRun, type Selection } from './selection.ts';
+import { prepareRuns, textOf, textsOf, type PreparedRun, type RunSelection } from './selection.ts';
 
 export const GIT_IMAGE = 'alpine/git';
 
@@ -51,7 +51,7 @@ export async function inspect(
   resources: readonly Resource[],
   options: InputOptions,
   report: Report,
-  start?: Selection,
+  start?: RunSelection,
   cluster?: ClusterSettings | 'any',
 ): Promise<Project> {
   const checks = { keepUnresolved: options.keepUnresolved ?? false, start, ...(cluster && ON_CLUSTER) };
@@ -80,7 +80,7 @@ export async function prepareRequest(
   return runs;
 }
 
-export async function selectionFrom(request: StartRequest, report: Report): Promise<Selection> {
+export async function selectionFrom(request: StartRequest, report: Report): Promise<RunSelection> {
   const { typed = request, parameterFile } = request;
   const fromFile = parameterFile === undefined ? [] : await readParameterFile(parameterFile, report);
   const params = new Map([
@@ -103,7 +103,7 @@ export async function selectionFrom(request: StartRequest, report: Report): Prom
 async function mocksFrom(
   { mock = [], projectMocks, runtime }: StartRequest,
   report: Report,
-): Promise<Selection['mocks']> {
+): Promise<RunSelection['mocks']> {
   const isDry = runtime?.trim() === 'mock';
   if (!mock || (mock.length === 0 && projectMocks === undefined)) return isDry ? { sources: [], isDry } : undefined;
   const { mockSourcesFrom } = await import('../../mocks/index.ts');

@@ -4,7 +4,7 @@ import { nameOf, refuseUnfilled, startedBy } from './as-code/choice.ts';
 import { fillingOf } from './as-code/filled.ts';
 import { withRemotes, type Project } from './project.ts';
 
-export interface Selection extends StartOptions {
+export interface RunSelection extends StartOptions {
   /** `NAME` or `KIND/NAME`. */
   readonly name?: string;
   /** The names that some run must take. Left out, all are: the rest are defaults, meant for whichever run knows them. */
@@ -31,7 +31,7 @@ export interface PreparedRun {
 }
 
 /** Decides what the user means to run, in order, and checks each against the options. */
-export async function prepareRuns(project: Project, selection: Selection, report: Report): Promise<PreparedRun[]> {
+export async function prepareRuns(project: Project, selection: RunSelection, report: Report): Promise<PreparedRun[]> {
   const chosen = choose(project, selection.name, report);
   if (selection.only && chosen.length > 1) {
     const hint = `choose one with --name: ${chosen.slice(0, 8).map(nameOf).join(', ')}`;
@@ -115,7 +115,7 @@ function answersTo(resource: Resource, wanted: string): boolean {
   return [nameOf(resource), resource.generateName?.value].includes(wanted.slice(slash + 1));
 }
 
-function refuseUntakenOptions(runs: readonly PreparedRun[], options: Selection, report: Report): void {
+function refuseUntakenOptions(runs: readonly PreparedRun[], options: RunSelection, report: Report): void {
   const kinds = [
     ['params', '-p', 'parameter'],
     ['workspaces', '-w', 'workspace or volume'],

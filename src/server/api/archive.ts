@@ -2,12 +2,13 @@
 import { Hono } from 'hono';
 import type { JsonObject } from '../../manifests/index.ts';
 import type { RunSummary } from '../backend.ts';
+import { bodyOf } from '../http/body.ts';
 import type { Env } from '../http/context.ts';
 import { textAt } from '../json.ts';
 import { Refusal } from '../refusal.ts';
 import { parseSelector } from '../selectors.ts';
 import { present } from './present.ts';
-import { bodyOf, type Call } from './request.ts';
+import type { Call } from './request.ts';
 import { answer } from './response.ts';
 import { runFilterOf } from './run-filter.ts';
 import { listRuns } from './run-lists.ts';

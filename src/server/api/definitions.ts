@@ -1,12 +1,14 @@
 import { Hono } from 'hono';
 import type { JsonObject } from '../../manifests/index.ts';
 import type { Definition } from '../backend.ts';
+import { suspendSchedule } from '../definitions.ts';
+import { bodyOf } from '../http/body.ts';
 import type { Env } from '../http/context.ts';
 import { objectAt, textAt, withMetadata } from '../json.ts';
 import { isNamespaced, type DefinitionKind } from '../kinds.ts';
 import { Refusal } from '../refusal.ts';
 import { matches, parseSelector } from '../selectors.ts';
-import { bodyOf, isDryDelete, isDryRun, namespaceOf, pageOf, resourceIn, type Call } from './request.ts';
+import { isDryDelete, isDryRun, namespaceOf, pageOf, resourceIn, type Call } from './request.ts';
 import { answer, lint } from './response.ts';
 
 /** Each kind's path, and the field of a request's body that holds it. */
@@ -54,9 +56,8 @@ export function definitionRoutes(): Hono<Env> {
       });
   }
   return routes.put('/cron-workflows/:namespace/:name/:verb{suspend|resume}', async (c) => {
-    const { kind, namespace, name, resource } = await named(c, 'CronWorkflow');
-    const spec = { ...objectAt(resource, 'spec'), suspend: c.req.param('verb') === 'suspend' };
-    return answer(c, (await c.var.backend.definitions.update(kind, namespace, name, { ...resource, spec })).resource);
+    const { verb, ...schedule } = c.req.param();
+    return answer(c, (await suspendSchedule(c.var.backend.definitions, schedule, verb === 'suspend')).resource);
   });
 }
 

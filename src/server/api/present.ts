@@ -4,7 +4,7 @@ import { formatTime } from '../../dialect/index.ts';
 import type { Backend, OpenRun, RunSummary } from '../backend.ts';
 import { objectAt, withMetadata } from '../json.ts';
 import { isRunKind, KINDS, type RunKind } from '../kinds.ts';
-import { Refusal } from '../refusal.ts';
+import { Refusal, unlessGone } from '../refusal.ts';
 import { namespaceOf, type Call } from './request.ts';
 
 /** With the labels that it is listed by, and a version. */
@@ -20,10 +20,7 @@ export async function present(backend: Backend, run: RunSummary): Promise<JsonOb
 
 /** For a run that may have been deleted since it was heard of. */
 export function presentIfThere(backend: Backend, run: RunSummary): Promise<JsonObject | undefined> {
-  return present(backend, run).catch((error: unknown) => {
-    if (error instanceof Refusal && error.reason === 'not-found') return undefined;
-    throw error;
-  });
+  return present(backend, run).catch(unlessGone);
 }
 
 /** All that is left of a deleted run. */

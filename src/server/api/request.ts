@@ -1,30 +1,12 @@
 import type { Context } from 'hono';
-import { isObject, type Json, type JsonObject } from '../../manifests/index.ts';
-import { errorMessage } from '../../system/index.ts';
+import { isObject, type JsonObject } from '../../manifests/index.ts';
 import type { PageRequest } from '../backend.ts';
-import { textOf } from '../http/body.ts';
 import type { Env } from '../http/context.ts';
 import { flagAt, listAt, objectAt, textAt, withMetadata } from '../json.ts';
 import { isNamespaced, KINDS, type DefinitionKind, type RunKind } from '../kinds.ts';
 import { Refusal } from '../refusal.ts';
 
 export type Call = Context<Env>;
-
-/** Whatever the content type says, since Argo's own client sends none. */
-export async function jsonOf(c: Call): Promise<Json> {
-  const text = await textOf(c);
-  try {
-    return text.trim() === '' ? {} : (JSON.parse(text) as Json);
-  } catch (error) {
-    throw new Refusal('invalid', `the body is not JSON: ${errorMessage(error)}`);
-  }
-}
-
-export async function bodyOf(c: Call): Promise<JsonObject> {
-  const body = await jsonOf(c);
-  if (isObject(body)) return body;
-  throw new Refusal('invalid', 'the body must be a JSON object');
-}
 
 /** Empty where the route takes all namespaces, or the kind has none. */
 export function namespaceOf(c: Call): string {

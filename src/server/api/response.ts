@@ -1,4 +1,5 @@
 import { formatDiagnostic, type Diagnostic, type JsonObject } from '../../manifests/index.ts';
+import { forCallers } from '../diagnostics.ts';
 import { manifestOf } from '../manifest.ts';
 import { refuseErrors } from '../refusal.ts';
 import { namespaceOf, type Call } from './request.ts';
@@ -13,7 +14,7 @@ export function answer(c: Call, resource: JsonObject): Response {
 /** Upstream's bodies have no place for warnings, so they go where Kubernetes puts its own. */
 export function warnOf(c: Call, diagnostics: readonly Diagnostic[]): void {
   for (const diagnostic of diagnostics.slice(0, MOST_WARNINGS)) {
-    const text = formatDiagnostic(diagnostic, { quoteLine: false })
+    const text = formatDiagnostic(forCallers(diagnostic), { quoteLine: false })
       .replace(/\n\s*/g, '; ')
       .replace(/[^ -~]/g, '?');
     c.header('warning', `299 - ${JSON.stringify(text.slice(0, LONGEST_WARNING))}`, { append: true });

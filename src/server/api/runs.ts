@@ -1,6 +1,7 @@
 import { Hono } from 'hono';
 import { formatTime } from '../../dialect/index.ts';
 import type { JsonObject } from '../../manifests/index.ts';
+import { bodyOf } from '../http/body.ts';
 import type { Env } from '../http/context.ts';
 import { withMetadata } from '../json.ts';
 import { type RunKind } from '../kinds.ts';
@@ -9,7 +10,7 @@ import { notFound } from '../refusal.ts';
 import { fieldPicker } from './fields.ts';
 import { streamLogs } from './logs.ts';
 import { present, runNamed } from './present.ts';
-import { bodyOf, isDryDelete, isDryRun, namespaceOf, resourceIn, type Call } from './request.ts';
+import { isDryDelete, isDryRun, namespaceOf, resourceIn, type Call } from './request.ts';
 import { answer, lint, warnOf } from './response.ts';
 import { runFilterOf } from './run-filter.ts';
 import { listRuns, watchRuns } from './run-lists.ts';

@@ -1,9 +1,13 @@
 import type { JsonObject } from '../../manifests/index.ts';
+import { baseOf } from '../definitions.ts';
+import { bodyOf } from '../http/body.ts';
 import { flagAt, listAt, objectAt, pairsOf, textAt, withMetadata } from '../json.ts';
 import { KINDS, type DefinitionKind, type RunKind } from '../kinds.ts';
-import { Refusal } from '../refusal.ts';
+import { untakenParameters } from '../parameters.ts';
+import { Refusal, refuseErrors } from '../refusal.ts';
 import { runFrom } from '../run-from.ts';
-import { bodyOf, namespaceOf, type Call } from './request.ts';
+import { namespaceOf, type Call } from './request.ts';
+import { warnOf } from './response.ts';
 
 /** What each kind of run can be started from, with its short name. */
 const SOURCES: Readonly<Record<RunKind, readonly (readonly [DefinitionKind, string?])[]>> = {
@@ -29,9 +33,14 @@ export async function submissionOf(c: Call, runKind: RunKind): Promise<{ resourc
     throw new Refusal('unsupported', 'artifacts can\'t be uploaded; create a Workflow with "arguments.artifacts"');
 
   const mapAt = (key: string) => Object.fromEntries(pairsOf(textAt(options, key).split(',').filter(Boolean), key));
-  const definition = await c.var.backend.definitions.get(kind, namespaceOf(c), textAt(body, 'resourceName'));
+  const { definitions } = c.var.backend;
+  const definition = await definitions.get(kind, namespaceOf(c), textAt(body, 'resourceName'));
+  const params = pairsOf(listAt(options, 'parameters'), 'parameters');
+  const untaken = untakenParameters(params, [definition, (await baseOf(definitions, definition)) ?? []].flat());
+  refuseErrors(untaken);
+  warnOf(c, untaken);
   const run = runFrom(definition, {
-    params: pairsOf(listAt(options, 'parameters'), 'parameters'),
+    params,
     entrypoint: textAt(options, 'entryPoint'),
     name: textAt(options, 'name'),
     generateName: textAt(options, 'generateName'),

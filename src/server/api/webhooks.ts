@@ -3,11 +3,12 @@ import type { Data } from '../../expr/variables.ts';
 import type { JsonObject } from '../../manifests/index.ts';
 import { errorMessage } from '../../system/index.ts';
 import type { Definition } from '../backend.ts';
+import { jsonOf } from '../http/body.ts';
 import { flagAt, objectAt, objectsAt, textAt, withMetadata } from '../json.ts';
 import { manifestOf } from '../manifest.ts';
 import { Refusal } from '../refusal.ts';
 import { runFrom } from '../run-from.ts';
-import { jsonOf, namespaceOf, type Call } from './request.ts';
+import { namespaceOf, type Call } from './request.ts';
 
 const BINDING_LABEL = 'workflows.argoproj.io/workflow-event-binding';
 

@@ -1,26 +1,21 @@
 import type { Context } from 'hono';
 import { decodeText, isObject, type Json, type JsonObject } from '../../manifests/index.ts';
-import { objectsAt, textAt } from '../json.ts';
+import { errorMessage } from '../../system/index.ts';
 import { Refusal } from '../refusal.ts';
 
-/** Decoded as a file is, since it often is one. */
-export async function textOf(c: Context): Promise<string> {
+/** Decoded as a file is, since it often is one. The content type doesn't count, since Argo's own client sends none. */
+export async function jsonOf(c: Context): Promise<Json> {
   const { text, fault } = decodeText(Buffer.from(await c.req.arrayBuffer()));
   if (fault) throw new Refusal('invalid', `the body ${fault.problem}; ${fault.hint}`);
-  return text;
+  try {
+    return text.trim() === '' ? {} : (JSON.parse(text) as Json);
+  } catch (error) {
+    throw new Refusal('invalid', `the body is not JSON: ${errorMessage(error)}`);
+  }
 }
 
 export async function bodyOf(c: Context): Promise<JsonObject> {
-  const body = await textOf(c)
-    .then((text) => JSON.parse(text) as Json)
-    .catch((error: unknown) => {
-      if (error instanceof SyntaxError) return null;
-      throw error;
-    });
-  if (!isObject(body)) throw new Refusal('invalid', 'the body must be a JSON object');
-  return body;
-}
-
-export function valuesIn(body: JsonObject): Map<string, string> {
-  return new Map(objectsAt(body, 'values').map((each) => [textAt(each, 'name'), textAt(each, 'value')]));
+  const body = await jsonOf(c);
+  if (isObject(body)) return body;
+  throw new Refusal('invalid', 'the body must be a JSON object');
 }

@@ -1,13 +1,13 @@
-import { randomUUID } from 'node:crypto';
 import { formatTime } from '../../dialect/index.ts';
+import { nameFor } from '../../engine/claims.ts';
 import { toJson, type JsonObject, type Resource } from '../../manifests/index.ts';
 import type { DefinitionKey, Store, StoredDefinition } from '../../store/index.ts';
 import type { Definition, DefinitionBackend, DefinitionFilter, Page, PageRequest } from '../backend.ts';
+import { pageOfDefinitions } from '../definitions.ts';
 import { objectAt, textAt, withMetadata } from '../json.ts';
 import { isDefinitionKind, isNamespaced, type DefinitionKind } from '../kinds.ts';
 import { manifestOf } from '../manifest.ts';
 import { alreadyExists, notFound, Refusal, refuseErrors } from '../refusal.ts';
-import { matches } from '../selectors.ts';
 import type { Intake } from './intake.ts';
 
 export class LocalDefinitions implements DefinitionBackend {
@@ -28,17 +28,10 @@ export class LocalDefinitions implements DefinitionBackend {
     }
   }
 
-  async list(kind: DefinitionKind, filter: DefinitionFilter, page: PageRequest = {}): Promise<Page<Definition>> {
-    const { limit = Infinity, after = '' } = page;
-    // A space sorts before all that a name can hold.
-    const placeOf = ({ namespace, name }: DefinitionKey) => `${namespace} ${name}`;
+  async list(kind: DefinitionKind, filter: DefinitionFilter, page?: PageRequest): Promise<Page<Definition>> {
     const stored = this.#table.ofKind(kind, isNamespaced(kind) ? filter.namespace : '');
-    const wanted = stored
-      .filter((each) => placeOf(each) > Buffer.from(after, 'base64url').toString())
-      .map((each) => definitionOf(kind, each))
-      .filter(({ resource }) => matches(filter.labels ?? [], objectAt(objectAt(resource, 'metadata'), 'labels')));
-    const last = wanted.length > limit ? wanted[limit - 1] : undefined;
-    return { items: wanted.slice(0, limit), next: last && Buffer.from(placeOf(last)).toString('base64url') };
+    const all = stored.map((each) => definitionOf(kind, each));
+    return pageOfDefinitions(all, filter, page);
   }
 
   async get(kind: DefinitionKind, namespace: string, name: string): Promise<Definition> {
@@ -49,7 +42,7 @@ export class LocalDefinitions implements DefinitionBackend {
     const metadata = objectAt(resource, 'metadata');
     const [exact, prefix] = [textAt(metadata, 'name'), textAt(metadata, 'generateName')];
     if (exact === '' && prefix === '') throw new Refusal('invalid', `a ${kind} needs metadata.name`);
-    const key = keyOf(kind, namespace, exact || generatedName(prefix));
+    const key = keyOf(kind, namespace, exact || nameFor({ name: { prefix } }));
     await this.#check(key, resource);
     if (this.#table.get(key)) throw alreadyExists(kind, key.name);
     return this.#save(kind, key, resource);
@@ -90,10 +83,6 @@ export class LocalDefinitions implements DefinitionBackend {
     if (!stored) throw notFound(kind, name);
     return stored;
   }
-}
-
-function generatedName(prefix: string): string {
-  return prefix + randomUUID().slice(0, 5);
 }
 
 function keyOf(kind: DefinitionKind, namespace: string, name: string): DefinitionKey {

@@ -1,6 +1,6 @@
 import type { Store } from '../../store/index.ts';
 import { errorMessage, pause } from '../../system/index.ts';
-import { labelOf } from './fleet.ts';
+import { logFieldsOf } from './fleet.ts';
 import type { LocalRuns } from './runs.ts';
 import type { Log } from './setup.ts';
 
@@ -18,7 +18,7 @@ export function expireRuns(store: Store, runs: Pick<LocalRuns, 'delete'>, log: L
         // Tried only once, or the log would fill with it.
         store.runs.keepForEver(run);
         if (store.listing.withId(run.id))
-          log.error({ ...labelOf(run), reason: errorMessage(error) }, "expired run can't be deleted");
+          log.error({ ...logFieldsOf(run), reason: errorMessage(error) }, "expired run can't be deleted");
       });
     }
   };

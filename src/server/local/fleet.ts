@@ -86,7 +86,7 @@ export class Fleet {
     const unfinished = [...this.#store.listing.candidates({ phases: [null] })].flat().reverse();
     for (const run of unfinished.filter(({ owner, uid }) => owner !== null && !this.#store.isLive(uid))) {
       await this.resume(run).catch((error: unknown) => {
-        this.#setup.log.error({ ...labelOf(run), reason: errorMessage(error) }, "run can't be resumed");
+        this.#setup.log.error({ ...logFieldsOf(run), reason: errorMessage(error) }, "run can't be resumed");
       });
     }
   }
@@ -112,7 +112,7 @@ export class Fleet {
   #drive(run: ClaimedRun): Promise<void> {
     const { stored } = run;
     const { log } = this.#setup;
-    const label = labelOf(stored);
+    const fields = logFieldsOf(stored);
     return new Promise((begun) => {
       const onEvent: RunListener['onEvent'] = (_, history) => {
         if (this.#histories.has(stored.id)) return;
@@ -120,13 +120,13 @@ export class Fleet {
         // The kernel commits at the end of the turn in which it records.
         setImmediate(() => setImmediate(begun));
       };
-      const onWarning = (message: string) => log.warn(label, message);
+      const onWarning = (message: string) => log.warn(fields, message);
       const handle = drive(this.#store, { ...run, sharing: this.#sharing }, { onEvent, onWarning }, this.#jobs);
       const ended = handle.finished
         .then(
-          ({ root }) => log.info({ ...label, phase: root?.outcome?.phase }, 'run finished'),
+          ({ root }) => log.info({ ...fields, phase: root?.outcome?.phase }, 'run finished'),
           (error: unknown) => {
-            if (!(error instanceof Halted)) log.error({ ...label, reason: errorMessage(error) }, 'run interrupted');
+            if (!(error instanceof Halted)) log.error({ ...fields, reason: errorMessage(error) }, 'run interrupted');
           },
         )
         .finally(() => {
@@ -145,6 +145,6 @@ function sharedFolderOf({ home }: Store): string {
   return join(home, 'server');
 }
 
-export function labelOf({ name, namespace }: StoredRun) {
+export function logFieldsOf({ name, namespace }: StoredRun) {
   return { run: name, namespace };
 }

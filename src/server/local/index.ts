@@ -10,7 +10,7 @@ import { LocalRuns } from './runs.ts';
 import { followSchedules } from './schedules.ts';
 import type { LocalSetup } from './setup.ts';
 
-export { checkOperatorsFiles } from './intake.ts';
+export { checkOperatorsFiles } from './admission.ts';
 export type { Log } from './setup.ts';
 
 interface LocalServer {

@@ -1,12 +1,9 @@
 import { isSecret } from '../../dialect/index.ts';
-import type { Power } from '../../engine/confinement.ts';
-import { DIALECTS } from '../../engine/dialects.ts';
 import type { StartRequest } from '../../engine/options.ts';
 import { inspect, prepareRequest } from '../../engine/input/request.ts';
 import type { PreparedRun } from '../../engine/input/selection.ts';
 import {
   isNamespaceName,
-  isObjectName,
   Report,
   toJson,
   type Diagnostic,
@@ -15,9 +12,10 @@ import {
 } from '../../manifests/index.ts';
 import type { Store, StoredDefinition } from '../../store/index.ts';
 import type { Manifest } from '../backend.ts';
-import { DEFINITION_KINDS, groupOf, isDefinitionKind, isRunKind } from '../kinds.ts';
+import { DEFINITION_KINDS, groupOf, isDefinitionKind } from '../kinds.ts';
 import { manifestOf, readManifest } from '../manifest.ts';
 import { Refusal, refuseErrors } from '../refusal.ts';
+import { admits, isRun } from './admission.ts';
 import { refuseWithheld } from './powers.ts';
 import { isComputed, wordsInReferences } from './references.ts';
 import type { LocalSetup } from './setup.ts';
@@ -116,54 +114,10 @@ export class Intake {
   }
 }
 
-/** Beyond their validity, which is judged like that of any files. */
-export function checkOperatorsFiles(resources: readonly Resource[], withheld: readonly Power[], report: Report): void {
-  refuseWithheld(
-    resources.filter(({ kind }) => isDefinitionKind(kind.value)),
-    withheld,
-    report,
-  );
-  for (const resource of resources) {
-    const { kind, name } = resource;
-    if (isRun(resource))
-      report.warning('nothing-to-run', kind.span, `a server's own files start no ${kind.value}`, 'submit it');
-    else if (isDefinitionKind(kind.value) && !name)
-      report.error('missing-field', kind.span, `a stored ${kind.value} needs a name`);
-  }
-}
-
-export function isRun({ group, kind }: Resource): boolean {
-  return DIALECTS.has(group) && isRunKind(kind.value);
-}
-
 function isReferable(kind: string, from: string): boolean {
   return isDefinitionKind(kind) && groupOf(kind) === from && kind !== 'CronWorkflow' && kind !== 'WorkflowEventBinding';
 }
 
 function identityOf({ kind, name }: Resource): string {
   return `${kind.value}/${name?.value}`;
-}
-
-function admits(resource: Resource, namespace: string, report: Report): boolean {
-  const { kind, name, generateName } = resource;
-  if (isSecret(resource)) {
-    const hint = 'history keeps no Secrets, so the operator gives them to "windlass serve" in a file';
-    report.error('invalid-value', kind.span, "a Secret can't be submitted", hint);
-    return false;
-  }
-  const [text, whole] = name?.value ? [name, name.value] : [generateName, `${generateName?.value}x`];
-  if (text && !isObjectName(whole))
-    report.error(
-      'invalid-value',
-      text.span,
-      `"${text.value}" is not a name`,
-      'use lower-case letters, digits, dashes and dots',
-    );
-  if (isRun(resource) && resource.namespace && resource.namespace !== namespace)
-    report.error(
-      'invalid-value',
-      kind.span,
-      `this names the namespace "${resource.namespace}", but was sent to "${namespace}"`,
-    );
-  return true;
 }

@@ -2,16 +2,15 @@ import { reopen } from '../../engine/history/launch.ts';
 import { Report, toJson, type Text } from '../../manifests/index.ts';
 import type { ListedRun, Store } from '../../store/index.ts';
 import type { Manifest, ResubmitOptions } from '../backend.ts';
-import { objectAt, withMetadata } from '../json.ts';
+import { objectAt } from '../json.ts';
 import { isDefinitionKind } from '../kinds.ts';
 import { manifestOf } from '../manifest.ts';
 import { Refusal, refuseErrors } from '../refusal.ts';
-import { runFrom } from '../run-from.ts';
-import { isRun, type Inheritance } from './intake.ts';
+import { metadataToResubmit, runFrom } from '../run-from.ts';
+import { isRun } from './admission.ts';
+import type { Inheritance } from './intake.ts';
 import type { LocalSetup } from './setup.ts';
 import { refuseFolders, SUBMITTED } from './takeover.ts';
-
-const RESUBMITTED_FROM = 'workflows.argoproj.io/resubmitted-from-workflow';
 
 /**
  * What starts a run like this one. A submitted run meets the definitions that are stored now, as on a cluster; one
@@ -32,10 +31,7 @@ export async function resubmissionOf(
   const kind = resource.kind.value;
   const { status: _, ...json } = toJson(resource.node);
   const written = isDefinitionKind(kind) ? runFrom({ kind, name: resource.name?.value ?? '', resource: json }) : json;
-  const { labels, annotations, generateName } = objectAt(written, 'metadata');
-  const origin = run.kind === 'Workflow' && { [RESUBMITTED_FROM]: run.name };
-  const metadata = { generateName: generateName || `${run.name}-`, namespace: run.namespace, annotations };
-  const again = withMetadata({ ...written, metadata }, { labels: { ...objectAt({ labels }, 'labels'), ...origin } });
+  const again = { ...written, metadata: metadataToResubmit(run, objectAt(written, 'metadata')) };
 
   const plain = (texts: ReadonlyMap<string, Text>) => new Map([...texts].map(([name, text]) => [name, text.value]));
   const isBrought = (other: typeof resource) => run.owner !== SUBMITTED || other.node.source === resource.node.source;

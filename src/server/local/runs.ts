@@ -7,10 +7,10 @@ import type * as contract from '../backend.ts';
 import type { RunSummary } from '../backend.ts';
 import { notFound, Refusal } from '../refusal.ts';
 import { contentOf } from './artifacts.ts';
-import type { Fleet } from './fleet.ts';
+import { logFieldsOf, type Fleet } from './fleet.ts';
 import { Histories } from './histories.ts';
 import type { Inheritance, Intake } from './intake.ts';
-import { logsOf } from './logs.ts';
+import { logsOf, requirePlace } from './logs.ts';
 import { newsOf } from './news.ts';
 import { openRun } from './open-run.ts';
 import { resubmissionOf } from './resubmission.ts';
@@ -120,11 +120,15 @@ export class LocalRuns implements contract.RunBackend {
     const outcome = await deleteRun(this.#store, run, options).catch(asRefusal);
     if (!outcome) throw new Refusal('conflict', `${run.name} is still in use; try again`);
     if (!outcome.deleted) {
-      const way = '"windlass delete --force" deletes it and leaves those';
+      const way = `the server's operator can delete it and leave those, with "windlass delete --force"`;
       throw new Refusal('wrong-state', `${run.name} is kept, since ${outcome.left.join('; ')}; ${way}`);
     }
-    for (const why of outcome.left) this.#setup.log.warn({ run: run.name, namespace: run.namespace }, why);
+    for (const why of outcome.left) this.#setup.log.warn(logFieldsOf(run), why);
     this.#store.changes.tell(run.id, last);
+  }
+
+  async checkLogs(run: RunSummary, { after }: contract.LogQuery) {
+    requirePlace(this.#store, this.#stored(run), after);
   }
 
   logs(run: RunSummary, query: contract.LogQuery, signal: AbortSignal) {

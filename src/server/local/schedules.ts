@@ -9,7 +9,7 @@ import type { Store } from '../../store/index.ts';
 import { errorMessage } from '../../system/index.ts';
 import type { Definition, RunBackend, RunFilter } from '../backend.ts';
 import { manifestOf } from '../manifest.ts';
-import { Refusal } from '../refusal.ts';
+import { isRefused, Refusal } from '../refusal.ts';
 import type { LocalDefinitions } from './definitions.ts';
 import type { Log } from './setup.ts';
 import { SUBMITTED } from './takeover.ts';
@@ -61,7 +61,7 @@ function cronOf({ resource }: Definition): CronWorkflow {
 
 function hostOf(store: Store, runs: RunBackend, log: Log): ScheduleHost {
   const unlessOver = (error: unknown) => {
-    if (!(error instanceof Refusal && (error.reason === 'not-found' || error.reason === 'wrong-state'))) throw error;
+    if (!isRefused(error, 'not-found', 'wrong-state')) throw error;
   };
   return {
     async workflowsOf({ metadata: { name, namespace } }) {

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Clues, ListedRun, Store } from '../../store/index.ts';
 import type { Page, PageRequest, RunFilter, RunState, RunSummary } from '../backend.ts';
-import { headMeets } from '../filter.ts';
+import { headMeets, stateMeets } from '../filter.ts';
 import { Refusal } from '../refusal.ts';
 import type { Summaries } from './summaries.ts';
 
@@ -44,20 +44,12 @@ export async function search(
 }
 
 export function summaryIfWanted(summaries: Summaries, run: ListedRun, filter: RunFilter): RunSummary | undefined {
-  if (!isWanted(run, filter)) return undefined;
+  const { namespace = run.namespace, kinds } = filter;
+  const isOfKind = kinds?.some((kind) => kind === run.kind) ?? true;
+  if (run.namespace !== namespace || !isOfKind || !headMeets(filter, run)) return undefined;
+  // Last, since the state costs more to know.
   const summary = summaries.of(run);
-  return (filter.states?.includes(summary.state) ?? true) ? summary : undefined;
-}
-
-/** By all but its state, which costs more to know. */
-function isWanted(run: ListedRun, filter: RunFilter): boolean {
-  const { namespace = run.namespace, kinds, finishedBefore } = filter;
-  return (
-    run.namespace === namespace &&
-    (kinds?.some((kind) => kind === run.kind) ?? true) &&
-    (finishedBefore === undefined || (run.finishedAt ?? Infinity) < finishedBefore) &&
-    headMeets(filter, run)
-  );
+  return stateMeets(filter, summary) ? summary : undefined;
 }
 
 function cluesIn({ namespace, kinds, states, labels = [], name, createdAfter, ...rest }: RunFilter): Clues {

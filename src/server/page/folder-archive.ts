@@ -1,6 +1,6 @@
 import { Header, Pax } from 'tar';
 import type { ArtifactContent } from '../backend.ts';
-import { Refusal } from '../refusal.ts';
+import { isRefused } from '../refusal.ts';
 
 const BLOCK = 512;
 
@@ -12,10 +12,9 @@ export async function* tarOf(
 ): AsyncGenerator<Buffer> {
   const pending = [...entries];
   for (const path of pending) {
-    // A backend gives nothing for a symbolic link.
+    // A symbolic link may lead nowhere, or out of the artifact.
     const content = await open(path.split('/').filter(Boolean)).catch((error: unknown) => {
-      if (error instanceof Refusal && error.reason === 'not-found') return undefined;
-      throw error;
+      if (!isRefused(error, 'not-found', 'invalid')) throw error;
     });
     if (content?.kind === 'folder') for (const entry of content.entries) pending.push(path + entry);
     if (content?.kind !== 'file') continue;

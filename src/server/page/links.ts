@@ -1,6 +1,6 @@
 import { Hono } from 'hono';
 import type { Env } from '../http/context.ts';
-import { Refusal } from '../refusal.ts';
+import { unlessGone } from '../refusal.ts';
 
 /** The addresses of Argo's own page, which Hera and people's scripts print, lead to the same thing here. */
 export function linkRoutes(): Hono<Env> {
@@ -12,12 +12,8 @@ export function linkRoutes(): Hono<Env> {
     )
     .get('/workflows/:namespace/:name', async (c) => {
       const { namespace, name } = c.req.param();
-      try {
-        return c.redirect(`/runs/${(await c.var.backend.runs.get({ kind: 'Workflow', namespace, name })).uid}`);
-      } catch (error) {
-        if (!(error instanceof Refusal && error.reason === 'not-found')) throw error;
-        return c.redirect(address('/', { namespace, search: name }));
-      }
+      const run = await c.var.backend.runs.get({ kind: 'Workflow', namespace, name }).catch(unlessGone);
+      return c.redirect(run ? `/runs/${run.uid}` : address('/', { namespace, search: name }));
     })
     .get('/workflow-templates/:namespace/:name', (c) =>
       c.redirect(address('/submit', { kind: 'WorkflowTemplate', ...c.req.param() })),

@@ -1,5 +1,8 @@
-import type { NodeRecord } from '../../kernel/index.ts';
+import { withAllBelow, type NodeRecord } from '../../kernel/index.ts';
 import type { LogChunk, LogQuery, RunBackend, RunSummary } from '../backend.ts';
+
+/** Lines of a node that a retry has dropped belong to no node, however long one waits. */
+const CATCH_UP_MS = 50;
 
 /** What a node and all inside it have printed, including nodes that start while it is followed. */
 export async function* logsUnder(
@@ -11,7 +14,8 @@ export async function* logsUnder(
 ): AsyncGenerator<LogChunk> {
   const mayGrow = node.parent && query.follow && !node.outcome && !node.containers && !node.pod;
   if (!mayGrow) {
-    yield* runs.logs(run, { ...query, nodes: node.parent && keysUnder(node) }, signal);
+    const keys = node.parent && new Set([...withAllBelow([node])].map(({ key }) => key));
+    yield* runs.logs(run, { ...query, nodes: keys }, signal);
     return;
   }
 
@@ -24,13 +28,4 @@ export async function* logsUnder(
     while (at && at.key !== node.key) at = at.parent;
     if (at) yield chunk;
   }
-}
-
-/** Lines of a node that a retry has dropped belong to no node, however long one waits. */
-const CATCH_UP_MS = 50;
-
-function keysUnder(node: NodeRecord): Set<string> {
-  const nodes = [node];
-  for (const { children } of nodes) for (const child of children) nodes.push(child);
-  return new Set(nodes.map(({ key }) => key));
 }

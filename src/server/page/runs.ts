@@ -66,8 +66,8 @@ export function runRoutes(): Hono<Env> {
     })
     .get(`${NODE}/log`, async (c) => {
       const { open, node } = await nodeOf(c);
-      await c.var.backend.runs.requireLogs?.(open.summary);
-      const query = { after: c.req.query('after'), follow: true };
+      const query = { after: c.req.query('after') || undefined, follow: true };
+      await c.var.backend.runs.checkLogs(open.summary, query);
       return linesOf(c, async function* (signal): AsyncGenerator<LogPiece | 'end'> {
         for await (const chunk of logsUnder(c.var.backend.runs, open.summary, node, query, signal)) {
           const { label, container, at, lines, cursor } = chunk;
@@ -78,7 +78,7 @@ export function runRoutes(): Hono<Env> {
     })
     .get(`${NODE}/log.txt`, async (c) => {
       const { open, node } = await nodeOf(c);
-      await c.var.backend.runs.requireLogs?.(open.summary);
+      await c.var.backend.runs.checkLogs(open.summary, {});
       const isLabelled = node.children.length > 0;
       attach(c, node.name, 'log');
       const parts = async function* (signal: AbortSignal) {

@@ -3,12 +3,12 @@ import { Report, toJson, type Diagnostic, type JsonObject, type Resource } from 
 import type { Backend, Manifest } from '../backend.ts';
 import type { Env } from '../http/context.ts';
 import { diagnosticAsJson } from '../diagnostics.ts';
-import { textAt } from '../json.ts';
+import { textAt, valuesIn } from '../json.ts';
 import { isDefinitionKind, isRunKind } from '../kinds.ts';
 import { manifestOf, readManifest } from '../manifest.ts';
-import { Refusal } from '../refusal.ts';
+import { isRefused, Refusal } from '../refusal.ts';
 import { runFrom } from '../run-from.ts';
-import { bodyOf, valuesIn } from '../http/body.ts';
+import { bodyOf } from '../http/body.ts';
 import { definitionNamed } from './templates.ts';
 import type { Finding, Verdict } from './wire.ts';
 
@@ -75,7 +75,7 @@ async function save(
   if (!isDefinitionKind(kind) || !name) return;
   const resource = toJson(node);
   await definitions.create(kind, namespace, resource).catch((error: unknown) => {
-    if (!(error instanceof Refusal && error.reason === 'exists')) throw error;
+    if (!isRefused(error, 'exists')) throw error;
     return definitions.update(kind, namespace, name.value, resource);
   });
 }

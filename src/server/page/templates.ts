@@ -1,7 +1,8 @@
 import { Hono } from 'hono';
 import type { Backend, Definition } from '../backend.ts';
+import { baseOf, suspendSchedule } from '../definitions.ts';
 import type { Env } from '../http/context.ts';
-import { flagAt, objectAt, textAt } from '../json.ts';
+import { flagAt } from '../json.ts';
 import { isDefinitionKind, type DefinitionKind } from '../kinds.ts';
 import { Refusal } from '../refusal.ts';
 import { bodyOf } from '../http/body.ts';
@@ -24,17 +25,10 @@ export function templateRoutes(): Hono<Env> {
     .get('/template', async (c) => {
       const { kind = '', namespace = '', name = '' } = c.req.query();
       const definition = await definitionNamed(c.var.backend, kind, namespace, name);
-      return c.json(templateOf(definition, await baseOf(c.var.backend, definition)));
+      return c.json(templateOf(definition, await baseOf(c.var.backend.definitions, definition)));
     })
     .post('/schedules/:namespace/:name', async (c) => {
-      const { definitions } = c.var.backend;
-      const { namespace, name } = c.req.param();
-      const suspend = flagAt(await bodyOf(c), 'suspended');
-      const { resource } = await definitions.get('CronWorkflow', namespace, name);
-      await definitions.update('CronWorkflow', namespace, name, {
-        ...resource,
-        spec: { ...objectAt(resource, 'spec'), suspend },
-      });
+      await suspendSchedule(c.var.backend.definitions, c.req.param(), flagAt(await bodyOf(c), 'suspended'));
       return c.json({});
     });
 }
@@ -62,15 +56,4 @@ async function definitionsOf(
   if (failure) throw failure.reason;
   const all = lists.flatMap((list) => (list.status === 'fulfilled' ? list.value.items : []));
   return all.sort((a, b) => a.name.localeCompare(b.name));
-}
-
-/** The template whose parameters a schedule passes on. If it is missing, the check will say so. */
-async function baseOf({ definitions }: Backend, { resource, namespace }: Definition): Promise<Definition | undefined> {
-  const reference = objectAt(objectAt(objectAt(resource, 'spec'), 'workflowSpec'), 'workflowTemplateRef');
-  if (!reference.name) return undefined;
-  const kind = flagAt(reference, 'clusterScope') ? 'ClusterWorkflowTemplate' : 'WorkflowTemplate';
-  return definitions.get(kind, namespace, textAt(reference, 'name')).catch((error: unknown) => {
-    if (error instanceof Refusal) return undefined;
-    throw error;
-  });
 }

@@ -5,7 +5,7 @@ import { errorCode, errorMessage, MachineError } from '../system/index.ts';
 import { EXIT } from './exit-status.ts';
 
 /** Says what ended a command, and gives the exit status. */
-export function explainError(error: unknown): number {
+export function tellFatalError(error: unknown): number {
   if (error instanceof Halted) return EXIT.interrupted;
   const misuse = error instanceof UsageError || error instanceof ImageOptionError;
   const expected = misuse || error instanceof MachineError || /^E[A-Z]+$/.test(errorCode(error) ?? '');

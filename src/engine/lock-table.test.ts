@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { LockTable } from './table.ts';
+import { LockTable } from './lock-table.ts';
 
 const NEVER = new AbortController().signal;
 const turn = () => new Promise((resolve) => setImmediate(resolve));

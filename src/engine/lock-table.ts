@@ -1,5 +1,5 @@
-import type { LockRequest, Locks } from '../../kernel/index.ts';
-import { onAbort } from '../../system/index.ts';
+import type { LockRequest, Locks } from '../kernel/index.ts';
+import { onAbort } from '../system/index.ts';
 
 interface Ticket {
   readonly request: LockRequest;
@@ -26,7 +26,7 @@ export interface RunLocks extends Locks {
 }
 
 /**
- * The mutexes and semaphores of all runs. Only the leader runs anything, so they are kept in memory, and a new leader
+ * Mutexes and semaphores in memory, where one process drives all the runs: a test, or the controller's leader, which
  * finds the holders in their journals. A ticket that waits for a full lock keeps nobody from its other locks.
  */
 export class LockTable {

@@ -1,12 +1,12 @@
 import { ApiError, inform } from '../../kubernetes/index.ts';
 import type { RunChange, RunFilter } from '../../server/backend.ts';
-import { headMeets } from '../../server/filter.ts';
+import { headMeets, stateMeets } from '../../server/filter.ts';
 import { onAbort } from '../../system/index.ts';
 import type { RunObject } from '../kinds/kind.ts';
 import type { Caller } from './caller.ts';
 import { shelvesFor, WHOLE_RUNS } from './listing.ts';
 import { refuse } from './refusals.ts';
-import { kindOf, stateMeets } from './summaries.ts';
+import { kindOf } from './summaries.ts';
 
 /** The caller's own watches, which end with their rights. A run that stops matching is deleted, as in Kubernetes. */
 export async function* watchRuns(

@@ -1,10 +1,10 @@
 import type { RunReference, RunSummary } from '../../server/backend.ts';
-import { notFound, Refusal } from '../../server/refusal.ts';
+import { isRefused, notFound, Refusal } from '../../server/refusal.ts';
 import { pause } from '../../system/index.ts';
 import type { RunObject } from '../kinds/kind.ts';
 import type { Caller } from './caller.ts';
 import { listHeads } from './listing.ts';
-import { isRefused, refuse } from './refusals.ts';
+import { refuse } from './refusals.ts';
 import { kindOf } from './summaries.ts';
 
 /** After this the answer is given anyway: the request stands, and is honoured when there is a leader. */
