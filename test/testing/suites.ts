@@ -19,7 +19,7 @@ export async function runSuite(pipeline, suite) {
   const failures = results.flatMap((result) => result.failures.map(said));
   const errors = report.diagnostics.filter(({ severity }) => severity === 'error').map(said);
   const gaps = coverage.goals.filter(({ isMet }) => !isMet).map(({ lack }) => lack);
-  return { errors, failures, gaps, results, ran: loaded?.tests.length ?? 0 };
+  return { errors, failures, gaps, results, ran: tests.length };
 }
 
 /** All that is wrong with one test. */
