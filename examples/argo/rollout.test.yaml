@@ -1,0 +1,17 @@
+params: { environment: production }
+tests:
+  - name: an approved version goes live in both regions
+    mocks:
+      approve: { duration: 10m, outputs: { go: 'yes' } }
+    expect:
+      order: [build, approve, deploy]
+      tasks:
+        deploy: { runs: 2 }
+
+  - name: with no answer in half an hour, nothing is deployed
+    mocks:
+      approve: hang
+    expect:
+      elapsed: 30m
+      tasks:
+        deploy: Skipped
