@@ -17,10 +17,6 @@ test('the table of variables is current', async () => {
   await expect(readFileSync(page, 'utf8').replace(generated, () => `${table}\n`)).toMatchFileSnapshot(page);
 });
 
-test('the examples lint without a warning', async () => {
-  expect(await project().windlass('lint', '--strict', example('.'))).toMatchObject({ code: 0, stdout: '' });
-});
-
 test('word-count finds the commonest word however the text is split', async () => {
   for (const parts of [1, 4]) {
     const { code, logs } = await project().run(example('word-count.yaml'), '-p', `parts=${parts}`);

@@ -30,10 +30,10 @@ export function makeCertificate() {
   return { cert, key };
 }
 
-async function start(command: (port: number, folder: string) => string[], settings: object, isReady: RegExp) {
+async function start(command: (port: number, folder: string) => string[], settings: object, isReady: RegExp, at = 0) {
   const folder = mkdtempSync(join(tmpdir(), 'windlass-test-'));
   const probe = createServer();
-  await once(probe.listen(0, '127.0.0.1'), 'listening');
+  await once(probe.listen(at, '127.0.0.1'), 'listening');
   const { port } = probe.address();
   await once(probe.close(), 'close');
   const [program, ...args] = command(port, folder);
@@ -55,7 +55,7 @@ async function start(command: (port: number, folder: string) => string[], settin
   return { port, endpoint: `127.0.0.1:${port}`, stop };
 }
 
-export function startMinio({ tls, settings = {} } = {}) {
+export function startMinio({ tls, settings = {}, at = 0 } = {}) {
   const command = (port, folder) => {
     mkdirSync(join(folder, 'certs'));
     if (tls) writeFileSync(join(folder, 'certs/public.crt'), tls.cert);
@@ -64,7 +64,7 @@ export function startMinio({ tls, settings = {} } = {}) {
   };
   const quiet = { MINIO_UPDATE: 'off', MINIO_BROWSER: 'off', MINIO_CALLHOME_ENABLE: 'off' };
   const login = { MINIO_ROOT_USER: MINIO_LOGIN.accessKeyId, MINIO_ROOT_PASSWORD: MINIO_LOGIN.secretAccessKey };
-  return start(command, { ...quiet, ...login, ...settings }, /^API: /m);
+  return start(command, { ...quiet, ...login, ...settings }, /^API: /m, at);
 }
 
 export function startAzurite() {

@@ -21,7 +21,7 @@ export async function install(image: string, systemNamespace: string, namespaces
 }
 
 /** Leaves the definitions, without their webhook. */
-export async function uninstall(systemNamespace: string): Promise<void> {
+export async function uninstall(systemNamespace: string, otherNamespaces: readonly string[] = []): Promise<void> {
   const name = installationName(systemNamespace);
   await kubectl(
     ['apply', '-f', '-'],
@@ -32,7 +32,7 @@ export async function uninstall(systemNamespace: string): Promise<void> {
     `mutatingwebhookconfiguration/${name}`,
     ...['cluster', 'runs', 'view', 'edit'].map((role) => `clusterrole/${name}-${role}`),
     `clusterrolebinding/${name}-cluster`,
-    `namespace/${systemNamespace}`,
+    ...[systemNamespace, ...otherNamespaces].map((namespace) => `namespace/${namespace}`),
   ];
   await kubectl(['delete', '--ignore-not-found', '--wait=false', ...objects]);
 }

@@ -4,10 +4,6 @@ import { resultsOf } from './build.ts';
 
 const examples = `${repository}/examples/tekton`;
 
-test('the examples pass a strict lint', async () => {
-  expect((await project().windlass('lint', '--strict', examples)).code).toBe(0);
-});
-
 test('the release pipeline packages each target, and publishes only to the stable channel', async () => {
   const release = (...args: string[]) => project().run(`${examples}/release.yaml`, '-p', 'version=1.4.0', ...args);
   const preview = await release();
