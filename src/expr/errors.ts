@@ -25,6 +25,16 @@ export class ValueError extends Error {
 /** A stated limit was passed. A function that swallows failures must let this one through. */
 export class LimitError extends ValueError {}
 
+/** Swallows a failure as sprig often does, but never a passed limit. */
+export function orElse<T>(work: () => T, fallback: (error: ValueError) => T): T {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof ValueError && !(error instanceof LimitError)) return fallback(error);
+    throw error;
+  }
+}
+
 /** The only error that parsing or evaluating an expression throws. */
 export class ExpressionError extends Error implements Problem {
   readonly severity = 'error';

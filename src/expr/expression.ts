@@ -1,12 +1,11 @@
-import { findAccesses } from './accesses.ts';
-import { lint, type CheckOptions, type Parsed } from './check/lint.ts';
-import { explainByDashes, findMisreadings } from './check/spelling.ts';
+import { lint, type CheckOptions } from './check/lint.ts';
+import { findMisreadings } from './check/spelling.ts';
 import { ExpressionError, MissingNameError, type Problem, type Span } from './errors.ts';
+import { tryParse, type Parsed } from './parsed.ts';
 import { Program } from './program.ts';
 import { readOf, type Read } from './reads.ts';
 import { asBool, asDefaultFormat, asTagText } from './results.ts';
 import { toData } from './run/scope.ts';
-import { parse } from './syntax/parser.ts';
 import type { Value } from './value.ts';
 import type { Data, Variables } from './variables.ts';
 
@@ -83,16 +82,6 @@ export class Expression {
     const all = [...accesses.values()].flatMap((access) => readOf(access, source) ?? []);
     const misreadings = findMisreadings(tree, all, source);
     return (this.#names = { reads: all.filter((read) => !within(misreadings, read)), misreadings });
-  }
-}
-
-function tryParse(source: string): Parsed | ExpressionError {
-  try {
-    const tree = parse(source);
-    return { source, tree, accesses: findAccesses(tree) };
-  } catch (error) {
-    if (error instanceof ExpressionError) return explainByDashes(error, source);
-    throw error;
   }
 }
 

@@ -1,8 +1,8 @@
 import { checkTypes } from './check/checker.ts';
-import type { Parsed } from './check/lint.ts';
 import { typeOfPlace } from './check/types.ts';
 import { ExpressionError, ValueError, isStackOverflow } from './errors.ts';
 import { resetBudget } from './limits.ts';
+import type { Parsed } from './parsed.ts';
 import type { Value } from './value.ts';
 import type { Variables } from './variables.ts';
 import { blame } from './run/blame.ts';

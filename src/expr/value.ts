@@ -80,6 +80,12 @@ export class Func {
 /** Wraps around as Go's 64-bit integers do. */
 export const wrap = (value: bigint): bigint => BigInt.asIntN(64, value);
 
+/** Stops at the ends of Go's 64-bit integers instead. */
+export function saturate(value: bigint): bigint {
+  if (wrap(value) === value) return value;
+  return value < 0n ? -(2n ** 63n) : 2n ** 63n - 1n;
+}
+
 export const int64 = (value: bigint): SizedInt => new SizedInt('int64', wrap(value));
 
 /** Go's `int(x)` on amd64: towards zero, and the smallest int for whatever does not fit. */
@@ -93,6 +99,12 @@ const elementTypes = new WeakMap<Value[], string>();
 export function typedList<T extends Value>(elementType: string, items: T[]): T[] {
   elementTypes.set(items, elementType);
   return items;
+}
+
+/** Gives `items` the element type of the list that they came from. */
+export function typedLike(original: Value[], items: Value[]): Value[] {
+  const elementType = elementTypeOf(original);
+  return elementType === undefined ? items : typedList(elementType, items);
 }
 
 /** The element type given to `typedList`, if any. */

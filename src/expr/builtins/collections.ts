@@ -28,7 +28,7 @@ export function sortByKeys(items: Value[], keyOf: (item: Value, index: number) =
   return keyed.sort((a, b) => sign * compare(a.key, b.key)).map(({ item }) => item);
 }
 
-/** The same for any two values that are equal, so that `uniq` compares few pairs. */
+/** The same for any two values that are equal. */
 function fingerprint(value: Value, depth = 0): string {
   checkDepth(depth);
   const parts = value instanceof Dict ? sortedEntries(value).flat() : itemsOf(value);
@@ -37,13 +37,18 @@ function fingerprint(value: Value, depth = 0): string {
   return number === undefined ? formatValue(value) : String(Number(number));
 }
 
-function uniq(items: Value[]): Value[] {
+/** Only items that `printOf` makes the same are compared, which keeps the cost linear. */
+export function distinct(
+  items: Value[],
+  printOf: (item: Value) => string,
+  isSame: (a: Value, b: Value) => boolean,
+): Value[] {
   const seen = new Map<string, Value[]>();
   return items.filter((item) => {
-    const print = fingerprint(item);
+    const print = printOf(item);
     const alike = seen.get(print) ?? [];
     spendSteps(alike.length + 1);
-    if (alike.some((other) => equal(item, other))) return false;
+    if (alike.some((other) => isSame(item, other))) return false;
     seen.set(print, [...alike, item]);
     return true;
   });
@@ -136,7 +141,7 @@ export const collectionFunctions = [
     returns: 'list',
     summary: 'The items, without those equal to an earlier one.',
     example: ['uniq([4, 2, 4.0])', '[4,2]'],
-    run: uniq,
+    run: (list) => distinct(list, fingerprint, equal),
   }),
   defineBuiltin({
     name: 'concat',

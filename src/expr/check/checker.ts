@@ -111,7 +111,9 @@ class Checker implements Checked {
 
   #expectBool(node: Node, role: string): Type {
     const type = this.visit(node);
-    if (!mayBe(type, 'bool')) this.#fail(node, new ExpressionError(node, ...parts(notBool(role, type.kind))));
+    if (mayBe(type, 'bool')) return BOOL;
+    const { message, hint } = notBool(role, type.kind);
+    this.#fail(node, new ExpressionError(node, message, hint));
     return BOOL;
   }
 
@@ -225,8 +227,6 @@ class Checker implements Checked {
     return type;
   }
 }
-
-const parts = ({ message, hint }: ValueError) => [message, hint] as const;
 
 const hidden = (name: string) =>
   new ValueError(

@@ -1,8 +1,8 @@
 // Everything that can be said against an expression without the values of its variables.
-import type { Access } from '../accesses.ts';
 import { functionNamedBy, sprigNameOf, unknownFunction } from '../catalog.ts';
 import { ValueError, isStackOverflow, problem, type ExpressionError, type Problem } from '../errors.ts';
 import { resetBudget } from '../limits.ts';
+import type { Parsed } from '../parsed.ts';
 import { readOf } from '../reads.ts';
 import { blame, callInPlaceOfPipe } from '../run/blame.ts';
 import { compileTree } from '../run/compile.ts';
@@ -20,12 +20,6 @@ import { ANY } from './types.ts';
 export interface CheckOptions {
   /** Every variable is a string, so using one as a number or a bool is a mistake. */
   readonly stringVariables?: boolean;
-}
-
-export interface Parsed {
-  readonly source: string;
-  readonly tree: Node;
-  readonly accesses: ReadonlyMap<Node, Access>;
 }
 
 export function lint(parsed: Parsed, options: CheckOptions): Problem[] {

@@ -1,7 +1,7 @@
 // Instants and the calendar.
 import { MILLISECOND, SECOND } from '../../text/index.ts';
-import { currentTimeMs } from './clock.ts';
 import { Time, type Zone } from '../value.ts';
+import { currentTimeMs } from './clock.ts';
 import { LOCAL, UTC } from './zone.ts';
 
 export const MONTHS = 'January February March April May June July August September October November December'.split(

@@ -4,7 +4,18 @@ import { power } from '../go/numbers.ts';
 import { compareStrings, concat } from '../go/strings.ts';
 import { spendItems, spendOnText } from '../limits.ts';
 import type { Arithmetic } from '../syntax/tree.ts';
-import { Duration, SizedInt, Time, numberOf, truncate, typeNameOf, typedList, wrap, type Value } from '../value.ts';
+import {
+  Duration,
+  numberOf,
+  saturate,
+  SizedInt,
+  Time,
+  truncate,
+  typedList,
+  typeNameOf,
+  wrap,
+  type Value,
+} from '../value.ts';
 
 /** An index, bound or count, for which a float is cut short. */
 export function wholeNumberOf(value: Value, role: string): bigint {
@@ -54,8 +65,7 @@ export const later = (time: Time, nanos: bigint): Time => new Time(time.unixNano
 
 /** Stops at the longest duration, rather than wrapping around. */
 export function between(end: Time, start: Time): Duration {
-  const nanos = end.unixNanos - start.unixNanos;
-  return new Duration(wrap(nanos) === nanos ? nanos : nanos < 0n ? -(2n ** 63n) : 2n ** 63n - 1n);
+  return new Duration(saturate(end.unixNanos - start.unixNanos));
 }
 
 function addOthers(a: Value, b: Value): Value | undefined {

@@ -3,7 +3,7 @@ import { ValueError } from '../errors.ts';
 import { formatValue } from '../go/format.ts';
 import { byteLength, excerpt, sliceBytes, toBytes } from '../go/strings.ts';
 import { spendOnScan, spendSteps } from '../limits.ts';
-import { AnyDict, Dict, StringDict, Struct, byteOf, elementTypeOf, itemsOf, typeNameOf, typedList } from '../value.ts';
+import { AnyDict, byteOf, Dict, itemsOf, StringDict, Struct, typedLike, typeNameOf } from '../value.ts';
 import type { Value } from '../value.ts';
 import { wholeNumberOf } from './arithmetic.ts';
 import { boundMethod, unknownMember } from './methods.ts';
@@ -80,7 +80,6 @@ export function sliceOf(object: Value, from: Value | undefined, to: Value | unde
   }
   if (!Array.isArray(object)) throw new ValueError(`cannot slice ${typeNameOf(object)}`);
   const items = object.slice(start, end);
-  const elementType = elementTypeOf(object);
   spendSteps(items.length);
-  return elementType === undefined ? items : typedList(elementType, items);
+  return typedLike(object, items);
 }

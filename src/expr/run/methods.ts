@@ -14,7 +14,7 @@ import { excerpt } from '../go/strings.ts';
 import { formatTime } from '../go/time-format.ts';
 import { ZERO_TIME, civil, floorDivide, fromWallClock, unixSeconds, type Civil } from '../go/time.ts';
 import { LOCAL, UTC } from '../go/zone.ts';
-import { Dict, Duration, Func, SizedInt, Struct, Time, int64, typeNameOf } from '../value.ts';
+import { Dict, Duration, Func, int64, saturate, SizedInt, Struct, Time, typeNameOf } from '../value.ts';
 import type { Value, Zone } from '../value.ts';
 import { between, later } from './arithmetic.ts';
 
@@ -88,7 +88,7 @@ function roundDuration({ nanos }: Duration, { nanos: step }: Duration, toNearest
   return saturated(((nanos + nudge) / step) * step);
 }
 
-const saturated = (nanos: bigint) => between(new Time(nanos, UTC), new Time(0n, UTC));
+const saturated = (nanos: bigint) => new Duration(saturate(nanos));
 
 function addDate(time: Time, years: bigint, months: bigint, days: bigint): Time {
   const clock = civil(time);

@@ -1,5 +1,5 @@
 // Sprig has several names for many of its functions.
-import { LimitError, ValueError } from '../errors.ts';
+import { orElse } from '../errors.ts';
 import type { FunctionDefinition } from '../function.ts';
 import type { Value } from '../value.ts';
 
@@ -24,16 +24,6 @@ export function withFallback<T extends Value>(
   const quiet = declare((work) => orElse(work, () => fallback));
   const strict = declare((work) => work());
   return [quiet, renamed(strict, mustName(strict.name), `Like \`${strict.name}\`, but fails ${failure}.`)];
-}
-
-/** Swallows a failure as sprig does, but never a passed limit. */
-export function orElse<T>(work: () => T, fallback: (error: ValueError) => T): T {
-  try {
-    return work();
-  } catch (error) {
-    if (error instanceof ValueError && !(error instanceof LimitError)) return fallback(error);
-    throw error;
-  }
 }
 
 function renamed(original: FunctionDefinition, name: string, summary: string): FunctionDefinition {

@@ -2,7 +2,7 @@
 import { formatValue } from '../go/format.ts';
 import { parseFloat64, parseInteger } from '../go/numbers.ts';
 import { fromBytes } from '../go/strings.ts';
-import { Dict, Duration, SizedInt, truncate, wrap, type Value } from '../value.ts';
+import { Dict, Duration, itemsOf, SizedInt, truncate, wrap, type Value } from '../value.ts';
 
 /** A string may have a base prefix (`0x1f`, `010`) or a fraction, which is cut off; an exponent makes it junk. */
 export function toInt(value: Value): bigint {
@@ -21,12 +21,6 @@ export function toFloat(value: Value): number {
 }
 
 export const toText = (value: Value): string => (value instanceof Uint8Array ? fromBytes(value) : formatValue(value));
-
-/** The items of a list or of bytes; undefined for anything else. */
-export function itemsOf(value: Value): Value[] | undefined {
-  if (value instanceof Uint8Array) return Array.from(value, (byte) => new SizedInt('uint8', BigInt(byte)));
-  return Array.isArray(value) ? value : undefined;
-}
 
 /** Leaves out nil, and takes anything that is not a list as a list of one. */
 export const toTexts = (value: Value): string[] =>

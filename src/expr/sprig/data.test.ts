@@ -82,6 +82,10 @@ describe('dates', () => {
   ])('%s', (source, text) => expect(run(source)).toBe(text));
 });
 
+test('too many seconds wrap around, by the rules of 64-bit arithmetic', () => {
+  expect(run("sprig.duration('9223372037')")).toBe('-2562047h47m16.709551616s');
+});
+
 describe('refusals', () => {
   test.each([
     ["sprig.div(1, '0.5')", 'division by zero'],

@@ -1,3 +1,4 @@
+import { orElse } from '../errors.ts';
 import { defineFunction } from '../function.ts';
 import { parseDuration } from '../go/duration.ts';
 import { formatTime } from '../go/time-format.ts';
@@ -5,7 +6,7 @@ import { parseTime } from '../go/time-parse.ts';
 import { ZERO_TIME, fromUnix, now, unixSeconds } from '../go/time.ts';
 import { LOCAL, UTC, loadZone } from '../go/zone.ts';
 import { SizedInt, Time, type Value } from '../value.ts';
-import { orElse, withAliases, withFallback } from './aliases.ts';
+import { withAliases, withFallback } from './aliases.ts';
 
 /** Sprig takes whatever is neither a time nor Unix seconds for the present. */
 export function toTime(value: Value): Time {

@@ -1,20 +1,16 @@
 import { formatNanos, HOUR, MINUTE, SECOND } from '../../text/index.ts';
+import { orElse } from '../errors.ts';
 import { defineFunction } from '../function.ts';
 import { parseDuration } from '../go/duration.ts';
 import { now } from '../go/time.ts';
-import { SizedInt, Time, type Value } from '../value.ts';
-import { orElse } from './aliases.ts';
+import { saturate, SizedInt, Time, wrap, type Value } from '../value.ts';
 import { parseOrClamp } from './conversions.ts';
 import { toTime } from './dates.ts';
 
 const DAY = 24n * HOUR;
 const UNITS = Object.entries({ y: 365n * DAY, mo: 30n * DAY, d: DAY, h: HOUR, m: MINUTE, s: SECOND });
-const LONGEST = 2n ** 63n - 1n;
 
-/** Stops at about 292 years either way, as Go's durations do. */
-const clamp = (nanos: bigint) => (nanos > LONGEST ? LONGEST : nanos < -LONGEST ? -LONGEST - 1n : nanos);
-
-const nanosSince = (time: Time) => clamp(now().unixNanos - time.unixNanos);
+const nanosSince = (time: Time) => saturate(now().unixNanos - time.unixNanos);
 
 const int64OrZero = (value: Value) => (value instanceof SizedInt && value.kind === 'int64' ? value.value : 0n);
 
@@ -37,7 +33,7 @@ export const durationFunctions = [
     impure: true,
     run(time) {
       const halves = nanosSince(toTime(time)) / (SECOND / 2n);
-      return formatNanos(clamp((halves / 2n + (halves % 2n)) * SECOND));
+      return formatNanos(saturate((halves / 2n + (halves % 2n)) * SECOND));
     },
   }),
   defineFunction({
@@ -48,7 +44,7 @@ export const durationFunctions = [
     example: ["sprig.duration('95')", '1m35s'],
     run(seconds) {
       const count = typeof seconds === 'string' ? parseOrClamp(seconds) : int64OrZero(seconds);
-      return formatNanos(count * SECOND);
+      return formatNanos(wrap(count * SECOND));
     },
   }),
   defineFunction({

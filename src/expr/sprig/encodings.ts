@@ -1,7 +1,7 @@
+import { orElse } from '../errors.ts';
 import { defineFunction } from '../function.ts';
 import { decodeBase64, encodeBase64 } from '../go/base64.ts';
 import { toBytes } from '../go/strings.ts';
-import { orElse } from './aliases.ts';
 import { decodeBase32, encodeBase32 } from './base32.ts';
 import { nodeCrypto } from './node-modules.ts';
 

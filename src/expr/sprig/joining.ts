@@ -2,8 +2,8 @@ import { defineFunction } from '../function.ts';
 import { formatValue } from '../go/format.ts';
 import { compareStrings, mend, quote, split } from '../go/strings.ts';
 import { checkTextLength } from '../limits.ts';
-import { StringDict, typedList, type Value } from '../value.ts';
-import { itemsOf, toText, toTexts } from './cast.ts';
+import { itemsOf, StringDict, typedList, type Value } from '../value.ts';
+import { toText, toTexts } from './cast.ts';
 
 export function joinTexts(texts: string[], separator: string): string {
   checkTextLength(texts.reduce((sum, text) => sum + separator.length + text.length, -separator.length));

@@ -1,3 +1,4 @@
+import { distinct } from '../builtins/collections.ts';
 import { defineFunction } from '../function.ts';
 import { deepEqual } from '../go/equal.ts';
 import { formatValue } from '../go/format.ts';
@@ -11,18 +12,8 @@ function holds(items: Value[], wanted: Value): boolean {
   return items.some((item) => deepEqual(item, wanted));
 }
 
-/** Only items that print alike are compared, which keeps the cost linear. */
-function distinct(items: Value[]): Value[] {
-  const seen = new Map<string, Value[]>();
-  return items.filter((item) => {
-    const text = item === 0 ? '0' : formatValue(item);
-    const alike = seen.get(text) ?? [];
-    spendSteps(alike.length);
-    if (holds(alike, item)) return false;
-    seen.set(text, [...alike, item]);
-    return true;
-  });
-}
+/** Zero and minus zero are equal, and print apart. */
+const printOf = (item: Value) => (item === 0 ? '0' : formatValue(item));
 
 export const listFilterFunctions = [
   ...withMust(
@@ -57,7 +48,7 @@ export const listFilterFunctions = [
       returns: 'list',
       summary: 'Leaves out repeats, compared as by `has`.',
       example: ["sprig.uniq(['a', 'b', 'a'])", '["a","b"]'],
-      run: (list) => distinct(asList(list)),
+      run: (list) => distinct(asList(list), printOf, deepEqual),
     }),
   ),
   ...withMust(

@@ -1,9 +1,9 @@
 import { ValueError } from '../errors.ts';
 import { conversionHint, defineFunction } from '../function.ts';
 import { spendSteps } from '../limits.ts';
-import { elementTypeOf, typeNameOf, typedList, type Value } from '../value.ts';
+import { itemsOf, typedLike, typedList, typeNameOf, type Value } from '../value.ts';
 import { withAliases, withMust } from './aliases.ts';
-import { itemsOf, toInt } from './cast.ts';
+import { toInt } from './cast.ts';
 
 /** These functions are declared to take anything, as in Go, where only that admits lists of every element type. */
 export function asList(value: Value): Value[] {
@@ -125,9 +125,7 @@ export const listFunctions = [
           throw new ValueError(`${start} to ${end} is out of range for a list of ${items.length}`);
         }
         if (list instanceof Uint8Array) return list.subarray(Number(start), Number(end));
-        const part = items.slice(Number(start), Number(end));
-        const elementType = elementTypeOf(items);
-        return elementType === undefined ? part : typedList(elementType, part);
+        return typedLike(items, items.slice(Number(start), Number(end)));
       },
     }),
   ),

@@ -1,7 +1,7 @@
 import { ValueError } from '../errors.ts';
 import { defineFunction } from '../function.ts';
 import { checkDepth, spendSteps } from '../limits.ts';
-import { AnyDict, Dict, StringDict, elementTypeOf, typedList, type Value } from '../value.ts';
+import { AnyDict, Dict, StringDict, typedLike, type Value } from '../value.ts';
 import { withMust } from './aliases.ts';
 import { isEmpty } from './cast.ts';
 
@@ -22,8 +22,7 @@ function deepCopy(value: Value, depth: number): Value {
   spendSteps(1);
   if (Array.isArray(value)) {
     const items = value.map((item) => deepCopy(item, depth + 1));
-    const elementType = elementTypeOf(value);
-    return elementType === undefined ? items : typedList(elementType, items);
+    return typedLike(value, items);
   }
   if (!(value instanceof Dict)) return value;
   const Kind = [StringDict, AnyDict].find((kind) => value instanceof kind) ?? Dict;
