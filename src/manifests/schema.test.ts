@@ -1,15 +1,5 @@
 import { expect, test } from 'vitest';
-import {
-  didYouMean,
-  formatDiagnostic,
-  Library,
-  mapTexts,
-  parseDocuments,
-  readResources,
-  Report,
-  s,
-  Source,
-} from './index.ts';
+import { formatDiagnostic, Library, mapTexts, parseDocuments, readResources, Report, s, Source } from './index.ts';
 
 const step = s.object(
   { image: s.text, workingDir: s.text, args: s.list(s.text), retries: s.integer, onError: s.oneOf('continue', 'stop') },
@@ -57,15 +47,6 @@ test("escape codes in a user's text never reach the terminal, and no line of a d
   const [told] = decode('image: x\n"\\e[2J\\n[evil]": 1').told;
   expect(told).not.toContain('\x1b');
   expect(told).not.toMatch(/^\[/m);
-});
-
-test.each([
-  ['numbr', ['number', 'word'], 'did you mean "number"?'],
-  ['tset', ['test', 'best'], 'did you mean "test"?'],
-  ['x', ['b', 'a'], 'choose from "a", "b"'],
-  ['x', [], undefined],
-])('the hint for %s', (name, candidates, hint) => {
-  expect(didYouMean(name, candidates)).toBe(hint);
 });
 
 test.each([

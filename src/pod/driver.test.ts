@@ -212,7 +212,7 @@ describe('sidecars and daemons', () => {
     const pod = start(
       podOf([shell('d', 'touch ready; sleep 600', { readinessProbe: hasFile('ready') })], { daemon: true }),
     );
-    await expect.poll(() => pod.events, PATIENTLY).toEqual(['start d', 'ready']);
+    await expect.poll(() => pod.events, PATIENTLY).toEqual(['start d', 'ready 127.0.0.1']);
     pod.stop.abort();
     expect((await pod.result).outcome).toBe('stopped');
   });

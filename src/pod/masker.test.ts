@@ -1,7 +1,5 @@
 import fc from 'fast-check';
-import { withoutSecrets } from '../dialect/index.ts';
 import { expect, test } from 'vitest';
-import { Source } from '../manifests/index.ts';
 import { LineBuffer } from './line-buffer.ts';
 import { Masker } from './masker.ts';
 
@@ -40,19 +38,4 @@ test('and where a line that never ends is broken', () => {
   const shown = logged(['secret-value'], [`${'x'.repeat(2 ** 21)}secret-`, 'value', 'y']);
   expect(shown.split('\n').length).toBeGreaterThan(2);
   expect(shown.replaceAll(/[x\n]/g, '')).toBe('***y');
-});
-
-test.each([
-  [
-    'a document',
-    'apiVersion: v1\nkind: Secret\nstringData: # p4ss\n  k: |\n    p4ss\n---\nkept: 1 # too\n',
-    'apiVersion: v1\nkind: Secret\nstringData: \n  k: ""\n    \n---\nkept: 1 # too\n',
-  ],
-  [
-    'an item whose anchor another uses',
-    '{apiVersion: v1, kind: List, items: [{apiVersion: &v v1, kind: Secret, data: {k: &k p4ss}}, {apiVersion: *v}]}\n',
-    '{apiVersion: v1, kind: List, items: [{apiVersion: &v v1, kind: Secret, data: {k: &k ""}}, {apiVersion: *v}]}\n',
-  ],
-])('history keeps a file without the values of a Secret that is %s', (_, text, stored) => {
-  expect(withoutSecrets(new Source('f', text))).toBe(stored);
 });

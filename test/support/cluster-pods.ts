@@ -8,6 +8,7 @@ import type { PodAttempt, PodPlan } from '../../src/pod/index.ts';
 import { createClusterDriver, type ClusterSetup } from '../../src/runtimes/kubernetes/index.ts';
 import { removeTree } from '../../src/system/index.ts';
 import { STAND_IN } from './agent-image.ts';
+import { startPod } from './attempts.ts';
 import type { useCluster } from './cluster.ts';
 
 /** `podOf` calls its containers' image `host`; that and the stock images become the stand-in. */
@@ -38,29 +39,8 @@ export function clusterDriver(
   let count = 0;
 
   function start(plan: PodPlan, extra: Partial<PodAttempt> = {}) {
-    const [stop, hurry] = [new AbortController(), new AbortController()];
-    const logs: Record<string, string> = {};
-    const events: string[] = [];
-    const attempt: PodAttempt = {
-      id: `node-${count++}`,
-      signal: stop.signal,
-      hurry: hurry.signal,
-      finished: [],
-      openLog: ({ name }) => ({
-        write: (_stream, chunk) => void (logs[name] = (logs[name] ?? '') + chunk.toString()),
-        end: () => undefined,
-      }),
-      onContainerStart: ({ name }) => void events.push(`start ${name}`),
-      onContainerEnd: async ({ name }) => void events.push(`end ${name}`),
-      onReady: (ip) => void events.push(`ready ${ip}`),
-      ...extra,
-    };
-    const name = `test-${setup.run.uid.slice(0, 8)}-${attempt.id}`;
-    const result = driver.run({ ...plan, name }, attempt).then((ended) => {
-      const states = Object.fromEntries(ended.containers.map((each) => [each.name, each.state]));
-      return { ...ended, states, logs, events, name };
-    });
-    return { id: attempt.id, name, result, logs, events, stop, hurry };
+    const attempt = { id: `node-${count++}`, ...extra };
+    return startPod(driver, { ...plan, name: `test-${setup.run.uid.slice(0, 8)}-${attempt.id}` }, attempt);
   }
 
   async function run(plan: PodPlan, extra: Partial<PodAttempt> = {}) {

@@ -14,6 +14,7 @@ import type {
 } from '../../src/pod/index.ts';
 import { createRuntime, type RuntimeName } from '../../src/runtimes/index.ts';
 import { removeTree } from '../../src/system/index.ts';
+import { startPod } from './attempts.ts';
 
 /** A folder that goes when the test ends. */
 export function testFolder(): string {
@@ -96,38 +97,9 @@ export async function testDriver(
   const driver = createDriver(setup);
   let pods = 0;
 
-  function start(plan: PodPlan, more: Partial<PodAttempt> = {}) {
-    const stop = new AbortController();
-    const hurry = new AbortController();
-    const logs: Record<string, string> = {};
-    const events: string[] = [];
-    const result = driver.run(plan, {
-      id: `pod-${pods++}`,
-      signal: stop.signal,
-      hurry: hurry.signal,
-      finished: [],
-      openLog: ({ name }) => ({
-        write: (_stream, chunk) => void (logs[name] = (logs[name] ?? '') + chunk.toString()),
-        end: () => undefined,
-      }),
-      onContainerStart: ({ name }) => void events.push(`start ${name}`),
-      onContainerEnd: async ({ name }) => void events.push(`end ${name}`),
-      onReady: () => void events.push('ready'),
-      ...more,
-    });
-    return { result, logs, events, stop, hurry };
-  }
-
-  async function run(plan: PodPlan, more: Partial<PodAttempt> = {}) {
-    const { result, logs, events } = start(plan, more);
-    const ended = await result;
-    return {
-      ...ended,
-      logs,
-      events,
-      states: Object.fromEntries(ended.containers.map(({ name, state }) => [name, state])),
-    };
-  }
+  const start = (plan: PodPlan, more: Partial<PodAttempt> = {}) =>
+    startPod(driver, plan, { id: `pod-${pods++}`, ...more });
+  const run = (plan: PodPlan, more: Partial<PodAttempt> = {}) => start(plan, more).result;
 
   return { folder, runtime, setup, driver, warnings, start, run };
 }
