@@ -1,13 +1,15 @@
 import { writeFileSync } from 'node:fs';
-import { createDriver, LineBuffer, logByLine, Masker } from '../pod/index.ts';
-import type {
-  ConfigSource,
-  ContainerPlan,
-  ContainerResult,
-  PodAttempt,
-  PodPlan,
-  PodResult,
-  Stream,
+import {
+  createDriver,
+  LineBuffer,
+  logByLine,
+  Masker,
+  type ConfigSource,
+  type ContainerPlan,
+  type ContainerResult,
+  type PodAttempt,
+  type PodPlan,
+  type PodResult,
 } from '../pod/index.ts';
 import { containersOf, GATE, POD_IP_VARIABLE } from '../runtimes/kubernetes/layout.ts';
 import type { Answer, Assignment, Transfer } from '../runtimes/kubernetes/protocol.ts';

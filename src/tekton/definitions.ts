@@ -2,8 +2,8 @@ import { isAsCode } from '../dialect/as-code.ts';
 import { excusing, type Origin } from '../dialect/index.ts';
 import { decodeSpec, didYouMean, type Library, type Report, type Resource, type s } from '../manifests/index.ts';
 import { SCHEMAS } from './schema/kinds.ts';
-import { withoutBraces } from './versions/braces.ts';
 import { modernise } from './versions/modernise.ts';
+import { withoutBraces } from './versions/old-variables.ts';
 
 export const GROUP = 'tekton.dev';
 

@@ -1,5 +1,6 @@
-// What the interpreter leaves in the journal for the status to read. Fields may be added, but never changed.
+// What the interpreter leaves in the journal, and how the rest reads it. Stores keep it: add fields, but change none.
 import type { Origin } from '../dialect/index.ts';
+import type { NodeRecord } from '../kernel/index.ts';
 import type { JsonObject } from '../manifests/index.ts';
 import type { PlainGuard } from '../pod/index.ts';
 import type { ValueType } from './schema/params.ts';
@@ -65,3 +66,41 @@ export const CHILD_INFO_NOTE = 'childInfo';
 export const PARAMS_NOTE = 'params';
 /** The fact, on a PipelineRun's node, of when its finally tasks started. */
 export const FINALLY_FACT = 'finally';
+
+/** The reason of a TaskRun that was stopped from outside. */
+export const CANCELLED = 'TaskRunCancelled';
+
+/** Tekton's own words, which `tkn` prints as they are. */
+export const SKIPPED = {
+  guard: 'When Expressions evaluated to false',
+  parent: 'Parent Tasks were skipped',
+  results: 'Results were missing',
+  matrix: 'Matrix Parameters have an empty array',
+  condition: 'ConditionCheckFailed',
+  stopping: 'PipelineRun was stopping',
+} as const;
+
+/** The causes of the interruptions by a PipelineRun's three deadlines. */
+export const TIMEOUTS = { pipeline: 'pipeline-timeout', tasks: 'tasks-timeout', finally: 'finally-timeout' } as const;
+
+export function segmentOf(task: string): string {
+  return `task:${task}`;
+}
+
+export function endingOf<Ending extends RunEnding = RunEnding>(node: NodeRecord): Ending | undefined {
+  return node.outcome?.result as Ending | undefined;
+}
+
+export function childNoteOf(node: NodeRecord | undefined): ChildNote | undefined {
+  return node?.notes?.get(CHILD_NOTE) as ChildNote | undefined;
+}
+
+/** None, unless the TaskRun has `retries`. */
+export function attemptsOf({ children }: NodeRecord): NodeRecord[] {
+  return children.filter(({ kind }) => kind === 'Attempt');
+}
+
+/** The node that has the TaskRun's last pod. */
+export function lastAttemptOf(node: NodeRecord): NodeRecord {
+  return attemptsOf(node).at(-1) ?? node;
+}

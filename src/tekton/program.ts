@@ -6,11 +6,11 @@ import { outermostCall, type OutermostCall } from './bind/outermost.ts';
 import type { TaskCall } from './bind/task.ts';
 import { checkRun } from './check/run.ts';
 import type { Definitions } from './definitions.ts';
-import type { RunEnding } from './journal.ts';
+import { CANCELLED, type RunEnding } from './journal.ts';
 import { HaltingReport } from './run/halting-report.ts';
 import { runPipeline } from './run/pipeline/pipeline-run.ts';
 import { runInfo } from './run/run-info.ts';
-import { CANCELLED, runTask, type Running } from './run/task/task-run.ts';
+import { runTask, type Running } from './run/task/task-run.ts';
 import { allTasksOf } from './schema/pipeline.ts';
 import { matchesIn } from './variables/match.ts';
 

@@ -2,8 +2,8 @@ import type { Span } from '../../manifests/index.ts';
 import type { PipelineTask } from '../schema/pipeline.ts';
 import { matchesIn } from '../variables/match.ts';
 import { spanOfReference } from '../variables/parse.ts';
-import { propagatedWorkspaces } from './pipeline-task.ts';
 import { inputsOf, type BoundPipeline } from './pipeline.ts';
+import { workspacesUsedBy } from './pipeline-task.ts';
 
 /** A task that must end first. */
 export interface Need {
@@ -16,10 +16,7 @@ export interface Need {
 
 /** Every reference to a task is an edge, wherever it stands. Nothing else orders tasks but `runAfter` and `from`. */
 export function needsOf(pipeline: BoundPipeline, task: PipelineTask): Need[] {
-  const handed = (task.workspaces ?? []).map(({ name, workspace = name }) => workspace.value);
-  const bindings = [...handed, ...propagatedWorkspaces(pipeline, task)].map(
-    (name) => pipeline.workspaces.get(name)?.written,
-  );
+  const bindings = workspacesUsedBy(pipeline, task).map((name) => pipeline.workspaces.get(name)?.written);
   const named = [...(task.runAfter ?? []), ...inputsOf(task).flatMap(({ from = [] }) => from)];
   return [
     ...named.map(({ value, span }) => ({ task: value, span: () => span })),

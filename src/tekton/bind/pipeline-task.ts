@@ -1,4 +1,4 @@
-import { byName, mergeOver } from '../../dialect/index.ts';
+import { byName, mergeOver, refuseUnsupported, Unsupported } from '../../dialect/index.ts';
 import { didYouMean, spanOf } from '../../manifests/index.ts';
 import type { Definition } from '../definitions.ts';
 import type { Identity } from '../names.ts';
@@ -35,13 +35,17 @@ export function taskOf({ pipeline, task, at }: TaskSite): Definition<TaskSpec> |
   const { setup, call } = pipeline;
   const { resource } = call.definition;
   if (isCustomTask(task)) {
-    const message = `task "${task.name.value}" can't run here: a custom task needs its controller, on a cluster`;
     if (setup.run && !setup.run.options.mocks && !setup.options.onCluster)
-      setup.report.error('unsupported', spanOf(task.taskRef ?? task.taskSpec ?? task, 'kind'), message);
+      refuseUnsupported(refusalOfCustom(task), setup.report);
     return undefined;
   }
   if (task.taskSpec) return { spec: task.taskSpec, resource, inline: true };
   return task.taskRef && lookUpTask(task.taskRef, resource, at, setup);
+}
+
+export function refusalOfCustom(task: PipelineTask): Unsupported {
+  const message = `task "${task.name.value}" can't run here: a custom task needs its controller, on a cluster`;
+  return new Unsupported(spanOf(task.taskRef ?? task.taskSpec ?? task, 'kind'), message);
 }
 
 export function pipelineOf({ pipeline, task, at }: TaskSite): Definition<PipelineSpec> | undefined {
@@ -113,8 +117,14 @@ export function settingsOf({ pipeline, task }: TaskSite): TaskSettings {
   return { ...merged, timeout: merged.timeout ?? task.timeout };
 }
 
-/** The names of the pipeline's workspaces that an inline spec uses without being handed them. */
-export function propagatedWorkspaces({ workspaces }: BoundPipeline, task: PipelineTask): string[] {
+/** The names of the pipeline's workspaces that a task gets. */
+export function workspacesUsedBy(pipeline: BoundPipeline, task: PipelineTask): string[] {
+  const handed = (task.workspaces ?? []).map(({ name, workspace = name }) => workspace.value);
+  return [...handed, ...propagatedWorkspaces(pipeline, task)];
+}
+
+/** Those that an inline spec uses without being handed them. */
+function propagatedWorkspaces({ workspaces }: BoundPipeline, task: PipelineTask): string[] {
   const { taskSpec, pipelineSpec, params } = task;
   if (workspaces.size === 0 || !(taskSpec ?? pipelineSpec)) return [];
   const handed = new Set(task.workspaces?.map(({ name }) => name.value));

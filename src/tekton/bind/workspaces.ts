@@ -1,7 +1,14 @@
 import { hash } from 'node:crypto';
 import { posix } from 'node:path';
-import { byName, clusterClaim, planVolumeSource, refuseUnsupported, type PodFacts } from '../../dialect/index.ts';
-import { didYouMean, textsIn, type Span, type Text } from '../../manifests/index.ts';
+import {
+  byName,
+  clusterClaim,
+  nonEmpty,
+  planVolumeSource,
+  refuseUnsupported,
+  type PodFacts,
+} from '../../dialect/index.ts';
+import { didYouMean, textsIn, type JsonObject, type Span, type Text } from '../../manifests/index.ts';
 import type { VolumeSource } from '../../pod/index.ts';
 import type { WorkspaceBinding } from '../schema/runs.ts';
 import type { Bindings } from '../variables/bindings.ts';
@@ -121,4 +128,20 @@ export function reportUndeclared(
     if (declared.has(name) || bound === false) continue;
     setup.report.error('unknown-name', span, `the Task has no workspace "${name}"`, didYouMean(name, declared.keys()));
   }
+}
+
+/** The `workspaces` of a run that a pipeline makes on a cluster. `sourceOf` writes one that is no claim. */
+export function workspacesAsJson(
+  given: GivenWorkspaces,
+  at: Bindings,
+  sourceOf: (written: WorkspaceBinding) => JsonObject,
+): JsonObject[] | undefined {
+  const bindings = [...given].flatMap(([name, workspace]) => {
+    const storage = workspace.storage?.(at);
+    if (!storage) return [];
+    const { claim, written, subPath } = storage;
+    const source = claim ? { persistentVolumeClaim: { claimName: claim } } : written && sourceOf(written);
+    return { ...source, name, subPath: subPath || undefined };
+  });
+  return nonEmpty(bindings);
 }

@@ -7,11 +7,17 @@ import {
   type Condition,
   type Output,
 } from '../../dialect/index.ts';
-import { spanOf } from '../../manifests/index.ts';
 import type { Setup } from '../bind/call.ts';
 import { needsOf } from '../bind/dependencies.ts';
 import { bindingsOfTask, bindPipeline, isCustomTask, type BoundPipeline, type PipelineCall } from '../bind/pipeline.ts';
-import { conditionCallsOf, pipelineCallOf, pipelineOf, taskCallOf, taskOf } from '../bind/pipeline-task.ts';
+import {
+  conditionCallsOf,
+  pipelineCallOf,
+  pipelineOf,
+  refusalOfCustom,
+  taskCallOf,
+  taskOf,
+} from '../bind/pipeline-task.ts';
 import { bindTask, type TaskCall } from '../bind/task.ts';
 import type { Definition } from '../definitions.ts';
 import { ARTIFACTS_OUTPUT } from '../layout.ts';
@@ -19,7 +25,7 @@ import { CelGuard, type Guard } from '../schema/guards.ts';
 import type { ResultSpec } from '../schema/params.ts';
 import { allTasksOf, isMatrixed, type PipelineSpec, type PipelineTask } from '../schema/pipeline.ts';
 import type { TaskSpec } from '../schema/task.ts';
-import { matchesIn } from '../variables/match.ts';
+import { matchesIn, resultsReadBy } from '../variables/match.ts';
 import { noteEnums, noteGuards, Reach, type Wishes } from './placeholders.ts';
 
 export interface Described {
@@ -156,9 +162,9 @@ export class Callees {
   /** A custom task, or a definition that isn't at hand. Its results are whichever the pipeline reads. */
   #foreign({ call }: BoundPipeline, task: PipelineTask): Described {
     const results = new Map<string, { type: Output['type'] & ResultSpec['type'] }>();
-    for (const { variable, names, selector } of matchesIn(call.definition.spec)) {
+    for (const { names, selector } of resultsReadBy(call.definition.spec)) {
       const [from, name = ''] = names;
-      if (variable.needs !== 'result' || from !== task.name.value) continue;
+      if (from !== task.name.value) continue;
       results.set(name, { type: !selector ? 'string' : selector !== 'all' && 'key' in selector ? 'object' : 'array' });
     }
     const outputs = [...results].map(([name, { type }]) => ({ name, type }));
@@ -166,10 +172,8 @@ export class Callees {
     const base = { ...NO_CALLEE, name: ref?.name?.value, outputs };
     if (!isCustomTask(task))
       return this.#plain({ ...base, kind: 'unknown', type: task.taskRef ? 'Task' : 'Pipeline' }, results);
-    const written = task.taskRef ?? task.taskSpec;
-    const message = `task "${task.name.value}" can't run here: a custom task needs its controller, on a cluster`;
-    const refusal = { span: spanOf(written ?? task, 'kind'), message };
-    return this.#plain({ ...base, kind: 'other', type: written?.kind?.value ?? 'custom task', refusal }, results);
+    const type = (task.taskRef ?? task.taskSpec)?.kind?.value ?? 'custom task';
+    return this.#plain({ ...base, kind: 'other', type, refusal: refusalOfCustom(task) }, results);
   }
 
   #plain(callee: Callee, results: ReadonlyMap<string, Typed>): Described {

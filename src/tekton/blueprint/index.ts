@@ -4,8 +4,7 @@ import type { NodeRecord } from '../../kernel/index.ts';
 import { Report, type Resource } from '../../manifests/index.ts';
 import type { Setup } from '../bind/call.ts';
 import { outermostCall } from '../bind/outermost.ts';
-import type { TaskEnding } from '../journal.ts';
-import { SKIPPED } from '../run/pipeline/skipping.ts';
+import { SKIPPED, type TaskEnding } from '../journal.ts';
 import { Callees } from './callees.ts';
 
 export function blueprintOf(resource: Resource, options: StartOptions, checking: Setup): Blueprint | undefined {

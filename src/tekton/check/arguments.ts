@@ -4,7 +4,7 @@ import { textsIn } from '../../manifests/index.ts';
 import type { TaskSite } from '../bind/pipeline-task.ts';
 import { isMatrixed } from '../schema/pipeline.ts';
 import type { TaskSpec } from '../schema/task.ts';
-import { matchesIn } from '../variables/match.ts';
+import { matchesIn, resultsReadBy } from '../variables/match.ts';
 import { partsOf, spanOfReference } from '../variables/parse.ts';
 
 const FOREIGN_VARIABLE = /\$\([\w-]+\)/g;
@@ -35,8 +35,8 @@ function warnOfForeignVariables({ task: { params, when, matrix }, at: { report }
 
 /** In `params`, Tekton takes the results of a matrix only as a whole. */
 function checkGathering({ pipeline, task, at }: TaskSite): void {
-  for (const { variable, names, selector, reference } of matchesIn(task.params)) {
-    const producer = variable.needs === 'result' ? pipeline.facts.tasks.get(names[0] ?? '') : undefined;
+  for (const { names, selector, reference } of resultsReadBy(task.params)) {
+    const producer = pipeline.facts.tasks.get(names[0] ?? '');
     if (!producer || !isMatrixed(producer) || selector === 'all') continue;
     const message = `task "${producer.name.value}" has a matrix, so its results can be passed on only all together`;
     at.report.error(

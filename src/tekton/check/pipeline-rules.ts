@@ -2,9 +2,10 @@
 import { byName, checkUnique } from '../../dialect/index.ts';
 import { findCycle } from '../../kernel/index.ts';
 import { didYouMean, spanOf, type Located, type Report, type Text } from '../../manifests/index.ts';
-import { graphOf, needsIn, needsOf } from '../bind/dependencies.ts';
+import { graphOf, needsOf } from '../bind/dependencies.ts';
 import { inputsOf, isCustomTask, type BoundPipeline } from '../bind/pipeline.ts';
 import { allTasksOf, isChildPipeline, type PipelineTask } from '../schema/pipeline.ts';
+import { resultsReadBy } from '../variables/match.ts';
 
 const MOST_SHOWN = 12;
 const ONLY_FOR_TASK_RUNS = [
@@ -36,7 +37,7 @@ export function checkPipelineRules(pipeline: BoundPipeline): void {
     if (isCustomTask(task)) checkCustomTask(task, report);
   }
   for (const result of spec.results ?? []) {
-    if (needsIn(result.value).some((need) => need.result !== undefined)) continue;
+    if (resultsReadBy(result.value).length > 0) continue;
     const message = `result "${result.name.value}" must take its value from a task's result`;
     report.error('invalid-value', spanOf(result, 'value'), message, 'write $(tasks.TASK.results.NAME)');
   }

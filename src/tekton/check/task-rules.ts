@@ -4,7 +4,7 @@ import { spanOf, type Report } from '../../manifests/index.ts';
 import { HOME_FOLDER, TEKTON_ROOT } from '../layout.ts';
 import type { Sidecar, Step, StepActionSpec } from '../schema/step.ts';
 import type { TaskSpec } from '../schema/task.ts';
-import { matchesIn } from '../variables/match.ts';
+import { isParam, matchesIn } from '../variables/match.ts';
 import { partsOf, spanOfReference } from '../variables/parse.ts';
 
 const SET_BY_ACTION = ['image', 'command', 'args', 'script', 'workingDir', 'env', 'volumeMounts', 'results'] as const;
@@ -60,8 +60,7 @@ export function checkStepMounts({ volumeMounts = [] }: Step, report: Report): vo
 }
 
 export function checkStepActionRules({ script, volumeMounts = [] }: StepActionSpec, report: Report): void {
-  for (const { variable, reference } of matchesIn(script)) {
-    if (!variable.pattern.endsWith('params.NAME')) continue;
+  for (const { reference } of matchesIn(script).filter(isParam)) {
     const hint = 'pass it to the script in "env" or "args"';
     report.error('misplaced-reference', spanOfReference(reference), "a StepAction's script can't hold a param", hint);
   }

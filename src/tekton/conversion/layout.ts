@@ -1,24 +1,16 @@
 // A spec as another version lays it out. It may be partial or faulty: what isn't understood stays where it is.
 import { isList, isObject, valueAt, type Json, type JsonObject } from '../../manifests/index.ts';
 import { HOME_FOLDER, WORKSPACE_ROOT } from '../layout.ts';
-import { bracedVariables } from '../versions/braces.ts';
-import { LAYOUTS, type Part } from '../versions/parts.ts';
+import { bracedVariables, INPUTS_PREFIX } from '../versions/old-variables.ts';
+import { IN_V1BETA1, LAYOUTS, type Part } from '../versions/parts.ts';
 import { withValue } from './json.ts';
-
-/** Of the places that v1 has moved, those that v1beta1 used. v1alpha1 took them too, in its last releases. */
-const IN_V1BETA1: Readonly<Partial<Record<Part, readonly string[]>>> = {
-  container: ['resources'],
-  taskRun: ['stepOverrides', 'sidecarOverrides'],
-  pipelineRun: ['serviceAccountName', 'podTemplate'],
-  taskRunSpec: ['taskServiceAccountName', 'taskPodTemplate', 'stepOverrides', 'sidecarOverrides'],
-};
 
 /** What has no form in v1, such as a PipelineResource, is kept: windlass reads it there too. */
 export function toNewest(spec: Json, part: Part, kind: string, version: string): Json {
   if (version === 'v1') return spec;
   const braced = bracedVariables({ version, kind: { value: kind } });
   const text = (braced ? JSON.stringify(spec).replace(braced, '$$($1)') : JSON.stringify(spec)).replace(
-    /(?<=\$\()inputs\.(?=params[.[])/g,
+    INPUTS_PREFIX,
     '',
   );
   const visit = (value: Json, at: Part): Json =>

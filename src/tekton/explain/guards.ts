@@ -4,12 +4,10 @@ import { valued } from '../../dialect/explain/traces.ts';
 import type { NodeRecord } from '../../kernel/index.ts';
 import { spanOf } from '../../manifests/index.ts';
 import { guardsHold, type PlainGuard } from '../../pod/index.ts';
-import { CHILD_NOTE, type ChildNote, type TaskEnding } from '../journal.ts';
+import { childNoteOf, endingOf, SKIPPED, type TaskEnding } from '../journal.ts';
 import type { BoundNode } from '../recall/bound-run.ts';
 import { isFromStatus } from '../recall/recorded-definitions.ts';
-import { SKIPPED } from '../run/pipeline/skipping.ts';
 import { CelGuard, type Guard } from '../schema/guards.ts';
-import { endingOf } from '../status/condition.ts';
 import type { Tracer } from './traces.ts';
 
 /** Each `when` of a pipeline task, with the values that the run recorded for it. */
@@ -36,7 +34,7 @@ export async function guardReasons({ node, site }: BoundNode, tracer: Tracer): P
 
 function notedGuardsOf(node: NodeRecord): readonly PlainGuard[] {
   const noted = node.kind === 'Matrix' ? node.children[0] : node;
-  return (noted?.notes?.get(CHILD_NOTE) as ChildNote | undefined)?.guards ?? [];
+  return childNoteOf(noted)?.guards ?? [];
 }
 
 function spanOfGuard(guard: Guard) {

@@ -1,34 +1,19 @@
-// Explains a run from its history or its export, and takes one task out of a pipeline to be run alone.
+// Explains a run from its history or its export.
 import type { Account } from '../../dialect/explain/explanation.ts';
 import { hasStatus, identityOf } from '../../dialect/explain/exported.ts';
 import { UNRECORDED_NOTE, type Inquiry, type RecordedRun } from '../../dialect/explain/inquiry.ts';
 import { placeAt } from '../../dialect/explain/reasons.ts';
-import { configSourceFor, type StartOptions } from '../../dialect/index.ts';
-import { Report, type Resource } from '../../manifests/index.ts';
+import type { StartOptions } from '../../dialect/index.ts';
+import type { Resource } from '../../manifests/index.ts';
 import type { Setup } from '../bind/call.ts';
 import { paramsOf } from '../bind/pipeline-task.ts';
-import { BoundRun, withRecorded, type BoundNode } from '../recall/bound-run.ts';
-import { childrenOf, recall } from '../recall/export.ts';
+import { BoundRun, lookingBack, withRecorded, type BoundNode } from '../recall/bound-run.ts';
+import { recall } from '../recall/export.ts';
 import { isFromStatus, pinDefinitions } from '../recall/recorded-definitions.ts';
 import { reasonsOf } from './reasons.ts';
 import { Tracer } from './traces.ts';
 
-export { isolate } from '../only/index.ts';
-
-/** Leaves out the runs that another of them started. */
-export function outermostRuns(runs: readonly Resource[], { definitions }: Setup): Resource[] {
-  const parents = runs.filter(({ kind }) => kind.value === 'PipelineRun');
-  const started = new Set(
-    parents.flatMap((run) => childrenOf(run, definitions.library)).map(({ resource }) => resource),
-  );
-  return runs.filter((run) => !started.has(run));
-}
-
-/** The setup of a run, in which nobody hears of faults. */
-export function lookingBack(resource: Resource, options: StartOptions, checking: Setup): Setup {
-  const config = configSourceFor(resource, checking.definitions.library, new Report());
-  return { ...checking, report: new Report(), run: { resource, options, config } };
-}
+const MOST_NAMED = 10;
 
 export function inquire(
   resource: Resource,
@@ -64,9 +49,9 @@ export function inquire(
 
 function inputsOf(bound: BoundNode, tracer: Tracer) {
   const { site, evidence } = bound;
-  if (bound.task ?? bound.pipeline ?? !site) return tracer.params(bound);
-  const given = site ? withRecorded(paramsOf({ ...site, combination: site.combination ?? new Map() }), evidence) : [];
-  return site ? [...given].map(([name, param]) => tracer.given(name, param, site)) : [];
+  if (!site || (bound.task ?? bound.pipeline)) return tracer.params(bound);
+  const given = withRecorded(paramsOf({ ...site, combination: site.combination ?? new Map() }), evidence);
+  return [...given].map(([name, param]) => tracer.given(name, param, site));
 }
 
 function gapsIn({ node, site, task, pipeline }: BoundNode, tracer: Tracer, run: Resource): string[] {
@@ -75,11 +60,8 @@ function gapsIn({ node, site, task, pipeline }: BoundNode, tracer: Tracer, run: 
   const lacking = [...new Set([...unrecorded.map(({ name }) => name), ...tracer.unrecorded])];
   if (lacking.length > 0) {
     const command = `kubectl get taskruns -l tekton.dev/pipelineRun=${run.name?.value} -o yaml`;
-    const names =
-      lacking
-        .slice(0, 10)
-        .map((name) => `"${name}"`)
-        .join(', ') + (lacking.length > 10 ? ' and more' : '');
+    const listed = lacking.slice(0, MOST_NAMED).map((name) => `"${name}"`);
+    const names = listed.join(', ') + (lacking.length > MOST_NAMED ? ' and more' : '');
     gaps.push(
       `A PipelineRun doesn't record how its tasks ended or what they wrote, and no TaskRun was given for ${names}. Add the output of: ${command}`,
     );

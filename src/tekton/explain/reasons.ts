@@ -12,12 +12,10 @@ import { formatDuration } from '../../dialect/index.ts';
 import { hasFailed, type NodeRecord } from '../../kernel/index.ts';
 import { itemsAt, nodeAt, ORIGIN, scalarAt, spanOf, type Resource, type Span } from '../../manifests/index.ts';
 import { needsOf } from '../bind/dependencies.ts';
-import type { TaskEnding } from '../journal.ts';
+import { attemptsOf, endingOf, lastAttemptOf, SKIPPED, TIMEOUTS, type TaskEnding } from '../journal.ts';
 import { progressOf, type BoundNode } from '../recall/bound-run.ts';
-import { TIMEOUTS } from '../run/pipeline/deadlines.ts';
-import { isMissing, SKIPPED } from '../run/pipeline/skipping.ts';
+import { isMissing } from '../run/pipeline/skipping.ts';
 import type { PipelineTask } from '../schema/pipeline.ts';
-import { endingOf } from '../status/condition.ts';
 import { guardReasons } from './guards.ts';
 import type { Tracer } from './traces.ts';
 
@@ -36,9 +34,9 @@ export async function reasonsOf(bound: BoundNode, run: Resource, tracer: Tracer)
     ...matrixReasons(bound, tracer),
     ...(timeouts.length > 0 ? timeouts : stoppingReasons(bound)),
     ...retryReasons(bound),
-    ...containerReasons(node.children.findLast(({ kind }) => kind === 'Attempt') ?? node, spanOfContainer),
+    ...containerReasons(lastAttemptOf(node), spanOfContainer),
     ...stepGuardReasons(bound, tracer),
-    ...failedChildren(node).filter(() => node.children.every(({ kind }) => kind !== 'Attempt')),
+    ...(attemptsOf(node).length > 0 ? [] : failedChildren(node)),
     ...skippedChildren(node, ({ kind }) => kind === 'Condition'),
     ...toleranceReasons(bound),
   ];
@@ -134,7 +132,7 @@ function stoppingReasons({ node, site }: BoundNode): Reason[] {
 }
 
 function retryReasons({ node, site, task, evidence }: BoundNode): Reason[] {
-  const attempts = node.children.filter(({ kind }) => kind === 'Attempt');
+  const attempts = attemptsOf(node);
   const count = attempts.length || itemsAt(evidence?.status, 'retriesStatus').length + 1;
   if (count < 2) return [];
   const text = `it took ${count} of its ${(task?.call.retries ?? site?.task.retries ?? count - 1) + 1} attempts`;
@@ -143,7 +141,7 @@ function retryReasons({ node, site, task, evidence }: BoundNode): Reason[] {
 }
 
 function stepGuardReasons(bound: BoundNode, tracer: Tracer): Reason[] {
-  const { pod } = bound.node.children.findLast(({ kind }) => kind === 'Attempt') ?? bound.node;
+  const { pod } = lastAttemptOf(bound.node);
   return (bound.task?.steps ?? [])
     .filter(({ container }) => pod?.containers.some(({ name, state }) => name === container && state === 'guarded'))
     .map(({ name, spec, bindingsOf }) => ({

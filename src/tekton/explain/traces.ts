@@ -7,13 +7,13 @@ import { byName } from '../../dialect/index.ts';
 import type { NodeRecord } from '../../kernel/index.ts';
 import { spanOf, Text, textsIn, type Span } from '../../manifests/index.ts';
 import type { GivenParam } from '../bind/call.ts';
+import { endingOf } from '../journal.ts';
 import type { BoundNode, BoundRun } from '../recall/bound-run.ts';
-import { endingOf } from '../status/condition.ts';
+import { shown, valueOfReference } from '../recall/values.ts';
 import type { Bindings } from '../variables/bindings.ts';
-import { expandValue, settle } from '../variables/expand.ts';
-import { matchesIn, type Match } from '../variables/match.ts';
+import { isParam, matchesIn, type Match } from '../variables/match.ts';
 import { spanOfReference } from '../variables/parse.ts';
-import { knownText, type Data, type Fragments, type Problem, type Reference, type Value } from '../variables/value.ts';
+import { textOfData } from '../variables/value.ts';
 
 type Source = Omit<Trace, 'name' | 'value' | 'length'>;
 
@@ -58,7 +58,7 @@ export class Tracer {
 
   /** For a task whose Task isn't at hand. */
   given(name: string, given: GivenParam, site: NonNullable<BoundNode['site']>): Trace {
-    return { name, ...valued(shown(given.value(site.at), site.at)), ...this.#given(name, given, { site }) };
+    return { name, ...valued(shown(given.value(site.at), site.at)), ...this.#given(name, given, site) };
   }
 
   results(bound: BoundNode): Trace[] {
@@ -95,7 +95,7 @@ export class Tracer {
     const given = call?.params.get(name);
     const spec = byName(call?.definition.spec.params).get(name);
     const sources: Source[] = [];
-    if (given) sources.push(this.#given(name, given, bound));
+    if (given) sources.push(this.#given(name, given, bound.site, bound));
     if (bound.site && call?.outer?.params.get(name)) sources.push(this.#param(name, bound.site.owner));
     if (spec?.default && bindings) {
       const from = this.#unlessCircular(spec, () => this.references(spec.default, bound, bindings));
@@ -107,13 +107,13 @@ export class Tracer {
     return { ...source, from: [...source.from, ...merged] };
   }
 
-  #given(name: string, given: GivenParam, bound: BoundNode | Pick<BoundNode, 'site'>): Source {
-    const { site } = bound;
+  /** A run's own params have no `site`, and are evaluated in the `callee`. */
+  #given(name: string, given: GivenParam, site: BoundNode['site'], callee?: BoundNode): Source {
     const place = placeAt(given.span);
-    const own = 'node' in bound ? (bound.task ?? bound.pipeline)?.bindings : undefined;
+    const own = (callee?.task ?? callee?.pipeline)?.bindings;
     const from = this.#unlessCircular(given, () => {
       if (site) return this.references(given.written, site.owner, site.at);
-      return own && 'node' in bound ? this.references(given.written, bound, own) : [];
+      return callee && own ? this.references(given.written, callee, own) : [];
     });
     if (site?.combination?.has(name)) return { origin: 'item', how: "a value of the task's matrix", place, from };
     if (site) return { origin: 'argument', how: `given by task "${site.task.name.value}"`, place, from };
@@ -175,29 +175,4 @@ function writerOf(result: string, value: Text | undefined, steps: NonNullable<Bo
     if (text) return { name, span: text.spanOf(text.value.indexOf(path), text.value.indexOf(path) + path.length) };
   }
   return undefined;
-}
-
-export function isParam({ variable }: Match): boolean {
-  return variable.pattern.endsWith('params.NAME');
-}
-
-function textOfData(data: Data): string {
-  return typeof data === 'string' ? data : JSON.stringify(data);
-}
-
-export function valueOfReference(reference: Reference, at: Bindings): string | undefined {
-  const text = new Text(`$(${reference.body})`, spanOfReference(reference));
-  return shown(expandValue({ type: 'string', text }, { ...at, keepUnresolved: false }), at);
-}
-
-/** Undefined unless all of it is known. */
-export function shown(value: Value | Problem | undefined, at: Bindings): string | undefined {
-  const text = (fragments: Fragments) => knownText(settle(fragments, at));
-  if (value?.type === 'string') return text(value.text);
-  if (value?.type !== 'array' && value?.type !== 'object') return undefined;
-  const entries = (value.type === 'array' ? [...value.items.entries()] : [...value.entries]).map(
-    ([key, item]) => [key, text(item)] as const,
-  );
-  if (entries.some(([, item]) => item === undefined)) return undefined;
-  return JSON.stringify(value.type === 'array' ? entries.map(([, item]) => item) : Object.fromEntries(entries));
 }

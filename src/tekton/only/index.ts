@@ -7,17 +7,16 @@ import { searchNodes } from '../../dialect/node-search.ts';
 import type { NodeRecord } from '../../kernel/index.ts';
 import { ORIGIN, Report, spanOf, toJson, type Resource, type Text } from '../../manifests/index.ts';
 import type { Setup } from '../bind/call.ts';
-import { combinationsOf } from '../bind/matrix.ts';
+import { combinationsOf, type Combination } from '../bind/matrix.ts';
 import { outermostCall, type OutermostCall } from '../bind/outermost.ts';
 import { bindingsOfTask, bindPipeline, type PipelineCall } from '../bind/pipeline.ts';
-import { propagatedWorkspaces, taskCallOf, taskOf, type Child } from '../bind/pipeline-task.ts';
-import { isParam } from '../explain/traces.ts';
+import { taskCallOf, taskOf, workspacesUsedBy, type Child, type TaskSite } from '../bind/pipeline-task.ts';
 import type { Identity } from '../names.ts';
 import { BoundRun, indexOf, progressOf, type BoundNode } from '../recall/bound-run.ts';
 import { recall } from '../recall/export.ts';
 import { pinDefinitions } from '../recall/recorded-definitions.ts';
 import { allTasksOf, isChildPipeline, isMatrixed, type PipelineTask } from '../schema/pipeline.ts';
-import { matchesIn } from '../variables/match.ts';
+import { isParam, matchesIn } from '../variables/match.ts';
 import { refuseUnrecorded, replayedParams, withGivenResults } from './replayed-inputs.ts';
 
 const NO_IDENTITY = { name: '', namespace: 'default', uid: '' };
@@ -35,7 +34,9 @@ export function isolate(resource: Resource, only: Text, setup: Setup, identity?:
   const naming = { ...quiet, options: { ...setup.options, remotes: undefined } };
   const boundRun = new BoundRun(resource, recorded ?? NO_IDENTITY, naming, exported?.evidence);
   const found =
-    outermost.kind === 'TaskRun' || exported ? search(root, boundRun, only) : searchPlain(outermost.call, root, only);
+    outermost.kind === 'TaskRun' || exported
+      ? searchNodes(root, (node) => boundRun.unstartedIn(node), only.value)
+      : searchPlain(outermost.call, root, only);
   if (!('kind' in found)) {
     report.error('unknown-name', only.span, found.message, found.hint);
     return undefined;
@@ -55,10 +56,6 @@ export function isolate(resource: Resource, only: Text, setup: Setup, identity?:
 function taskAt(node: NodeRecord, { definition }: PipelineCall): PipelineTask | undefined {
   const { name, parent } = node.parent?.kind === 'Matrix' ? node.parent : node;
   return parent && !parent.parent ? byName(allTasksOf(definition.spec)).get(name) : undefined;
-}
-
-function search(root: NodeRecord, boundRun: BoundRun, only: Text) {
-  return searchNodes(root, (node) => boundRun.unstartedIn(node), only.value);
 }
 
 /** A matrix's size may rest on a value that is yet to be asked for, so any cell can be named. */
@@ -92,24 +89,13 @@ function callAlone(
   const pipeline = bindPipeline(narrowedTo(task, whole, setup), setup, progress);
   const at = bindingsOfTask(pipeline, task);
   const site = { pipeline, task, at };
+  // An exported TaskRun has its cell's values among its params.
   const needsCell = isMatrixed(task) && !evidence?.resource;
   const { params: _, when, matrix, displayName: __, ...rest } = task;
   refuseUnrecorded([rest, needsCell ? matrix : undefined], site);
   if (report.errorCount > errorsBefore) return undefined;
-  const combinations = needsCell ? combinationsOf(task, at) : [new Map()];
-  const combination =
-    combinations[!needsCell || (node.kind === 'Matrix' && combinations.length === 1) ? 0 : indexOf(node)];
-  if (!combination || (node.kind === 'Matrix' && combinations.length > 1)) {
-    const cells = `${task.name.value}-0 to ${task.name.value}-${combinations.length - 1}`;
-    const message = `task "${task.name.value}" has a matrix of ${combinations.length} combinations`;
-    report.error(
-      'invalid-value',
-      spanOf(task, 'matrix'),
-      message,
-      combinations.length > 0 ? `give --only one of ${cells}` : undefined,
-    );
-    return undefined;
-  }
+  const combination = needsCell ? chosenCell(node, site) : new Map();
+  if (!combination) return undefined;
   const child: Child = { ...site, combination, identity };
   const definition = taskOf(child);
   if (!definition) return undefined;
@@ -128,16 +114,30 @@ function callAlone(
   return { kind: 'TaskRun', call, alone: { name: shortName(node), takes, spec: ref } };
 }
 
+/** A matrix of one combination may be named as a whole. */
+function chosenCell(node: NodeRecord, { task, at }: TaskSite): Combination | undefined {
+  const combinations = combinationsOf(task, at);
+  const { length } = combinations;
+  const chosen = node.kind !== 'Matrix' ? combinations[indexOf(node)] : length === 1 ? combinations[0] : undefined;
+  if (chosen) return chosen;
+  const name = task.name.value;
+  const hint = length > 0 ? `give --only one of ${name}-0 to ${name}-${length - 1}` : undefined;
+  at.report.error(
+    'invalid-value',
+    spanOf(task, 'matrix'),
+    `task "${name}" has a matrix of ${length} combinations`,
+    hint,
+  );
+  return undefined;
+}
+
 /** The pipeline without the params and workspaces that this task doesn't use, so that none of them is asked for. */
 function narrowedTo(task: PipelineTask, call: PipelineCall, setup: Setup): PipelineCall {
   const { spec } = call.definition;
   const quiet = bindPipeline(call, { ...setup, report: new Report() });
-  const workspaces = new Set([...handedTo(task), ...propagatedWorkspaces(quiet, task)]);
+  const workspaces = new Set(workspacesUsedBy(quiet, task));
   const mentioned = matchesIn(task).filter(({ variable }) => variable.pattern.startsWith('workspaces.'));
-  for (const {
-    names: [name = ''],
-  } of mentioned)
-    workspaces.add(name);
+  for (const { names } of mentioned) workspaces.add(names[0] ?? '');
   const reads = (written: unknown) =>
     matchesIn(written)
       .filter(isParam)
@@ -160,13 +160,9 @@ function narrowedTo(task: PipelineTask, call: PipelineCall, setup: Setup): Pipel
   return { ...call, definition: { ...call.definition, spec: narrowed } };
 }
 
-function handedTo({ workspaces = [] }: PipelineTask): string[] {
-  return workspaces.map(({ name, workspace = name }) => workspace.value);
-}
-
 /** What earlier tasks left in a claim is in no export. */
 function warnOfEmptyWorkspaces({ pipeline, task }: Child, { report, run }: Setup): void {
-  for (const name of [...handedTo(task), ...propagatedWorkspaces(pipeline, task)]) {
+  for (const name of workspacesUsedBy(pipeline, task)) {
     const { bound, written } = pipeline.workspaces.get(name) ?? {};
     const isClaim = !written || (written.volumeClaimTemplate ?? written.persistentVolumeClaim);
     if (!bound || !isClaim || run?.options.workspaces.has(name)) continue;

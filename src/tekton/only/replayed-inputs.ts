@@ -6,33 +6,35 @@ import { paramsOfRun } from '../bind/options.ts';
 import type { PipelineCall } from '../bind/pipeline.ts';
 import { paramsOf, type Child, type TaskSite } from '../bind/pipeline-task.ts';
 import type { Definition } from '../definitions.ts';
-import { isParam, valueOfReference } from '../explain/traces.ts';
 import { withRecorded } from '../recall/bound-run.ts';
 import type { Evidence } from '../recall/export.ts';
 import { isFromStatus } from '../recall/recorded-definitions.ts';
-import { parseResult } from '../run/task/results.ts';
+import { valueOfReference } from '../recall/values.ts';
+import { parseResult } from '../results.ts';
 import type { PipelineTask } from '../schema/pipeline.ts';
 import type { TaskSpec } from '../schema/task.ts';
 import type { EndedTask, PipelineProgress } from '../variables/bindings.ts';
-import { matchesIn } from '../variables/match.ts';
+import { isParam, matchesIn, resultsReadBy, type Match } from '../variables/match.ts';
 import { spanOfReference } from '../variables/parse.ts';
 
 const SUCCEEDED: EndedTask = { status: 'Succeeded', reason: 'Succeeded' };
+
+/** The name by which `-p` sets a param or a result. */
+function optionFor(match: Match): string {
+  const [first = '', second] = match.names;
+  return isParam(match) ? first : `tasks.${first}.results.${second}`;
+}
 
 /** Lays `-p tasks.TASK.results.NAME=VALUE` over what was recorded. Gives the names that can be set so. */
 export function withGivenResults(recorded: PipelineProgress, task: PipelineTask, { run }: Setup) {
   const ended = new Map(recorded.ended);
   const names: string[] = [];
-  for (const {
-    variable,
-    selector,
-    names: [producer = '', name = ''],
-  } of matchesIn(task)) {
-    if (variable.needs !== 'result') continue;
-    names.push(`tasks.${producer}.results.${name}`);
-    const text = run?.options.params.get(`tasks.${producer}.results.${name}`)?.value;
+  for (const match of resultsReadBy(task)) {
+    const [producer = '', name = ''] = match.names;
+    names.push(optionFor(match));
+    const text = run?.options.params.get(optionFor(match))?.value;
     if (text === undefined) continue;
-    const value = (selector && (parseResult('array', text) ?? parseResult('object', text))) ?? text;
+    const value = (match.selector && (parseResult('array', text) ?? parseResult('object', text))) ?? text;
     const before = ended.get(producer) ?? SUCCEEDED;
     const others = before.results?.filter((result) => result.name !== name) ?? [];
     ended.set(producer, { ...before, results: [...others, { name, value }] });
@@ -43,11 +45,12 @@ export function withGivenResults(recorded: PipelineProgress, task: PipelineTask,
 /** `param` is the task's own param that holds what is written, if one does. */
 export function refuseUnrecorded(written: unknown, { pipeline, at }: TaskSite, param?: string): void {
   const quiet = { ...at, report: new Report() };
-  for (const { variable, reference, names } of matchesIn(written)) {
+  for (const match of matchesIn(written)) {
+    const { variable, reference, names } = match;
     if (!variable.pattern.startsWith('tasks.')) continue;
     const hasEnded = !variable.needs || at.pipeline?.progress?.ended.has(names[0] ?? '');
     if (hasEnded && valueOfReference(reference, quiet) !== undefined) continue;
-    const option = param ?? (variable.needs === 'result' ? `tasks.${names[0]}.results.${names[1]}` : undefined);
+    const option = param ?? (variable.needs === 'result' ? optionFor(match) : undefined);
     const ways = [...(option ? [`pass -p ${option}=VALUE`] : []), 'give an export of the run with its TaskRuns'];
     const message = `$(${reference.body}) was never recorded, and --only runs no other task`;
     pipeline.setup.report.error('unrecorded-input', spanOfReference(reference), message, ways.join(', or '));
@@ -69,9 +72,7 @@ export function replayedParams(
   const params = new Map<string, GivenParam>();
   for (const name of new Set([...written.keys(), ...recorded.keys(), ...typed.keys()])) {
     const reads = matchesIn(written.get(name)?.written);
-    const isChanged = reads.some((match) =>
-      options.has(isParam(match) ? (match.names[0] ?? '') : `tasks.${match.names[0]}.results.${match.names[1]}`),
-    );
+    const isChanged = reads.some((match) => options.has(optionFor(match)));
     // A name that the pipeline has too reaches the task the usual way, if there is one.
     const isOwn = options.has(name) && !(ofPipeline.has(name) && isChanged);
     const given = isOwn ? typed.get(name) : isChanged ? written.get(name) : (recorded.get(name) ?? written.get(name));

@@ -4,7 +4,7 @@ import { spanOf, type Report } from '../../manifests/index.ts';
 import { allTasksOf, type PipelineSpec, type PipelineTask } from '../schema/pipeline.ts';
 import { DEFAULT_TIMEOUT_MS, type PipelineRunSpec } from '../schema/runs.ts';
 import type { TaskSpec } from '../schema/task.ts';
-import { matchesIn } from '../variables/match.ts';
+import { resultsReadBy } from '../variables/match.ts';
 import { spanOfReference } from '../variables/parse.ts';
 
 /** Names are sorted as text, so `-10` comes before `-2`. */
@@ -28,12 +28,8 @@ export function checkPipelineBehaviour(spec: PipelineSpec, report: Report): void
   const tasks = byName(allTasksOf(spec));
   for (const task of tasks.values()) checkResultReferences(task, report);
   const outer = allTasksOf(spec).map((task) => ({ ...task, pipelineSpec: undefined }));
-  for (const {
-    variable,
-    names: [producer = ''],
-    reference,
-  } of matchesIn([outer, spec.results])) {
-    const axes = variable.needs === 'result' ? (tasks.get(producer)?.matrix?.params ?? []) : [];
+  for (const { names, reference } of resultsReadBy([outer, spec.results])) {
+    const axes = tasks.get(names[0] ?? '')?.matrix?.params ?? [];
     const count = axes.reduce((product, { value }) => product * (value.type === 'array' ? value.items.length : 1), 1);
     if (count <= MOST_IN_ORDER) continue;
     const message = `Tekton gathers these ${count} results in the order of TaskRun names, so the eleventh comes third`;
@@ -61,9 +57,9 @@ function checkResultReferences(task: PipelineTask, report: Report): void {
       env,
     ],
   );
-  const resultsIn = (written: unknown) => matchesIn(written).filter(({ variable }) => variable.needs === 'result');
-  const seen = new Set(resultsIn([params, matrix, when, containers]).map(({ names }) => names.join()));
-  for (const { names, reference } of resultsIn({ ...task, pipelineSpec: undefined })) {
+
+  const seen = new Set(resultsReadBy([params, matrix, when, containers]).map(({ names }) => names.join()));
+  for (const { names, reference } of resultsReadBy({ ...task, pipelineSpec: undefined })) {
     if (seen.has(names.join())) continue;
     const message = `Tekton neither waits for a result that is used only in this field, nor fills it in`;
     report.warning(

@@ -1,20 +1,12 @@
 // What today's Tekton no longer serves, judged on the files as they are written.
 import { isScalar, nodeAt, type Node, type Report, type Resource } from '../../manifests/index.ts';
-import { LAYOUTS, PART_OF_KIND, type Part } from '../versions/parts.ts';
+import { IN_V1BETA1, LAYOUTS, NOT_FOR_STEPS, PART_OF_KIND, type Part } from '../versions/parts.ts';
 
 const REMOVED_KINDS = new Map([
   ['ClusterTask', 'use a Task and the cluster resolver'],
   ['Condition', 'use "when"'],
   ['PipelineResource', 'use a Task, params and a workspace'],
 ]);
-
-/** Of the old fields that windlass reads, those that v1beta1 has. */
-const OF_V1BETA1: Partial<Record<Part, readonly string[]>> = {
-  container: ['resources'],
-  taskRun: ['stepOverrides', 'sidecarOverrides'],
-  pipelineRun: ['serviceAccountName', 'podTemplate', 'timeout'],
-  taskRunSpec: ['taskServiceAccountName', 'taskPodTemplate', 'stepOverrides', 'sidecarOverrides'],
-};
 
 const REMOVED: Partial<Record<Part, readonly string[]>> = {
   task: ['resources'],
@@ -25,8 +17,6 @@ const REMOVED: Partial<Record<Part, readonly string[]>> = {
   taskRef: ['bundle'],
   pipelineRef: ['bundle'],
 };
-
-const NOT_OF_A_V1_STEP = /^(?:ports|lifecycle|(?:liveness|readiness|startup)Probe|terminationMessage\w+|stdin\w*|tty)$/;
 
 export function checkFields({ kind, version, apiVersion, node }: Resource, report: Report): void {
   const successor = REMOVED_KINDS.get(kind.value);
@@ -72,11 +62,13 @@ function faultOf(
     return [`Tekton has removed "${field}"`, field === 'bundle' ? 'run windlass upgrade' : undefined];
   // In v1, an old name has a warning anyway.
   if (version === 'v1')
-    return /^step(?:s|Template)$/.test(holder) && NOT_OF_A_V1_STEP.test(field)
+    return /^step(?:s|Template)$/.test(holder) && NOT_FOR_STEPS.includes(field)
       ? [`a step of v1 has no "${field}"`]
       : undefined;
-  const kept = OF_V1BETA1[part] ?? [];
+  // v1beta1 has both of these, so conversion leaves them where they are.
+  if (part === 'pipelineRun' && (field === 'timeout' || field === 'timeouts')) return undefined;
+  const kept = IN_V1BETA1[part] ?? [];
   if (movedTo(field, part) && !kept.includes(field)) return [`v1beta1 has no "${field}"`, 'run windlass upgrade'];
-  const older = field === 'timeouts' ? undefined : kept.find((from) => movedTo(from, part)?.split('.')[0] === field);
+  const older = kept.find((from) => movedTo(from, part)?.split('.')[0] === field);
   return older ? [`v1beta1 has no "${field}"`, `write "${older}", or move to v1`] : undefined;
 }

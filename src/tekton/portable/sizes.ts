@@ -2,12 +2,12 @@
 import type { RecordedRun } from '../../dialect/explain/inquiry.ts';
 import { byName } from '../../dialect/index.ts';
 import { inBytes, jsonBytes, MAX_OBJECT_BYTES } from '../../dialect/sizes.ts';
-import { pathOf, type NodeRecord } from '../../kernel/index.ts';
+import { pathOf } from '../../kernel/index.ts';
 import type { Report, RuleCode, Span } from '../../manifests/index.ts';
 import type { PodResult } from '../../pod/index.ts';
-import { shown } from '../explain/traces.ts';
 import { ARTIFACTS_OUTPUT } from '../layout.ts';
 import type { BoundNode, BoundRun } from '../recall/bound-run.ts';
+import { shown } from '../recall/values.ts';
 import { resourceOf } from '../status/resource.ts';
 import type { Flags } from './gates.ts';
 
@@ -42,15 +42,13 @@ export function checkSizes(run: RecordedRun, boundRun: BoundRun, flags: Flags, s
       warn(
         'portable-parameter-size',
         bound.site?.task.name.span ?? span,
-        tooLarge(`the params of ${nameOf(node)}`, size),
+        tooLarge(`the params of "${pathOf(node)}"`, size),
         'pass large data in a workspace',
       );
   }
   const size = jsonBytes(resourceOf(run.identity, run.history));
   if (size > MAX_OBJECT_BYTES) report.warning('portable-status-size', span, tooLarge('the run and its status', size));
 }
-
-const nameOf = (node: NodeRecord) => `"${pathOf(node)}"`;
 
 function tooLarge(what: string, size: number): string {
   return `${what} take ${inBytes(size)}, and a Kubernetes object holds ${inBytes(MAX_OBJECT_BYTES)}`;

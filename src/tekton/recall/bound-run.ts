@@ -1,9 +1,10 @@
 // Binds a history's nodes to their definitions as the interpreter did, so that every text resolves as it did then.
 import { identityOf } from '../../dialect/explain/exported.ts';
 import { unstartedNode } from '../../dialect/explain/inquiry.ts';
+import { configSourceFor, type StartOptions } from '../../dialect/index.ts';
 import { shortName } from '../../dialect/node-paths.ts';
 import type { NodeRecord } from '../../kernel/index.ts';
-import { itemsAt, type Resource } from '../../manifests/index.ts';
+import { itemsAt, Report, type Resource } from '../../manifests/index.ts';
 import type { GivenParam, Setup } from '../bind/call.ts';
 import { combinationsOf, type Combination } from '../bind/matrix.ts';
 import { outermostCall } from '../bind/outermost.ts';
@@ -18,11 +19,10 @@ import {
   type TaskSite,
 } from '../bind/pipeline-task.ts';
 import { bindTask, type BoundTask } from '../bind/task.ts';
-import type { TaskEnding } from '../journal.ts';
+import { endingOf, type TaskEnding } from '../journal.ts';
 import { combinationIdentity, type Identity } from '../names.ts';
 import { statusOfTasks } from '../run/pipeline/verdict.ts';
 import { allTasksOf, isMatrixed } from '../schema/pipeline.ts';
-import { endingOf } from '../status/condition.ts';
 import type { PipelineProgress } from '../variables/bindings.ts';
 import { dataValue } from '../variables/value.ts';
 import { dataIn, type Evidence } from './export.ts';
@@ -156,4 +156,10 @@ export function withRecorded(given: ReadonlyMap<string, GivenParam>, evidence: E
     params.set(name, { span: node, ...given.get(name), value: () => dataValue(value) });
   }
   return params;
+}
+
+/** The setup of a run, in which nobody hears of faults. */
+export function lookingBack(resource: Resource, options: StartOptions, checking: Setup): Setup {
+  const config = configSourceFor(resource, checking.definitions.library, new Report());
+  return { ...checking, report: new Report(), run: { resource, options, config } };
 }

@@ -17,8 +17,8 @@ import {
 import type { ContainerResult, PlainGuard } from '../../pod/index.ts';
 import { GROUP } from '../definitions.ts';
 import { CHILD_NOTE, type RunEnding, type TaskEnding } from '../journal.ts';
+import { parseArtifacts } from '../results.ts';
 import { gathered } from '../run/pipeline/matrix.ts';
-import { parseArtifacts } from '../run/task/results.ts';
 import type { NamedData } from '../variables/bindings.ts';
 import type { Data } from '../variables/value.ts';
 
@@ -191,4 +191,11 @@ export function dataIn(entries: readonly Node[]): (NamedData & { readonly node: 
       value = Object.fromEntries([...node.entries.keys()].map((key) => [key, scalarAt(node, key) ?? '']));
     return { name: scalarAt(entry, 'name') ?? '', value, node };
   });
+}
+
+/** Leaves out the runs that another of them started. */
+export function outermostRuns(runs: readonly Resource[], library: Library): Resource[] {
+  const parents = runs.filter(({ kind }) => kind.value === 'PipelineRun');
+  const started = new Set(parents.flatMap((run) => childrenOf(run, library)).map(({ resource }) => resource));
+  return runs.filter((run) => !started.has(run));
 }

@@ -2,16 +2,16 @@
 import { LAST_STAGE, namesOf, notePlan } from '../../dialect/index.ts';
 import type { Dependencies, Scope } from '../../kernel/index.ts';
 import type { Call } from '../bind/call.ts';
-import { PARAMS_NOTE } from '../journal.ts';
+import { PARAMS_NOTE, segmentOf } from '../journal.ts';
 import type { ParamSpec } from '../schema/params.ts';
 import type { Bindings } from '../variables/bindings.ts';
-import { knownText, type Fragments, type Value } from '../variables/value.ts';
+import { dataSoFar, textOfData } from '../variables/value.ts';
 
 /** A large param may be handed to thousands of tasks, and each would journal a copy. Mocks compare it whole. */
 const LONGEST_VALUE = 2000;
 
 export function noteTasks(scope: Scope, tasks: Dependencies, finallyTasks: Iterable<string>): void {
-  const planned = (name: string) => ({ name, segment: `task:${name}` });
+  const planned = (name: string) => ({ name, segment: segmentOf(name) });
   notePlan(scope, () => [
     ...[...tasks].map(([name, after]) => ({ ...planned(name), after: [...new Set(after)] })),
     ...[...finallyTasks].map((name) => ({ ...planned(name), stage: LAST_STAGE })),
@@ -25,18 +25,10 @@ export function noteParams(
 ): void {
   const declared = namesOf(call.definition.spec.params);
   const values = [...new Set([...declared, ...call.params.keys()])].flatMap((name) => {
-    const value = params.get(name);
-    const text = value && textOf(value);
-    if (text === undefined) return [];
+    const data = dataSoFar(params.get(name), '…');
+    if (data === undefined) return [];
+    const text = textOfData(data);
     return { name, value: text.length > LONGEST_VALUE && !scope.mocks ? `${text.slice(0, LONGEST_VALUE)}…` : text };
   });
   if (values.length > 0 && !scope.record.notes?.has(PARAMS_NOTE)) scope.note(PARAMS_NOTE, values);
-}
-
-function textOf(value: Value | { readonly type: 'problem' }): string | undefined {
-  const shown = (fragments: Fragments) => knownText(fragments) ?? '…';
-  if (value.type === 'string') return shown(value.text);
-  if (value.type === 'array') return JSON.stringify(value.items.map(shown));
-  if (value.type !== 'object') return undefined;
-  return JSON.stringify(Object.fromEntries([...value.entries].map(([key, item]) => [key, shown(item)])));
 }

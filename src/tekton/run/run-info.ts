@@ -7,7 +7,7 @@ import { bindTask } from '../bind/task.ts';
 import type { RunInfo } from '../journal.ts';
 import { allTasksOf } from '../schema/pipeline.ts';
 import type { Bindings } from '../variables/bindings.ts';
-import { knownText, type Fragments, type Problem, type Value } from '../variables/value.ts';
+import { dataSoFar } from '../variables/value.ts';
 
 /** All that the status needs of the files, which may be gone by the time that it is asked for. */
 export function runInfo(resource: Resource, outermost: OutermostCall, setup: Setup): RunInfo {
@@ -49,15 +49,6 @@ export function membersOf(outermost: OutermostCall, setup: Setup) {
   };
 }
 
-/** A param's value as a resource holds it. */
-export function shownValue(value: Value | Problem | undefined): Json | undefined {
-  const shown = (fragments: Fragments) => knownText(fragments) ?? '';
-  if (value?.type === 'string') return shown(value.text);
-  if (value?.type === 'array') return value.items.map(shown);
-  if (value?.type !== 'object') return undefined;
-  return Object.fromEntries([...value.entries].map(([key, item]) => [key, shown(item)]));
-}
-
 /** The run as it was written, or as it would have been, with the params of the command line. */
 function specOf(resource: Resource, { kind, run, call }: OutermostCall, at: Bindings, setup: Setup): JsonObject {
   const written = run && nodeAt(resource.node, 'spec');
@@ -69,7 +60,7 @@ function specOf(resource: Resource, { kind, run, call }: OutermostCall, at: Bind
   const kept = (run?.params ?? []).filter(({ name }) => !chosen.has(name.value)).map((param) => toJson(param[ORIGIN]));
   const added = [...chosen].map(([name, text]): Json => {
     const value = at.params.get(name);
-    return { name, value: (value?.type === 'string' ? undefined : shownValue(value)) ?? text.value };
+    return { name, value: (value?.type === 'string' ? undefined : dataSoFar(value)) ?? text.value };
   });
   return { ...spec, params: [...kept, ...added] };
 }

@@ -1,13 +1,13 @@
 import type { History, NodeRecord } from '../../kernel/index.ts';
 import type { JsonObject } from '../../manifests/index.ts';
-import { CHILD_INFO_NOTE, CHILD_NOTE, type ChildNote, type RunInfo } from '../journal.ts';
+import { CHILD_INFO_NOTE, childNoteOf, type RunInfo } from '../journal.ts';
 import { pipelineRunStatus } from './pipeline-run.ts';
 import { taskRunStatus } from './task-run.ts';
 
 /** The TaskRun or PipelineRun that a pipeline started in this node, if it did so on a cluster. */
 export function childResourceOf(node: NodeRecord, history: History): JsonObject | undefined {
   const info = node.notes?.get(CHILD_INFO_NOTE) as RunInfo | undefined;
-  const note = node.notes?.get(CHILD_NOTE) as ChildNote | undefined;
+  const note = childNoteOf(node);
   if (!info || !note) return undefined;
   const { kind, name } = note;
   const { apiVersion, labels, annotations, spec, definition } = info;

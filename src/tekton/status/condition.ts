@@ -1,14 +1,10 @@
 import { formatTime, type Origin } from '../../dialect/index.ts';
 import type { NodeRecord } from '../../kernel/index.ts';
 import type { JsonObject } from '../../manifests/index.ts';
-import type { RunEnding } from '../journal.ts';
-
-export function endingOf<Ending extends RunEnding = RunEnding>(node: NodeRecord): Ending | undefined {
-  return node.outcome?.result as Ending | undefined;
-}
+import { endingOf } from '../journal.ts';
 
 /** The `Succeeded` condition and the times. `reason` is for a run that hasn't ended, and `message` for any that has none. */
-export function progressOf(node: NodeRecord, reason: string, message: string): JsonObject {
+export function conditionOf(node: NodeRecord, reason: string, message: string): JsonObject {
   const { outcome, startedAt, finishedAt } = node;
   const condition = {
     type: 'Succeeded',

@@ -10,13 +10,9 @@ import {
   type Role,
 } from '../../dialect/index.ts';
 import type { NamedValue, NodeRecord } from '../../kernel/index.ts';
-import { CHILD_NOTE, PARAMS_NOTE, type ChildNote, type RunInfo } from '../journal.ts';
-import { endingOf } from './condition.ts';
+import { attemptsOf, childNoteOf, endingOf, lastAttemptOf, PARAMS_NOTE, segmentOf, type RunInfo } from '../journal.ts';
 
 export const outline: Outline = { placeOf, planOf, valuesOf };
-
-const childNoteOf = (node: NodeRecord) => node.notes?.get(CHILD_NOTE) as ChildNote | undefined;
-const isAttempt = ({ kind }: NodeRecord) => kind === 'Attempt';
 
 const plansByName = perObject((pipeline: NodeRecord) => new Map(planOf(pipeline).map((task) => [task.name, task])));
 
@@ -26,10 +22,11 @@ function placeOf(node: NodeRecord): Placing {
   return { role: roleOf(node), title: childNoteOf(node)?.displayName || undefined, after, stage };
 }
 
-function roleOf({ kind, children }: NodeRecord): Role {
+function roleOf(node: NodeRecord): Role {
+  const { kind } = node;
   if (kind === 'PipelineRun') return 'group';
   if (kind === 'Matrix') return 'fan';
-  return children.some(isAttempt) ? 'retry' : 'task';
+  return attemptsOf(node).length > 0 ? 'retry' : 'task';
 }
 
 function planOf(node: NodeRecord): readonly Planned[] {
@@ -42,7 +39,7 @@ function writtenPlan({ definition }: RunInfo): Planned[] {
     ((list ?? []) as readonly { readonly name: string; readonly runAfter?: readonly string[] }[]).map((task) => {
       const mentioned = [...JSON.stringify(task).matchAll(/\$\(tasks\.([\w-]+)\./g)].flatMap(([, name]) => name ?? []);
       const after = stage ? undefined : [...(task.runAfter ?? []), ...mentioned];
-      return { name: task.name, segment: `task:${task.name}`, after, stage };
+      return { name: task.name, segment: segmentOf(task.name), after, stage };
     });
   return [...tasksIn(definition.tasks), ...tasksIn(definition.finally, LAST_STAGE)];
 }
@@ -50,7 +47,7 @@ function writtenPlan({ definition }: RunInfo): Planned[] {
 function valuesOf(node: NodeRecord): NodeValues {
   const { reason, results = [], artifacts } = endingOf(node) ?? {};
   const note = childNoteOf(node);
-  const attempt = node.children.findLast(isAttempt) ?? node;
+  const attempt = lastAttemptOf(node);
   const shown = (value: unknown) => (typeof value === 'string' ? value : JSON.stringify(value));
   // Tekton's artifacts only describe what a task used or made; nothing is stored.
   const described = (direction: 'inputs' | 'outputs') =>

@@ -1,10 +1,9 @@
 import { nonEmpty } from '../../dialect/index.ts';
 import type { History, NodeRecord } from '../../kernel/index.ts';
 import type { JsonObject } from '../../manifests/index.ts';
-import { CHILD_NOTE, FINALLY_FACT, type ChildNote, type RunInfo, type TaskEnding } from '../journal.ts';
-import { TIMEOUTS } from '../run/pipeline/deadlines.ts';
+import { childNoteOf, endingOf, FINALLY_FACT, TIMEOUTS, type RunInfo, type TaskEnding } from '../journal.ts';
 import { tallyOf } from '../run/pipeline/verdict.ts';
-import { endingOf, progressOf, provenanceOf, timeOf } from './condition.ts';
+import { conditionOf, provenanceOf, timeOf } from './condition.ts';
 import { taskRunStatus } from './task-run.ts';
 
 export function pipelineRunStatus(root: NodeRecord, info: RunInfo, version: string, history: History): JsonObject {
@@ -17,7 +16,7 @@ export function pipelineRunStatus(root: NodeRecord, info: RunInfo, version: stri
   });
   const children = tasks.flatMap((task) =>
     (task.kind === 'Matrix' ? task.children : [task]).flatMap((node) => {
-      const note = node.notes?.get(CHILD_NOTE) as ChildNote | undefined;
+      const note = childNoteOf(node);
       return note ? { ...note, node, pipelineTaskName: task.name } : [];
     }),
   );
@@ -31,7 +30,7 @@ export function pipelineRunStatus(root: NodeRecord, info: RunInfo, version: stri
         [name, { pipelineTaskName, status: taskRunStatus(node, { name, version }) }] as const,
     );
   return {
-    ...progressOf(root, runningReason(history, endings, info), tallyOf(endings, info.members.length - endings.length)),
+    ...conditionOf(root, runningReason(history, endings, info), tallyOf(endings, info.members.length - endings.length)),
     finallyStartTime: timeOf(root.facts?.get(FINALLY_FACT) as number | undefined),
     ...(version === 'v1alpha1'
       ? { taskRuns: Object.fromEntries(embedded()) }

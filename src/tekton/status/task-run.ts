@@ -2,12 +2,12 @@ import { nonEmpty } from '../../dialect/index.ts';
 import { realPodOf, type NodeRecord } from '../../kernel/index.ts';
 import type { Json, JsonObject } from '../../manifests/index.ts';
 import type { ContainerResult } from '../../pod/index.ts';
-import type { RunInfo } from '../journal.ts';
+import { attemptsOf, endingOf, type RunInfo } from '../journal.ts';
 import { ARTIFACTS_OUTPUT } from '../layout.ts';
 import { podName } from '../names.ts';
-import { parseArtifacts, parseResult } from '../run/task/results.ts';
+import { parseArtifacts, parseResult } from '../results.ts';
 import type { Artifacts, NamedData } from '../variables/bindings.ts';
-import { endingOf, progressOf, provenanceOf, timeOf } from './condition.ts';
+import { conditionOf, provenanceOf, timeOf } from './condition.ts';
 
 interface Subject {
   readonly name: string;
@@ -17,7 +17,7 @@ interface Subject {
 }
 
 export function taskRunStatus(node: NodeRecord, subject: Subject): JsonObject {
-  const attempts = node.children.filter(({ kind }) => kind === 'Attempt');
+  const attempts = attemptsOf(node);
   const earlier = attempts.slice(0, -1).map((attempt, index) => attemptStatus(attempt, attempt, index, subject));
   return {
     ...attemptStatus(node, attempts.at(-1) ?? node, earlier.length, subject),
@@ -35,7 +35,7 @@ function attemptStatus(judged: NodeRecord, attempt: NodeRecord, index: number, s
   const containers = containersOf(attempt, subject);
   const of = (role: string) => nonEmpty(containers.filter(({ container }) => container.startsWith(`${role}-`)));
   return {
-    ...progressOf(judged, reason, judged.outcome ? 'All Steps have completed executing' : message),
+    ...conditionOf(judged, reason, judged.outcome ? 'All Steps have completed executing' : message),
     // tkn gives up on a run's logs if it is told of a pod that isn't there yet.
     podName: realPodOf(attempt) ?? (subject.pending || subject.info?.onCluster ? '' : podName(subject.name, index)),
     steps: of('step'),

@@ -1,7 +1,7 @@
 // Each function gives the next change that a part of a resource needs, or nothing once it is in v1's shape.
 import { nodeAt, scalarAt, type Mapping, type Node, type Resource } from '../../manifests/index.ts';
 import { HOME_FOLDER, WORKSPACE_ROOT } from '../layout.ts';
-import { bracedVariables } from '../versions/braces.ts';
+import { bracedVariables, INPUTS_PREFIX } from '../versions/old-variables.ts';
 import { LAYOUTS, PART_OF_KIND, type Part } from '../versions/parts.ts';
 import { addEntry, joinList, moveEntry, prependItem, removeEntry, replaceScalar, type Edit } from './edits.ts';
 
@@ -109,7 +109,7 @@ export function relabelling(resource: Resource): Edit[] {
   return [
     replaceScalar(apiVersion, newestVersionOf(kind.value)),
     ...(kind.value === 'ClusterTask' ? [replaceScalar(written, 'Task')] : []),
-    ...respelt(/(?<=\$\()inputs\.(?=params[.[])/g, () => ''),
+    ...respelt(INPUTS_PREFIX, () => ''),
     ...respelt(bracedVariables(resource), (variable) => `$(${variable.replace(/^inputs\.(?=params)/, '')})`),
   ];
 }

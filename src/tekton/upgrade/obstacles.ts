@@ -1,5 +1,6 @@
 import { itemsAt, nodeAt, Report, type Node, type Resource, type Span } from '../../manifests/index.ts';
 import { modernise } from '../versions/modernise.ts';
+import { NOT_FOR_STEPS } from '../versions/parts.ts';
 import { isEmpty, pendingChanges } from './changes.ts';
 
 const RESOURCES = 'use a workspace and a task such as git-clone for files, and params or results for the rest';
@@ -8,18 +9,6 @@ const REMOVED_KINDS = new Map([
   ['PipelineResource', RESOURCES],
   ['Condition', CONDITIONS],
 ]);
-const NOT_FOR_STEPS = [
-  'ports',
-  'livenessProbe',
-  'readinessProbe',
-  'startupProbe',
-  'lifecycle',
-  'stdin',
-  'stdinOnce',
-  'tty',
-  'terminationMessagePath',
-  'terminationMessagePolicy',
-];
 
 /** Reports as errors what v1 has no form for. */
 export function reportObstacles(resource: Resource, report: Report): void {

@@ -139,22 +139,13 @@ function asText(value: Value, reference: Reference, { report }: Bindings): Fragm
   if (value.type === 'string') return value.text;
   const type = typeOf(value);
   const whole = reference.body.replace(/\[\*\]$/, '');
-  if (type === 'array') {
-    const hint = `take one item with $(${whole}[0]), or make the reference a whole item of a list such as "args"`;
-    report.error(
-      'wrong-type',
-      spanOfReference(reference),
-      `$(${reference.body}) is an array, but text is needed`,
-      hint,
-    );
-  } else if (type === 'object') {
-    const hint = `take one key with $(${whole}.KEY)`;
-    report.error(
-      'wrong-type',
-      spanOfReference(reference),
-      `$(${reference.body}) is an object, but text is needed`,
-      hint,
-    );
+  if (type === 'array' || type === 'object') {
+    const hint =
+      type === 'array'
+        ? `take one item with $(${whole}[0]), or make the reference a whole item of a list such as "args"`
+        : `take one key with $(${whole}.KEY)`;
+    const message = `$(${reference.body}) is an ${type}, but text is needed`;
+    report.error('wrong-type', spanOfReference(reference), message, hint);
   }
   return [UNKNOWN];
 }

@@ -54,6 +54,11 @@ export function matchesIn(decoded: unknown): (Match & { readonly reference: Refe
     });
 }
 
+/** The references to other tasks' results. */
+export function resultsReadBy(decoded: unknown): ReturnType<typeof matchesIn> {
+  return matchesIn(decoded).filter(({ variable }) => variable.needs === 'result');
+}
+
 /** The way out for a reference that fits no row. */
 export function suggestionFor(body: string): string {
   if (/\s/.test(body)) return 'a reference holds no blanks';
@@ -70,4 +75,8 @@ export function suggestionFor(body: string): string {
   );
   const near = nearest(body, filled) ?? (filled.length === 1 && filled[0] !== body ? filled[0] : undefined);
   return near ? `did you mean $(${near})?` : `the forms are ${forms.map((form) => `$(${form})`).join(', ')}`;
+}
+
+export function isParam({ variable }: Match): boolean {
+  return variable.pattern.endsWith('params.NAME');
 }

@@ -94,3 +94,29 @@ export function knownText(fragments: Fragments): string | undefined {
   }
   return text;
 }
+
+/** The value as a result or a resource holds it. Undefined if `textOf` knows no text for some part of it. */
+export function dataOf(
+  value: Value | Problem | undefined,
+  textOf: (text: Fragments) => string | undefined,
+): Data | undefined {
+  const isText = (text: string | undefined) => text !== undefined;
+  if (value?.type === 'string') return textOf(value.text);
+  if (value?.type === 'array') {
+    const items = value.items.map((item) => textOf(item));
+    return items.every(isText) ? items : undefined;
+  }
+  if (value?.type !== 'object') return undefined;
+  const entries = [...value.entries].map(([key, item]) => [key, textOf(item)] as const);
+  return entries.every(([, text]) => isText(text)) ? (Object.fromEntries(entries) as Data) : undefined;
+}
+
+/** As `dataOf`, with `unknown` in place of each text that isn't known yet. */
+export function dataSoFar(value: Value | Problem | undefined, unknown = ''): Data | undefined {
+  return dataOf(value, (text) => knownText(text) ?? unknown);
+}
+
+/** Arrays and objects as JSON. */
+export function textOfData(data: Data): string {
+  return typeof data === 'string' ? data : JSON.stringify(data);
+}

@@ -83,3 +83,25 @@ export const PART_OF_KIND: ReadonlyMap<string, Part> = new Map([
   ['TaskRun', 'taskRun'],
   ['PipelineRun', 'pipelineRun'],
 ]);
+
+/** Of the places that v1 has moved, those that v1beta1 used. v1alpha1 took them too, in its last releases. */
+export const IN_V1BETA1: Readonly<Partial<Record<Part, readonly string[]>>> = {
+  container: ['resources'],
+  taskRun: ['stepOverrides', 'sidecarOverrides'],
+  pipelineRun: ['serviceAccountName', 'podTemplate'],
+  taskRunSpec: ['taskServiceAccountName', 'taskPodTemplate', 'stepOverrides', 'sidecarOverrides'],
+};
+
+/** What only a sidecar can have in v1. */
+export const NOT_FOR_STEPS = [
+  'ports',
+  'livenessProbe',
+  'readinessProbe',
+  'startupProbe',
+  'lifecycle',
+  'stdin',
+  'stdinOnce',
+  'tty',
+  'terminationMessagePath',
+  'terminationMessagePolicy',
+];

@@ -5,6 +5,7 @@ import type { RemoteRequest } from '../../../dialect/index.ts';
 import type { Resource, Span } from '../../../manifests/index.ts';
 import type { Definition, Definitions, Kind, SpecOf } from '../../definitions.ts';
 import type { Setup } from '../call.ts';
+import { URL_WITH_LOGIN } from './remote.ts';
 
 type Entry = ReturnType<typeof annotatedIn>[number];
 type Offered = Pick<Definition<unknown>, 'resource' | 'origin'>;
@@ -81,7 +82,7 @@ function fetched(
 }
 
 function concealingLogin(address: string, span: Span): Span {
-  if (/^https?:\/\/(?:[^/]*@|[^?]*\?)/.test(address)) span.source.conceal(span.start, span.end);
+  if (URL_WITH_LOGIN.test(address)) span.source.conceal(span.start, span.end);
   return span;
 }
 

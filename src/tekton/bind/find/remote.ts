@@ -9,7 +9,8 @@ import { expandValue } from '../../variables/expand.ts';
 import { knownText, type Fragments, type Value } from '../../variables/value.ts';
 import type { Setup } from '../call.ts';
 
-const URL_WITH_LOGIN = /^https?:\/\/(?:[^/]*@|[^?]*\?)/;
+/** Its user or its query may be a secret, so no diagnostic quotes its line. */
+export const URL_WITH_LOGIN = /^https?:\/\/(?:[^/]*@|[^?]*\?)/;
 
 type Given = Pick<Param, 'value'> & Partial<Pick<Param, typeof ORIGIN>> & { readonly name: string };
 

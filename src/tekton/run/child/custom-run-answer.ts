@@ -10,7 +10,7 @@ import {
 import type { JsonObject } from '../../../manifests/index.ts';
 import { onAbort, pause } from '../../../system/index.ts';
 import type { RunEnding } from '../../journal.ts';
-import { parseResult } from '../task/results.ts';
+import { parseResult } from '../../results.ts';
 
 interface CustomRun extends KubeObject {
   readonly status?: {

@@ -1,12 +1,13 @@
 // A custom task: a CustomRun is made for it, and some other controller answers.
-import { formatDuration, kubernetesFields, nonEmpty } from '../../../dialect/index.ts';
+import { formatDuration, kubernetesFields } from '../../../dialect/index.ts';
 import { withDeadline, type Outcome, type Scope } from '../../../kernel/index.ts';
 import { nodeAt, ORIGIN, toJson, type JsonObject } from '../../../manifests/index.ts';
 import { childMetadata } from '../../bind/metadata.ts';
 import { paramsOf, settingsOf, workspacesOf, type Child } from '../../bind/pipeline-task.ts';
+import { workspacesAsJson } from '../../bind/workspaces.ts';
 import type { RunEnding } from '../../journal.ts';
 import { resolverFor } from '../../variables/resolver.ts';
-import { shownValue } from '../run-info.ts';
+import { dataSoFar } from '../../variables/value.ts';
 import type { Running } from '../task/task-run.ts';
 
 /** Its controller does the retries. It is told of the timeout too, but not relied on to keep it. */
@@ -34,14 +35,11 @@ function customRunOf(child: Running<Child>): JsonObject {
   const { labels, annotations } = childMetadata(pipeline, task);
   const { serviceAccountName, timeout } = settingsOf(child);
   const resolve = resolverFor(() => at);
-  const workspaces = [...workspacesOf(child)].flatMap(([name, given]) => {
-    const storage = given.storage?.(at);
-    if (!storage) return [];
-    const source = storage.claim
-      ? { persistentVolumeClaim: { claimName: storage.claim } }
-      : kubernetesFields(storage.written ?? {}, resolve);
-    return { ...(source as JsonObject), name, subPath: storage.subPath || undefined };
-  });
+  const workspaces = workspacesAsJson(
+    workspacesOf(child),
+    at,
+    (binding) => kubernetesFields(binding, resolve) as JsonObject,
+  );
   const written = task.taskSpec?.[ORIGIN];
   const embedded = ['apiVersion', 'kind', 'metadata', 'spec'].flatMap((field) => {
     const node = nodeAt(written, field);
@@ -54,8 +52,8 @@ function customRunOf(child: Running<Child>): JsonObject {
     spec: {
       customRef: task.taskRef && (kubernetesFields(task.taskRef, resolve) as JsonObject),
       customSpec: written && Object.fromEntries(embedded),
-      params: [...paramsOf(child)].map(([name, given]) => ({ name, value: shownValue(given.value(at)) ?? '' })),
-      workspaces: nonEmpty(workspaces),
+      params: [...paramsOf(child)].map(([name, given]) => ({ name, value: dataSoFar(given.value(at)) ?? '' })),
+      workspaces,
       serviceAccountName: serviceAccountName?.value ?? 'default',
       timeout: timeout === undefined ? undefined : formatDuration(timeout),
       retries: task.retries || undefined,

@@ -4,10 +4,12 @@ import type { Scope } from '../../../kernel/index.ts';
 import { ORIGIN, toJson, type JsonObject } from '../../../manifests/index.ts';
 import type { Setup } from '../../bind/call.ts';
 import type { OutermostCall } from '../../bind/outermost.ts';
+import { workspacesAsJson } from '../../bind/workspaces.ts';
 import { CHILD_INFO_NOTE, type RunInfo } from '../../journal.ts';
 import type { PipelineTask } from '../../schema/pipeline.ts';
 import type { Bindings } from '../../variables/bindings.ts';
-import { membersOf, shownValue } from '../run-info.ts';
+import { dataSoFar } from '../../variables/value.ts';
+import { membersOf } from '../run-info.ts';
 
 export function noteChildInfo(scope: Scope, child: OutermostCall, task: PipelineTask, setup: Setup): void {
   const { onCluster, withoutController } = setup.options;
@@ -30,16 +32,9 @@ export function noteChildInfo(scope: Scope, child: OutermostCall, task: Pipeline
 }
 
 function argumentsOf({ kind, call }: OutermostCall, at: Bindings): JsonObject {
-  const params = [...call.params.keys()].map((name) => ({ name, value: shownValue(at.params.get(name)) ?? '' }));
-  const workspaces = [...call.workspaces].flatMap(([name, given]) => {
-    const storage = given.storage?.(at);
-    if (!storage) return [];
-    const source = storage.claim
-      ? { persistentVolumeClaim: { claimName: storage.claim } }
-      : storage.written && toJson(storage.written[ORIGIN]);
-    return { ...source, name, subPath: storage.subPath || undefined };
-  });
-  const given = { params: nonEmpty(params), workspaces: nonEmpty(workspaces) };
+  const params = [...call.params.keys()].map((name) => ({ name, value: dataSoFar(at.params.get(name)) ?? '' }));
+  const workspaces = workspacesAsJson(call.workspaces, at, (written) => toJson(written[ORIGIN]));
+  const given = { params: nonEmpty(params), workspaces };
   if (kind === 'PipelineRun') return given;
   const { serviceAccountName, timeout, podTemplate } = call.settings;
   return {

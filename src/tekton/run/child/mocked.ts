@@ -5,11 +5,10 @@ import { baseBindings } from '../../bind/call.ts';
 import { bindParams } from '../../bind/params.ts';
 import { pipelineCallOf, settingsOf, type Child } from '../../bind/pipeline-task.ts';
 import type { Definition } from '../../definitions.ts';
-import type { RunEnding } from '../../journal.ts';
+import { CANCELLED, type RunEnding } from '../../journal.ts';
+import { parseResult } from '../../results.ts';
 import type { PipelineSpec } from '../../schema/pipeline.ts';
 import { noteParams } from '../notes.ts';
-import { parseResult } from '../task/results.ts';
-import { CANCELLED } from '../task/task-run.ts';
 
 /** Mocks and tests may ask for the params of a child pipeline or a custom task, which has no pod to note them. */
 export function noteGivenParams(scope: Scope, child: Child, nested: Definition<PipelineSpec> | undefined): void {

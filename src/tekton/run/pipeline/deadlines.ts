@@ -1,7 +1,6 @@
 import { formatDuration } from '../../../dialect/index.ts';
+import { TIMEOUTS } from '../../journal.ts';
 import type { Timeouts } from '../../schema/runs.ts';
-
-export const TIMEOUTS = { pipeline: 'pipeline-timeout', tasks: 'tasks-timeout', finally: 'finally-timeout' } as const;
 
 /**
  * A run's three deadlines. Of `tasks` and `finally`, one that is left out gets what the other leaves of the whole.

@@ -1,9 +1,9 @@
 import { fanOut, type Outcome, type Scope } from '../../../kernel/index.ts';
 import type { Combination } from '../../bind/matrix.ts';
 import type { RunEnding } from '../../journal.ts';
+import { mergeArtifacts } from '../../results.ts';
 import { isChildPipeline, type PipelineTask } from '../../schema/pipeline.ts';
 import { knownText } from '../../variables/value.ts';
-import { mergeArtifacts } from '../task/results.ts';
 
 /** Runs each combination in a node of its own. One that fails doesn't stop the others. */
 export async function runMatrix(

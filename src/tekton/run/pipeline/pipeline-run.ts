@@ -3,11 +3,11 @@ import { runGraph, untilStopped, withDeadline, type Outcome, type Scope } from '
 import type { Setup } from '../../bind/call.ts';
 import { graphOf, needsOf } from '../../bind/dependencies.ts';
 import { bindPipeline, type PipelineCall } from '../../bind/pipeline.ts';
-import { FINALLY_FACT, type RunEnding, type TaskEnding } from '../../journal.ts';
+import { FINALLY_FACT, segmentOf, type RunEnding, type TaskEnding } from '../../journal.ts';
 import { noteParams, noteTasks } from '../notes.ts';
 import type { Running } from '../task/task-run.ts';
 import { deadlinesOf } from './deadlines.ts';
-import { runPipelineTask, segmentOf, type PipelineState } from './pipeline-task.ts';
+import { runPipelineTask, type PipelineState } from './pipeline-task.ts';
 import { withResults } from './results.ts';
 import { statusOfTasks, verdictOf } from './verdict.ts';
 

@@ -8,14 +8,13 @@ import { bindParams } from '../../bind/params.ts';
 import { bindingsOfTask, type BoundPipeline } from '../../bind/pipeline.ts';
 import { paramsOf, taskCallOf, taskOf, type Child } from '../../bind/pipeline-task.ts';
 import { continuesOnError } from '../../bind/task.ts';
-import type { RunEnding, TaskEnding } from '../../journal.ts';
+import { CANCELLED, segmentOf, SKIPPED, type RunEnding, type TaskEnding } from '../../journal.ts';
 import { combinationIdentity, type Identity } from '../../names.ts';
 import { isChildPipeline, isMatrixed, type PipelineTask } from '../../schema/pipeline.ts';
 import { runChild, type RunPipeline } from '../child/index.ts';
-import { CANCELLED } from '../task/task-run.ts';
 import { runConditions } from './conditions.ts';
 import { runMatrix } from './matrix.ts';
-import { admit, reasonForInterruption, SKIPPED, type Admission } from './skipping.ts';
+import { admit, reasonForInterruption, type Admission } from './skipping.ts';
 
 /** The PipelineRun's reason, by the code of the fault that kept a task from starting. */
 const REASONS = new Map([
@@ -31,10 +30,6 @@ export interface PipelineState {
   readonly prefix: string;
   readonly ended: Map<string, TaskEnding>;
   readonly runPipeline: RunPipeline;
-}
-
-export function segmentOf(task: string): string {
-  return `task:${task}`;
 }
 
 /** `barrier` says why no task may start at this moment, if none may. */
@@ -114,14 +109,11 @@ async function runAdmitted(scope: Scope, task: PipelineTask, needs: readonly Nee
 
 /** Results can turn out not to fit. That is the pipeline's fault and not the task's, so `onError` doesn't cover it. */
 function bindArguments(child: Child): void {
-  const {
-    pipeline: { setup },
-    at,
-  } = child;
+  const { setup } = child.pipeline;
   const definition = taskOf(child);
   const call = definition && taskCallOf(child, definition);
   if (call) bindParams(call, baseBindings(call, setup), setup);
-  else for (const given of paramsOf(child).values()) given.value(at);
+  else for (const given of paramsOf(child).values()) given.value(child.at);
 }
 
 function judged(

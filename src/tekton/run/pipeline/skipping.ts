@@ -4,23 +4,12 @@ import { guardsHold, type PlainGuard } from '../../../pod/index.ts';
 import { errorMessage } from '../../../system/index.ts';
 import type { Need } from '../../bind/dependencies.ts';
 import { continuesOnError } from '../../bind/task.ts';
-import type { TaskEnding } from '../../journal.ts';
+import { SKIPPED, TIMEOUTS, type TaskEnding } from '../../journal.ts';
 import type { PipelineTask } from '../../schema/pipeline.ts';
 import type { Bindings } from '../../variables/bindings.ts';
 import { resultNamed } from '../../variables/lookups.ts';
 import { planGuard, resolverFor } from '../../variables/resolver.ts';
 import { knownText } from '../../variables/value.ts';
-import { TIMEOUTS } from './deadlines.ts';
-
-/** Tekton's own words, which `tkn` prints as they are. */
-export const SKIPPED = {
-  guard: 'When Expressions evaluated to false',
-  parent: 'Parent Tasks were skipped',
-  results: 'Results were missing',
-  matrix: 'Matrix Parameters have an empty array',
-  condition: 'ConditionCheckFailed',
-  stopping: 'PipelineRun was stopping',
-} as const;
 
 const BY_INTERRUPTION = new Map([
   ['stop', 'PipelineRun was gracefully cancelled'],

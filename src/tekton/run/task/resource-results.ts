@@ -1,10 +1,12 @@
 import { hash } from 'node:crypto';
 import { nonEmpty } from '../../../dialect/index.ts';
+import { listAt, valueAt } from '../../../manifests/index.ts';
 import type { PodResult } from '../../../pod/index.ts';
 import type { BoundTask } from '../../bind/task.ts';
 import type { ResourceResult } from '../../journal.ts';
 import { resourceOutput } from '../../layout.ts';
-import { outputNamed, parseJson } from './results.ts';
+import { parseJson } from '../../results.ts';
+import { outputNamed } from './harvest.ts';
 
 /** The commit of each git input that was cloned, and the digest of each image output that left an OCI index. */
 export function resourceResults({ resources }: BoundTask, pod: PodResult): ResourceResult[] | undefined {
@@ -25,8 +27,7 @@ export function resourceResults({ resources }: BoundTask, pod: PodResult): Resou
 
 /** That of the index's only image, or else of the whole index. */
 function digestOf(index: string): string {
-  const manifests: unknown = Reflect.get(Object(parseJson(index)), 'manifests');
-  const only: unknown =
-    Array.isArray(manifests) && manifests.length === 1 && Reflect.get(Object(manifests[0]), 'digest');
+  const manifests = listAt(parseJson(index), 'manifests');
+  const only = manifests.length === 1 && valueAt(manifests[0], 'digest');
   return typeof only === 'string' ? only : `sha256:${hash('sha256', index)}`;
 }

@@ -3,14 +3,13 @@ import { retry, type Outcome, type Scope } from '../../../kernel/index.ts';
 import type { PodResult } from '../../../pod/index.ts';
 import type { Setup } from '../../bind/call.ts';
 import { bindTask, type TaskCall } from '../../bind/task.ts';
-import type { RunEnding } from '../../journal.ts';
+import { CANCELLED, type RunEnding } from '../../journal.ts';
 import { podIdentity, type Identity } from '../../names.ts';
 import { planPod } from '../../plan/pod.ts';
 import { noteParams } from '../notes.ts';
+import { harvest } from './harvest.ts';
 import { resourceResults } from './resource-results.ts';
-import { harvest } from './results.ts';
 
-export const CANCELLED = 'TaskRunCancelled';
 const INVALID = 'TaskRunValidationFailed';
 
 export type Running<Call> = Call & { readonly identity: Identity };

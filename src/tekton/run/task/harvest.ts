@@ -2,8 +2,9 @@ import { placeOf, type Text } from '../../../manifests/index.ts';
 import type { PodResult } from '../../../pod/index.ts';
 import type { BoundTask } from '../../bind/task.ts';
 import { ARTIFACTS_OUTPUT } from '../../layout.ts';
-import type { ResultSpec, ValueType } from '../../schema/params.ts';
-import type { Artifact, Artifacts, NamedData } from '../../variables/bindings.ts';
+import { mergeArtifacts, parseArtifacts, parseResult } from '../../results.ts';
+import type { ResultSpec } from '../../schema/params.ts';
+import type { Artifacts, NamedData } from '../../variables/bindings.ts';
 import { matchesIn } from '../../variables/match.ts';
 import type { Data } from '../../variables/value.ts';
 
@@ -44,51 +45,10 @@ function stepResult(value: Text, pod: PodResult): string | undefined {
   return container && outputNamed(container, name);
 }
 
-export function parseResult(type: ValueType, text: string): Data | undefined {
-  if (type === 'string') return text;
-  const json = parseJson(text);
-  if (typeof json !== 'object' || json === null || Array.isArray(json) !== (type === 'array')) return undefined;
-  return Object.values(json).every((item) => typeof item === 'string') ? (json as Data) : undefined;
-}
-
 function lackingKeys({ type, properties }: ResultSpec, value: Data): string | undefined {
   const missing =
     type === 'object'
       ? [...(properties?.keys() ?? [])].filter((key) => !Object.hasOwn(Object(value) as object, key))
       : [];
   return missing.length > 0 ? `lacks "${missing.join('", "')}"` : undefined;
-}
-
-export function parseArtifacts(text: string): Artifacts | undefined {
-  const json = parseJson(text);
-  if (typeof json !== 'object' || json === null || Array.isArray(json)) return undefined;
-  const lists = ['inputs', 'outputs'].map((direction): unknown => Reflect.get(json, direction) ?? []);
-  const [inputs, outputs] = lists.map((list) => (Array.isArray(list) && list.every(isArtifact) ? list : undefined));
-  return inputs && outputs && { inputs, outputs };
-}
-
-function isArtifact(json: unknown): json is Artifact {
-  return typeof json === 'object' && json !== null && 'values' in json && Array.isArray(json.values);
-}
-
-/** Artifacts of one name become one, with each value once. */
-export function mergeArtifacts(all: readonly (Artifacts | undefined)[]): Artifacts | undefined {
-  const [inputs = [], outputs = []] = (['inputs', 'outputs'] as const).map((direction) => {
-    const merged = new Map<string, { latest: Artifact; values: Map<string, unknown> }>();
-    for (const artifact of all.flatMap((artifacts) => artifacts?.[direction] ?? [])) {
-      const values = merged.get(artifact.name)?.values ?? new Map<string, unknown>();
-      for (const value of artifact.values) values.set(JSON.stringify(value), value);
-      merged.set(artifact.name, { latest: artifact, values });
-    }
-    return [...merged.values()].map(({ latest, values }) => ({ ...latest, values: [...values.values()] }));
-  });
-  return inputs.length + outputs.length > 0 ? { inputs, outputs } : undefined;
-}
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

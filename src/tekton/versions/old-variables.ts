@@ -1,6 +1,9 @@
 // Until v0.6, Tekton wrote its variables as `${inputs.params.NAME}`.
 import type { Mapping, Node, Resource } from '../../manifests/index.ts';
 
+/** What `$(inputs.params.NAME)` has that `$(params.NAME)` lacks. */
+export const INPUTS_PREFIX = /(?<=\$\()inputs\.(?=params[.[])/g;
+
 const OF_TASK = /\$\{((?:inputs\.params|(?:in|out)puts\.resources)\.[\w.-]+)\}/g;
 const OF_PIPELINE = /\$\{(params\.[\w.-]+)\}/g;
 
