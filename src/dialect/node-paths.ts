@@ -12,6 +12,14 @@ function suffixOf({ name, parent }: NodeRecord): string {
   return /^(?:\(\d|-\d+(?: \(|$)|, attempt \d)/.test(suffix) ? suffix : '';
 }
 
+/** A retry starts some cells or items again, which makes them the newest children. This puts each back in its place. */
+export function childrenInOrder({ children }: NodeRecord): readonly NodeRecord[] {
+  if (children.every(({ generation }) => generation === 0)) return children;
+  const indexed = children.map((child) => ({ child, index: Number(/\d+/.exec(suffixOf(child))?.[0]) }));
+  if (indexed.some(({ index }) => Number.isNaN(index))) return children;
+  return indexed.sort((a, b) => a.index - b.index).map(({ child }) => child);
+}
+
 /** The task that a node is an attempt at, or else the node itself. */
 export function taskOf(node: NodeRecord): NodeRecord {
   return node.parent?.parent && /^(?:\(\d+\)|, attempt \d+)$/.test(suffixOf(node)) ? taskOf(node.parent) : node;

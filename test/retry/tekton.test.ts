@@ -35,11 +35,17 @@ test('if only a finally task failed, all of them run again and nothing else', as
   expect((await stage.retry()).ran).toEqual(['x', 'y']);
 });
 
-test("a matrix's failed cells run alone, and its results keep their order", async () => {
+test("a matrix's failed cells run alone, and they and their results keep their order", async () => {
   const cells = sayTask('m', '', { matrix: { params: named({ text: ['p', 'q', 'r', 's'] }) } });
   const results = [{ name: 'all', type: 'array', value: '$(tasks.m.results.r[*])' }];
   const retried = await (await failed(pipelineRun({ tasks: [cells], results }), { broken: ['q', 's'] })).retry();
   expect([retried.ran, resultsOf(retried)]).toEqual([['q', 's'], { all: ['p', 'q', 'r', 's'] }]);
+  expect(retried.resource.status.childReferences.map(({ name }) => name.slice(-3))).toEqual([
+    'm-0',
+    'm-1',
+    'm-2',
+    'm-3',
+  ]);
 });
 
 test('a child pipeline that succeeded keeps its finally, and one that failed goes on inside', async () => {

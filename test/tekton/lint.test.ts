@@ -231,3 +231,10 @@ test('a chain of 10,000 tasks is checked, and a cycle through it is told briefly
   const { errors } = await lint(aPipeline({ tasks }));
   expect(errors).toMatchObject([{ code: 'cycle', message: expect.stringMatching(/^.{50,200}$/) }]);
 });
+
+test('a variable with a value and a source is told of once', async () => {
+  const { errors } = await lint(
+    aStep({ env: [{ name: 'A', value: 'a', valueFrom: { fieldRef: { fieldPath: 'metadata.name' } } }] }),
+  );
+  expect(errors.map(({ text }) => text)).toEqual([expect.stringContaining(`"value" can't be used with "valueFrom"`)]);
+});

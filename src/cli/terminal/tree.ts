@@ -1,3 +1,4 @@
+import { childrenInOrder } from '../../dialect/node-paths.ts';
 import { hasFailed, itemsOfWide, type NodeRecord } from '../../kernel/index.ts';
 import { printable } from '../../manifests/index.ts';
 import { formatElapsed } from './elapsed.ts';
@@ -82,7 +83,7 @@ function rowsOf(root: NodeRecord, mostSiblings: number, mostRows: number): Row[]
 }
 
 function shownChildren(node: NodeRecord): NodeRecord[] {
-  return node.children.flatMap((child) => (child.transparent ? shownChildren(child) : child));
+  return childrenInOrder(node).flatMap((child) => (child.transparent ? shownChildren(child) : child));
 }
 
 /** What runs, then what failed, then what waits, then what ended last. */

@@ -1,4 +1,5 @@
 import type { Ordering, Outline, Planned } from '../../dialect/index.ts';
+import { childrenInOrder } from '../../dialect/node-paths.ts';
 import { keyOf, type History, type NodeRecord } from '../../kernel/index.ts';
 import type { NodeRow, NodeState, Role, RunState } from './wire.ts';
 
@@ -72,7 +73,7 @@ export class RowFeed {
 
   /** Planned tasks come in the order written, whenever they start. A transparent child gives way to its own. */
   #membersOf(parent: NodeRecord): Member[] {
-    const started = new Map(parent.children.map((child) => [child.key, child]));
+    const started = new Map(childrenInOrder(parent).map((child) => [child.key, child]));
     const planned = this.#outline.planOf(parent).map((task): Member => {
       const key = this.#plannedKeys.get(task) ?? keyOf(parent.key, task.segment ?? task.name);
       this.#plannedKeys.set(task, key);

@@ -1,4 +1,5 @@
 import { nonEmpty } from '../../dialect/index.ts';
+import { childrenInOrder } from '../../dialect/node-paths.ts';
 import type { History, NodeRecord } from '../../kernel/index.ts';
 import type { JsonObject } from '../../manifests/index.ts';
 import { childNoteOf, endingOf, FINALLY_FACT, TIMEOUTS, type RunInfo, type TaskEnding } from '../journal.ts';
@@ -15,7 +16,7 @@ export function pipelineRunStatus(root: NodeRecord, info: RunInfo, version: stri
     return reason ? { name: node.name, reason, whenExpressions: guards } : [];
   });
   const children = tasks.flatMap((task) =>
-    (task.kind === 'Matrix' ? task.children : [task]).flatMap((node) => {
+    (task.kind === 'Matrix' ? childrenInOrder(task) : [task]).flatMap((node) => {
       const note = childNoteOf(node);
       return note ? { ...note, node, pipelineTaskName: task.name } : [];
     }),
