@@ -2,7 +2,7 @@
 // In a recursion a template runs one task and then calls itself.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { stringify } from 'yaml';
+import { dump } from 'js-yaml';
 import { scratch } from './harness.js';
 
 const image = 'busybox';
@@ -64,6 +64,6 @@ export function workload(name, format = 'json') {
   const path = join(scratch, `${dialect}-${shape}-${count}.${format}`);
   const resource = { tekton, argo }[dialect](shape, Number(count));
   const named = { ...resource, metadata: { generateName: `${shape}-` } };
-  writeFileSync(path, format === 'json' ? JSON.stringify(named, null, 1) : stringify(named));
+  writeFileSync(path, format === 'json' ? JSON.stringify(named, null, 1) : dump(named));
   return path;
 }
