@@ -4,7 +4,7 @@ import type { Program } from '../dialect/index.ts';
 import { spanNamed, type Report } from '../manifests/index.ts';
 import { removeRemains } from '../runtimes/index.ts';
 import type { Sharing } from '../runtimes/sharing.ts';
-import type { Store, StoredRun } from '../store/index.ts';
+import type { Replay, Store, StoredRun } from '../store/index.ts';
 import { removeTree } from '../system/index.ts';
 import { UsageError } from './errors.ts';
 import { inputToStore, restoreRun, settingsOf, withSettings } from './history/launch.ts';
@@ -21,6 +21,8 @@ export interface ClaimedRun extends PreparedRun {
   readonly release: () => void;
   /** Set by a process that drives many runs with the same settings, so that they share a runtime's set-up. */
   readonly sharing?: Sharing;
+  /** Set by a caller that has read the journal already. */
+  readonly replay?: Replay;
 }
 
 /** Kubernetes' alphabet for generated names: no vowels, so no words. */

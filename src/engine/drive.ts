@@ -66,7 +66,7 @@ export function drive(
     const history = await execute(program.root(stored), {
       driver: listener.onFailure ? offeringShells(driver, masker, listener.onFailure) : driver,
       world: { ...site.world, artifacts: warningOfLeftovers(site.world.artifacts, listener), memo: store.memo },
-      journal: store.journalOf(stored, program.ttlMs ?? {}),
+      journal: store.journalOf(stored, program.ttlMs ?? {}, run.replay),
       clock: site.clock ?? systemClock,
       jobs,
       locks,

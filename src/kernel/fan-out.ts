@@ -13,6 +13,7 @@ export interface FanOut<Result> {
 }
 
 const WIDE = 50;
+const MOST_REPLAYING = 64;
 const COUNT_NOTE = 'itemCount';
 
 /** How many items a node fans out to, if they are too many to list. Most have no node until their turn comes. */
@@ -50,6 +51,8 @@ export async function fanOut<Result>(scope: Scope, fan: FanOut<Result>): Promise
   for (let index = 0; index < fan.count; index++) {
     if (!barrier.open && scope.hasStarted(fan.segmentOf(index))) void visit(index);
     else fresh.push(index);
+    // Finished items answer within the turn. Letting them keeps all their calls from being open at once.
+    if (open >= MOST_REPLAYING) await Promise.resolve();
   }
   if (fresh.length > 0) await barrier.passed;
   const watches = limiters.map((limiter) => limiter.onRelief(() => wake()));

@@ -97,10 +97,3 @@ export interface GenerationEvent {
   /** These keep only their children. The rest of the segment starts each again, and says what still holds of it. */
   readonly reopened: readonly string[];
 }
-
-/** A run's events, in segments that are each stored whole or not at all. It has one writer. */
-export interface Journal {
-  read(): Iterable<JournalEvent>;
-  /** Once this resolves, the segment outlives the process. */
-  append(segment: readonly JournalEvent[]): Promise<void>;
-}

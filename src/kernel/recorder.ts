@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { History } from './history.ts';
-import type { Journal, JournalEvent } from './journal.ts';
+import type { History } from './history.ts';
+import type { JournalEvent } from './journal.ts';
+import type { Journal } from './setup.ts';
 
 /**
  * Applies events to the history at once and commits them in groups. All that is recorded in one turn of the event
@@ -15,7 +16,7 @@ export class Recorder {
   #committed: Promise<boolean> = Promise.resolve(true);
 
   constructor(journal: Journal, observe: (event: JournalEvent) => void, onFailure: (error: unknown) => void) {
-    this.history = new History(journal.read());
+    this.history = journal.replay();
     this.#journal = journal;
     this.#observe = observe;
     this.#onFailure = onFailure;

@@ -1,8 +1,8 @@
 import type { ClusterAccess } from '../kubernetes/index.ts';
-import type { ArtifactStore, ConfigSource, ContainerPlan, PodAttempt, PodDriver, Runtime } from '../pod/index.ts';
+import type { ArtifactStore, ConfigSource, ContainerLog, ContainerPlan, PodDriver, Runtime } from '../pod/index.ts';
 import type { Clock } from './clock.ts';
 import type { History } from './history.ts';
-import type { Journal, JournalEvent, Signal } from './journal.ts';
+import type { JournalEvent, Signal } from './journal.ts';
 import type { Limiter } from './limiter.ts';
 import type { MetricSink } from './metrics.ts';
 
@@ -21,11 +21,19 @@ export interface RunSetup {
   readonly podsRunOn?: boolean;
   /** Delivers the signals numbered above `after`, in order, until the returned function is called. */
   subscribe(after: number, deliver: (signal: Signal, id: number) => void): () => void;
-  openLog(key: string, container: ContainerPlan, generation: number): ReturnType<PodAttempt['openLog']>;
+  openLog(key: string, container: ContainerPlan, generation: number): ContainerLog;
   /** Hides Secrets' values in an outcome's message, which may quote a step's output. */
   mask?(text: string): string;
   /** Sees each event as it happens, which is a moment before it is committed. */
   observe?(event: JournalEvent, history: History): void;
+}
+
+/** A run's events, in segments that are each stored whole or not at all. It has one writer. */
+export interface Journal {
+  /** All that it says so far, for the writer to go on with. */
+  replay(): History;
+  /** Once this resolves, the segment outlives the process. */
+  append(segment: readonly JournalEvent[]): Promise<void>;
 }
 
 /** What a journalled effect may touch. */

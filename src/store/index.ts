@@ -4,6 +4,7 @@ export type { DefinitionKey, StoredDefinition } from './definitions.ts';
 export { cacheFolder, homeFolder, keptFolder, runsFolder } from './folders.ts';
 export type { Clues, ListedRun } from './listing.ts';
 export { isCurrent, LogWriter, readLog, type LogOrigin } from './log-file.ts';
+export type { Replay } from './replay.ts';
 export type { RunInput, StoredRun } from './runs.ts';
 export type { SignalWatch } from './signals.ts';
 export { Store } from './store.ts';

@@ -14,17 +14,11 @@ import { Database, isBusy } from './database.ts';
 import { Definitions } from './definitions.ts';
 import { runPaths, runsFolder, type RunPaths } from './folders.ts';
 import { migrate } from './format.ts';
-import {
-  openGeneration,
-  openJournal,
-  readHistory,
-  readJournal,
-  type JournalCursor,
-  type Retention,
-} from './journal.ts';
+import { journalWriter, openGeneration, type Retention } from './journal.ts';
 import { Listing } from './listing.ts';
 import { RunLocks } from './locks.ts';
 import { openMemoCache } from './memo.ts';
+import { Replay } from './replay.ts';
 import { Runs, type RunInput, type StoredRun } from './runs.ts';
 import { Signals, type SignalWatch } from './signals.ts';
 import { isLocked, takeLock } from './writer-lock.ts';
@@ -90,16 +84,17 @@ export class Store {
   }
 
   historyOf(run: StoredRun): History {
-    return readHistory(this.#database, run.id);
+    return this.replayOf(run).catchUp();
   }
 
-  /** The events that the cursor has not passed yet. */
-  eventsOf(run: StoredRun, cursor: JournalCursor): Iterable<JournalEvent> {
-    return readJournal(this.#database, run.id, cursor);
+  replayOf(run: StoredRun): Replay {
+    return new Replay(this.#database, run.id);
   }
 
-  journalOf(run: StoredRun, ttlMs: Retention): Journal {
-    return openJournal(this.#database, run.id, ttlMs, () => this.changes.tell(run.id));
+  /** It takes the replay over, so that what has been read already isn't read again. */
+  journalOf(run: StoredRun, ttlMs: Retention, replay = this.replayOf(run)): Journal {
+    const append = journalWriter(this.#database, run.id, ttlMs, () => this.changes.tell(run.id));
+    return { replay: () => replay.catchUp(), append };
   }
 
   /** Makes a run unfinished again, with these events and this input, all at once. */

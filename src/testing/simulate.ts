@@ -6,7 +6,7 @@ import { withTimeFrom } from '../expr/go/clock.ts';
 import {
   execute,
   Limiter,
-  type History,
+  History,
   type JournalEvent,
   type Mocks,
   type NodeRecord,
@@ -81,7 +81,7 @@ export async function simulate(scene: Scene, options: TestOptions): Promise<Simu
       });
   };
   const setup: RunSetup = {
-    journal: { read: () => [], append: () => Promise.resolve(clock.stir()) },
+    journal: { replay: () => new History(), append: () => Promise.resolve(clock.stir()) },
     clock,
     driver: real?.driver ?? createMockDriver(clock),
     jobs: new Limiter(real ? (options.jobs ?? 16) : JOBS),

@@ -1,6 +1,6 @@
 // A run as the controller would start it, whose pods are only recorded and succeed at once.
 import { checkProject, openProject, prepareRuns } from '../../src/engine/index.ts';
-import { execute, Limiter, systemClock } from '../../src/kernel/index.ts';
+import { execute, History, Limiter, systemClock } from '../../src/kernel/index.ts';
 import { readResources, Report, Source } from '../../src/manifests/index.ts';
 
 /** `signals` is handed the function that delivers one to the run. */
@@ -27,7 +27,7 @@ export async function runAsOnCluster(yaml: string, options = {}) {
   const identity = { name, namespace, uid: '00000000-0000-4000-8000-000000000000', createdAt: 0 };
   const copy = (value: unknown) => JSON.parse(JSON.stringify(value));
   const history = await execute(run.program.root(identity), {
-    journal: { read: () => [...journal], append: async (events) => void journal.push(...copy(events)) },
+    journal: { replay: () => new History(journal), append: async (events) => void journal.push(...copy(events)) },
     clock: systemClock,
     driver: {
       run: async (plan) => (plans.push(copy(plan)), { outcome: 'succeeded', containers: [] }),

@@ -1,6 +1,6 @@
 // A kernel on a virtual clock, with pods that only take time, for tests that crash it at every commit.
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { execute, Limiter } from '../../src/kernel/index.ts';
+import { execute, History, Limiter } from '../../src/kernel/index.ts';
 import { onAbort } from '../../src/system/index.ts';
 
 export class Crash extends Error {}
@@ -69,7 +69,7 @@ export class Machine {
     const finished = execute(
       { name: 'run', kind: 'run', ...root, body: async (scope) => ({ phase: 'succeeded', result: await body(scope) }) },
       {
-        journal: { read: () => this.events, append },
+        journal: { replay: () => new History(this.events), append },
         clock: this.clock,
         driver: { run: (plan, attempt) => this.#runPod(plan, attempt), remove: async () => undefined },
         jobs: new Limiter(jobs),

@@ -131,7 +131,7 @@ export class Simulation {
       return result;
     };
     const finished = execute(program.root(this.identity), {
-      journal: { read: () => this.events, append },
+      journal: { replay: () => new History(this.events), append },
       clock,
       driver: { ...cast, run },
       jobs: new Limiter(jobs),

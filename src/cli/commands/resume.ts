@@ -19,7 +19,8 @@ export function resume(reference: string, node: string | undefined, options: Res
   return withStore(async (store) => {
     const stored = findRun(store, reference);
     const live = store.isLive(stored.uid);
-    const history = store.historyOf(stored);
+    const replay = store.replayOf(stored);
+    const history = replay.catchUp();
     if (history.root?.outcome) {
       process.stderr.write(`Nothing is left to resume.\n${describeEnding(store, stored, history, process.stderr)}`);
       if (options.output) await printData(await resourceOf(stored, history), options.output);
@@ -46,7 +47,7 @@ export function resume(reference: string, node: string | undefined, options: Res
     );
     if (!run) return mayProceed(report, { onlyErrors: true }) ? EXIT.machine : EXIT.invalid;
     for (const signal of signals) store.signal(stored, signal);
-    return attend(store, run, options.output);
+    return attend(store, { ...run, replay }, options.output);
   });
 }
 

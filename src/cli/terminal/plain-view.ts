@@ -18,7 +18,20 @@ export interface View extends Required<Omit<RunListener, 'onFailure'>> {
 /** For logs and pipes: steps' output, and a line on standard error as each task ends. */
 export function plainView(runName: string, logs: NodeJS.WriteStream): View {
   const label = labellerFor(logs);
-  const say = (line: string) => void process.stderr.write(`${printable(line)}\n`);
+  // Tasks that end together are told in one write.
+  let held = '';
+  const flush = () => {
+    if (held !== '') process.stderr.write(held);
+    held = '';
+  };
+  const saySoon = (line: string) => {
+    if (held === '') setImmediate(flush);
+    held += `${printable(line)}\n`;
+  };
+  const say = (line: string) => {
+    held += `${printable(line)}\n`;
+    flush();
+  };
   const pulls = new Pulls();
   return {
     say,
@@ -27,12 +40,15 @@ export function plainView(runName: string, logs: NodeJS.WriteStream): View {
       if (line !== undefined) say(line);
     },
     onWarning: (message) => say(`warning: ${message}`),
-    onLines: (origin, lines) => writeOut(logs, label(origin.label, lines)),
+    onLines(origin, lines) {
+      flush();
+      return writeOut(logs, label(origin.label, lines));
+    },
     onEvent(event, history) {
       const line = callToAction(runName, event, history) ?? progress(event, history);
-      if (line !== undefined) say(line);
+      if (line !== undefined) saySoon(line);
     },
-    close: () => undefined,
+    close: flush,
   };
 }
 

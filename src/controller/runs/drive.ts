@@ -7,6 +7,7 @@ import { createClusterDriver } from '../../runtimes/kubernetes/index.ts';
 import { errorMessage, onAbort } from '../../system/index.ts';
 import type { Loaded } from '../input/load.ts';
 import type { Pins } from '../input/pins.ts';
+import { historyOf } from '../journal/history.ts';
 import { journalWriter, type StoredJournal } from '../journal/segments.ts';
 import { ownerReferenceTo } from '../names.ts';
 import type { Term } from '../settings.ts';
@@ -136,7 +137,7 @@ function journalOf(
   const write = journalWriter(term.client, object, stored.segmentCount, term.signal);
   let unsaved = pins.run || pins.objects.length > 0 ? pins : undefined;
   return {
-    read: () => stored.commits.flatMap(({ events }) => events),
+    replay: () => historyOf(stored),
     async append(events) {
       const done = term.metrics.commits.startTimer();
       await write({ events, pins: unsaved });

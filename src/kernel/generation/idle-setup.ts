@@ -1,3 +1,4 @@
+import { History } from '../history.ts';
 import { Limiter } from '../limiter.ts';
 import type { RunSetup } from '../setup.ts';
 import type { RetryRequest } from './contract.ts';
@@ -12,7 +13,7 @@ function unreachable(): never {
 /** A machine on which time stands still and nothing is kept. */
 export function idleSetup(request: RetryRequest): RunSetup {
   return {
-    journal: { read: () => [], append: () => Promise.resolve() },
+    journal: { replay: () => new History(), append: () => Promise.resolve() },
     clock: { now: () => request.now, at: () => () => undefined },
     jobs: new Limiter(ITEMS_AT_ONCE),
     halt: new AbortController().signal,

@@ -1,22 +1,16 @@
-import { History } from '../../kernel/index.ts';
-import type { Store, StoredRun } from '../../store/index.ts';
+import type { History } from '../../kernel/index.ts';
+import type { Replay, Store, StoredRun } from '../../store/index.ts';
 import type { Fleet } from './fleet.ts';
 
 const MOST_KEPT = 100;
 const KEPT_MS = 30_000;
-
-interface Replay {
-  readonly history: History;
-  readonly cursor: { segment: number };
-  readonly timer: NodeJS.Timeout;
-}
 
 /** What runs have done so far, without reading a journal again for each reader. */
 export class Histories {
   readonly #store: Store;
   readonly #fleet: Fleet;
   /** Of runs that this process doesn't drive, in the order in which they were last asked for. */
-  readonly #replays = new Map<number, Replay>();
+  readonly #replays = new Map<number, { readonly replay: Replay; readonly timer: NodeJS.Timeout }>();
 
   constructor(store: Store, fleet: Fleet) {
     this.#store = store;
@@ -29,19 +23,18 @@ export class Histories {
   }
 
   #replay(run: StoredRun): History {
-    const replay = this.#replays.get(run.id) ?? {
-      history: new History(),
-      cursor: { segment: 0 },
+    const kept = this.#replays.get(run.id) ?? {
+      replay: this.#store.replayOf(run),
       timer: setTimeout(() => this.#forget(run.id), KEPT_MS).unref(),
     };
     // Out of the map meanwhile, so that a damaged journal leaves no half of a history for the next reader.
     this.#replays.delete(run.id);
-    for (const event of this.#store.eventsOf(run, replay.cursor)) replay.history.apply(event);
-    this.#replays.set(run.id, replay);
-    replay.timer.refresh();
+    const history = kept.replay.catchUp();
+    this.#replays.set(run.id, kept);
+    kept.timer.refresh();
     const [oldest] = this.#replays.keys();
     if (oldest !== undefined && this.#replays.size > MOST_KEPT) this.#forget(oldest);
-    return replay.history;
+    return history;
   }
 
   #forget(id: number): void {

@@ -1,13 +1,13 @@
 import type { Explainer } from '../../engine/explain.ts';
-import { History, type JournalEvent } from '../../kernel/index.ts';
+import type { JournalEvent } from '../../kernel/index.ts';
 import type { ListedRun, Store } from '../../store/index.ts';
 import type { OpenRun } from '../backend.ts';
 import { newsOf } from './news.ts';
 import type { Summaries } from './summaries.ts';
 
 export function openRun(store: Store, summaries: Summaries, run: ListedRun): OpenRun {
-  const cursor = { segment: 0 };
-  const history = new History(store.eventsOf(run, cursor));
+  const replay = store.replayOf(run);
+  const history = replay.catchUp();
   let summary = summaries.of(run, history);
   let explaining: { readonly generation: number; readonly explain: Explainer } | undefined;
   return {
@@ -16,7 +16,7 @@ export function openRun(store: Store, summaries: Summaries, run: ListedRun): Ope
       return summary;
     },
     get version() {
-      return String(cursor.segment);
+      return String(replay.segments);
     },
     sources: async () => store.runs.inputOf(run).sources,
     async explain(key) {
@@ -32,8 +32,8 @@ export function openRun(store: Store, summaries: Summaries, run: ListedRun): Ope
       for (; !signal.aborted; await newsOf(store, run.id, signal)) {
         const now = store.listing.withId(run.id);
         if (!now) return undefined;
-        const events: JournalEvent[] = [...store.eventsOf(run, cursor)];
-        for (const event of events) history.apply(event);
+        const events: JournalEvent[] = [];
+        replay.catchUp((event) => events.push(event));
         const { state } = summary;
         summary = summaries.of(now, history);
         if (events.length > 0 || summary.state !== state) return events;

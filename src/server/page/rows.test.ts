@@ -12,7 +12,9 @@ async function journalOf(content) {
   return withStore(async (store) => {
     const [stored] = store.runs.newest(1);
     const outline = await outlineOf(stored);
-    return { events: [...store.eventsOf(stored, { segment: 0 })], feed: () => new RowFeed(outline, stored.createdAt) };
+    const events = [];
+    store.replayOf(stored).catchUp((event) => events.push(event));
+    return { events, feed: () => new RowFeed(outline, stored.createdAt) };
   }, home);
 }
 
