@@ -48,7 +48,8 @@ export function objectOf(entries: Iterable<[key: string, json: string]>): string
 
 /** A string without its quotes; anything else as it is. */
 export function textOf(json: string): string {
-  return json.startsWith('"') ? (JSON.parse(json) as string) : json;
+  if (!json.startsWith('"')) return json;
+  return json.includes('\\') ? (JSON.parse(json) as string) : json.slice(1, -1);
 }
 
 /** Without blanks, or undefined if it isn't JSON. */

@@ -74,7 +74,8 @@ function join(parts: readonly Part[], text: Text, fillTag: (tag: Tag) => Content
   const [only] = parts;
   if (parts.length === 1 && typeof only === 'string') return only;
   const contents = parts.map((part) => (typeof part === 'string' ? part : fillTag(part)));
-  const pieces = contents.flat();
+  // `flat` is slow, and most texts have only strings.
+  const pieces = contents.every((content) => typeof content === 'string') ? contents : contents.flat();
   if (pieces.reduce((sum, piece) => sum + lengthOf(piece), 0) > MAX_TEXT_LENGTH) {
     const message = `with its tags filled in, this text is longer than the limit of ${MAX_TEXT_LENGTH / 2 ** 20} MiB`;
     throw new DiagnosticError('too-large', text.span, message, 'pass large data as an artifact');
