@@ -1,7 +1,7 @@
 # A staged rollout that needs only a shell. The build is cached by version, one rollout at a time may touch an
 # environment, and production waits for an approval, which counts as "no" if nobody answers.
-#   windlass run examples/argo/rollout.yaml --host-tools -p environment=production
-#   windlass resume @latest approve -p go=yes      (from another terminal)
+# With -p environment=production, this prints the command that approves:
+#   windlass run examples/argo/rollout.yaml --host-tools
 apiVersion: argoproj.io/v1alpha1
 kind: WorkflowTemplate
 metadata:

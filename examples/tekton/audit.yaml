@@ -1,7 +1,7 @@
 # A Task for your own working tree. It changes nothing there:
 #
-#   windlass run examples/tekton/audit.yaml --host-tools -w source=docs
-#   windlass run examples/tekton/audit.yaml --host-tools -w source=src -p 'words=["TODO", "HACK"]' -o yaml
+#   windlass run examples/tekton/audit.yaml --host-tools -w source=examples
+#   windlass run examples/tekton/audit.yaml --host-tools -w source=. -p 'words=["TODO", "HACK"]' -o yaml
 apiVersion: tekton.dev/v1
 kind: Task
 metadata:

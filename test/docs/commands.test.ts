@@ -9,7 +9,7 @@ import { machinePrograms, writeShellImage } from '../support/oci-image.ts';
 import { registryFixture } from '../support/registry.ts';
 import { needsTerminal } from '../support/terminal.ts';
 import { needsSandbox, repository } from '../support/windlass.ts';
-import { pages, parsePage } from './pages.ts';
+import { filesIn, pages, parsePage, read } from './pages.ts';
 import { newReader, NOT_RUN, opensShell } from './reader.ts';
 import { commandsIn, isShell, stepsOf } from './steps.ts';
 
@@ -27,6 +27,7 @@ async function needsPort(context, port: number) {
 /** Sets up what a page takes for granted. */
 const GIVEN = {
   'README.md': ({ folder }) => symlinkSync(join(repository, 'bin'), join(folder, 'bin')),
+  'examples/backfill/backfill.yaml': (_, context) => needs(context, 'python3'),
   async 'docs/artifacts.md'({ prepare }, context) {
     needs(context, 'minio');
     await needsPort(context, 9000);
@@ -49,7 +50,15 @@ async function follow(page, context, given = GIVEN[page.path]) {
   await reader.follow(steps);
 }
 
-for (const page of pages.filter((each) => stepsOf(each, 'local').length > 0)) {
+const pageOf = (path: string, language: string, text: string) =>
+  parsePage(path, `\`\`\`${language}\n${text}\n\`\`\`\n`);
+
+/** An example's opening comment shows how to run it, in indented lines. */
+const examples = filesIn('examples', /\.yaml$/).map((path) =>
+  pageOf(path, 'sh', (read(path).match(/(?<=^# {3}).*/gm) ?? []).join('\n')),
+);
+
+for (const page of [...pages, ...examples].filter((each) => stepsOf(each, 'local').length > 0)) {
   if (page.path !== 'docs/images.md') test(page.path, (context) => follow(page, context));
   else
     describe('with a registry', () => {
@@ -73,6 +82,10 @@ test('no command hides from these tests', () => {
         /^(\$|windlass|kubectl|npm) /m.test(block.text)),
   );
   expect(hidden.map(({ place }) => place)).toEqual([]);
+  // test/library.test.ts runs the one program.
+  expect(blocks.filter(({ language }) => language === 'js')).toMatchObject([
+    { place: expect.stringMatching(/^docs.library/) },
+  ]);
   const commands = blocks.filter(isShell).flatMap(commandsIn);
   expect(commands.filter(({ command, shown }) => command.endsWith('&') && shown.length === 0)).toEqual([]);
   const parts = commands.flatMap(({ command }) => command.split(' && '));
@@ -87,6 +100,6 @@ test.for([
   ['its lines in another order', 'console', '$ seq 2\n2\n1'],
 ])('a page fails if a command has %s', async ([, language, text], context) => {
   needs(context, 'bash', 'git');
-  const page = parsePage('wrong.md', `\`\`\`${language}\n${text}\n\`\`\`\n`);
+  const page = pageOf('wrong.md', language, text);
   await expect(newReader().follow(stepsOf(page, 'local'))).rejects.toThrow('wrong.md:1');
 });

@@ -65,12 +65,6 @@ test('commands and options in prose exist', () => {
   expect(faults(({ path, inlineCode }) => inlineCode.flatMap((code) => unknownIn(code, FOREIGN[path])))).toEqual([]);
 });
 
-test("commands and options in the examples' comments exist", () => {
-  const commands = filesIn('examples', /\.yaml$/).flatMap((file) => read(file).match(/(?<=^# +)windlass .*/gm) ?? []);
-  expect(commands.length).toBeGreaterThan(0);
-  expect(commands.flatMap((command) => unknownIn(command))).toEqual([]);
-});
-
 test("the manual's variables are those that the program reads", () => {
   const variablesIn = (text: string) => text.match(/\bWINDLASS_[A-Z_]+\b/g) ?? [];
   const inCode = (folder: string) => filesIn(folder, /(?<!\.test)\.ts$/).flatMap((file) => variablesIn(read(file)));

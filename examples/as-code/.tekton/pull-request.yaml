@@ -1,5 +1,6 @@
-# In examples/as-code, this checks the working tree in place of a clone:
+# This checks the working tree in place of a clone:
 #
+#   cd examples/as-code
 #   windlass run .tekton --mock clone -w source=. --host-tools
 apiVersion: tekton.dev/v1
 kind: PipelineRun

@@ -1,5 +1,6 @@
-# In examples/as-code:
+# What a push to main starts:
 #
+#   cd examples/as-code
 #   windlass run .tekton --event push -p target_branch=main --host-tools
 apiVersion: tekton.dev/v1
 kind: PipelineRun
