@@ -75,6 +75,7 @@ test('the rarest clue decides how many runs are read', async () => {
   const rare: Clues[] = [
     { namespace: 'rare' },
     { partOfName: 'eedl' },
+    { partOfName: 'ee' },
     { name: 'needle' },
     { labels: [['all'], ['own=3']] },
   ];

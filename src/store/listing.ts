@@ -96,15 +96,18 @@ export class Listing {
     const column = (name: string, values: readonly (string | null)[] | undefined) =>
       values ? [index('runs', 'id', `${name} IS ?`, values)] : [];
     const trigrams = trigramsOf(partOfName);
+    // A text too short for a trigram is sought row by row, which SQLite does a hundred times faster than the caller.
+    const scan = index('runs', 'id', 'instr(name, ?)', [partOfName]);
+    const byName = trigrams ? index('run_names', 'rowid', 'run_names MATCH ?', [trigrams]) : scan;
     const indexes = [
       ...column('name', name === undefined ? undefined : [name]),
       ...column('namespace', namespace === undefined ? undefined : [namespace]),
       ...column('kind', kinds),
       ...column('phase', phases),
       ...labels.map((terms) => index('run_labels', 'run', 'term = ?', terms)),
-      ...(trigrams ? [index('run_names', 'rowid', 'run_names MATCH ?', [trigrams])] : []),
+      ...(partOfName ? [byName] : []),
     ];
-    return indexes.length > 0 ? indexes : [index('runs', 'id', 'instr(name, ?)', [partOfName])];
+    return indexes.length > 0 ? indexes : [scan];
   }
 
   /** Ids follow the clock only as far as the clock has never been set back, so the end of a period has to be sought. */
