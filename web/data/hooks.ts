@@ -7,7 +7,7 @@ import { follow, type Connection } from './follow.ts';
 export function useStream<Message extends { readonly now: number }, Value>(
   url: string,
   reduce: (value: Value | undefined, message: Message) => Value,
-): { readonly value?: Value; readonly connection: Connection } {
+): Answer<Value> & { readonly connection: Connection } {
   const [value, setValue] = useState<Value>();
   const [connection, onConnection] = useState<Connection>({ state: 'connecting' });
   useEffect(() => {
@@ -19,7 +19,9 @@ export function useStream<Message extends { readonly now: number }, Value>(
     void follow({ url: () => url, onMessages, onConnection }, stop.signal);
     return () => stop.abort();
   }, [url, reduce]);
-  return { value, connection };
+  // A value that may be out of date is better than none.
+  const hasFailed = connection.state === 'refused' || (!value && connection.state === 'lost');
+  return { value, connection, error: hasFailed ? connection.error : undefined };
 }
 
 export interface Answer<Value> {

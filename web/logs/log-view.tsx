@@ -2,7 +2,7 @@ import { useLayoutEffect, useMemo, useRef, useState, type CSSProperties } from '
 import type { Connection } from '../data/follow.ts';
 import { counted, formatTimeOfDay } from '../model/format.ts';
 import { Icon, IconButton } from '../ui/icon.tsx';
-import { SearchBox } from '../ui/search-box.tsx';
+import { SearchBox, stepFrom } from '../ui/search-box.tsx';
 import { useWindow } from '../ui/size.ts';
 import type { Pen } from './ansi.ts';
 import { patternFor, piecesOf, type LogLine } from './log-buffer.ts';
@@ -66,7 +66,7 @@ export function LogView({ url, view, isOver, name, container }: Props) {
           matches={{
             position,
             count: matches.length,
-            onStep: (by) => goTo(matches.at((Math.max(position, by < 0 ? 0 : -1) + by) % matches.length)),
+            onStep: (by) => goTo(stepFrom(matches, position, by)),
           }}
           onChange={(text) => {
             setSearch(text);

@@ -47,9 +47,8 @@ export function RunsPage({ namespaces }: { readonly namespaces: readonly string[
   }, [search]);
   // No run has "=" in its name, so such a search is a label selector.
   const wanted = settled.includes('=') ? { labels: settled } : { name: settled.trim() };
-  const { value: list, connection } = useStream(apiUrl(['runs'], { ...wanted, state, kind, namespace, after }), latest);
-  const failure =
-    connection.state === 'refused' || (!list && connection.state === 'lost') ? connection.error : undefined;
+  const url = apiUrl(['runs'], { ...wanted, state, kind, namespace, after });
+  const { value: list, connection, error } = useStream(url, latest);
   return (
     <div className="page">
       <title>Runs · windlass</title>
@@ -71,8 +70,8 @@ export function RunsPage({ namespaces }: { readonly namespaces: readonly string[
         <Choice label="Kind" any="All kinds" options={KINDS} value={kind} onChange={(text) => narrow({ kind: text })} />
         <NamespaceFilter namespaces={namespaces} />
       </header>
-      {failure ? (
-        <ListFailure error={failure} namespaces={namespaces} />
+      {error ? (
+        <ListFailure error={error} namespaces={namespaces} />
       ) : list ? (
         <Runs list={list} query={query} />
       ) : (

@@ -151,12 +151,11 @@ function Row({
         </td>
       )}
       <td className="column-actions">
-        {schedule && (
+        {schedule ? (
           <button className="button small" onClick={() => onPause(template)}>
             {schedule.suspended ? 'Resume' : 'Pause'}
           </button>
-        )}
-        {!schedule && (
+        ) : (
           <Link className="button small" aria-label={`Start ${name}`} href={addressOf(template)}>
             Start
           </Link>

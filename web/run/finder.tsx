@@ -1,6 +1,6 @@
 import { useMemo, useState } from 'react';
 import { tally, tasksOf, type Nodes, type RunNode } from '../model/run.ts';
-import { SearchBox } from '../ui/search-box.tsx';
+import { SearchBox, stepFrom } from '../ui/search-box.tsx';
 import { STATE_NAMES, StateMark } from '../ui/state-mark.tsx';
 
 interface Props {
@@ -18,8 +18,8 @@ export function Finder({ nodes, selected, onSelect }: Props) {
     return wanted ? nodes.filter(({ name, parent }) => parent >= 0 && name.toLowerCase().includes(wanted)) : [];
   }, [nodes, search]);
   const positionIn = (some: Nodes) => some.findIndex(({ id }) => id === selected?.id);
-  const step = (some: Nodes, by: number) => {
-    const next = some.at((Math.max(positionIn(some), by < 0 ? 0 : -1) + by) % some.length);
+  const step = (some: Nodes, by: 1 | -1) => {
+    const next = stepFrom(some, positionIn(some), by);
     if (next) onSelect(next.key);
   };
   return (

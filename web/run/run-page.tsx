@@ -23,10 +23,9 @@ const VIEWS = [
 ] as const;
 
 export function RunPage({ uid }: { readonly uid: string }) {
-  const { value: run, connection } = useStream(apiUrl(['runs', uid]), applyUpdate);
+  const { value: run, connection, error } = useStream(apiUrl(['runs', uid]), applyUpdate);
   if (run?.deleted) return <Failure error={{ status: 404, message: `${run.run.name} has been deleted.` }} />;
-  if (connection.state === 'refused' || (!run && connection.state === 'lost'))
-    return <Failure error={connection.error} />;
+  if (error) return <Failure error={error} />;
   if (!run) return <Loading />;
   return (
     <>

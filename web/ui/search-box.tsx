@@ -10,6 +10,11 @@ interface Props {
   readonly matches?: { readonly position: number; readonly count: number; readonly onStep: (by: 1 | -1) => void };
 }
 
+/** The match after or before the one at `position`, which is -1 while there is none. Both ends wrap around. */
+export function stepFrom<Match>(matches: readonly Match[], position: number, by: 1 | -1): Match | undefined {
+  return matches.at((Math.max(position, by < 0 ? 0 : -1) + by) % matches.length);
+}
+
 export function SearchBox({ label, value, onChange, shortcut, matches }: Props) {
   const onKeyDown = (event: KeyboardEvent<HTMLInputElement>) => {
     if (event.key === 'Enter') matches?.onStep(event.shiftKey ? -1 : 1);
