@@ -42,12 +42,16 @@ export async function controller(options: ControllerOptions): Promise<number> {
     throw new UsageError('--hostname, --tls-cert and --tls-key are for the API and the page, which --serve turns on');
   const cluster = path === undefined ? await inClusterConfig() : await readKubeconfig({ path, context });
   if (!cluster) throw new UsageError('this is not a pod in a cluster, so name one with --kubeconfig FILE');
-  const log = pino({
-    level: options.logLevel,
-    base: undefined,
-    timestamp: pino.stdTimeFunctions.isoTime,
-    formatters: { level: (level) => ({ level }) },
-  });
+  // Not through pino's own stream, which tries for ever to write to a full disk.
+  const log = pino(
+    {
+      level: options.logLevel,
+      base: undefined,
+      timestamp: pino.stdTimeFunctions.isoTime,
+      formatters: { level: (level) => ({ level }) },
+    },
+    process.stdout,
+  );
   // A slip in what one run does in the background must not end all the others.
   process.on('unhandledRejection', (error) => log.error({ err: error }, 'a fault went unhandled'));
   const stop = new AbortController();

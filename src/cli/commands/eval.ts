@@ -86,7 +86,10 @@ async function answerLines(defaults: Map<string, Data>, when: boolean): Promise<
   for await (const line of createInterface({ input: process.stdin, crlfDelay: Infinity })) {
     if (line.trim() === '') continue;
     const answer = await answerLine(line, defaults, when);
-    if (!process.stdout.write(`${JSON.stringify(answer)}\n`)) await once(process.stdout, 'drain');
+    const hasReader =
+      process.stdout.write(`${JSON.stringify(answer)}\n`) ||
+      (await once(process.stdout, 'drain').catch(() => undefined));
+    if (!hasReader) return void process.stdin.destroy();
   }
 }
 
