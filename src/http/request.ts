@@ -7,8 +7,7 @@ export interface HttpRequest {
   readonly url: string;
   readonly method?: string;
   readonly headers?: readonly { readonly name: string; readonly value: string }[];
-  /** A function, since a redirect may need the stream a second time. */
-  readonly body?: string | Buffer | { readonly bytes: number; readonly open: () => Readable };
+  readonly body?: string | Buffer | StreamedBody;
   /** Accept any certificate. */
   readonly insecure?: boolean;
   /** In PEM: whom to trust in place of the usual authorities, and a client certificate. Not for a proxy. */
@@ -17,6 +16,12 @@ export interface HttpRequest {
   readonly direct?: boolean;
   /** True unless set. */
   readonly followRedirects?: boolean;
+}
+
+export interface StreamedBody {
+  readonly bytes: number;
+  /** A redirect or another try may need the stream a second time. */
+  readonly open: () => Readable;
 }
 
 export interface HttpResponse {
@@ -58,6 +63,10 @@ export function httpRequest(
   });
 }
 
+export function isStreamed(body: HttpRequest['body']): body is StreamedBody {
+  return typeof body === 'object' && 'open' in body;
+}
+
 /** Leaves out those that have no value. */
 export function headerList(headers: Readonly<Record<string, string | undefined>>): { name: string; value: string }[] {
   return Object.entries(headers).flatMap(([name, value]) => (value === undefined ? [] : [{ name, value }]));
@@ -97,7 +106,7 @@ function redirected(request: HttpRequest, status: number, to: URL): HttpRequest 
 
 async function send(connect: Connect, request: HttpRequest, signal: AbortSignal): Promise<IncomingMessage> {
   const { body } = request;
-  const asksFirst = typeof body === 'object' && 'open' in body && body.bytes > ASK_ABOVE_BYTES;
+  const asksFirst = isStreamed(body) && body.bytes > ASK_ABOVE_BYTES;
   const response = await sendOnce(connect, request, asksFirst, signal);
   if (!asksFirst || response.statusCode !== 417) return response;
   response.destroy();
@@ -128,7 +137,7 @@ async function sendOnce(
       'close',
       onAbort(signal, () => outgoing.destroy(new Error('the request was stopped'))),
     );
-    if (typeof body !== 'object' || !('open' in body)) return void outgoing.end(body);
+    if (!isStreamed(body)) return void outgoing.end(body);
     const start = (): void => {
       const source = body.open().on('error', (error) => outgoing.destroy(error));
       source.pipe(outgoing).on('close', () => source.destroy());
@@ -167,10 +176,7 @@ function headersOf({ headers = [], body }: HttpRequest, url: URL): Record<string
     all.set(name, values.length === 1 ? values.join() : values);
   }
   if (body !== undefined) {
-    all.set(
-      'content-length',
-      String(typeof body === 'object' && 'open' in body ? body.bytes : Buffer.byteLength(body)),
-    );
+    all.set('content-length', String(isStreamed(body) ? body.bytes : Buffer.byteLength(body)));
   }
   return Object.fromEntries(all);
 }

@@ -1,11 +1,10 @@
 // An ordinary user's subordinate ids. One user namespace for the whole process maps 0 to the user, and the ids above
 // it to the ranges in /etc/subuid and /etc/subgid. The engine stays outside it, and reaches in through `nsenter`.
 import { spawn, spawnSync } from 'node:child_process';
-import { existsSync, lstatSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { userInfo } from 'node:os';
-import { dirname } from 'node:path';
-import { errorCode, errorMessage } from './errors.ts';
+import { errorMessage } from './errors.ts';
 import { findTool, requireTool, runTool, type ToolOptions } from './tools.ts';
 
 export interface IdRange {
@@ -69,48 +68,6 @@ export function runInRangeNow({ enter }: IdRange, tool: string, args: readonly s
   const command = [...enter.slice(1), requireTool(tool), ...args];
   const { status, stdout } = spawnSync(requireTool('nsenter'), command, { env: {}, encoding: 'utf8' });
   return status === 0 ? stdout : undefined;
-}
-
-/**
- * Does `work`, which must be safe to repeat, even on files that a step keeps to a subordinate id. Whatever stands in
- * its way is opened to others until it is done.
- */
-export function withAccess<T>(work: () => T): T {
-  const changed = new Map<string, number>();
-  try {
-    for (;;) {
-      try {
-        return work();
-      } catch (error) {
-        const obstacle = opened && obstacleFor(error, opened);
-        if (!opened || !obstacle || changed.has(obstacle.path)) throw error;
-        if (runInRangeNow(opened, 'chmod', ['go+rwX,-t', '--', obstacle.path]) === undefined) throw error;
-        changed.set(obstacle.path, obstacle.mode);
-      }
-    }
-  } finally {
-    for (const [path, mode] of [...changed].reverse()) {
-      if (opened) runInRangeNow(opened, 'chmod', [mode.toString(8).padStart(5, '0'), '--', path]);
-    }
-  }
-}
-
-/** The file that could not be opened, or else the deepest folder on the way to it that can be seen. */
-function obstacleFor(error: unknown, range: IdRange): { path: string; mode: number } | undefined {
-  if (errorCode(error) !== 'EACCES' && errorCode(error) !== 'EPERM') return undefined;
-  const { path: wanted, syscall } = error as NodeJS.ErrnoException;
-  if (wanted === undefined) return undefined;
-  const usesItself = syscall === 'open' || syscall === 'scandir';
-  for (let path = usesItself ? wanted : dirname(wanted); path !== dirname(path); path = dirname(path)) {
-    try {
-      const stats = lstatSync(path);
-      if (stats.isSymbolicLink()) continue;
-      return range.inside(stats).uid === 0 ? undefined : { path, mode: stats.mode & 0o7777 };
-    } catch {
-      continue; // It is missing, or behind the obstacle.
-    }
-  }
-  return undefined;
 }
 
 async function open(): Promise<IdRange | undefined> {

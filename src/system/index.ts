@@ -5,18 +5,11 @@ export { errorCode, errorMessage, MachineError } from './errors.ts';
 export { exitCodeFor, KILLED, NOT_RUNNABLE } from './exit-codes.ts';
 export { readJsonFile, replaceFile, unlessMissing, writeAtomically } from './files.ts';
 export { runInForeground } from './foreground.ts';
-export {
-  idRange,
-  idRangeProblem,
-  openIdRange,
-  runInRange,
-  runInRangeNow,
-  withAccess,
-  type IdRange,
-} from './id-range.ts';
+export { idRange, idRangeProblem, openIdRange, runInRange, runInRangeNow, type IdRange } from './id-range.ts';
 export { moveOver } from './move-over.ts';
 export { removeTree } from './remove-tree.ts';
 export { backoffMs, pause, startTimer, withTimeLimit } from './timers.ts';
 export { findTool, requireTool, runTool } from './tools.ts';
 
 export { takingTurns } from './turns.ts';
+export { withAccess } from './with-access.ts';

@@ -1,7 +1,6 @@
-import type { HttpRequest } from '../../http/index.ts';
+import type { HttpRequest, StreamedBody } from '../../http/index.ts';
 import { exchange, succeeded, type Answer, type Server } from '../transfer/exchange.ts';
 import { factsOf, retrying } from '../transfer/failures.ts';
-import type { PartBody } from '../transfer/file-parts.ts';
 import type { Query } from './addresses.ts';
 import { failureOf } from './xml.ts';
 
@@ -12,7 +11,7 @@ export interface Call {
   readonly query?: Query;
   /** Names are in lower case. */
   readonly headers?: Readonly<Record<string, string>>;
-  readonly body?: string | PartBody;
+  readonly body?: string | StreamedBody;
 }
 
 export interface Api {

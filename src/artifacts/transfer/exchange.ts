@@ -2,7 +2,7 @@ import { createWriteStream } from 'node:fs';
 import type { IncomingMessage } from 'node:http';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { openHttp, readBody, watchForSilence, type Connect, type HttpRequest } from '../../http/index.ts';
+import { isStreamed, openHttp, readBody, watchForSilence, type Connect, type HttpRequest } from '../../http/index.ts';
 import { asTransferError, TransferError } from './failures.ts';
 
 export interface Server {
@@ -33,10 +33,9 @@ export async function exchange<T>(
     new TransferError(`${server.name} was silent for ${SILENCE_LIMIT_MS / 1000}s`, { transient: true });
   const watch = watchForSilence(SILENCE_LIMIT_MS, silent, signal);
   const { body: given } = request;
-  const body =
-    typeof given === 'object' && 'open' in given
-      ? { bytes: given.bytes, open: () => Readable.from(watch.heard(given.open()), { objectMode: false }) }
-      : given;
+  const body = isStreamed(given)
+    ? { bytes: given.bytes, open: () => Readable.from(watch.heard(given.open()), { objectMode: false }) }
+    : given;
   let response: IncomingMessage | undefined;
   try {
     response = await openHttp(server.connect, { ...request, body }, watch.signal);

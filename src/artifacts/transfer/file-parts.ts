@@ -2,17 +2,12 @@ import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { Readable } from 'node:stream';
+import type { StreamedBody } from '../../http/index.ts';
 
 export interface FilePart {
   readonly path: string;
   readonly start: number;
   readonly bytes: number;
-}
-
-/** A request's body, which can be sent again. */
-export interface PartBody {
-  readonly bytes: number;
-  readonly open: () => Readable;
 }
 
 const PART_BYTES = 16 * 1024 * 1024;
@@ -29,7 +24,7 @@ export function partsOf(path: string, size: number): [FilePart, ...FilePart[]] {
   return parts;
 }
 
-export function bodyOf(part: FilePart): PartBody {
+export function bodyOf(part: FilePart): StreamedBody {
   return { bytes: part.bytes, open: () => Readable.from(chunksOf(part), { objectMode: false }) };
 }
 
