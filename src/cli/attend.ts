@@ -4,7 +4,9 @@ import { EXIT } from './exit-status.ts';
 import type { OutputFormat } from './options.ts';
 import { printData } from './terminal/data.ts';
 import { describeEnding } from './terminal/ending.ts';
-import { plainView, type View } from './terminal/plain-view.ts';
+import { plainView } from './terminal/plain-view.ts';
+import type { View } from './terminal/view.ts';
+import { tell } from './terminal/write.ts';
 
 /** Drives a run in the foreground, showing it as it goes, and gives the exit status. */
 export async function attend(
@@ -14,7 +16,8 @@ export async function attend(
   { shellOnFailure = false } = {},
 ): Promise<number> {
   const { stored } = run;
-  const newView = await viewsFor(run, format ? process.stderr : process.stdout);
+  const reference = store.runs.referenceTo(stored);
+  const newView = await viewsFor(run, reference, format ? process.stderr : process.stdout);
   const shells = shellOnFailure ? await import('./terminal/shell-on-failure.ts') : undefined;
   const view = shells?.withShellOnFailure(newView(), { newView, lendCtrlC: () => interrupts.lendCtrlC() }) ?? newView();
   const handle = drive(store, run, view);
@@ -26,9 +29,7 @@ export async function attend(
     if (interrupts.count > 0) return EXIT.interrupted;
     return history.root?.outcome?.phase === 'succeeded' ? EXIT.succeeded : EXIT.failed;
   } catch (error) {
-    process.stderr.write(
-      `${stored.name} is unfinished; carry on with: windlass resume ${store.runs.referenceTo(stored)}\n`,
-    );
+    tell(`${stored.name} is unfinished; carry on with: windlass resume ${store.runs.referenceTo(stored)}`);
     if (error instanceof Halted) return EXIT.interrupted;
     throw error;
   } finally {
@@ -36,12 +37,12 @@ export async function attend(
   }
 }
 
-async function viewsFor(run: ClaimedRun, logs: NodeJS.WriteStream): Promise<() => View> {
+async function viewsFor(run: ClaimedRun, reference: string, logs: NodeJS.WriteStream): Promise<() => View> {
   const { kind, name } = run.stored;
-  process.stderr.write(`${kind} ${name}, on the ${run.runtime} runtime\n`);
-  if (!process.stderr.isTTY || process.env.TERM === 'dumb') return () => plainView(name, logs);
+  tell(`${kind} ${name}, on the ${run.runtime} runtime`);
+  if (!process.stderr.isTTY || process.env.TERM === 'dumb') return () => plainView(reference, logs);
   const { liveView } = await import('./terminal/live-view.ts');
-  return () => liveView(name, logs);
+  return () => liveView(reference, logs);
 }
 
 /**

@@ -1,5 +1,5 @@
 import { Halted } from '../engine/errors.ts';
-import { printable } from '../manifests/index.ts';
+import { tell } from './terminal/write.ts';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const interruption = new AbortController();
@@ -8,7 +8,7 @@ const interruption = new AbortController();
 export async function whileFetching<T>(address: string, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
   interruption.signal.throwIfAborted();
   const interrupt = () => interruption.abort(new Halted());
-  if (process.stderr.isTTY) process.stderr.write(`fetching ${printable(address)}\n`);
+  if (process.stderr.isTTY) tell(`fetching ${address}`);
   for (const signal of SIGNALS) process.on(signal, interrupt);
   try {
     return await work(interruption.signal);

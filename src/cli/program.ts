@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { printableLines } from '../text/index.ts';
 import { addControlCommands } from './declare/control.ts';
 import { addControllerCommand } from './declare/controller.ts';
 import { addEditorCommands } from './declare/editors.ts';
@@ -24,6 +25,7 @@ export function createProgram(): Command {
     .description('Runs unmodified Tekton and Argo Workflows YAML, with no cluster.')
     .version(manifest.version)
     .exitOverride()
+    .configureOutput({ outputError: (text, write) => write(printableLines(text)) })
     .showHelpAfterError('(--help shows the usage)')
     .addHelpText('after', AFTER_HELP);
   addFileCommands(program.commandsGroup('Work with files:'));

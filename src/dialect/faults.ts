@@ -7,6 +7,7 @@ import {
   type Diagnostic,
   type Resource,
 } from '../manifests/index.ts';
+import { unwrapped } from '../text/index.ts';
 import type { CheckOptions } from './contract.ts';
 
 /** Whether references that can't be resolved in this resource stay as text, with a warning. */
@@ -18,7 +19,7 @@ export function keepsUnresolved(resource: Resource, options: CheckOptions): bool
 export function outcomeOfFault<Result>(caught: unknown, result: Result): Outcome<Result> {
   if (!(caught instanceof DiagnosticError)) throw caught;
   const { span, message, hint } = caught.diagnostic;
-  const line = `${placeOf(span)}: ${message}${hint ? `; ${hint}` : ''}`.replace(/\s*\n\s*/g, ' ');
+  const line = unwrapped(`${placeOf(span)}: ${message}${hint ? `; ${hint}` : ''}`);
   return { phase: 'error', message: line, detail: formatDiagnostic(caught.diagnostic), result };
 }
 

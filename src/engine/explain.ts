@@ -5,10 +5,11 @@ import { hasStatus } from '../dialect/explain/exported.ts';
 import type { RunIdentity } from '../dialect/index.ts';
 import { hasStarted, UNRECORDED_NOTE, type Inquiry } from '../dialect/explain/inquiry.ts';
 import { searchNodes } from '../dialect/node-search.ts';
-import { hasFailed, type History, type NodeRecord } from '../kernel/index.ts';
+import type { History, NodeRecord } from '../kernel/index.ts';
 import { didYouMean, Report, type Resource } from '../manifests/index.ts';
 import type { RunInput } from '../store/index.ts';
 import { MachineError } from '../system/index.ts';
+import { firstFailure } from './culprits.ts';
 import { UsageError } from './errors.ts';
 import { reopen } from './history/launch.ts';
 import { openProject } from './input/project.ts';
@@ -80,18 +81,6 @@ export function explainNamed(inquiry: Inquiry, wanted: string | undefined): Prom
   const found = wanted === undefined ? firstFailure(root) : searchNodes(root, inquiry.unstartedIn, wanted);
   if ('kind' in found) return explanationOf(found, inquiry);
   throw new UsageError(`${found.message}; ${found.hint ?? '"windlass get" shows them'}`);
-}
-
-function firstFailure(root: NodeRecord): NodeRecord {
-  for (let node = root; ;) {
-    const isRetried = node.kind === 'Retry' || node.children.some(({ kind }) => kind === 'Attempt');
-    const tries = isRetried ? (node.children.at(-1)?.children ?? []) : node.children;
-    const failed = hasFailed(node) ? tries.filter(hasFailed) : [];
-    const unexcused = failed.filter(({ outcome }) => !outcome?.message?.endsWith('(ignored)'));
-    const [first] = unexcused.sort((a, b) => (a.finishedAt ?? 0) - (b.finishedAt ?? 0));
-    if (!first) return node;
-    node = first;
-  }
 }
 
 async function explanationOf(node: NodeRecord, inquiry: Inquiry): Promise<Explanation> {

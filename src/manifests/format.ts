@@ -1,3 +1,4 @@
+import { printable, printableLines } from '../text/index.ts';
 import type { Diagnostic } from './diagnostics.ts';
 import { placeOf, type Span } from './source.ts';
 
@@ -46,13 +47,4 @@ function excerptOf({ source, start, end }: Span) {
 
 function indented(text: string): string {
   return printableLines(text).replaceAll('\n', '\n  ');
-}
-
-/** Keeps users' text from moving the cursor or recolouring the terminal. */
-export function printable(text: string): string {
-  return text.replace(/[^\P{Cc}\t]/gu, '\uFFFD');
-}
-
-export function printableLines(text: string): string {
-  return text.split('\n').map(printable).join('\n');
 }

@@ -5,7 +5,7 @@ export { DiagnosticError, Report, type Diagnostic, type RuleCode } from './diagn
 export { decodeSource, decodeText } from './encoding.ts';
 export { readInputs, readSource, STANDARD_INPUT } from './files.ts';
 export { filesUnder } from './folders.ts';
-export { formatDiagnostic, printable, printableLines } from './format.ts';
+export { formatDiagnostic } from './format.ts';
 export { isList, isObject, listAt, textAt, valueAt } from './json.ts';
 export { Library } from './library.ts';
 export { isLabelKey, isLabelValue, isNamespaceName, isObjectName } from './names.ts';

@@ -1,6 +1,7 @@
 // The mocks of a real run come from files and from `--mock` itself, and are kept as text for a resume.
 import type { MockRequest } from '../dialect/index.ts';
 import { nodeAt, parseDocuments, readSource, s, Source, spanNamed, type Report } from '../manifests/index.ts';
+import { unwrapped } from '../text/index.ts';
 import { mocksSchema, type Mock } from './schema.ts';
 
 type MockSource = MockRequest['sources'][number];
@@ -37,7 +38,7 @@ function inlineText(given: readonly string[], report: Report): string {
         `"${name}" is mocked twice`,
         `say it all at once, as in '${name}={exitCode: 1, outputs: {NAME: VALUE}}'`,
       );
-    else if (output === undefined) answers.set(name, value?.replace(/\s*\n\s*/g, ' ') ?? 'succeed');
+    else if (output === undefined) answers.set(name, unwrapped(value ?? 'succeed'));
     else answers.set(name, new Map(typeof before === 'object' ? before : []).set(output, value ?? ''));
   }
   const lines = [...answers].map(([name, answer]) => {

@@ -66,9 +66,9 @@ export class Runs {
     return this.#database.all<StoredRun>(`${SELECT} WHERE name = ? AND +phase IS NULL ORDER BY id`, name);
   }
 
-  /** What to type for this run: its name, unless that means a newer one. */
+  /** What to type for this run: its name, unless that means a newer one, or something to a shell. */
   referenceTo(run: StoredRun): string {
-    return this.find(run.name)?.id === run.id ? run.name : run.uid.slice(0, 8);
+    return /^\w[\w.-]*$/.test(run.name) && this.find(run.name)?.id === run.id ? run.name : run.uid.slice(0, 8);
   }
 
   newest(count = -1): StoredRun[] {

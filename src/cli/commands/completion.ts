@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { printable } from '../../manifests/index.ts';
 import { candidatesAfter } from '../completion/candidates.ts';
 import { FILES, SCRIPTS } from '../completion/scripts.ts';
 import { EXIT } from '../exit-status.ts';
+import { print } from '../terminal/write.ts';
 
 export async function completion(shell: keyof typeof SCRIPTS): Promise<number> {
   process.stdout.write(SCRIPTS[shell]);
@@ -18,6 +18,6 @@ export async function complete(words: readonly string[], _: unknown, command: Co
       ? [[FILES, undefined]]
       : candidates.filter(([word]) => word.startsWith(current)).map(([word, about]) => [word, about]),
   );
-  for (const [word, about] of fitting) process.stdout.write(`${printable(about ? `${word}\t${about}` : word)}\n`);
+  for (const [word, about] of fitting) print(about ? `${word}\t${about}` : word);
   return EXIT.succeeded;
 }

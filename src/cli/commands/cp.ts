@@ -2,11 +2,12 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { artifactsOf, findRun, UsageError, withStore } from '../../engine/index.ts';
 import type { NodeRecord } from '../../kernel/index.ts';
-import { didYouMean, printable } from '../../manifests/index.ts';
+import { didYouMean } from '../../manifests/index.ts';
 import { describeLocation, PlanError, type ArtifactLocation } from '../../pod/index.ts';
 import { EXIT } from '../exit-status.ts';
 import { nodesUnder, noSuchNode, pathOf } from '../node-names.ts';
 import { secretSourcesOf, type SecretOptions } from '../options.ts';
+import { print, tell } from '../terminal/write.ts';
 
 interface CopyOptions extends SecretOptions {
   readonly node?: string;
@@ -46,10 +47,10 @@ export function cp(reference: string, folder: string, options: CopyOptions): Pro
         const input = { name, from: location, archive: { kind: 'none' } } as const;
         if (!(await artifacts.load(input, target, new AbortController().signal)))
           throw new PlanError('artifact', `artifact "${name}" is no longer at ${describeLocation(location)}`);
-        process.stdout.write(`${target}\n`);
+        print(target);
       } catch (error) {
         if (!(error instanceof PlanError)) throw error;
-        process.stderr.write(`${printable(`${pathOf(node)}: ${error.message}`)}\n`);
+        tell(`${pathOf(node)}: ${error.message}`);
         status = EXIT.failed;
       }
     }

@@ -1,7 +1,7 @@
 import { deleteRun, findRun, UsageError, withStore } from '../../engine/index.ts';
-import { printable } from '../../manifests/index.ts';
 import { EXIT } from '../exit-status.ts';
 import { secretSourcesOf, type SecretOptions } from '../options.ts';
+import { print, tell } from '../terminal/write.ts';
 
 interface DeleteOptions extends SecretOptions {
   readonly all?: boolean;
@@ -16,14 +16,14 @@ export function deleteRuns(references: string[], options: DeleteOptions): Promis
     let status: number = EXIT.succeeded;
     for (const run of runs) {
       const outcome = await deleteRun(store, run, { secrets: secretSourcesOf(options), force });
-      for (const why of outcome?.left ?? []) process.stderr.write(`${printable(why)}\n`);
+      for (const why of outcome?.left ?? []) tell(why);
       if (outcome?.deleted) {
-        process.stdout.write(`${run.name} deleted${outcome.left.length > 0 ? ', but not those artifacts' : ''}\n`);
+        print(`${run.name} deleted${outcome.left.length > 0 ? ', but not those artifacts' : ''}`);
       } else if (outcome) {
-        process.stderr.write(`${run.name} is kept, so that you can try again; --force deletes it and leaves those\n`);
+        tell(`${run.name} is kept, so that you can try again; --force deletes it and leaves those`);
         status = Math.max(status, EXIT.failed);
       } else {
-        process.stderr.write(`${run.name} is still running; end it first with: windlass stop ${run.name}\n`);
+        tell(`${run.name} is still running; end it first with: windlass stop ${store.runs.referenceTo(run)}`);
         if (!all) status = EXIT.invalid;
       }
     }

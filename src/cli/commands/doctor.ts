@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { clusterFrom } from '../../engine/cluster/settings.ts';
 import { withStore } from '../../engine/index.ts';
 import type { ClusterOptions } from '../../engine/options.ts';
-import { printable } from '../../manifests/index.ts';
 import { createRuntime, surveyRuntimes } from '../../runtimes/index.ts';
 import { cacheFolder, homeFolder, runsFolder } from '../../store/index.ts';
 import { errorMessage, findTool, idRangeProblem, openIdRange, removeTree } from '../../system/index.ts';
+import { printable } from '../../text/index.ts';
 import { EXIT } from '../exit-status.ts';
 import { painterFor } from '../terminal/paint.ts';
 

@@ -5,6 +5,7 @@ import { ExpressionError, MissingNameError, type Problem } from '../../expr/erro
 import { flatVariables, type Data } from '../../expr/variables.ts';
 import { EXIT } from '../exit-status.ts';
 import type { Pairs } from '../options.ts';
+import { tell } from '../terminal/write.ts';
 
 interface EvalOptions {
   readonly param?: Pairs;
@@ -26,7 +27,7 @@ export async function evaluate(expression: string | undefined, options: EvalOpti
 }
 
 function refuse(message: string): number {
-  process.stderr.write(`error: ${message}\n`);
+  tell(`error: ${message}`);
   return EXIT.invalid;
 }
 
@@ -79,7 +80,7 @@ function show({ severity, start, end, message, hint }: Problem, source: string):
     `  ${' '.repeat(margin.length)}${'^'.repeat(Math.max(width, 1))}`,
     ...(hint === undefined ? [] : [`  ${hint}`]),
   ];
-  process.stderr.write(`${lines.join('\n')}\n`);
+  for (const line of lines) tell(line);
 }
 
 async function answerLines(defaults: Map<string, Data>, when: boolean): Promise<void> {

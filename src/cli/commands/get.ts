@@ -1,4 +1,5 @@
 import { findRun, resourceOf, withStore } from '../../engine/index.ts';
+import { printable } from '../../text/index.ts';
 import { EXIT } from '../exit-status.ts';
 import type { OutputFormat } from '../options.ts';
 import { printData } from '../terminal/data.ts';
@@ -23,7 +24,7 @@ export function get(reference: string, options: { readonly output?: OutputFormat
     if (history.root) stdout.write(`${renderTree(history.root, layout).join('\n')}\n\n`);
     const resume = `windlass resume ${store.runs.referenceTo(run)}`;
     const going = history.suspended ? `is suspended until: ${resume}` : 'is running';
-    const unfinished = `${run.kind} ${run.name} ${live ? going : `was interrupted; carry on with: ${resume}`}\n`;
+    const unfinished = `${run.kind} ${printable(run.name)} ${live ? going : `was interrupted; carry on with: ${resume}`}\n`;
     stdout.write(describeEnding(store, run, history, stdout) || unfinished);
     return EXIT.succeeded;
   });

@@ -9,6 +9,7 @@ import { whileFetching } from '../fetching.ts';
 import type { SecretOptions } from '../options.ts';
 import { printData } from '../terminal/data.ts';
 import { printDiagnostics } from '../terminal/diagnostics.ts';
+import { tell } from '../terminal/write.ts';
 
 interface LintOptions extends CheckOptions, SecretOptions {
   readonly output?: 'text' | 'json' | 'sarif' | 'github';
@@ -23,7 +24,7 @@ export async function lint(files: string[], options: LintOptions): Promise<numbe
   const count = (severity: Finding['severity']) => findings.filter((found) => found.severity === severity).length;
   const checked = project.read.resources.filter(({ group }) => DIALECTS.has(group)).length;
   const tally = `${counted(count('error'), 'error')}, ${counted(count('warning'), 'warning')}`;
-  process.stderr.write(`${tally} in ${counted(checked, 'Tekton or Argo resource')}\n`);
+  tell(`${tally} in ${counted(checked, 'Tekton or Argo resource')}`);
   return count('error') > 0 ? EXIT.invalid : EXIT.succeeded;
 }
 

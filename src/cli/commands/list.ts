@@ -1,7 +1,7 @@
 import { waitsForSomeone } from '../../engine/approvals.ts';
 import { withStore } from '../../engine/index.ts';
-import { printable } from '../../manifests/index.ts';
 import type { Store, StoredRun } from '../../store/index.ts';
+import { printable } from '../../text/index.ts';
 import { EXIT } from '../exit-status.ts';
 import type { OutputFormat } from '../options.ts';
 import { printData } from '../terminal/data.ts';

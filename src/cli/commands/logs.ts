@@ -3,7 +3,8 @@ import { findRun, withStore } from '../../engine/index.ts';
 import type { LogOrigin, Store, StoredRun } from '../../store/index.ts';
 import { EXIT } from '../exit-status.ts';
 import { namesStep, nodesUnder, noSuchNode } from '../node-names.ts';
-import { labellerFor, writeOut } from '../terminal/step-output.ts';
+import { labellerFor } from '../terminal/step-output.ts';
+import { tell, writeOut } from '../terminal/write.ts';
 
 export function logs(
   reference: string,
@@ -19,7 +20,7 @@ export function logs(
     const frames = followLog(log, {
       look: () => ({ history, mayGrow: options.follow === true && store.isLive(run.uid) }),
       isWanted,
-      onDamage: (bytes) => process.stderr.write(`${bytes} bytes of ${log} are damaged, and left out\n`),
+      onDamage: (bytes) => tell(`${bytes} bytes of ${log} are damaged, and left out`),
     });
     let printed = false;
     for await (const frame of frames) {

@@ -1,11 +1,11 @@
 import { parseDuration } from '../../dialect/index.ts';
 import { deleteRun, settingsOf, UsageError, withStore } from '../../engine/index.ts';
 import { pruneImages } from '../../images/index.ts';
-import { printable } from '../../manifests/index.ts';
 import { pruneDefinitions } from '../../resolvers/index.ts';
 import { cacheFolder, type Store } from '../../store/index.ts';
 import { counted } from '../../text/index.ts';
 import { EXIT } from '../exit-status.ts';
+import { print, tell } from '../terminal/write.ts';
 
 interface PruneOptions {
   readonly olderThan: string;
@@ -14,37 +14,33 @@ interface PruneOptions {
 
 export async function prune({ olderThan, dryRun = false }: PruneOptions): Promise<number> {
   const before = Date.now() - ageMsOf(olderThan);
-  const tell = (what: string) =>
-    process.stdout.write(`${printable(what)} ${dryRun ? 'would be deleted' : 'deleted'}\n`);
-  const runs = await withStore((store) => pruneRuns(store, before, dryRun, tell));
+  const announce = (what: string) => print(`${what} ${dryRun ? 'would be deleted' : 'deleted'}`);
+  const runs = await withStore((store) => pruneRuns(store, before, dryRun, announce));
   if (runs.offline)
-    process.stderr.write(
-      `Images are kept, since the unfinished run ${runs.offline.name} is offline and couldn't pull them again\n`,
-    );
+    tell(`Images are kept, since the unfinished run ${runs.offline.name} is offline and couldn't pull them again`);
   const images = await pruneImages(cacheFolder(), { unusedSince: runs.offline ? 0 : before, dryRun });
   const definitions = await pruneDefinitions(cacheFolder(), { unusedSince: before, dryRun });
-  if (definitions > 0) tell(counted(definitions, 'cached remote definition'));
+  if (definitions > 0) announce(counted(definitions, 'cached remote definition'));
   for (const { names } of images.removed) tell(`image ${names.join(', ') || 'with no name'}`);
-  for (const { names } of images.inUse)
-    process.stderr.write(`image ${printable(names.join(', '))} is in use, and kept\n`);
+  for (const { names } of images.inUse) tell(`image ${names.join(', ')} is in use, and kept`);
 
   const size = `${(images.freedBytes / 1e6).toFixed(1)} MB`;
   const tally = `${counted(runs.deleted, 'run')} and ${counted(images.removed.length, 'image')} (${size})`;
-  process.stderr.write(`${dryRun ? 'Would free' : 'Freed'} ${tally}\n`);
+  tell(`${dryRun ? 'Would free' : 'Freed'} ${tally}`);
   return runs.stuck > 0 ? EXIT.failed : EXIT.succeeded;
 }
 
 /** Unfinished runs stay, since they can still be resumed. */
-async function pruneRuns(store: Store, before: number, dryRun: boolean, tell: (what: string) => void) {
+async function pruneRuns(store: Store, before: number, dryRun: boolean, announce: (what: string) => void) {
   const tally = { deleted: 0, stuck: 0 };
   for (const run of store.runs.finishedBefore(before)) {
     const outcome = dryRun ? { deleted: true, left: [] } : await deleteRun(store, run);
     if (outcome?.deleted) {
       tally.deleted++;
-      tell(`run ${run.name} (${run.uid.slice(0, 8)})`);
+      announce(`run ${run.name} (${run.uid.slice(0, 8)})`);
     } else if (outcome) {
       tally.stuck++;
-      process.stderr.write(`run ${run.name} is kept: ${printable(outcome.left.join('; '))}\n`);
+      tell(`run ${run.name} is kept: ${outcome.left.join('; ')}`);
     }
   }
   if (!dryRun) await store.sweep();

@@ -10,6 +10,7 @@ import { cacheFolder } from '../../store/folders.ts';
 import { errorMessage } from '../../system/index.ts';
 import { withControllerSettings } from '../declare/controller.ts';
 import { EXIT } from '../exit-status.ts';
+import { print, tell } from '../terminal/write.ts';
 
 interface ReleaseOptions {
   readonly image: string;
@@ -45,7 +46,7 @@ export async function release(options: ReleaseOptions, command: Command): Promis
   mkdirSync(out, { recursive: true });
   for (const [name, text] of releaseFiles({ image, systemNamespace, namespaces, crds, serving, settings })) {
     writeFileSync(join(out, name), text);
-    process.stdout.write(`${join(out, name)}\n`);
+    print(join(out, name));
   }
   return EXIT.succeeded;
 }
@@ -70,7 +71,7 @@ function checkSettings({ gitImage, allowNetwork, denyNetwork }: ReleaseOptions):
 
 async function digestOf({ image, plainHttp }: ReleaseOptions, name: string): Promise<string> {
   const { Repository } = await import('../../images/index.ts');
-  const warn = (message: string) => void process.stderr.write(`windlass: ${message}\n`);
+  const warn = (message: string) => tell(`windlass: ${message}`);
   try {
     const repository = new Repository(image, {
       cacheFolder: cacheFolder(),

@@ -1,14 +1,16 @@
 import type { LoadOptions, StartRequest } from '../../engine/options.ts';
 import { inspect, readFiles, selectionFrom } from '../../engine/input/request.ts';
 import { prepareRuns } from '../../engine/input/selection.ts';
-import { printable, printableLines, Report } from '../../manifests/index.ts';
+import { Report } from '../../manifests/index.ts';
 import { plainPod } from '../../runtimes/kubernetes/spec/plain-pod.ts';
 import { podsOf } from '../../testing/index.ts';
+import { printableLines } from '../../text/index.ts';
 import { EXIT } from '../exit-status.ts';
 import { whileFetching } from '../fetching.ts';
 import type { OutputFormat } from '../options.ts';
 import { printData } from '../terminal/data.ts';
 import { mayProceed } from '../terminal/diagnostics.ts';
+import { tell } from '../terminal/write.ts';
 
 interface RenderOptions extends StartRequest, LoadOptions {
   readonly output: OutputFormat;
@@ -29,9 +31,7 @@ export async function render(files: string[], options: RenderOptions): Promise<n
     const { plans, skipped, fault } = await podsOf(run);
     for (const plan of plans) await printData(await plainPod(plan, run.resource.namespace ?? 'default'), output);
     if (skipped.length > 0)
-      process.stderr.write(
-        `No pod for what was skipped: ${printable(skipped.join(', '))}. -p and --mock choose other branches.\n`,
-      );
+      tell(`No pod for what was skipped: ${skipped.join(', ')}. -p and --mock choose other branches.`);
     if (fault === undefined) continue;
     process.stderr.write(
       `${printableLines(fault)}\nThe run would not succeed, so there may be more pods than these.\n`,

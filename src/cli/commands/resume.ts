@@ -9,6 +9,7 @@ import { secretSourcesOf, type MachineOptions, type Pairs, type SecretOptions } 
 import { printData } from '../terminal/data.ts';
 import { mayProceed } from '../terminal/diagnostics.ts';
 import { describeEnding } from '../terminal/ending.ts';
+import { tell } from '../terminal/write.ts';
 
 interface ResumeOptions extends MachineOptions, SecretOptions {
   readonly param?: Pairs;
@@ -33,7 +34,7 @@ export function resume(reference: string, node: string | undefined, options: Res
     if (live) {
       if (signals.length === 0) throw new UsageError(`${stored.name} is running, and nothing in it is suspended`);
       for (const signal of signals) store.signal(stored, signal);
-      process.stderr.write(`${stored.name} resumed\n`);
+      tell(`${stored.name} resumed`);
       return EXIT.succeeded;
     }
 

@@ -1,7 +1,8 @@
 import { claimRetry, findRunToRepeat, resourceOf, settingsFrom, UsageError, withStore } from '../../engine/index.ts';
 import type { InputOptions } from '../../engine/options.ts';
 import type { History } from '../../kernel/index.ts';
-import { printable, Report } from '../../manifests/index.ts';
+import { Report } from '../../manifests/index.ts';
+import { printable } from '../../text/index.ts';
 import { attend } from '../attend.ts';
 import { EXIT } from '../exit-status.ts';
 import { whileFetching } from '../fetching.ts';
@@ -10,6 +11,7 @@ import { secretSourcesOf, type MachineOptions, type Pairs, type SecretOptions } 
 import { printData } from '../terminal/data.ts';
 import { mayProceed } from '../terminal/diagnostics.ts';
 import { describeRetry } from '../terminal/retry-plan.ts';
+import { tell } from '../terminal/write.ts';
 
 interface RetryOptions extends MachineOptions, SecretOptions, InputOptions {
   readonly from?: readonly string[];
@@ -36,14 +38,14 @@ export function retry(reference: string, files: string[], options: RetryOptions)
         allFailures: options.allFailures,
         from: (history) => from.flatMap((name) => keysNamed(history, name)),
         settings: (before) => settingsFrom(options, before),
-        onNotice: (message) => process.stderr.write(`${printable(message)}\n`),
+        onNotice: tell,
       },
       report,
     );
     if (!mayProceed(report) || !claimed) return EXIT.invalid;
     const { plan } = claimed;
     const screen = dryRun && !output ? process.stdout : process.stderr;
-    screen.write(plan ? describeRetry(plan, screen, { whole: dryRun }) : nothingToRetry(stored.name));
+    screen.write(plan ? describeRetry(plan, screen, { whole: dryRun }) : nothingToRetry(printable(stored.name)));
     if (plan && !dryRun) return attend(store, await claimed.begin(), output, options);
     claimed.release();
     if (output) await printData(await resourceOf(stored, store.historyOf(stored)), output);

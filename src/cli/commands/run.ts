@@ -7,6 +7,7 @@ import { EXIT } from '../exit-status.ts';
 import { whileFetching } from '../fetching.ts';
 import type { MachineOptions, SecretOptions } from '../options.ts';
 import { mayProceed } from '../terminal/diagnostics.ts';
+import { tell } from '../terminal/write.ts';
 
 export async function run(files: string[], options: StartRequest & MachineOptions & SecretOptions): Promise<number> {
   const show = (findings: readonly Finding[]) => mayProceed({ diagnostics: findings.map((one) => one.diagnostic) });
@@ -16,7 +17,7 @@ export async function run(files: string[], options: StartRequest & MachineOption
     whileFetching,
     signal: interrupted.signal,
     onFindings: show,
-    onWarning: (message: string) => process.stderr.write(`${message}\n`),
+    onWarning: tell,
   };
   try {
     const statuses = await runEach(await load(files, options), settings, async (store, claimed) => {

@@ -12,6 +12,7 @@ import { Refusal } from '../../server/refusal.ts';
 import { EXIT } from '../exit-status.ts';
 import type { MachineOptions, Pairs } from '../options.ts';
 import { mayProceed } from '../terminal/diagnostics.ts';
+import { print } from '../terminal/write.ts';
 import { tlsFrom, type ServingOptions } from '../tls.ts';
 
 interface ServeOptions extends MachineOptions, ServingOptions, StartRequest {
@@ -67,7 +68,7 @@ export async function serve(files: string[], options: ServeOptions): Promise<num
         log.warn({}, 'on the host runtime, whoever has the token can do all that this user can');
       try {
         await local.begin();
-        process.stdout.write(`Serving on ${server.url}/${isNew ? `?token=${token}` : ''}\n`);
+        print(`Serving on ${server.url}/${isNew ? `?token=${token}` : ''}`);
         await stopped;
       } finally {
         stopping.abort(new Refusal('unavailable', 'the server is stopping'));

@@ -1,13 +1,14 @@
 import { culpritOf, findRunToRepeat, settingsFrom, shellInto, UsageError, withStore } from '../../engine/index.ts';
 import type { EndedStep } from '../../engine/index.ts';
 import { hasFailed, type History } from '../../kernel/index.ts';
-import { printable, Report } from '../../manifests/index.ts';
+import { Report } from '../../manifests/index.ts';
 import { EXIT } from '../exit-status.ts';
 import { namesStep, nodesUnder, noSuchNode } from '../node-names.ts';
 import { secretSourcesOf, type MachineOptions, type SecretOptions } from '../options.ts';
+import { distinctCulprits } from '../terminal/culprits.ts';
 import { mayProceed } from '../terminal/diagnostics.ts';
-import { culpritsUnder } from '../terminal/ending.ts';
 import { attendShell } from '../terminal/shell-session.ts';
+import { tell } from '../terminal/write.ts';
 
 const MOST_NAMED = 5;
 
@@ -29,7 +30,7 @@ export function shell(reference: string, words: string[], options: MachineOption
         settings: (before) => settingsFrom(options, before),
         choose: (history) => (wanted === undefined ? failedStep(history) : namedStep(history, wanted)),
         attend: ({ container }, open) => attendShell(container, open, command.length > 0 ? command : undefined),
-        onWarning: (message) => process.stderr.write(`warning: ${printable(message)}\n`),
+        onWarning: (message) => tell(`warning: ${message}`),
       },
       report,
     );
@@ -39,14 +40,14 @@ export function shell(reference: string, words: string[], options: MachineOption
 
 function failedStep({ root }: History): EndedStep {
   if (!root || !hasFailed(root)) throw new UsageError('the run succeeded; name the task or step to open');
-  const [first, ...others] = culpritsUnder(root).flatMap(({ node }) => {
+  const [first, ...others] = distinctCulprits(root).flatMap(({ node }) => {
     const container = culpritOf(node.pod?.containers ?? []);
     return container ? { node, container } : [];
   });
   if (!first) throw new UsageError('the run failed, but not in a step; "windlass get" says why');
   if (others.length > 0) {
-    const labels = others.slice(0, MOST_NAMED).map(({ container }) => printable(container.label));
-    process.stderr.write(`These failed too, and can be named instead: ${labels.join(', ')}\n`);
+    const labels = others.slice(0, MOST_NAMED).map(({ container }) => container.label);
+    tell(`These failed too, and can be named instead: ${labels.join(', ')}`);
   }
   return first;
 }

@@ -1,6 +1,7 @@
 import { endRemains, findRun, UsageError, withStore } from '../../engine/index.ts';
 import type { Signal } from '../../kernel/index.ts';
 import { EXIT } from '../exit-status.ts';
+import { tell } from '../terminal/write.ts';
 
 export function suspend(reference: string): Promise<number> {
   return send(reference, { kind: 'suspend' }, 'suspend');
@@ -21,7 +22,7 @@ function send(reference: string, signal: Signal, verb: string): Promise<number> 
     store.signal(run, signal);
     if (signal.kind === 'terminate') await endRemains(store, run);
     const unheard = `; no engine is working on it, so that happens at: windlass resume ${store.runs.referenceTo(run)}`;
-    process.stderr.write(`${run.name} was told to ${verb}${store.isLive(run.uid) ? '' : unheard}\n`);
+    tell(`${run.name} was told to ${verb}${store.isLive(run.uid) ? '' : unheard}`);
     return EXIT.succeeded;
   });
 }

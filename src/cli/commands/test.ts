@@ -1,17 +1,18 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { UsageError } from '../../engine/errors.ts';
-import { didYouMean, formatDiagnostic, printable, Report } from '../../manifests/index.ts';
+import { didYouMean, formatDiagnostic, Report } from '../../manifests/index.ts';
 import { errorMessage } from '../../system/index.ts';
 import { Coverage, findTestFiles, idleInAll, junitReport, loadSuite, runTest } from '../../testing/index.ts';
 import type { BrokenFile, TestOptions, TestResult } from '../../testing/index.ts';
-import { counted, matchesWildcard } from '../../text/index.ts';
+import { counted, matchesWildcard, printable } from '../../text/index.ts';
 import { EXIT } from '../exit-status.ts';
 import { whileFetching } from '../fetching.ts';
 import { printDiagnostics } from '../terminal/diagnostics.ts';
 import { formatElapsed } from '../terminal/elapsed.ts';
 import { painterFor } from '../terminal/paint.ts';
 import { describeCoverage, describeFailure, describeResult } from '../terminal/test-report.ts';
+import { tell } from '../terminal/write.ts';
 
 interface Options extends Omit<TestOptions, 'warn'> {
   readonly filter?: string;
@@ -25,7 +26,7 @@ export async function test(paths: string[], options: Options): Promise<number> {
   const paint = painterFor(stdout);
   const { filter } = options;
   const [results, broken, passedOver]: [TestResult[], BrokenFile[], string[]] = [[], [], []];
-  const tell = (file: string, { diagnostics }: Report): void => {
+  const tellOf = (file: string, { diagnostics }: Report): void => {
     const errors = diagnostics.filter(({ severity }) => severity === 'error');
     printDiagnostics(errors, stderr);
     if (errors.length > 0) broken.push({ file, text: errors.map((error) => formatDiagnostic(error)).join('\n') });
@@ -33,13 +34,13 @@ export async function test(paths: string[], options: Options): Promise<number> {
 
   const search = new Report();
   const files = findTestFiles(paths.length > 0 ? paths : ['.'], search);
-  tell(paths.join(' ') || '.', search);
+  tellOf(paths.join(' ') || '.', search);
   const coverage = new Coverage();
-  const running = { ...options, whileFetching, warn: (message: string) => void stderr.write(`${message}\n`) };
+  const running = { ...options, whileFetching, warn: tell };
   for (const file of files) {
     const report = new Report();
     const tests = await loadSuite(file, running, report);
-    tell(file, report);
+    tellOf(file, report);
     const isChosen = ({ name }: { name: string }) =>
       matchesWildcard(`*${filter?.toLowerCase() ?? ''}*`, name.toLowerCase());
     passedOver.push(...tests.filter((each) => !isChosen(each)).map(({ name }) => name));
@@ -50,7 +51,7 @@ export async function test(paths: string[], options: Options): Promise<number> {
       results.push(result);
       stdout.write(describeResult(result, paint, stdout.columns || 160));
     }
-    if (tests.every(isChosen)) tell(file, idleInAll(tests, results.slice(before)));
+    if (tests.every(isChosen)) tellOf(file, idleInAll(tests, results.slice(before)));
   }
   if (results.length + broken.length === 0)
     throw new UsageError(

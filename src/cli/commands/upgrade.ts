@@ -6,6 +6,7 @@ import { upgradeSource } from '../../tekton/upgrade/index.ts';
 import { counted } from '../../text/index.ts';
 import { EXIT } from '../exit-status.ts';
 import { printDiagnostics } from '../terminal/diagnostics.ts';
+import { tell } from '../terminal/write.ts';
 
 export async function upgrade(paths: string[], options: { readonly write?: boolean }): Promise<number> {
   const report = new Report();
@@ -30,7 +31,7 @@ export async function upgrade(paths: string[], options: { readonly write?: boole
   const done = options.write
     ? `upgraded ${counted(changed, 'file')}`
     : `${counted(changed, 'file')} to upgrade${changed > 0 ? ' with --write' : ''}`;
-  process.stderr.write(`${done}${errors > 0 ? `, ${counted(errors, 'error')}` : ''}\n`);
+  tell(`${done}${errors > 0 ? `, ${counted(errors, 'error')}` : ''}`);
   return errors > 0 ? EXIT.invalid : EXIT.succeeded;
 }
 

@@ -1,13 +1,12 @@
 // What every drawing of a blueprint says of a call.
 import type { Call } from '../../dialect/index.ts';
-import { printable } from '../../manifests/index.ts';
+import { clipped, printable } from '../../text/index.ts';
 
 const LONGEST_LINE = 120;
 
 /** Users' text on one line, with no control characters. */
 export function oneLine(text: string): string {
-  const line = printable(text.replace(/\s+/g, ' ').trim());
-  return line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE - 1).replace(/\p{Cs}$/u, '')}…` : line;
+  return clipped(printable(text.replace(/\s+/g, ' ').trim()), LONGEST_LINE);
 }
 
 /** What it calls, unless that is plain: a pod, under the same name. */

@@ -1,6 +1,6 @@
 import { relative, resolve } from 'node:path';
 import type { Finding } from '../../library/findings.ts';
-import { printableLines } from '../../manifests/index.ts';
+import { printable, printableLines } from '../../text/index.ts';
 
 /** One workflow command a line, which GitHub Actions shows beside the code of a pull request. */
 export function asAnnotations(findings: readonly Finding[]): string {
@@ -11,7 +11,7 @@ export function asAnnotations(findings: readonly Finding[]): string {
     const columns = line === endLine ? { col: column, endColumn: Math.max(column ?? 0, (endColumn ?? 0) - 1) } : {};
     const place = line === undefined ? {} : { file: relative(checkout, resolve(file)), line, endLine, ...columns };
     const properties = Object.entries({ ...place, title: `windlass: ${code}` }).map(
-      ([name, value]) => `${name}=${escaped(String(value), /[%\r\n:,]/g)}`,
+      ([name, value]) => `${name}=${printable(escaped(String(value), /[%\r\n:,]/g))}`,
     );
     const text = [line === undefined ? `${file}: ${message}` : message, hint ?? []].flat().join('\n');
     return `::${severity} ${properties.join()}::${escaped(printableLines(text), /[%\n]/g)}\n`;

@@ -3,19 +3,11 @@
 import { existsSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import { InvalidArgumentError, type Command, type Option } from 'commander';
-import {
-  asTyped,
-  didYouMean,
-  parseDocuments,
-  printable,
-  readSource,
-  Report,
-  toJson,
-  type Node,
-} from '../../manifests/index.ts';
+import { asTyped, didYouMean, parseDocuments, readSource, Report, toJson, type Node } from '../../manifests/index.ts';
 import { absoluteImageOptions, ImageOptionError } from '../../pod/index.ts';
 import type { Pairs } from '../options.ts';
 import { mayProceed } from '../terminal/diagnostics.ts';
+import { tell } from '../terminal/write.ts';
 
 type Rebase = (written: string, folder: string) => string;
 
@@ -57,7 +49,7 @@ export async function applyProjectFile(path: string, command: Command, readers: 
     }
   }
   if (!mayProceed(report)) return false;
-  if (command.name() === 'run') process.stderr.write(`Defaults from ${printable(relative('.', path))}\n`);
+  if (command.name() === 'run') tell(`Defaults from ${relative('.', path)}`);
   command.setOptionValue('typed', { ...command.opts() });
   for (const [option, value] of defaults) layUnder(command, option.attributeName(), value);
   if (hasMocks) command.setOptionValue('projectMocks', relative('.', path));

@@ -1,8 +1,9 @@
 import { formatDiagnostic, type Diagnostic, type Report } from '../../manifests/index.ts';
 import { counted } from '../../text/index.ts';
-import { painterFor } from './paint.ts';
+import { painterFor, type Paint } from './paint.ts';
+import { tell } from './write.ts';
 
-export const DIAGNOSTIC_STYLES = {
+const STYLES = {
   error: 'red',
   warning: 'yellow',
   notice: 'blue',
@@ -10,18 +11,20 @@ export const DIAGNOSTIC_STYLES = {
   gutter: 'dim',
 } as const;
 
+export const diagnosticPaint = (paint: Paint) => (part: keyof typeof STYLES, text: string) => paint(STYLES[part], text);
+
 /** Notices take one line, since nothing is wrong there. */
 export function printDiagnostics(
   diagnostics: readonly Diagnostic[],
   stream: NodeJS.WriteStream,
   { showCode = false } = {},
 ): void {
-  const paint = painterFor(stream);
+  const paint = diagnosticPaint(painterFor(stream));
   const texts = diagnostics.map((diagnostic) =>
     formatDiagnostic(diagnostic, {
       showCode,
       quoteLine: diagnostic.severity !== 'notice',
-      paint: (part, text) => paint(DIAGNOSTIC_STYLES[part], text),
+      paint,
     }),
   );
   if (texts.length > 0) stream.write(`${texts.join('\n')}\n`);
@@ -32,6 +35,6 @@ export function mayProceed(report: Pick<Report, 'diagnostics'>, { onlyErrors = f
   const diagnostics = report.diagnostics.filter(({ severity }) => !onlyErrors || severity === 'error');
   const errors = diagnostics.filter(({ severity }) => severity === 'error').length;
   printDiagnostics(diagnostics, process.stderr);
-  if (errors > 0) process.stderr.write(`${counted(errors, 'error')}; nothing ran\n`);
+  if (errors > 0) tell(`${counted(errors, 'error')}; nothing ran`);
   return errors === 0;
 }

@@ -1,5 +1,5 @@
 import type { Explanation, Place, Reason, Trace } from '../../engine/explain.ts';
-import { printable } from '../../manifests/index.ts';
+import { printable } from '../../text/index.ts';
 import type { Paint } from './paint.ts';
 
 const LONGEST_VALUE = 120;

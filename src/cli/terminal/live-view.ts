@@ -1,11 +1,12 @@
 import { createLogUpdate } from 'log-update';
 import type { History } from '../../kernel/index.ts';
-import { printable } from '../../manifests/index.ts';
+import { printable } from '../../text/index.ts';
 import { painterFor } from './paint.ts';
-import { callToAction, type View } from './plain-view.ts';
 import { Pulls } from './pulls.ts';
-import { labellerFor, writeOut } from './step-output.ts';
+import { labellerFor } from './step-output.ts';
 import { renderTree } from './tree.ts';
+import { callToAction, type View } from './view.ts';
+import { writeOut } from './write.ts';
 
 const REDRAW_MS = 80;
 const MOST_HELD_BYTES = 64 * 1024;
@@ -13,7 +14,7 @@ const NODES_PER_MS_OF_REST = 50;
 const FINAL_ROWS = 40;
 
 /** For a terminal: steps' output scrolls by above a tree of the tasks that is redrawn in place. */
-export function liveView(runName: string, logs: NodeJS.WriteStream): View {
+export function liveView(reference: string, logs: NodeJS.WriteStream): View {
   const screen = process.stderr;
   const paint = painterFor(screen);
   const label = labellerFor(logs);
@@ -64,7 +65,7 @@ export function liveView(runName: string, logs: NodeJS.WriteStream): View {
     },
     onEvent(event, latest) {
       history = latest;
-      const line = callToAction(runName, event, latest);
+      const line = callToAction(reference, event, latest);
       if (line !== undefined) say(line);
     },
     close() {

@@ -1,22 +1,14 @@
-import { suspendedForMs } from '../../dialect/outline.ts';
-import type { RunListener } from '../../engine/index.ts';
 import type { History, JournalEvent } from '../../kernel/index.ts';
-import { printable } from '../../manifests/index.ts';
-import { asShellWord } from '../../text/index.ts';
-import { pathOf } from '../node-names.ts';
+import { printable } from '../../text/index.ts';
 import { formatElapsed } from './elapsed.ts';
 import { MARKS, remarkOn } from './node-state.ts';
 import { Pulls } from './pulls.ts';
-import { labellerFor, writeOut } from './step-output.ts';
-
-/** How a run in the foreground is shown. */
-export interface View extends Required<Omit<RunListener, 'onFailure'>> {
-  say(line: string): void;
-  close(): void;
-}
+import { labellerFor } from './step-output.ts';
+import { callToAction, type View } from './view.ts';
+import { writeOut } from './write.ts';
 
 /** For logs and pipes: steps' output, and a line on standard error as each task ends. */
-export function plainView(runName: string, logs: NodeJS.WriteStream): View {
+export function plainView(reference: string, logs: NodeJS.WriteStream): View {
   const label = labellerFor(logs);
   // Tasks that end together are told in one write.
   let held = '';
@@ -29,7 +21,7 @@ export function plainView(runName: string, logs: NodeJS.WriteStream): View {
     held += `${printable(line)}\n`;
   };
   const say = (line: string) => {
-    held += `${printable(line)}\n`;
+    saySoon(line);
     flush();
   };
   const pulls = new Pulls();
@@ -45,7 +37,7 @@ export function plainView(runName: string, logs: NodeJS.WriteStream): View {
       return writeOut(logs, label(origin.label, lines));
     },
     onEvent(event, history) {
-      const line = callToAction(runName, event, history) ?? progress(event, history);
+      const line = callToAction(reference, event, history) ?? progress(event, history);
       if (line !== undefined) saySoon(line);
     },
     close: flush,
@@ -64,18 +56,4 @@ function progress(event: JournalEvent, history: History): string | undefined {
       ? phase
       : `${phase === 'error' ? 'failed' : phase} in ${formatElapsed(event.at - node.startedAt)}`;
   return `${MARKS[phase][1]} ${node.name} ${ending}${remark ? `: ${remark}` : ''}`;
-}
-
-/** What to type in another terminal, when the run can't go on without it. */
-export function callToAction(runName: string, event: JournalEvent, history: History): string | undefined {
-  const suspended =
-    event.type === 'signal' ? event.signal.kind === 'suspend' : event.type === 'takeover' && history.suspended;
-  if (suspended) return `Suspended until: windlass resume ${runName}`;
-  if (event.type !== 'wait' || !event.wants) return undefined;
-  const node = history.node(event.key);
-  const path = pathOf(node);
-  const limitMs = suspendedForMs(node);
-  const how = limitMs === undefined ? '; release it' : ` for ${formatElapsed(limitMs)}; release it sooner`;
-  const values = event.wants.map(({ name, choices }) => ` -p ${name}=${choices?.join('|') ?? 'VALUE'}`).join('');
-  return `${MARKS.waiting[1]} ${path} is suspended${how} with: windlass resume ${runName} ${asShellWord(path)}${values}`;
 }

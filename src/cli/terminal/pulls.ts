@@ -1,5 +1,5 @@
 import type { PullProgress } from '../../images/index.ts';
-import { printable } from '../../manifests/index.ts';
+import { printable } from '../../text/index.ts';
 import { formatElapsed } from './elapsed.ts';
 
 const BAR_COLUMNS = 20;

@@ -1,5 +1,5 @@
 import type { NodeRecord, RetryPlan } from '../../kernel/index.ts';
-import { printable } from '../../manifests/index.ts';
+import { printable } from '../../text/index.ts';
 import { taskPathOf } from '../node-names.ts';
 import { painterFor } from './paint.ts';
 

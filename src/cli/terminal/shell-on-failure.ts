@@ -1,7 +1,7 @@
 import { UsageError, type RunListener } from '../../engine/index.ts';
-import { printable } from '../../manifests/index.ts';
-import type { View } from './plain-view.ts';
+import type { View } from './view.ts';
 import { attendShell } from './shell-session.ts';
+import { tell } from './write.ts';
 
 interface Terminal {
   /** The view that was showing has been closed. */
@@ -31,7 +31,7 @@ export function withShellOnFailure(first: View, terminal: Terminal): View & Pick
     await shell()
       .catch((error: unknown) => {
         if (!(error instanceof UsageError)) throw error;
-        process.stderr.write(`No shell can be opened: ${printable(error.message)}\n`);
+        tell(`No shell can be opened: ${error.message}`);
       })
       .finally(() => {
         takeBack();

@@ -1,8 +1,8 @@
 import type { OpenShell } from '../../engine/index.ts';
-import { printable } from '../../manifests/index.ts';
 import type { ContainerResult, ShellRequest } from '../../pod/index.ts';
-import { asShellWord } from '../../text/index.ts';
+import { asShellWord, clipped } from '../../text/index.ts';
 import { EXIT } from '../exit-status.ts';
+import { tell } from './write.ts';
 
 const LONGEST_COMMAND = 2000;
 
@@ -22,7 +22,7 @@ export async function attendShell(step: ContainerResult, open: OpenShell, comman
       onOpen(found) {
         isOpen = true;
         const lines = [...(command ? [] : greeting(step, found.argv)), ...missingFiles(step, found)];
-        process.stderr.write(lines.map((line) => `${line}\n`).join(''));
+        for (const line of lines) tell(line);
       },
     });
   } catch (error) {
@@ -36,11 +36,10 @@ export async function attendShell(step: ContainerResult, open: OpenShell, comman
 function greeting({ label, state, exitCode }: ContainerResult, argv: readonly string[]): string[] {
   const endings = { exited: `exited with code ${exitCode}`, timedOut: 'ran out of time', stopped: 'was stopped' };
   const ending = new Map(Object.entries(endings)).get(state) ?? 'never ran';
-  const line = argv.map(asShellWord).join(' ');
-  const shown = line.length > LONGEST_COMMAND ? `${line.slice(0, LONGEST_COMMAND)}…` : line;
+  const shown = clipped(argv.map(asShellWord).join(' '), LONGEST_COMMAND);
   return [
-    `This is a shell in ${printable(label)}, which ${ending}. Leave it with "exit". The step's command was:`,
-    ...shown.split('\n').map((part) => `  ${printable(part)}`),
+    `This is a shell in ${label}, which ${ending}. Leave it with "exit". The step's command was:`,
+    ...shown.split('\n').map((part) => `  ${part}`),
   ];
 }
 

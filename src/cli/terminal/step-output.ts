@@ -1,9 +1,10 @@
-import { printable } from '../../manifests/index.ts';
+import { printable } from '../../text/index.ts';
 import { painterFor, type Style } from './paint.ts';
 
 const LABEL_STYLES: readonly Style[] = ['cyan', 'magenta', 'blue', 'green', 'yellow'];
+/** A colour, which is captured; any other control sequence; a string, such as a title; or a lone control character. */
 // oxlint-disable-next-line no-control-regex
-const CONTROLS = /(\x1b\[[\d;:]*m)|\x1b\[[ -?]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)?|[^\P{Cc}\t\n]/gu;
+const CONTROLS = /(\x1b\[[\d;:]*m)|\x1b\[[ -?]*[@-~]|\x1b[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)?|[^\P{Cc}\t\n]/gu;
 const RESET = '\x1b[0m';
 
 /** Turns whole lines of a step's output into `[label] line`. Unless `stream` is a terminal, write them before the next call. */
@@ -37,23 +38,4 @@ export function forTerminal(lines: string): string {
 function styleOf(label: string): Style {
   const task = Buffer.from(label.split('/', 1)[0] ?? '');
   return LABEL_STYLES[task.reduce((sum, byte) => sum + byte, 0) % LABEL_STYLES.length] ?? 'cyan';
-}
-
-const draining = new WeakMap<NodeJS.WriteStream, Promise<void>>();
-
-/** Gives a promise while the reader lags. Output to a reader that has left is dropped. */
-export function writeOut(stream: NodeJS.WriteStream, data: Buffer): Promise<void> | undefined {
-  if (stream.write(data) || !stream.writableNeedDrain || stream.errored) return undefined;
-  const drained =
-    draining.get(stream) ??
-    new Promise<void>((resolve) => {
-      const done = () => {
-        stream.off('drain', done).off('error', done).off('close', done);
-        draining.delete(stream);
-        resolve();
-      };
-      stream.on('drain', done).on('error', done).on('close', done);
-    });
-  draining.set(stream, drained);
-  return drained;
 }

@@ -1,5 +1,6 @@
-import { printable, type Diagnostic, type Node, type Resource } from '../../manifests/index.ts';
+import type { Diagnostic, Node, Resource } from '../../manifests/index.ts';
 import { forCallers } from '../../server/diagnostics.ts';
+import { printable, unwrapped } from '../../text/index.ts';
 import { isAboutMissing } from '../input/faults.ts';
 
 /** One line. The API server never saw the user's file, so the place is the field's path, and the line within its text. */
@@ -9,7 +10,7 @@ export function describeDiagnostic(diagnostic: Diagnostic, subject: Resource): s
   const place = isOwn ? pathTo(subject.node, span.start) : `in ${span.source.name}`;
   const way = hint === undefined || isAboutMissing(diagnostic) ? '' : `; ${hint}`;
   const text = `${place && `${place}: `}${message}${way}`;
-  return printable(text.replace(/\s*\n\s*/g, ' '));
+  return printable(unwrapped(text));
 }
 
 export function pathTo(node: Node, offset: number, path = ''): string {

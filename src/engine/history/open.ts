@@ -1,6 +1,6 @@
-import { printable } from '../../manifests/index.ts';
 import { homeFolder, Store, type StoredRun } from '../../store/index.ts';
 import { errorMessage } from '../../system/index.ts';
+import { printable } from '../../text/index.ts';
 import { deleteRun } from './delete.ts';
 
 const EXPIRY_LIMIT_MS = 30_000;
