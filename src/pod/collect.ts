@@ -38,8 +38,13 @@ export async function collect(
       return undefined;
     }
   };
-  const locate = (path: string): Promise<string | undefined> =>
-    running.locate(posix.resolve(spec.workingDir ?? '/', path));
+  const locate = async (path: string): Promise<string | undefined> => {
+    const resolved = posix.resolve(spec.workingDir ?? '/', path);
+    // An empty value comes to this, and a runtime would set about copying every file that the container has.
+    if (resolved === '/')
+      throw new PlanError('output', `the output path "${path}" of "${spec.name}" is its whole root`);
+    return running.locate(resolved);
+  };
   const read = async (name: string, path: string, hasDefault = false): Promise<string | undefined> => {
     const located = await locate(path);
     if (hasDefault && located !== undefined && (await stat(located).catch(() => undefined))?.isDirectory())
