@@ -33,6 +33,8 @@ export interface LogFrame extends LogOrigin {
 
 const LONGEST_HEADER = 2048;
 const LONGEST_NAME = 150;
+/** That a `Date` can hold. */
+const LATEST_TIME = 8.64e15;
 const SEARCH_BYTES = 2 ** 16;
 
 export class LogWriter {
@@ -122,8 +124,12 @@ type Header = [string, string, string, Stream, number, number, number?];
 function parseHeader(line: string): Header | undefined {
   try {
     const header = JSON.parse(line) as Header;
-    const [, , label, , length] = header;
-    return typeof label === 'string' && Number.isInteger(length) && length >= 0 ? header : undefined;
+    const [key, container, label, stream, length, time, generation = 0] = header;
+    const isSound =
+      [key, container, label].every((name) => typeof name === 'string') &&
+      ['stdout', 'stderr'].includes(stream) &&
+      [length, time, generation].every((count) => Number.isInteger(count) && count >= 0 && count <= LATEST_TIME);
+    return isSound ? header : undefined;
   } catch {
     // A power cut can leave zeros where the last frames were.
     return undefined;
