@@ -25,6 +25,7 @@ export function onTerminal({ folder, home, env }, words: string) {
   onTestFinished(() => (child.kill(), closed).then(() => undefined));
   return {
     screen,
+    raw: () => output,
     ended: closed.then((code) => ({ code, screen: screen() })),
     type: (text: string) => void child.stdin.write(text),
     /** Waits for text after whatever was last waited for. */
