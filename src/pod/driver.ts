@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { errorMessage, MachineError, onAbort, removeTree, startTimer } from '../system/index.ts';
-import { absentArtifacts, loadArtifacts } from './artifact-inputs.ts';
+import { absentArtifacts, fillVolumes } from './inputs.ts';
 import { plainView } from './container-spec.ts';
 import { everyContainerOf } from './containers.ts';
 import type { DriverSetup, PodAttempt, PodDriver } from './contract.ts';
@@ -38,7 +38,7 @@ export function createDriver(setup: DriverSetup): PodDriver {
     async remove(id) {
       await setup.runtime.discardPod?.(runtimeFolder(folderOf(id)));
       await kept?.offer(id, folderOf(id)).catch(brokenFolder);
-      await removeTree(folderOf(id)).catch(brokenFolder);
+      await (setup.runtime.removeFolder ?? removeTree)(folderOf(id)).catch(brokenFolder);
     },
   };
 }
@@ -65,12 +65,7 @@ async function runPod(plan: PodPlan, attempt: PodAttempt, folder: string, setup:
     stop.throwIfAborted();
     pod = await setup.runtime.createPod(podSpec(plan, folder), stop);
     // Volumes that were taken over hold their files already, as the earlier containers left them.
-    if (ended.size === 0 && !hasSurvivors) {
-      for (const { container, content, mode, ...where } of plan.files) {
-        if (container === undefined) volumes.place(where, content && resolveValue(content, plainView(progress)), mode);
-      }
-      await loadArtifacts(artifacts, volumes, { store: setup.artifacts, staging: `${folder}/staging` }, stop);
-    }
+    if (ended.size === 0 && !hasSurvivors) await fillVolumes(plan, { folder, volumes, ended, setup }, stop);
     const absent = absentArtifacts(artifacts, volumes);
     const live = { plan, attempt, setup, folder, pod, volumes, images, absent, ended };
     await runContainers(

@@ -14,6 +14,8 @@ export interface Runtime {
   hasSurvivors?(folder: string): Promise<boolean>;
   /** Where containers outlive `Pod.remove`: deletes them, once their pod's result is safe. */
   discardPod?(folder: string): Promise<void>;
+  /** For a runtime that has a quicker way to be rid of a pod's whole folder than deleting it in this process. */
+  readonly removeFolder?: (folder: string) => Promise<void>;
   /** A TCP connection as this run's pods would make it, so that it reaches daemons too. */
   connect(host: string, port: number, signal: AbortSignal): Promise<Duplex>;
   /** Whether this is the address of one of the run's pods, which no proxy could reach. */

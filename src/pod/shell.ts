@@ -1,7 +1,7 @@
 // A shell, or one command, in the place of a container that has ended.
 import { existsSync, mkdirSync } from 'node:fs';
-import { absentArtifacts, loadArtifacts } from './artifact-inputs.ts';
-import { plainView, prepareContainer } from './container-spec.ts';
+import { absentArtifacts, fillVolumes } from './inputs.ts';
+import { prepareContainer } from './container-spec.ts';
 import { everyContainerOf } from './containers.ts';
 import type { DriverSetup, ShellRequest } from './contract.ts';
 import { PlanError } from './errors.ts';
@@ -10,7 +10,6 @@ import type { PodPlan } from './plan.ts';
 import { changesFolder } from './pod-folder.ts';
 import { lendCredentials } from './run-container.ts';
 import type { ContainerSpec, Pod, PodSpec } from './runtime.ts';
-import { resolveValue } from './values.ts';
 import { PodVolumes } from './volumes.ts';
 
 /** The last is where images that are made for debugging, and have nothing else, keep theirs. */
@@ -36,12 +35,7 @@ export async function runShell(
   const pod = await setup.runtime.createPod(spec, signal);
   try {
     if (!pod.attach) throw new PlanError('config', `the ${setup.runtime.name} runtime can't open a shell`);
-    if (!hasVolumes) {
-      for (const { container: owner, content, mode, ...where } of plan.files) {
-        if (owner === undefined) volumes.place(where, content && resolveValue(content, plainView({ ended })), mode);
-      }
-      await loadArtifacts(artifacts, volumes, { store: setup.artifacts, staging: `${folder}/staging` }, signal);
-    }
+    if (!hasVolumes) await fillVolumes(plan, { folder, volumes, ended, setup }, signal);
     const images = podImages(setup, plan.pullSecrets ?? [], signal);
     const live = { plan, setup, folder, pod, volumes, images, absent: absentArtifacts(artifacts, volumes), ended };
     // A tag may have moved since, and the image that is here is the one that the step had.

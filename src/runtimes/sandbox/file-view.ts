@@ -26,9 +26,12 @@ export interface Layered extends Tree {
   upper?: string;
 }
 
-export interface Entry {
+interface Found {
   readonly path: string;
   readonly stats: Stats;
+}
+
+export interface Entry extends Found {
   /** Found in the source, below a folder that the overlay also has and that the step may have made afresh. */
   readonly mayBeHidden: boolean;
   /** A folder whose content is partly in the source and partly in the overlay. */
@@ -43,12 +46,19 @@ export class FileView {
   readonly owners = new Map<string, string>();
   readonly #folder: string;
   readonly #isUsed: boolean;
+  /** Laying out asks after the same few paths a hundred times. */
+  #seen: Map<string, Found | undefined> | undefined = new Map();
 
   /** A folder that `isUsed` holds the upper layers of an earlier container with the same trees. */
   constructor(folder: string, root: string, isUsed = false) {
     this.#folder = folder;
     this.#isUsed = isUsed;
     this.#push({ source: root, target: '/', writes: 'private' });
+  }
+
+  /** From here on, others change the files. */
+  handOver(): void {
+    this.#seen = undefined;
   }
 
   /** Adds a tree and its mount point. */
@@ -77,6 +87,7 @@ export class FileView {
       writeFileSync(file, content, { flag: 'wx' });
       chmodSync(file, 0o644);
     });
+    this.#seen?.delete(file);
   }
 
   /** Makes the folder that takes the writes to `path`, which holds no links, and gives its place on this machine. */
@@ -111,15 +122,15 @@ export class FileView {
   /** What is at a path whose parents hold no links. */
   entry(path: string): Entry | undefined {
     const tree = this.#treeOf(path);
-    let upper = find(tree.upper);
-    let lower = find(tree.source);
+    let upper = this.#find(tree.upper);
+    let lower = this.#find(tree.source);
     let belowSharedFolder = false;
     const names = path.slice(tree.target.length).split('/').filter(Boolean);
     for (const [depth, name] of names.entries()) {
       if (upper && !upper.stats.isDirectory()) return undefined;
       belowSharedFolder ||= depth > 0 && upper !== undefined;
-      upper = upper && find(join(upper.path, name));
-      lower = lower?.stats.isDirectory() ? find(join(lower.path, name)) : undefined;
+      upper = upper && this.#find(`${upper.path}/${name}`);
+      lower = lower?.stats.isDirectory() ? this.#find(`${lower.path}/${name}`) : undefined;
     }
     if (!upper) return lower && { ...lower, mayBeHidden: belowSharedFolder, isMerged: false };
     if (upper.stats.isCharacterDevice()) return undefined; // How an overlay marks a deletion.
@@ -134,7 +145,7 @@ export class FileView {
   #upperOf(tree: Layered): string {
     if (tree.upper === undefined) {
       tree.upper = join(this.#folder, `upper${this.trees.indexOf(tree)}`);
-      if (!this.#isUsed || !find(tree.upper)) this.#makeFolderLike(tree.upper, lstatIfThere(tree.source));
+      if (!this.#isUsed || !this.#find(tree.upper)) this.#makeFolderLike(tree.upper, this.#find(tree.source)?.stats);
     }
     return tree.upper;
   }
@@ -148,8 +159,18 @@ export class FileView {
       if (model && isRealRoot() && (model.uid !== 0 || model.gid !== 0)) chownSync(path, model.uid, model.gid);
       chmodSync(path, (model?.mode ?? 0o755) | (isRealRoot() ? 0 : 0o700));
     });
+    this.#seen?.delete(path);
     const { uid = 0, gid = 0 } = (model && idRange()?.inside(model)) ?? {};
     if (uid !== 0 || gid !== 0) this.owners.set(path, `${uid}:${gid}`);
+  }
+
+  #find(path: string | undefined): Found | undefined {
+    if (path === undefined) return undefined;
+    if (this.#seen?.has(path)) return this.#seen.get(path);
+    const stats = withAccess(() => lstatIfThere(path));
+    const found = stats && { path, stats };
+    this.#seen?.set(path, found);
+    return found;
   }
 
   #treeOf(path: string): Layered {
@@ -161,9 +182,4 @@ export class FileView {
     if (resolved === undefined) throw new PlanError('config', `the links on the way to ${path} form a loop`);
     return resolved;
   }
-}
-
-function find(path: string | undefined): { path: string; stats: Stats } | undefined {
-  const stats = path === undefined ? undefined : withAccess(() => lstatIfThere(path));
-  return path !== undefined && stats ? { path, stats } : undefined;
 }

@@ -9,8 +9,8 @@ type Line = readonly [source: string, target: string, type: string, options: str
 /** A user namespace may not drop these from a mount that it inherited, so making one read-only must repeat them. */
 const LOCKED_OPTIONS = new Set(['nosuid', 'nodev', 'noexec', 'noatime', 'nodiratime', 'relatime']);
 
-/** Where the container's root is assembled, relative to its folder. */
-export const ROOT = 'root';
+/** Where the container's root is assembled, relative to its folder: over its overlay's work folder, as each folder takes time to make and delete. */
+export const ROOT = 'work0';
 
 export const MOUNT_OPTIONS = '--all --no-mtab --no-canonicalize --internal-only --fstab fstab';
 
@@ -36,6 +36,7 @@ export function writeFstab(
 
 /** The same for looking at the files that a finished container left. */
 export function writeFstabOfRemains(folder: string, trees: readonly Layered[]): void {
+  mkdirSync(join(folder, ROOT));
   const lines = trees.map(({ source, target, upper }, index): Line => {
     if (!upper) return [source, target, 'none', 'rbind'];
     const layers = [shortName(folder, `upper${index}`, upper), shortName(folder, `lower${index}`, source)];
@@ -45,13 +46,13 @@ export function writeFstabOfRemains(folder: string, trees: readonly Layered[]): 
 }
 
 function save(folder: string, lines: readonly Line[]): void {
-  mkdirSync(join(folder, ROOT));
   const text = lines.map(([source, target, ...rest]) => [escape(source), escape(ROOT + target), ...rest].join(' '));
   writeFileSync(join(folder, 'fstab'), `${text.join('\n')}\n`);
 }
 
-/** Commas and colons mean something in an overlay's options, so it is given links in the working folder. */
+/** Commas and colons mean something in an overlay's options, and room there is short, so an awkward path gets a link in the working folder. */
 function shortName(folder: string, name: string, path: string): string {
+  if (/^[\w/.-]{1,200}$/.test(path)) return path;
   symlinkSync(path, join(folder, name));
   return name;
 }

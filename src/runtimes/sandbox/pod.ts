@@ -48,8 +48,8 @@ export async function createPod(spec: PodSpec, network: PodNetwork, supplies: Po
     etc: etcFiles(hostname, spec.hostAliases, network),
   };
   await removeTree(folder);
-  mkdirSync(podFiles.sharedMemory, { recursive: true });
-  chmodSync(folder, 0o700); // A step may make set-uid programs.
+  mkdirSync(folder, { recursive: true, mode: 0o700 }); // A step may make set-uid programs.
+  mkdirSync(podFiles.sharedMemory);
   chmodSync(podFiles.sharedMemory, 0o1777);
 
   const { holderPid } = network;
@@ -70,6 +70,7 @@ export async function createPod(spec: PodSpec, network: PodNetwork, supplies: Po
       if (isUsers && !readOnly) supplies.usersFolders.add(source);
     const view = layOutFiles(own, image, podFiles, container.mounts, isUsed);
     const { launcher, hasOwnIds, lendHomeFiles } = prepareIdentity(container, view, hostname);
+    view.handOver();
     writeFstab(own, view.trees, { readOnlyRoot: container.readOnlyRoot ?? false, hostMounts: supplies.hostMounts });
     const script = initScript(
       { folder: own, hostname, owners: hasOwnIds ? view.owners : [], isAttached: attachment !== undefined },
@@ -113,7 +114,7 @@ export async function createPod(spec: PodSpec, network: PodNetwork, supplies: Po
       await Promise.all(inits.map((init) => init.destroy()));
       await ownPool?.close();
       await network.release();
-      await supplies.storage.discard(folder);
+      await supplies.storage.putAside(folder);
     },
   };
 }

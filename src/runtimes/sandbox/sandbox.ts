@@ -31,6 +31,7 @@ export function createSandbox(options: SandboxOptions): Runtime {
     name: 'sandbox',
     prepareImage: (reference, signal, pull) =>
       unlessAborted(images.prepare(reference, pull).catch(asMachineError), signal),
+    removeFolder: (folder) => storage.discard(folder),
     isPodAddress: (host) => network.holds(host),
     connect: (host, port, signal) => network.connect(host, port, signal),
 

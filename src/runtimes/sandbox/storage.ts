@@ -1,11 +1,11 @@
 import { mkdirSync, mkdtempSync, realpathSync, renameSync } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { idRange, openIdRange, removeTree, requireTool } from '../../system/index.ts';
 import { unshareWithRights, isRealRoot } from './machine.ts';
 import { exitCodeOf, spawnTied } from './processes.ts';
 
-// Told of each folder, it deletes all that are there by then, so it never falls behind.
-const SWEEP = 'while read -r name; do [ ! -e "$name" ] || "$0" -rf discarded-*; done';
+// Each line has it delete all that is there by then, so it never falls behind.
+const SWEEP = 'while read -r _; do set -- discarded-*; [ ! -e "$1" ] || "$0" -rf "$@"; done';
 
 /** Where one sandbox keeps the files that aren't a pod's. */
 export class Storage {
@@ -38,17 +38,20 @@ export class Storage {
     return join(this.#folder(), `${kind}-${this.#paths++}`);
   }
 
-  /** Takes a folder away at once and has another process delete it, so that no step waits for the disk. */
-  async discard(folder: string): Promise<void> {
-    let moved: string;
+  /** Takes a folder away at once, to be deleted with the next that is discarded. */
+  async putAside(folder: string): Promise<void> {
     try {
-      moved = this.newPath('discarded');
-      renameSync(folder, moved);
+      renameSync(folder, this.newPath('discarded'));
     } catch {
-      return removeTree(folder); // It is on another file system, or the disk is full.
+      await removeTree(folder); // It is gone or on another file system, or the disk is full.
     }
+  }
+
+  /** Has another process delete it, so that no step waits for the disk. */
+  async discard(folder: string): Promise<void> {
+    await this.putAside(folder);
     // A run of one pod is about to close, and needs no sweeper.
-    if (++this.#discarded > 1) (this.#sweeper ??= startSweeper(this.#folder())).sweep(basename(moved));
+    if (++this.#discarded > 1) (this.#sweeper ??= startSweeper(this.#folder())).sweep();
   }
 
   async close(): Promise<void> {
@@ -71,7 +74,7 @@ function startSweeper(cwd: string) {
   const exited = Promise.allSettled([exitCodeOf(child)]);
   child.stdin?.on('error', () => undefined);
   return {
-    sweep: (name: string) => void child.stdin?.write(`${name}\n`),
+    sweep: () => void child.stdin?.write('\n'),
     stop() {
       child.stdin?.end();
       return exited;

@@ -2,12 +2,27 @@ import { lstatSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { errorCode, idRange, moveOver, removeTree, runInRange, withAccess } from '../system/index.ts';
 import { describeLocation, type ArtifactInput, type ArtifactStore } from './artifacts.ts';
+import { plainView } from './container-spec.ts';
 import { blame, PlanError } from './errors.ts';
-import type { VolumePath } from './plan.ts';
+import type { LivePod } from './live-pod.ts';
+import type { PodPlan, VolumePath } from './plan.ts';
+import { resolveValue } from './values.ts';
 import type { PodVolumes } from './volumes.ts';
 
-/** Fetches a pod's artifacts into its volumes. Each is put together in `staging`, so a failed one leaves nothing in a volume. */
-export async function loadArtifacts(
+/** Puts in place the files and artifacts that a pod needs before its first container. */
+export async function fillVolumes(
+  { files, artifacts = [] }: PodPlan,
+  { folder, volumes, ended, setup }: Pick<LivePod, 'folder' | 'volumes' | 'ended' | 'setup'>,
+  signal: AbortSignal,
+): Promise<void> {
+  for (const { container, content, mode, ...where } of files) {
+    if (container === undefined) volumes.place(where, content && resolveValue(content, plainView({ ended })), mode);
+  }
+  await loadArtifacts(artifacts, volumes, { store: setup.artifacts, staging: `${folder}/staging` }, signal);
+}
+
+/** Each is put together in `staging`, so a failed one leaves nothing in a volume. */
+async function loadArtifacts(
   inputs: readonly ArtifactInput[],
   volumes: PodVolumes,
   { store, staging }: { readonly store: ArtifactStore; readonly staging: string },
