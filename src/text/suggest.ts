@@ -2,7 +2,7 @@ const MOST_LISTED = 8;
 const MOST_COMPARED = 2000;
 // Thousands of slips among thousands of names would take minutes, and nobody reads that far. So each search may
 // compare a few names, and all the searches of one turn of the event loop share an allowance for the rest.
-const ALWAYS_COMPARED = 64;
+const ALWAYS_COMPARED = MOST_LISTED + 1;
 const SHARED_COMPARISONS = 100_000;
 let shared = 0;
 
@@ -48,12 +48,15 @@ export function didYouMean(name: string, candidates: Iterable<string>): string |
 
 /** Insertions, deletions, changes and swaps of neighbours each cost one. Any distance over `most` is infinite. */
 function editDistance(a: string, b: string, most: number, i = 0, j = 0): number {
-  while (i < a.length && a[i] === b[j]) [i, j] = [i + 1, j + 1];
-  const [restOfA, restOfB] = [a.length - i, b.length - j];
+  for (; i < a.length && a[i] === b[j]; j++) i++;
+  const restOfA = a.length - i;
+  const restOfB = b.length - j;
   if (Math.abs(restOfA - restOfB) > most) return Infinity;
   if (restOfA === 0 || restOfB === 0) return restOfA + restOfB;
   if (most === 0) return Infinity;
-  const after = (inA: number, inB: number) => 1 + editDistance(a, b, most - 1, i + inA, j + inB);
   const isSwap = a[i] === b[j + 1] && a[i + 1] === b[j];
-  return Math.min(after(1, 1), after(1, 0), after(0, 1), isSwap ? after(2, 2) : Infinity);
+  const changed = editDistance(a, b, most - 1, i + 1, j + 1);
+  const deleted = editDistance(a, b, most - 1, i + 1, j);
+  const inserted = editDistance(a, b, most - 1, i, j + 1);
+  return 1 + Math.min(changed, deleted, inserted, isSwap ? editDistance(a, b, most - 1, i + 2, j + 2) : Infinity);
 }

@@ -1,6 +1,6 @@
 import { reporting } from '../../dialect/index.ts';
 import { s, spanOf, type Located, type Report, type Span } from '../../manifests/index.ts';
-import { parseItemList } from '../model/item-list.ts';
+import { parseItemList, requireFewItems } from '../model/item-list.ts';
 import { boundsOf } from '../model/sequence.ts';
 import { integer, naturalNumber, numberFormat } from '../model/settings.ts';
 import type { Document } from '../model/shelf.ts';
@@ -35,6 +35,7 @@ export function checkCall(
   const { name, withItems, withParam, withSequence, when, template, templateRef } = call;
   s.checkAtMostOne(call, LOOP_FIELDS, report);
   checkSetting(withParam, parseItemList, report);
+  if (withItems) reporting(report, () => requireFewItems(withItems.length, spanOf(call, 'withItems')));
   if (withSequence) checkSequence(withSequence, report);
   checkReferences([name, withItems, withParam, withSequence], around, report);
 

@@ -7,6 +7,7 @@ import { checkArguments, checkNoCycle, checkSupplied } from './arguments.ts';
 import { checkHooks } from './call.ts';
 import { checkPatch } from './pod.ts';
 import { checkReferences } from './references.ts';
+import { checkSize } from './size.ts';
 import { any, ANY_CALL, ANY_VALUES, metricFrame, RECEIVER } from './stand-ins.ts';
 import { checkRepository } from './stores.ts';
 import { reportMissing, Survey, type CheckMode } from './survey.ts';
@@ -76,7 +77,9 @@ function checkEntrypoint(survey: Survey): void {
   const callee = survey.calleeOf({ template: entrypoint }, workflow.home);
   const supplied = { ...workflow.spec.arguments, parameters: workflow.parameters };
   const wayOut = (name: string) => `give it under the workflow's "arguments", or with -p ${name}=VALUE`;
-  if (callee) checkSupplied(callee.template, supplied, entrypoint.span, wayOut, report);
+  if (!callee) return;
+  checkSupplied(callee.template, supplied, entrypoint.span, wayOut, report);
+  checkSize(survey, callee);
 }
 
 function checkSpec(survey: Survey): void {

@@ -1,11 +1,11 @@
 // Loops hand JSON on as it was written: parsing it would round long numbers and reorder numeric keys.
 
 /** The members of a JSON list, or the keys and values in turn of an object, without blanks between their tokens. */
-export function membersOf(json: string): string[] {
+export function membersOf(json: string, most = Infinity): string[] {
   const members: string[] = [];
   let member = '';
   let depth = 0;
-  for (let at = 0; at < json.length; at++) {
+  for (let at = 0; at < json.length && members.length < most; at++) {
     const character = json.charAt(at);
     if (character === '"') {
       const end = endOfString(json, at);

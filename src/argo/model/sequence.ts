@@ -1,6 +1,6 @@
 import { DiagnosticError, spanOf, type Text } from '../../manifests/index.ts';
-import { MAX_ITEMS } from '../limits.ts';
 import type { Sequence } from '../schema/call.ts';
+import { requireFewItems } from './item-list.ts';
 
 /** `numberIn` reads a field. A negative count in the answer goes down. */
 export function boundsOf(
@@ -17,6 +17,6 @@ export function boundsOf(
     throw new DiagnosticError('invalid-value', spanOf(sequence, 'count'), `the count is ${length}`, hint);
   }
   const count = length ?? (end >= start ? end - start + 1 : end - start - 1);
-  if (Math.abs(count) <= MAX_ITEMS) return { start, count };
-  throw new DiagnosticError('too-large', spanOf(sequence), `a loop may have at most ${MAX_ITEMS} items`);
+  requireFewItems(Math.abs(count), spanOf(sequence));
+  return { start, count };
 }

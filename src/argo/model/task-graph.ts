@@ -15,6 +15,7 @@ export class TaskGraph {
   readonly dependencies: Dependencies;
   readonly #direct = new Map<string, ReadonlySet<string>>();
   readonly #knownFollowers = new Map<string, Set<string>>();
+  #places: ReadonlyMap<string, Place> | undefined;
 
   constructor(tasks: readonly Call[]) {
     this.tasks = new Map(tasks.map((task) => [task.name.value, task]));
@@ -51,16 +52,19 @@ export class TaskGraph {
 
   /**
    * Whether `name` waits for `ancestor`, however indirectly. The search goes nearest first and remembers the way
-   * that it found, so a long chain whose tasks all read a neighbour, or all read the first, stays linear.
+   * that it found, and it skips along chains, so a long one stays linear whichever tasks it reads.
    */
   follows(name: string, ancestor: string): boolean {
     if (this.#direct.get(name)?.has(ancestor)) return true;
     if (!this.tasks.has(ancestor)) return false;
     const followers = this.#knownFollowers.get(ancestor) ?? new Set();
     this.#knownFollowers.set(ancestor, followers);
+    const places = (this.#places ??= chainsIn(this.dependencies));
+    const goal = places.get(ancestor);
+    const isAfter = (place: Place | undefined) => goal && place?.chain === goal.chain && place.index > goal.index;
     const cameFrom = new Map<string, string | undefined>([[name, undefined]]);
     for (const at of cameFrom.keys()) {
-      if (followers.has(at) || this.#direct.get(at)?.has(ancestor)) {
+      if (followers.has(at) || isAfter(places.get(at)) || this.#direct.get(at)?.has(ancestor)) {
         for (let step: string | undefined = at; step !== undefined; step = cameFrom.get(step)) followers.add(step);
         return true;
       }
@@ -68,6 +72,29 @@ export class TaskGraph {
     }
     return false;
   }
+}
+
+interface Place {
+  readonly chain: string;
+  readonly index: number;
+}
+
+/** Cuts the graph into chains, in which each task waits for the one before. Tasks on a cycle may be in none. */
+function chainsIn(dependencies: Dependencies): Map<string, Place> {
+  const next = new Map<string, string>();
+  const heads: string[] = [];
+  for (const [name, awaited] of dependencies) {
+    const before = awaited.find((other) => dependencies.has(other) && !next.has(other));
+    if (before === undefined) heads.push(name);
+    else next.set(before, name);
+  }
+  const places = new Map<string, Place>();
+  for (const chain of heads) {
+    let index = 0;
+    for (let at: string | undefined = chain; at !== undefined; at = next.get(at))
+      places.set(at, { chain, index: index++ });
+  }
+  return places;
 }
 
 function parse(source: string): Depends | ExpressionError {

@@ -1,3 +1,4 @@
+import { outcomeOfFault } from '../../dialect/index.ts';
 import { Limiter, wentWrong, type Finished, type Interruption, type NodeSpec, type Scope } from '../../kernel/index.ts';
 import type { NodeOutcome, NodeResult } from '../model/journal.ts';
 import type { Template } from '../schema/template.ts';
@@ -44,6 +45,9 @@ export function noteEnd(boundary: Boundary, ended: Ended | undefined): void {
 
 /** Why a call never started. */
 export function whyCutShort(scope: Scope, boundary: Boundary): string | undefined {
+  const { overrun } = boundary.run.extent;
+  // Past a limit only the workflow and its entrypoint go on, since they may have cleaning up to do.
+  if (overrun && boundary.depth > 1) return outcomeOfFault(overrun, {}).message;
   return boundary.failFast?.tripped ? FAIL_FAST_MESSAGE : whyEnding(scope, boundary);
 }
 

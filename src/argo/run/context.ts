@@ -7,6 +7,7 @@ import type { Repository } from '../model/repository.ts';
 import type { Document } from '../model/shelf.ts';
 import type { Callee, Workflow } from '../model/workflow.ts';
 import type { Bindings } from '../references/bindings.ts';
+import type { Extent, Nesting } from './extent.ts';
 
 /** What stays the same through one run. */
 export interface Run {
@@ -23,7 +24,7 @@ export interface Run {
   readonly pods?: Limiter;
   /** The parts of the workflow's spec that any template may end up reading. */
   readonly commonSettings: object;
-  readonly recursion: { open: number; overrun: boolean };
+  readonly extent: Extent;
   /** Runs a template's body. It is passed in because bodies call templates in turn. */
   readonly runBody: (scope: Scope, activation: Activation) => Promise<NodeOutcome>;
 }
@@ -36,7 +37,7 @@ export interface Boundary {
   /** It is part of a hook or an exit handler, which `stop --graceful` leaves alone. */
   readonly inHook?: boolean;
   /** The steps or dag template, whose pods are scheduled as it says unless they say otherwise. */
-  readonly enclosing?: Pick<Activation, 'template' | 'bindings'>;
+  readonly enclosing?: Nesting;
   /** The template's `parallelism`. */
   readonly limiters: readonly Limiter[];
   readonly failFast?: { tripped: boolean };

@@ -42,22 +42,27 @@ export async function runLoop(scope: Scope, outer: Boundary, loop: Loop): Promis
     throw fault;
   }
   if (items.count === 0) return { phase: 'skipped', message: 'Skipped, empty params', result: { empty: true } };
+  const excess = run.extent.addCalls(items.count, call.name.span);
+  if (excess) throw excess;
   loop.onStart?.(['Running']);
 
   // The loop's node lasts as long as the daemons among its items, so a loop that fails must end them.
   const over = new AbortController();
   const boundary: Boundary = { ...outer, over: over.signal, lingering: [] };
+  const overrunBefore = run.extent.overrun;
   const ends = await fanOut(scope, {
     count: items.count,
     segmentOf: String,
     limiters: run.pods ? [...limiters, run.pods] : limiters,
     visit(index) {
+      // The items that are left would each meet the same limit.
+      if (run.extent.overrun !== overrunBefore && !scope.hasStarted(String(index))) return Promise.resolve(undefined);
       const json = items.at(index);
       const seen = { ...bindings, item: itemFrame(json, items.produced) };
       return loop.runItem(boundary, { segment: String(index), suffix: itemSuffix(index, json), bindings: seen });
     },
   });
-  const outcome = verdictOn(ends, loop, whyCutShort(scope, outer));
+  const outcome = verdictOn(ends, loop, whyCutShort(scope, outer) ?? run.extent.overrun?.message);
   if (wentWrong(outcome)) over.abort(DAEMON_RETIRED);
   else if (ends.some((ended) => ended?.stopped !== undefined)) loop.release(outcome.result);
   await Promise.all(boundary.lingering);

@@ -8,6 +8,7 @@ import type { Bindings } from '../references/bindings.ts';
 import { failuresOf } from '../status/failures.ts';
 import { withBoundary } from './boundary.ts';
 import type { Boundary, Ended, Run } from './context.ts';
+import { Extent } from './extent.ts';
 import { withHooks, type Hooked } from './hooks.ts';
 import { invoke } from './invoke.ts';
 import { catchingFaults, failed, messageOf } from './outcomes.ts';
@@ -34,7 +35,7 @@ export async function runWorkflow(root: Scope, start: Start): Promise<NodeOutcom
       spec.podSpecPatch,
       spec.podMetadata,
     ],
-    recursion: { open: 0, overrun: false },
+    extent: new Extent(),
     runBody,
   };
   const outcome = await untilStopped(root, (scope) =>

@@ -41,9 +41,10 @@ export function bindParams(call: Declaring, base: Omit<Bindings, 'params'>, setu
     return values.get(name);
   };
   const own = [...declared.keys(), ...call.params.keys()];
+  let names: ReadonlySet<string> | undefined;
   const params: Params = {
     get,
-    names: () => new Set([...own, ...(call.outer?.params.names() ?? [])]),
+    names: () => (names ??= new Set([...own, ...(call.outer?.params.names() ?? [])])),
     presumed(name) {
       if (!call.caller) return declared.get(name)?.default;
       return call.params.has(name) ? undefined : call.outer?.params.presumed?.(name);

@@ -17,6 +17,7 @@ import { bindingsOfTask, bindPipeline, type BoundPipeline, type PipelineCall } f
 import { continuesOnError } from '../bind/task.ts';
 import { bindWorkspaces } from '../bind/workspaces.ts';
 import type { Definition } from '../definitions.ts';
+import { Size } from '../limits.ts';
 import { aValueOf } from '../schema/params.ts';
 import { allTasksOf, MAX_NESTING, type PipelineSpec, type PipelineTask } from '../schema/pipeline.ts';
 import type { Bindings } from '../variables/bindings.ts';
@@ -34,25 +35,37 @@ import { checkGuard } from './texts.ts';
  */
 interface Trail {
   readonly ancestors: readonly PipelineSpec[];
-  readonly followed: Map<PipelineSpec, Set<string>>;
+  /** With what each is sure to start. */
+  readonly followed: Map<PipelineSpec, Map<string, Size>>;
 }
 
+/** Gives how much the pipeline is sure to start. The run counts the rest. */
 export function checkPipeline(
   call: PipelineCall,
   setup: Setup,
   trail: Trail = { ancestors: [], followed: new Map() },
-): void {
+): Size {
   const { spec } = call.definition;
   const pipeline = bindPipeline(call, setup);
   checkPipelineRules(pipeline);
   const below = { ...trail, ancestors: [...trail.ancestors, spec] };
-  for (const task of allTasksOf(spec)) checkPipelineTask(pipeline, task, below);
+  let size = new Size();
+  for (const task of allTasksOf(spec)) {
+    const own = checkPipelineTask(pipeline, task, below);
+    if (!task.when?.length) size.add(own);
+    const fault = size.faultAt(task.name.span);
+    if (!fault) continue;
+    setup.report.add(fault.diagnostic);
+    // The pipelines around this one need not be blamed too.
+    size = new Size();
+  }
   checkResults(pipeline);
   for (const { pipelineTaskName: name } of call.settings.taskRunSpecs ?? []) {
     if (pipeline.facts.tasks.has(name.value) || pipeline.facts.finally.has(name.value)) continue;
     const hint = didYouMean(name.value, [...pipeline.facts.tasks.keys(), ...pipeline.facts.finally.keys()]);
     setup.report.error('unknown-name', name.span, `the pipeline has no task "${name.value}"`, hint);
   }
+  return size;
 }
 
 function checkResults({ call, bindings }: BoundPipeline): void {
@@ -64,7 +77,7 @@ function checkResults({ call, bindings }: BoundPipeline): void {
   }
 }
 
-function checkPipelineTask(pipeline: BoundPipeline, task: PipelineTask, trail: Trail): void {
+function checkPipelineTask(pipeline: BoundPipeline, task: PipelineTask, trail: Trail): Size {
   const at = bindingsOfTask(pipeline, task);
   const site = { pipeline, task, at };
   const resolve = resolverFor(() => at);
@@ -78,35 +91,42 @@ function checkPipelineTask(pipeline: BoundPipeline, task: PipelineTask, trail: T
   const [definition, nested] = [taskOf(site), pipelineOf(site)];
   checkArguments(site, definition?.spec);
   const combinations = combinationsOf(task, at);
+  const size = new Size();
+  size.add({ runs: combinations.length, pipelines: nested ? combinations.length : 0 });
   for (const combination of combinations) {
     const child = { ...site, combination };
     displayNameOf(child);
     if (definition) checkTask(taskCallOf(child, definition), pipeline.setup);
-    else if (nested) checkChildPipeline(child, nested, trail);
+    else if (nested) size.add(checkChildPipeline(child, nested, trail));
   }
   if (combinations.length === 0 || !(definition ?? nested)) {
     for (const given of paramsOf({ ...site, combination: new Map() }).values()) given.value(at);
     workspacesOf(site);
   }
+  return size;
 }
 
-function checkChildPipeline(child: Child, definition: Definition<PipelineSpec>, trail: Trail): void {
+function checkChildPipeline(child: Child, definition: Definition<PipelineSpec>, trail: Trail): Size {
   const { setup } = child.pipeline;
   const call = pipelineCallOf(child, definition);
-  const followed = trail.followed.get(definition.spec) ?? new Set();
+  const followed = trail.followed.get(definition.spec) ?? new Map<string, Size>();
   const values = setup.run && setup.definitions.hasResolvers ? valuesOf(call, child.at) : '';
   if (trail.ancestors.includes(definition.spec) || trail.ancestors.length > MAX_NESTING) {
     const fault = trail.ancestors.includes(definition.spec)
       ? 'runs a pipeline that it is part of'
       : `nests more than ${MAX_NESTING} deep`;
     setup.report.error('cycle', spanOf(child.task, 'pipelineRef'), `task "${child.task.name.value}" ${fault}`);
-  } else if (followed.has(values)) {
+    return new Size();
+  }
+  const known = followed.get(values);
+  if (known) {
     bindParams(call, { ...child.at, pipelineTask: undefined }, setup);
     bindWorkspaces(call, setup);
-  } else {
-    trail.followed.set(definition.spec, followed.add(values));
-    checkPipeline(call, setup, trail);
+    return known;
   }
+  const size = checkPipeline(call, setup, trail);
+  trail.followed.set(definition.spec, followed.set(values, size));
+  return size;
 }
 
 function valuesOf({ params, outer }: PipelineCall, at: Bindings): string {

@@ -1,4 +1,5 @@
 import { Text } from '../../manifests/index.ts';
+import { withCommas } from '../../text/index.ts';
 import type { WrittenValue } from '../schema/params.ts';
 import type { Bindings } from './bindings.ts';
 import { matchOf, suggestionFor } from './match.ts';
@@ -23,6 +24,7 @@ import {
 /** Params that each repeat the one before can double a text without end. */
 const MAX_TEXT_LENGTH = 256 * 2 ** 20;
 const MAX_FRAGMENTS = 1_000_000;
+const MAX_ITEMS = 1_000_000;
 
 const PLACES: Readonly<Record<Place, string>> = {
   anywhere: 'a task or a pipeline that has it',
@@ -58,7 +60,11 @@ export function expandValue(written: WrittenValue, at: Bindings): Value {
   if (written.type === 'array') {
     const items = written.items.map((item) => expandItem(item, at));
     if (items.includes(undefined)) return { type: 'opaque', declared: 'array' };
-    return { type: 'array', items: items.flatMap((some) => some ?? []) };
+    const [first] = written.items;
+    if (!first || items.reduce((count, some) => count + (some?.length ?? 0), 0) <= MAX_ITEMS)
+      return { type: 'array', items: items.flatMap((some) => some ?? []) };
+    at.report.error('too-large', first.span, `this array grows past the limit of ${withCommas(MAX_ITEMS)} items`);
+    return { type: 'opaque', declared: 'array' };
   }
   if (written.type === 'object') {
     return { type: 'object', entries: new Map([...written.entries].map(([key, text]) => [key, expandText(text, at)])) };

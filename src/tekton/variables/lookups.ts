@@ -33,10 +33,12 @@ function named<T>(what: string, name: string, known: ReadonlyMap<string, T>, the
   return found ? then(found) : problem(`${what} "${name}" is not declared`, didYouMean(name, known.keys()));
 }
 
+const dottedNamesOf = perObject((params: Params) => [...params.names()].filter((name) => name.includes('.')));
+
 export function param(params: Params, name: string): Found {
   const found = params.get(name);
   if (found) return found;
-  const dotted = [...params.names()].find((known) => known.startsWith(`${name}.`));
+  const dotted = dottedNamesOf(params).find((known) => known.startsWith(`${name}.`));
   const hint = dotted ? `a name with a dot needs brackets: $(params["${dotted}"])` : didYouMean(name, params.names());
   return problem(`param "${name}" is not declared`, hint);
 }

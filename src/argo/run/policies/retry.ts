@@ -1,5 +1,6 @@
 import { orFault } from '../../../dialect/index.ts';
 import { retry, wentWrong, withDeadline, type Finished, type Scope } from '../../../kernel/index.ts';
+import { spanOf } from '../../../manifests/index.ts';
 import { phaseOf, statusMessageOf, type NodeOutcome, type NodeResult } from '../../model/journal.ts';
 import { naturalNumber, retryPolicy, waitMs } from '../../model/settings.ts';
 import { produced, type Bindings, type Frames } from '../../references/bindings.ts';
@@ -35,7 +36,8 @@ export async function withRetries(
 
   /** How long to wait before the next attempt, or why there is none. */
   const verdictOn = (last: Attempt, index: number, now: number): number | string | undefined => {
-    if (!wentWrong(last) || run.recursion.overrun || !rules.covers(last)) return last.message;
+    if (!wentWrong(last) || !rules.covers(last)) return last.message;
+    if (run.extent.overrun) return run.extent.overrun.message;
     if (endsAt !== undefined && now >= endsAt) return 'Max duration limit exceeded';
     if (index >= rules.limit) return 'No more retries left';
     const delayMs = rules.delayMs(index);
@@ -49,6 +51,7 @@ export async function withRetries(
     retry<Attempt>(waiting, {
       attempt: (index, before) => {
         count = index;
+        if (index > 0) run.extent.addCalls(1, spanOf(strategy));
         return start(index, { ...variablesAfter(before, '0'), retries: String(index) }, (node, body) => {
           // As upstream has it, `maxDuration` never cuts the first attempt short.
           const afterMs = endsAt === undefined || index === 0 ? undefined : endsAt - node.record.startedAt;

@@ -2,7 +2,6 @@
 import { requireSupported } from '../../../dialect/index.ts';
 import type { Scope } from '../../../kernel/index.ts';
 import { DiagnosticError, spanOf } from '../../../manifests/index.ts';
-import { MAX_DEPTH, MAX_OPEN_TEMPLATES } from '../../limits.ts';
 import { bodyOf, refusalsOf } from '../../model/bodies.ts';
 import type { NodeOutcome } from '../../model/journal.ts';
 import type { Bodies, BodyKind } from '../../schema/template.ts';
@@ -55,26 +54,14 @@ function runAs<Kind extends BodyKind>(kind: Kind, bodies: Partial<Bodies>, scope
 
 async function nested(
   { mocks }: Scope,
-  { run, home, depth, inHook, template, bindings }: Activation,
+  { run, home, depth, inHook, template, bindings, enclosing: outer }: Activation,
   body: (boundary: Boundary) => Promise<NodeOutcome>,
 ): Promise<NodeOutcome> {
-  const { recursion } = run;
-  // Once a limit is passed nothing more may nest, or each branch of the recursion would have to reach it too.
-  recursion.overrun ||= depth >= MAX_DEPTH || recursion.open >= MAX_OPEN_TEMPLATES;
-  if (recursion.overrun) {
-    const message = `Maximum recursion depth exceeded: templates may nest ${MAX_DEPTH} deep, with ${MAX_OPEN_TEMPLATES} running at once`;
-    throw new DiagnosticError(
-      'too-deep',
-      spanOf(template, 'name'),
-      message,
-      `check the "when" that should end the recursion${mocks ? ', and mock the output that it waits for' : ''}`,
-    );
-  }
-  recursion.open++;
-  const enclosing = { template, bindings };
+  const enclosing = { template, bindings, enclosing: outer };
+  const close = run.extent.open(enclosing, depth, mocks !== undefined);
   const outcome = await withBoundary({ run, home, depth: depth + 1, inHook, enclosing }, template, (boundary) =>
     catchingFaults(() => body(boundary)),
   );
-  recursion.open--;
+  close();
   return outcome;
 }

@@ -7,6 +7,8 @@ import { CANCELLED, type RunEnding } from '../../journal.ts';
 import { podIdentity, type Identity } from '../../names.ts';
 import { planPod } from '../../plan/pod.ts';
 import { noteParams } from '../notes.ts';
+import { MAX_RUNS } from '../../limits.ts';
+import { sizeOfRun } from '../size.ts';
 import { harvest } from './harvest.ts';
 import { resourceResults } from './resource-results.ts';
 
@@ -33,6 +35,7 @@ export async function runTask(
     delayMsAfter: ({ phase, result }, index) =>
       phase === 'succeeded' ||
       index >= retries ||
+      ++sizeOfRun(scope).runs > MAX_RUNS ||
       result.reason === CANCELLED ||
       (phase === 'error' && result.reason === INVALID)
         ? undefined
