@@ -2,10 +2,10 @@ import { formatNanos, parseNanos } from '../text/index.ts';
 
 const NANOS_PER_MS = 1e6;
 
-/** A Go duration such as `1h30m`, in milliseconds. */
+/** A Go duration such as `1h30m`, in milliseconds. Go's end at about 292 years. */
 export function parseDuration(text: string): number | undefined {
   const nanos = parseNanos(text);
-  return typeof nanos === 'bigint' ? Number(nanos) / NANOS_PER_MS : undefined;
+  return typeof nanos === 'bigint' && nanos === BigInt.asIntN(64, nanos) ? Number(nanos) / NANOS_PER_MS : undefined;
 }
 
 /** As Go prints a duration: `1h0m0s`, `1.5s`, `20ms`. */

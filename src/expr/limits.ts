@@ -5,6 +5,8 @@ export const MAX_SOURCE_LENGTH = 1_000_000;
 export const MAX_NODES = 10_000;
 export const MAX_NESTING = 250;
 export const MAX_CHAIN = 1_000;
+/** RE2 matches in linear time, but compiles some patterns in quadratic time. */
+export const MAX_PATTERN_LENGTH = 20_000;
 const MAX_DATA_DEPTH = 500;
 const MAX_ITEMS = 1_000_000;
 const MAX_TEXT_LENGTH = 64 * 2 ** 20;

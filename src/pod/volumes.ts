@@ -124,7 +124,7 @@ function hostRoot({ path, create }: Extract<Volume, { kind: 'host' }>): string {
 function subPathOf({ volume, subPath = '', subPathExpr }: Mount, variables: ReadonlyMap<string, string>): string {
   if (!subPathExpr) return subPath;
   // Kubernetes refuses these too: the mount would quietly land on another folder.
-  for (const [, name] of subPathExpr.matchAll(/\$\$|\$\(([^)]*)\)/g)) {
+  for (const [, name] of subPathExpr.slice(0, subPathExpr.lastIndexOf(')') + 1).matchAll(/\$\$|\$\(([^)]*)\)/g)) {
     if (name !== undefined && !variables.get(name)) {
       throw new PlanError('config', `volume "${volume}": subPathExpr needs the variable ${name}, which has no value`);
     }

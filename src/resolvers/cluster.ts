@@ -39,7 +39,10 @@ export const cluster: Resolver = {
 
 /** Naming a namespace as blocked beats naming it as allowed, which beats `*`. */
 function checkAccess(namespace: string, config: Context['config']): void {
-  const listOf = (key: string) => config(key)?.split(/\s*,\s*/);
+  const listOf = (key: string) =>
+    config(key)
+      ?.split(',')
+      .map((name) => name.trim());
   const [allowed, blocked = []] = [listOf('allowed-namespaces'), listOf('blocked-namespaces')];
   const isOpen = allowed ? allowed.includes(namespace) : !blocked.includes('*');
   if (isOpen && !blocked.includes(namespace)) return;

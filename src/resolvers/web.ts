@@ -16,7 +16,7 @@ import { MAX_DEFINITION_BYTES } from './resolver.ts';
 /** An API's answer carries more than the definition. */
 const MAX_JSON_BYTES = 16 * 2 ** 20;
 const USER_INFO = /^([a-z][\w+.-]*:\/\/)[^/]*@/i;
-const SENSITIVE_QUERY = /([?&][^=&]*(?:token|key|secret|sig|pass|credential|auth)[^=&]*=)[^&]*/gi;
+const SENSITIVE_QUERY = /([?&](?=[^=&?]*(?:token|key|secret|sig|pass|credential|auth))[^=&?]*=)[^&]*/gi;
 
 type Headers = HttpRequest['headers'];
 

@@ -28,7 +28,8 @@ type Offsets = (time: number) => number;
 
 /** Throws a `ScheduleError`. With no zone in the schedule or beside it, it is this machine's. */
 export function parseSchedule(written: string, timezone = 'Local'): Schedule {
-  const [, zone = timezone, text = ''] = /^(?:(?:CRON_)?TZ=(\S*) )?\s*(.*?)\s*$/s.exec(written) ?? [];
+  const [, zone = timezone, rest = ''] = /^(?:(?:CRON_)?TZ=(\S*) )?(.*)$/s.exec(written) ?? [];
+  const text = rest.trim();
   const offsets = offsetsOf(zone);
   if (!offsets) throw new ScheduleError(`"${zone}" is not a time zone`);
   if (text.startsWith('@every ')) return every(text.slice('@every '.length));

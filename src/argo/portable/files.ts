@@ -9,7 +9,7 @@ import { Code } from '../schema/texts.ts';
 import { named, type Parameter } from '../schema/values.ts';
 
 const CONFIG_LABEL = 'workflows.argoproj.io/configmap-type';
-const STRING_OR_COMMENT = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`[^`]*`|\/\/.*|\/\*[^]*?\*\//g;
+const STRING_OR_COMMENT = /"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*'?|`[^`]*`|\/\/.*|\/\*[^]*?(?:\*\/|$)/g;
 
 export function checkDocument(document: Document, library: Library, report: Report): void {
   const { spec, cron, resource } = document;

@@ -40,8 +40,8 @@ export interface Flags {
 export function parseFlags(words: readonly string[]): Flags {
   const options: { [flag in Flag]?: string } = {};
   const positional: string[] = [];
-  for (const rest = [...words]; rest.length > 0;) {
-    const word = rest.shift() ?? '';
+  for (const rest = words.toReversed(); rest.length > 0;) {
+    const word = rest.pop() ?? '';
     const [, long, attached, short = '', joined] = /^(?:--([^=]*)(?:=(.*))?|(-.)=?(.+)?)$/s.exec(word) ?? [];
     if (long === undefined && short === '') {
       positional.push(word);
@@ -58,7 +58,7 @@ export function parseFlags(words: readonly string[]): Flags {
         `windlass doesn't take kubectl's flag "${word}"; ${hint ?? 'run kubectl in a container'}`,
       );
     }
-    const value = attached ?? joined ?? (FLAGS[flag] ? rest.shift() : 'true');
+    const value = attached ?? joined ?? (FLAGS[flag] ? rest.pop() : 'true');
     if (value === undefined) throw new ResourceFault(`the flag "${word}" needs a value`);
     options[flag] = value;
   }

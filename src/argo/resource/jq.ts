@@ -5,7 +5,7 @@ import { ResourceFault } from './fault.ts';
 import { cannot, compare, indexed, isTrue, itemsOf, PLAIN, sum, WITH_ARGUMENT, type Filter } from './jq-functions.ts';
 import { textOf } from './values.ts';
 
-const TOKEN = /"(?:\\.|[^"\\])*"|[.@]?[A-Za-z_]\w*|\d+(?:\.\d+)?|\/\/|[=!<>|]=|\.\.|\S/gs;
+const TOKEN = /"(?:\\.|[^"\\])*"?|[.@]?[A-Za-z_]\w*|\d+(?:\.\d+)?|\/\/|[=!<>|]=|\.\.|\S/gs;
 const MAX_TOKENS = 500;
 /** In values and characters that pass from one part of a filter to the next. */
 const MAX_WORK = 20_000_000;

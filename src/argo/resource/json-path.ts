@@ -13,10 +13,13 @@ const STEP = new RegExp(
   String.raw`\.\.|\.?\[((?:${QUOTED}|\[[^\]]*\]|[^"'[\]])*)\]|\.?((?:\\.|[^.[\]\s\\])+)|\.`,
   'ys',
 );
-const COMPARISON = /^(.+?)\s*(==|!=|<=|>=|<|>)\s*(.+)$/s;
+const COMPARISON = /^(.+?)(==|!=|<=|>=|<|>)(.+)$/s;
 const MAX_VALUES = 1_000_000;
+/** It bounds how deep ranges and filters can nest. */
+const MAX_LENGTH = 10_000;
 
 export function compileJsonPath(template: string): (object: Json) => string {
+  if (template.length > MAX_LENGTH) throw new ResourceFault(`a jsonPath may have ${MAX_LENGTH} characters at most`);
   const open: { readonly over?: Path; readonly parts: Printer[] }[] = [{ parts: [] }];
   const joined =
     (parts: readonly Printer[]): Printer =>
@@ -125,7 +128,7 @@ function choiceOf(code: string): Step {
 
 function filter(test: string): Step {
   const [, left = test, operator, right = '@'] = COMPARISON.exec(test) ?? [];
-  const [first, second] = [operandOf(left), operandOf(right)];
+  const [first, second] = [operandOf(left.trim()), operandOf(right.trim())];
   const passes = (item: Json): boolean => {
     const [[a], [b]] = [first(item, item), second(item, item)];
     if (a === undefined || b === undefined || operator === undefined) return a !== undefined && operator === undefined;

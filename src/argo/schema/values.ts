@@ -38,7 +38,7 @@ const valueFields = {
 /** Arguments and inputs. They are paired by name, so unlike those of outputs their names can't hold tags. */
 export const valuesSchema = s.checked(s.object(valueFields), ({ parameters = [], artifacts = [] }, report) => {
   for (const { name } of [...parameters, ...artifacts]) {
-    if (/\{\{.*\}\}/.test(name.value))
+    if (name.value.includes('{{') && name.value.includes('}}'))
       report.error('invalid-name', name.span, "the name of an input or argument can't hold a tag");
   }
 });

@@ -90,8 +90,8 @@ export async function runGit(
   );
   if (child.exitCode === 0) return stdout;
   const lastLines = stderr
-    .trim()
-    .split(/\s*\n\s*/)
+    .split('\n')
+    .flatMap((line) => line.trim() || [])
     .slice(-5)
     .join('; ');
   const withoutLogins = lastLines.replace(/\/\/[^/\s]*@/g, '//');

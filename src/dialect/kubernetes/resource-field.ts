@@ -5,6 +5,8 @@ import type { ContainerSpec, resourceFieldRefSchema } from './container-schema.t
 import type { Resolver } from './pod-context.ts';
 
 const QUANTITY = /^(\d+(?:\.\d*)?|\.\d+)(?:(m)|([kMGTPE])|([KMGTPE])i|[eE]([-+]?\d+))?$/;
+/** Kubernetes reads any larger quantity as this one. */
+const LARGEST = 2 ** 63;
 
 /** The value of a `resourceFieldRef`. As on a cluster, a limit that isn't set is all that the machine has. */
 export function resourceField(
@@ -50,5 +52,6 @@ function thousandths(quantity: Text, resolve: Resolver): number {
   const [, amount, milli, decimal, binary, exponent = '0'] = QUANTITY.exec(written) ?? [];
   if (amount === undefined) throw new DiagnosticError('invalid-value', quantity.span, `"${written}" is not a quantity`);
   const power = 'KMGTPE'.indexOf((decimal ?? binary ?? '?').toUpperCase()) + 1;
-  return Math.round(Number(amount) * (binary ? 1024 : 1000) ** power * 10 ** Number(exponent) * (milli ? 1 : 1000));
+  const value = Number(`${amount}e${exponent}`) * (binary ? 1024 : 1000) ** power * (milli ? 1 : 1000);
+  return Math.round(Math.min(value, LARGEST * 1000));
 }

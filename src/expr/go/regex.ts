@@ -1,8 +1,8 @@
 // Go's regexp package on top of RE2, which runs in linear time.
 import type { Matcher, RE2JS } from 're2js';
 import { remember } from '../cache.ts';
-import { ValueError } from '../errors.ts';
-import { checkTextLength } from '../limits.ts';
+import { LimitError, ValueError } from '../errors.ts';
+import { checkTextLength, MAX_PATTERN_LENGTH } from '../limits.ts';
 import { excerpt } from './strings.ts';
 
 const REFERENCE = /\$(?:\$|\{([\p{L}\p{Nd}_]+)\}|([\p{L}\p{Nd}_]+))/gu;
@@ -91,6 +91,8 @@ export class Regex {
 }
 
 export const compileRegex = remember(500, (pattern: string): Regex => {
+  if (pattern.length > MAX_PATTERN_LENGTH)
+    throw new LimitError('a regular expression is longer than 20,000 characters');
   // Evaluation is synchronous, and most expressions never need RE2, so it is required on first use.
   const re2 = require('re2js') as typeof import('re2js');
   try {

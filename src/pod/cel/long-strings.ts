@@ -1,14 +1,21 @@
 const LONG = 1000;
-const OPENING = /\/\/.*|([rb]{0,2})('{3}|"{3}|'|")/gi;
+const OPENING = /\/\/.*|([rb]{0,2})('{3}|"{3}|'|")|(\s{100,})/gi;
 
-/** Puts a variable in the place of each long string literal. A result can be megabytes, and the parser is slow. */
+/**
+ * Puts a variable in the place of each long string literal, and shortens long runs of blanks. A result can be
+ * megabytes, and the parser is slow.
+ */
 export function liftLongStrings(expression: string): { source: string; strings: Map<string, string> } {
   const strings = new Map<string, string>();
   let source = '';
   let read = 0;
   OPENING.lastIndex = 0;
   for (let match = OPENING.exec(expression); match; match = OPENING.exec(expression)) {
-    const { 1: prefix = '', 2: quote } = match;
+    const { 1: prefix = '', 2: quote, 3: blanks } = match;
+    if (blanks) {
+      source += `${expression.slice(read, match.index)}\n`;
+      read = OPENING.lastIndex;
+    }
     if (!quote) continue;
     const start = OPENING.lastIndex;
     const end = closingQuote(expression, start, quote, !/r/i.test(prefix));

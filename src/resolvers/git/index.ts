@@ -122,7 +122,10 @@ function throughApi({ revision, path }: File, params: Params, context: Context):
   const host = HOSTS.get(type);
   const serverUrl = params.get('serverURL') ?? config('server-url');
   if (!host) throw new Error(`${type} was offered, and yet is unknown`);
-  const server = checkWebUrl(params.require('serverURL', serverUrl ?? host.server), 'serverURL').replace(/\/+$/, '');
+  const server = checkWebUrl(params.require('serverURL', serverUrl ?? host.server), 'serverURL').replace(
+    /(?<!\/)\/+$/,
+    '',
+  );
   const [org, repo] = [params.require('org', config('default-org')), params.require('repo')];
 
   const own = tokenOf('token', params);

@@ -90,7 +90,8 @@ function catalogOf(params: Params, { config }: Context): string | undefined {
 
 /** To be tried in order. */
 function serversOf(type: HubType, params: Params, { config, settings }: Context): string[] {
-  const checked = (url: string | undefined, from: string) => (url ? [checkWebUrl(url, from).replace(/\/+$/, '')] : []);
+  const checked = (url: string | undefined, from: string) =>
+    url ? [checkWebUrl(url, from).replace(/(?<!\/)\/+$/, '')] : [];
   const given = checked(params.get('url'), 'url');
   if (given.length > 0) return given;
   const key = `${type}-hub-urls`;

@@ -38,7 +38,7 @@ export function convertObject(object: JsonObject, apiVersion: string): JsonObjec
 }
 
 const versionOf = (apiVersion: Json | undefined) =>
-  typeof apiVersion === 'string' ? apiVersion.replace(/.*\//, '') : '';
+  typeof apiVersion === 'string' ? apiVersion.replace(/^.*\//, '') : '';
 
 /** Without what changes while a run is under way. */
 const settled = (spec: Json): Json =>

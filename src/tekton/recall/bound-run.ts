@@ -132,7 +132,7 @@ function identityIn(node: NodeRecord, site: TaskSite): Identity | undefined {
 }
 
 export function indexOf(node: NodeRecord): number {
-  return Number(/\d+$/.exec(shortName(node))?.[0]);
+  return Number(/(?<!\d)\d+$/.exec(shortName(node))?.[0]);
 }
 
 export function progressOf({ definition }: PipelineCall, node: NodeRecord) {

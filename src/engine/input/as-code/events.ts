@@ -4,7 +4,7 @@ import type { Resource } from '../../../manifests/index.ts';
 import { guardsHold } from '../../../pod/index.ts';
 import { matchesWildcard } from '../../../text/index.ts';
 
-const CEL_TOKEN = /("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')(\s*\.pathChanged\(\))?|(?<![\w.])[a-z_]\w*/gi;
+const CEL_TOKEN = /("(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*'?)(\s*\.pathChanged\(\))?|(?<![\w.])[a-z_]\w*/gi;
 
 export function waitsForEvent({ annotations }: Resource): boolean {
   return [...annotations.keys()].some((key) => key.startsWith(`${AS_CODE}on-`));
