@@ -9,4 +9,3 @@ export { dockerLogins } from './registry/docker-config.ts';
 export { RegistryError } from './registry/errors.ts';
 export { Repository } from './registry/repository.ts';
 export { isRegistryHost, parseMirror, type PullProgress, type PullSettings } from './registry/settings.ts';
-export { lstatIfThere, resolveLinks } from './resolve-links.ts';

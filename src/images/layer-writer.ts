@@ -2,8 +2,8 @@ import * as fs from 'node:fs';
 import { posix } from 'node:path';
 import type { ReadEntry } from 'tar/read-entry';
 import { PlanError } from '../pod/index.ts';
+import { lstatIfThere, resolveLinks } from '../system/index.ts';
 import type { Owners } from './owners.ts';
-import { lstatIfThere, resolveLinks } from './resolve-links.ts';
 
 const WHITEOUT = '.wh.';
 const OPAQUE_WHITEOUT = '.wh..wh..opq';

@@ -1,4 +1,4 @@
-import type { ContainerResult, PodAttempt, PodPlan, PodResult } from '../pod/index.ts';
+import { containerResults, type ContainerResult, type PodAttempt, type PodPlan, type PodResult } from '../pod/index.ts';
 import { frozen, type Execution } from './execution.ts';
 import type { NodeRecord } from './history.ts';
 import type { Limiter } from './limiter.ts';
@@ -112,16 +112,6 @@ function attemptOf(
 }
 
 function neverStarted(plan: PodPlan, finished: readonly ContainerResult[]): PodResult {
-  const roles = [
-    ['init', plan.initContainers],
-    ['sidecar', plan.sidecars],
-    ['main', plan.containers],
-  ] as const;
-  const containers = roles.flatMap(([role, plans]) =>
-    plans.map(
-      ({ name, label }): ContainerResult =>
-        finished.find((result) => result.name === name) ?? { name, label, role, state: 'skipped' },
-    ),
-  );
+  const containers = containerResults(plan, (skipped) => finished.find(({ name }) => name === skipped.name) ?? skipped);
   return { outcome: 'stopped', containers };
 }

@@ -1,4 +1,4 @@
-import type { Script } from './acting.ts';
+import type { Script } from './driver/acting.ts';
 import type { ArtifactStore } from './artifacts.ts';
 import type { ConfigRef, ContainerPlan, PodPlan } from './plan.ts';
 import type { ContainerResult, PodResult } from './result.ts';

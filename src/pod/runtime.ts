@@ -1,6 +1,6 @@
 import type { Duplex } from 'node:stream';
 import type { Limits, PodPlan, PullPolicy } from './plan.ts';
-import type { RegistryLogin } from './registry-logins.ts';
+import type { RegistryLogin } from './credentials/registry-logins.ts';
 
 /** Where containers come from. One instance serves one run. A broken machine is a `MachineError`. */
 export interface Runtime {

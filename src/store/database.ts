@@ -79,6 +79,20 @@ export class Database {
   }
 }
 
+/** A commit then survives any death of the process. A power cut can lose the last ones, but corrupts nothing. */
+export function useWriteAheadLog(database: Database, patienceMs: number): void {
+  // Processes that race to switch a new file over are turned away at once, whatever the busy timeout.
+  for (const giveUpAt = Date.now() + patienceMs; ;) {
+    try {
+      return database.exec(
+        'PRAGMA synchronous = NORMAL; PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON',
+      );
+    } catch (error) {
+      if (!isBusy(error) || Date.now() > giveUpAt) throw error;
+    }
+  }
+}
+
 /** Another connection holds a lock that this one needed. */
 export function isBusy(error: unknown): boolean {
   return error instanceof Error && resultCodeOf(error.cause) === SQLITE_BUSY;

@@ -1,5 +1,5 @@
-import { existsSync, lstatSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, lstatSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import {
   systemClock,
   type History,
@@ -8,9 +8,9 @@ import {
   type MemoCache,
   type Signal,
 } from '../kernel/index.ts';
-import { errorMessage, MachineError, removeTree } from '../system/index.ts';
+import { removeTree } from '../system/index.ts';
 import { Changes } from './changes.ts';
-import { Database, isBusy } from './database.ts';
+import { Database, useWriteAheadLog } from './database.ts';
 import { Definitions } from './definitions.ts';
 import { runPaths, runsFolder, type RunPaths } from './folders.ts';
 import { migrate } from './format.ts';
@@ -18,6 +18,7 @@ import { journalWriter, openGeneration, type Retention } from './journal.ts';
 import { Listing } from './listing.ts';
 import { RunLocks } from './locks.ts';
 import { openMemoCache } from './memo.ts';
+import { makePrivateFolder, privateFile } from './private-paths.ts';
 import { Replay } from './replay.ts';
 import { Runs, type RunInput, type StoredRun } from './runs.ts';
 import { Signals, type SignalWatch } from './signals.ts';
@@ -42,7 +43,7 @@ export class Store {
     this.home = home;
     makePrivateFolder(runsFolder(home));
     this.#database = new Database(privateFile(join(home, 'windlass.db')), BUSY_TIMEOUT_MS);
-    useWriteAheadLog(this.#database);
+    useWriteAheadLog(this.#database, BUSY_TIMEOUT_MS);
     migrate(this.#database);
     this.runs = new Runs(this.#database);
     this.listing = new Listing(this.#database);
@@ -141,49 +142,5 @@ export class Store {
 
   close(): void {
     this.#database.close();
-  }
-}
-
-/** The home folder may be older than windlass, and open to all. SQLite gives its other files this one's mode. */
-function privateFile(path: string): string {
-  // Closing any descriptor of a file drops the process's locks on it, so one that exists is left alone.
-  if (!existsSync(path)) writeFileSync(path, '', { flag: 'a', mode: 0o600 });
-  return path;
-}
-
-function makePrivateFolder(folder: string): void {
-  try {
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
-  } catch (cause) {
-    const why = errorMessage(refusalAbove(folder) ?? cause);
-    throw new MachineError(`can't make ${folder}: ${why}; WINDLASS_HOME chooses another place`, {
-      cause,
-    });
-  }
-}
-
-/** A recursive `mkdir` reports a read-only or full disk as a missing folder. */
-function refusalAbove(folder: string): unknown {
-  let first = folder;
-  while (!existsSync(dirname(first))) first = dirname(first);
-  try {
-    mkdirSync(first, { mode: 0o700 });
-    return undefined;
-  } catch (error) {
-    return error;
-  }
-}
-
-/** A commit then survives any death of the process. A power cut can lose the last ones, but corrupts nothing. */
-function useWriteAheadLog(database: Database): void {
-  // Processes that race to switch a new file over are turned away at once, whatever the busy timeout.
-  for (const giveUpAt = Date.now() + BUSY_TIMEOUT_MS; ;) {
-    try {
-      return database.exec(
-        'PRAGMA synchronous = NORMAL; PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON',
-      );
-    } catch (error) {
-      if (!isBusy(error) || Date.now() > giveUpAt) throw error;
-    }
   }
 }

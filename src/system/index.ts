@@ -8,8 +8,8 @@ export { runInForeground } from './foreground.ts';
 export { idRange, idRangeProblem, openIdRange, runInRange, runInRangeNow, type IdRange } from './id-range.ts';
 export { moveOver } from './move-over.ts';
 export { removeTree } from './remove-tree.ts';
+export { lstatIfThere, resolveLinks } from './resolve-links.ts';
 export { backoffMs, pause, startTimer, withTimeLimit } from './timers.ts';
 export { findTool, requireTool, runTool } from './tools.ts';
-
 export { takingTurns } from './turns.ts';
 export { withAccess } from './with-access.ts';

@@ -1,4 +1,4 @@
-import type { ContainerPlan, ContainerResult, PodPlan, PodResult } from '../../pod/index.ts';
+import { containerResults, type ContainerResult, type PodPlan, type PodResult } from '../../pod/index.ts';
 import { KILLED } from '../../system/index.ts';
 import { dnsLabel } from './names.ts';
 
@@ -21,24 +21,15 @@ export function resultOf(
 ): PodResult {
   const reported = new Map(report?.containers.map((result) => [result.name, result]));
   const { container: culprit, ...ending } = verdict ?? {};
-  const resultsOf = (containers: readonly ContainerPlan[], role: ContainerResult['role']) =>
-    containers.map(({ name, label }): ContainerResult => {
-      const startedAt = heard.started.get(name);
-      const unheard: ContainerResult =
-        startedAt === undefined
-          ? { name, label, role, state: 'skipped' }
-          : { name, label, role, state: 'stopped', exitCode: KILLED, startedAt, finishedAt: Date.now() };
-      const result = reported.get(name) ?? heard.ended.get(name) ?? unheard;
-      return culprit === undefined ? result : { ...result, blamed: dnsLabel(name) === culprit || undefined };
-    });
-  return {
-    outcome: 'stopped',
-    ...report,
-    ...ending,
-    containers: [
-      ...resultsOf(plan.initContainers, 'init'),
-      ...resultsOf(plan.sidecars, 'sidecar'),
-      ...resultsOf(plan.containers, 'main'),
-    ],
-  };
+  const containers = containerResults(plan, (skipped) => {
+    const { name } = skipped;
+    const startedAt = heard.started.get(name);
+    const unheard: ContainerResult =
+      startedAt === undefined
+        ? skipped
+        : { ...skipped, state: 'stopped', exitCode: KILLED, startedAt, finishedAt: Date.now() };
+    const result = reported.get(name) ?? heard.ended.get(name) ?? unheard;
+    return culprit === undefined ? result : { ...result, blamed: dnsLabel(name) === culprit || undefined };
+  });
+  return { outcome: 'stopped', ...report, ...ending, containers };
 }

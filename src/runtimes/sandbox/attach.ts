@@ -4,7 +4,7 @@ import type { Attachment } from '../../pod/index.ts';
 import { findTool, removeTree, requireTool, runInForeground } from '../../system/index.ts';
 import type { Launcher } from './command.ts';
 import { quote } from './init-script.ts';
-import { enter, unshareWithRights } from './machine.ts';
+import { containerNamespaces, NEW_PIDS } from './machine.ts';
 
 interface Launch {
   /** The container's own folder, with its fstab. */
@@ -29,16 +29,16 @@ export function attach(
   { hasTerminal, signal }: Attachment,
   warn: (message: string) => void,
 ): Promise<number> {
-  const [unshare, sh] = [requireTool('unshare'), requireTool('sh')];
+  const sh = requireTool('sh');
   const file = join(folder, 'init');
   writeFileSync(file, script);
-  const outer = holderPid === undefined ? unshareWithRights() : [...enter(holderPid, '--net', '--ipc'), unshare];
-  const init = [unshare, '--mount', '--uts', ...(holderPid === undefined ? ['--ipc'] : []), sh, file];
+  const { outer, inner } = containerNamespaces(holderPid);
+  const init = [...inner, sh, file];
   const tool = hasTerminal ? findTool('script') : undefined;
   if (hasTerminal && !tool) warn('job control in the sandbox needs the program "script", from util-linux');
-  const inner = tool ? [tool, '-qec', `exec ${init.map(quote).join(' ')}`, '/dev/null'] : init;
+  const command = tool ? [tool, '-qec', `exec ${init.map(quote).join(' ')}`, '/dev/null'] : init;
   return runInForeground(
-    [requireTool('setpriv'), '--pdeathsig', 'KILL', ...outer, '--pid', '--fork', '--kill-child', ...inner],
+    [requireTool('setpriv'), '--pdeathsig', 'KILL', ...outer, ...NEW_PIDS, ...command],
     { env: { ...launcher.env, SHELL: sh }, cwd: '/' },
     signal,
   );

@@ -1,8 +1,7 @@
 import { chmodSync, chownSync, mkdirSync, readlinkSync, rmSync, writeFileSync, type Stats } from 'node:fs';
 import { join, posix } from 'node:path';
-import { lstatIfThere, resolveLinks } from '../../images/index.ts';
 import { PlanError } from '../../pod/index.ts';
-import { idRange, isWithin, withAccess } from '../../system/index.ts';
+import { idRange, isWithin, lstatIfThere, resolveLinks, withAccess } from '../../system/index.ts';
 import { isRealRoot } from './machine.ts';
 
 /** A file or folder of this machine, shown in a container. */

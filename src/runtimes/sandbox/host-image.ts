@@ -1,8 +1,8 @@
 import { chmodSync, existsSync, mkdirSync, readdirSync, readlinkSync, realpathSync, symlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join } from 'node:path';
-import { buildOnce, lstatIfThere } from '../../images/index.ts';
-import { isWithin, runTool } from '../../system/index.ts';
+import { buildOnce } from '../../images/index.ts';
+import { isWithin, lstatIfThere, runTool } from '../../system/index.ts';
 import { DEFAULT_PATH } from './command.ts';
 import type { ImageFiles, Tree } from './file-view.ts';
 import { isRealRoot, mountOf, type HostMount } from './machine.ts';

@@ -2,7 +2,7 @@ import type { ChildProcess } from 'node:child_process';
 import type { Stream } from '../../pod/index.ts';
 import { requireTool } from '../../system/index.ts';
 import { Fifo } from './fifo.ts';
-import { enter, unshareWithRights } from './machine.ts';
+import { containerNamespaces, NEW_PIDS } from './machine.ts';
 import { childrenOf, exitCodeOf, signalIfAlive, spawnTied } from './processes.ts';
 
 // Each turn starts a container's init, which takes its script from the same standard input. The output goes through
@@ -42,12 +42,10 @@ export class Lane {
   /** `fifo` is the start of two new files' paths. `holderPid` has the pod's network, if it has its own. */
   constructor(fifo: string, holderPid: number | undefined) {
     this.#fifo = fifo;
-    const [unshare, sh] = [requireTool('unshare'), requireTool('sh')];
-    const newPids = ['--pid', '--fork', '--kill-child'];
-    const outer = holderPid === undefined ? unshareWithRights() : [...enter(holderPid, '--net', '--ipc'), unshare];
+    const sh = requireTool('sh');
+    const { outer, inner } = containerNamespaces(holderPid);
     const shell = [requireTool('setsid'), sh, '-c', LOOP, 'windlass', requireTool('mkfifo'), fifo];
-    const init = [unshare, '--mount', '--uts', ...(holderPid === undefined ? ['--ipc'] : []), ...newPids, sh, '-s'];
-    this.#child = spawnTied([...outer, ...newPids, ...shell, ...init], { cwd: '/' });
+    this.#child = spawnTied([...outer, ...NEW_PIDS, ...shell, ...inner, ...NEW_PIDS, sh, '-s'], { cwd: '/' });
     this.#child.stdin?.on('error', () => undefined); // It has ended, which `closed` tells.
     this.#child.stderr?.setEncoding('utf8').on('data', (text: string) => (this.#complaint += text));
     let unfinished = '';

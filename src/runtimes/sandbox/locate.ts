@@ -1,7 +1,16 @@
 import { accessSync, constants, lstatSync, mkdtempSync, readdirSync, readlinkSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { lstatIfThere, resolveLinks } from '../../images/index.ts';
-import { errorCode, idRange, isWithin, requireTool, runInRange, runInRangeNow, runTool } from '../../system/index.ts';
+import {
+  errorCode,
+  idRange,
+  isWithin,
+  lstatIfThere,
+  requireTool,
+  resolveLinks,
+  runInRange,
+  runInRangeNow,
+  runTool,
+} from '../../system/index.ts';
 import type { FileView } from './file-view.ts';
 import { MOUNT_OPTIONS, ROOT, writeFstabOfRemains } from './fstab.ts';
 import { startHolder } from './holder.ts';

@@ -34,6 +34,20 @@ export function enter(pid: number, ...namespaces: string[]): string[] {
   return [requireTool('nsenter'), `--target=${pid}`, ...user, ...namespaces];
 }
 
+/**
+ * The two `unshare` commands around a container: one that has the rights and the pod's network, and one that adds the
+ * container's own namespaces. `holderPid` has that network, if the pod has its own.
+ */
+export function containerNamespaces(holderPid: number | undefined): { outer: string[]; inner: string[] } {
+  const unshare = requireTool('unshare');
+  const inner = [unshare, '--mount', '--uts'];
+  if (holderPid === undefined) return { outer: unshareWithRights(), inner: [...inner, '--ipc'] };
+  return { outer: [...enter(holderPid, '--net', '--ipc'), unshare], inner };
+}
+
+/** Arguments that make what `unshare` runs a PID 1, which dies with it. */
+export const NEW_PIDS = ['--pid', '--fork', '--kill-child'];
+
 export function overlayOptions(kind: 'writable' | 'read-only'): string {
   const [major = 0, minor = 0] = release().split('.', 2).map(Number);
   return [
