@@ -3,9 +3,6 @@ import { UsageError } from '../engine/errors.ts';
 import { withAllBelow, type History, type NodeRecord } from '../kernel/index.ts';
 import { didYouMean } from '../manifests/index.ts';
 
-export { namesStep } from '../dialect/node-paths.ts';
-export { pathOf } from '../kernel/index.ts';
-
 /** The nodes that have this name or end of a path, and all the nodes inside them. */
 export function nodesUnder(history: History, wanted: string): Set<NodeRecord> {
   return withAllBelow([...history.nodes.values()].filter((node) => !node.transparent && endsPath(node, wanted)));

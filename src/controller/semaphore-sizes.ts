@@ -1,6 +1,6 @@
+import type { LockTable } from '../engine/lock-table.ts';
 import { CONFIG_MAPS, type ConfigObject } from '../kubernetes/index.ts';
 import { errorMessage, pause } from '../system/index.ts';
-import type { LockTable } from '../engine/lock-table.ts';
 import type { Term } from './settings.ts';
 
 const PERIOD_MS = 5000;

@@ -1,3 +1,4 @@
+import { LockTable } from '../engine/lock-table.ts';
 import { inform, isNotFound, type KubeObject } from '../kubernetes/index.ts';
 import { Scheduler, type CronWorkflow } from '../schedule/index.ts';
 import { errorMessage } from '../system/index.ts';
@@ -5,7 +6,6 @@ import { CRON_WORKFLOWS, scheduleHost } from './cron.ts';
 import { isOfInstance, WORKFLOW } from './kinds/argo.ts';
 import type { ControlledKind } from './kinds/kind.ts';
 import { PIPELINE_RUN, TASK_RUN } from './kinds/tekton.ts';
-import { LockTable } from '../engine/lock-table.ts';
 import { summaryOf, type Summary } from './runs/summary.ts';
 import { RunTable } from './runs/table.ts';
 import { followSemaphoreSizes } from './semaphore-sizes.ts';

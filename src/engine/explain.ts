@@ -1,9 +1,9 @@
 // Explains a node of a run that windlass made, or of one that was exported from a cluster.
-import { fateOf, linkTo } from '../dialect/explain/reasons.ts';
 import type { Explanation, Reason } from '../dialect/explain/explanation.ts';
 import { hasStatus } from '../dialect/explain/exported.ts';
-import type { RunIdentity } from '../dialect/index.ts';
 import { hasStarted, UNRECORDED_NOTE, type Inquiry } from '../dialect/explain/inquiry.ts';
+import { fateOf, linkTo } from '../dialect/explain/reasons.ts';
+import type { RunIdentity } from '../dialect/index.ts';
 import { searchNodes } from '../dialect/node-search.ts';
 import type { History, NodeRecord } from '../kernel/index.ts';
 import { didYouMean, Report, type Resource } from '../manifests/index.ts';
@@ -11,7 +11,7 @@ import type { RunInput } from '../store/index.ts';
 import { MachineError } from '../system/index.ts';
 import { firstFailure } from './culprits.ts';
 import { UsageError } from './errors.ts';
-import { reopen } from './history/launch.ts';
+import { readLaunch } from './history/launch.ts';
 import { openProject } from './input/project.ts';
 import { prepareEach } from './input/selection.ts';
 
@@ -39,7 +39,7 @@ export async function inquireIntoRun(input: RunInput, identity: RunIdentity, his
 }
 
 async function inquirerOf(input: RunInput, identity: RunIdentity): Promise<(history: History) => Promise<Inquiry>> {
-  const { project, resource, options } = await reopen(input, [], new Report());
+  const { project, resource, options } = await readLaunch(input, [], new Report());
   // This brings in the remote definitions that the run kept. That its Secrets are missing doesn't matter here.
   if (resource) await prepareEach(project, [resource], options);
   return async (history) => {

@@ -3,8 +3,8 @@ import { configSourceFor, type RunIdentity } from '../dialect/index.ts';
 import { planRetry, type History, type RetryPlan, type RetryRequest } from '../kernel/index.ts';
 import { dialectOf } from './dialects.ts';
 import { UsageError } from './errors.ts';
-import { maskerOf } from './masking.ts';
 import type { PreparedRun } from './input/selection.ts';
+import { maskerOf } from './masking.ts';
 
 export interface RetryChoices extends Pick<RetryRequest, 'allFailures' | 'keepsChanged'> {
   /** The keys of nodes to run again, however they ended. */

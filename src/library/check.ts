@@ -1,6 +1,6 @@
-import type { InputOptions } from '../engine/options.ts';
 import { checkPortable } from '../engine/input/project.ts';
 import { inspect, warnOfIdleStandIns } from '../engine/input/request.ts';
+import type { InputOptions } from '../engine/options.ts';
 import { Finding } from './findings.ts';
 import { reportOn, type Project } from './load.ts';
 import { diagnosticsToTell } from './suppressions.ts';

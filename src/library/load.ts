@@ -1,5 +1,5 @@
-import { mapOf, type LoadOptions } from '../engine/options.ts';
 import { readFiles } from '../engine/input/request.ts';
+import { mapOf, type LoadOptions } from '../engine/options.ts';
 import { Report, type Diagnostic, type Resource } from '../manifests/index.ts';
 
 /** The path of a file or folder, `-` for standard input, or YAML or JSON text under a name for messages. */

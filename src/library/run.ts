@@ -1,6 +1,6 @@
 import { claimNewRun, drive, resourceOf, settingsFrom, withStore, type ClaimedRun } from '../engine/index.ts';
-import type { MachineOptions, StartRequest } from '../engine/options.ts';
 import { prepareRequest } from '../engine/input/request.ts';
+import type { MachineOptions, StartRequest } from '../engine/options.ts';
 import { Report } from '../manifests/index.ts';
 import type { Store } from '../store/index.ts';
 import { onAbort } from '../system/index.ts';

@@ -1,5 +1,4 @@
-import { didYouMean, suppressionsIn, withoutSuppressed, type Report } from '../manifests/index.ts';
-import type { Diagnostic } from '../manifests/index.ts';
+import { didYouMean, suppressionsIn, withoutSuppressed, type Diagnostic, type Report } from '../manifests/index.ts';
 import type { Project } from './load.ts';
 
 /** What the report holds, less what comments in the files silence. */

@@ -8,7 +8,7 @@ export { filesUnder } from './folders.ts';
 export { formatDiagnostic } from './format.ts';
 export { isList, isObject, listAt, textAt, valueAt } from './json.ts';
 export { Library } from './library.ts';
-export { isLabelKey, isLabelValue, isNamespaceName, isObjectName } from './names.ts';
+export { baseNameOf, isLabelKey, isLabelValue, isNamespaceName, isObjectName } from './names.ts';
 export {
   entriesAt,
   isScalar,

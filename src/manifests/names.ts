@@ -1,7 +1,13 @@
-// What Kubernetes accepts as a name, and as a label.
+// Resources' names, and what Kubernetes accepts as a name or a label.
+import type { Resource } from './resource.ts';
 
 const DNS_LABEL = /^[a-z\d](?:[a-z\d-]*[a-z\d])?$/;
 const LABEL_WORD = /^[a-z\d](?:[\w.-]{0,61}[a-z\d])?$/i;
+
+/** The name, or the start of a generated one. */
+export function baseNameOf({ name, generateName }: Resource): string {
+  return name?.value ?? generateName?.value.replace(/-$/, '') ?? '';
+}
 
 export function isNamespaceName(text: string): boolean {
   return text.length <= 63 && DNS_LABEL.test(text);

@@ -1,5 +1,6 @@
 import type { Output } from '../dialect/index.ts';
 import { asTyped, isScalar, type Node } from '../manifests/index.ts';
+import { tryParseJson } from '../text/index.ts';
 
 /** The text that a step would write for this output. Tekton's arrays and objects hold nothing but strings. */
 export function textOf(node: Node, { type }: Pick<Output, 'type'>): string {
@@ -12,12 +13,7 @@ export function textOf(node: Node, { type }: Pick<Output, 'type'>): string {
 
 /** Text is compared as text. A list or a mapping is compared with what the text holds as JSON, in any order of keys. */
 export function isSameValue(wanted: Node, text: string): boolean {
-  if (isScalar(wanted)) return asTyped(wanted) === text;
-  try {
-    return holds(wanted, JSON.parse(text));
-  } catch {
-    return false;
-  }
+  return isScalar(wanted) ? asTyped(wanted) === text : holds(wanted, tryParseJson(text));
 }
 
 function holds(wanted: Node, json: unknown): boolean {

@@ -9,6 +9,7 @@ import {
   type Json,
   type JsonObject,
 } from '../manifests/index.ts';
+import { tryParseJson } from '../text/index.ts';
 import type { Definition } from './backend.ts';
 import { objectAt, objectsAt, textAt } from './json.ts';
 
@@ -46,11 +47,7 @@ function byName(entries: readonly JsonObject[]): Map<string, JsonObject> {
 function tektonValue(text: string, param: JsonObject = {}): Json {
   const sample = param.value ?? param.default ?? param.properties;
   const isStructured = param.type ? param.type !== 'string' : isList(sample) || isObject(sample);
-  try {
-    return isStructured ? (JSON.parse(text) as Json) : text;
-  } catch {
-    return text;
-  }
+  return isStructured ? ((tryParseJson(text) as Json | undefined) ?? text) : text;
 }
 
 /**

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { callsIn, type Blueprint, type Condition } from '../dialect/index.ts';
 import type { Source, Span } from '../manifests/index.ts';
-import type { Trace } from './trace.ts';
+import type { Transcript } from './transcript.ts';
 
 /** Something that tests could make happen. */
 export interface Goal {
@@ -26,7 +26,7 @@ export class Coverage {
     );
   }
 
-  add({ blueprint, visits }: Trace): void {
+  add({ blueprint, visits }: Transcript): void {
     if (!this.#blueprints.has(blueprint)) this.#expect(blueprint);
     for (const { node, position } of visits.values()) {
       const { call, callee } = position;

@@ -4,7 +4,7 @@ import { didYouMean, spanOf, type Report, type Span } from '../manifests/index.t
 import type { Directory, Keyed, Selection, Selector } from '../mocks/index.ts';
 import type { Matcher } from './matchers.ts';
 import type { Expectation, Failure, TaskExpectation } from './schema.ts';
-import type { Occurrence, Trace } from './trace.ts';
+import type { Occurrence, Transcript } from './transcript.ts';
 
 /** Reports the names that the files don't declare, before anything runs. */
 export function checkNames({ tasks = [], order = [] }: Expectation, directory: Directory, report: Report): void {
@@ -15,8 +15,13 @@ export function checkNames({ tasks = [], order = [] }: Expectation, directory: D
 }
 
 /** All but `order`. `span` is the test's, for what it expects without saying so. */
-export function judge(expected: Expectation | undefined, span: Span, trace: Trace, directory: Directory): Failure[] {
-  const { run } = trace;
+export function judge(
+  expected: Expectation | undefined,
+  span: Span,
+  transcript: Transcript,
+  directory: Directory,
+): Failure[] {
+  const { run } = transcript;
   if (!run) return [];
   const failures: Failure[] = [];
   const { phase = 'Succeeded', tasks = [] } = expected ?? {};
@@ -28,15 +33,20 @@ export function judge(expected: Expectation | undefined, span: Span, trace: Trac
   const declared = { params: [], outputs: directory.blueprint.roots[0].callee.outputs.map(({ name }) => name) };
   failures.push(...judgeDetails(expected, { path: run.path, ran: [run], isRepeated: false, declared }));
 
-  for (const { selector, wanted } of tasks) failures.push(...judgeNamed(wanted, selector, trace, directory));
+  for (const { selector, wanted } of tasks) failures.push(...judgeNamed(wanted, selector, transcript, directory));
   return failures;
 }
 
-function judgeNamed(wanted: TaskExpectation, selector: Selector, trace: Trace, directory: Directory): Failure[] {
+function judgeNamed(
+  wanted: TaskExpectation,
+  selector: Selector,
+  transcript: Transcript,
+  directory: Directory,
+): Failure[] {
   const selection = directory.select(selector);
   if ('message' in selection) return [];
-  const groups = trace.find(selection);
-  const others = groups.flat().length === 0 ? trace.find(selection, { anyItem: true }).flat() : [];
+  const groups = transcript.find(selection);
+  const others = groups.flat().length === 0 ? transcript.find(selection, { anyItem: true }).flat() : [];
   if (others.every(({ wasSkipped }) => wasSkipped))
     return groups.flatMap((group) => judgeTask(wanted, selector, group, selection));
   const { span, value: name } = selector.written;

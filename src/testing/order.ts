@@ -3,26 +3,26 @@ import type { Blueprint, Call, Position } from '../dialect/index.ts';
 import { withAllBelow } from '../kernel/index.ts';
 import type { Directory, Selector } from '../mocks/index.ts';
 import type { Failure } from './schema.ts';
-import type { Occurrence, Trace } from './trace.ts';
+import type { Occurrence, Transcript } from './transcript.ts';
 
 interface Evidence {
-  readonly trace: Trace;
+  readonly transcript: Transcript;
   readonly directory: Directory;
   /** Plays the test again, with the pods of these nodes the slowest. Left out if a step is real, and must run once. */
-  readonly replay?: (slowKeys: ReadonlySet<string>) => Promise<Trace>;
+  readonly replay?: (slowKeys: ReadonlySet<string>) => Promise<Transcript>;
 }
 
 export async function judgeOrder(chain: readonly Selector[], evidence: Evidence): Promise<Failure[]> {
-  const { trace, directory, replay } = evidence;
-  const ranIn = (some: Trace, selector: Selector) => {
+  const { transcript, directory, replay } = evidence;
+  const ranIn = (some: Transcript, selector: Selector) => {
     const selection = directory.select(selector);
     return ('message' in selection ? [] : some.find(selection).flat()).filter(({ wasSkipped }) => !wasSkipped);
   };
   const faultBetween = async (first: Selector, second: Selector) => {
-    const [earlier, later] = [ranIn(trace, first), ranIn(trace, second)];
+    const [earlier, later] = [ranIn(transcript, first), ranIn(transcript, second)];
     const seen = overlapOf(earlier, later);
     if (seen) return `"${seen.early}" should start after "${seen.last}" has ended, but didn't wait for it`;
-    if (!replay || isDeclared(earlier, later, trace.blueprint)) return undefined;
+    if (!replay || isDeclared(earlier, later, transcript.blueprint)) return undefined;
     const again = await replay(new Set([...withAllBelow(earlier.map(({ node }) => node))].map(({ key }) => key)));
     const shown = overlapOf(ranIn(again, first), ranIn(again, second));
     return shown && `"${shown.early}" started after "${shown.last}" had ended, but nothing makes it wait for that`;
@@ -32,7 +32,7 @@ export async function judgeOrder(chain: readonly Selector[], evidence: Evidence)
   let previous: Selector | undefined;
   for (const selector of chain) {
     const { span, value: name } = selector.written;
-    if (ranIn(trace, selector).length === 0) {
+    if (ranIn(transcript, selector).length === 0) {
       failures.push({ span, message: `"${name}" has a place in the order, but never ran` });
       continue;
     }

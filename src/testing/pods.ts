@@ -27,12 +27,12 @@ export async function podsOf(run: PreparedRun): Promise<Foreseen> {
     suffix: 'xxxxx',
     onPod: (plan: PodPlan) => plans.push(plan),
   };
-  const { trace, endless } = await simulate(scene, { warn: () => undefined });
-  const visits = [...trace.visits.values()];
+  const { transcript, endless } = await simulate(scene, { warn: () => undefined });
+  const visits = [...transcript.visits.values()];
   const skipped = visits
     .filter(({ node }) => node.outcome?.phase === 'skipped')
     .map(({ position }) => pathOf(position));
-  const { phase, message, detail } = trace.history.root?.outcome ?? {};
+  const { phase, message, detail } = transcript.history.root?.outcome ?? {};
   const cause = visits.findLast(({ node }) => node.outcome?.detail)?.node.outcome?.detail ?? detail ?? message;
   return { plans, skipped, fault: endless?.message ?? (phase === 'succeeded' ? undefined : cause) };
 }

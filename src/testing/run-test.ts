@@ -38,21 +38,22 @@ export async function runTest(test: Test, options: TestOptions, coverage: Covera
     suffix: 'test',
     mask,
   };
-  const { trace, mocks, endless } = await simulate(scene, options);
-  coverage.add(trace);
+  const { transcript, mocks, endless } = await simulate(scene, options);
+  coverage.add(transcript);
 
   const found: Failure[] = endless
     ? [{ span, ...endless }]
-    : [...mocks.use.idleAmong(test.mocks.own), ...judge(spec.expect, span, trace, directory)];
+    : [...mocks.use.idleAmong(test.mocks.own), ...judge(spec.expect, span, transcript, directory)];
   const replay = scene.mocks.some(hasRealAnswer)
     ? undefined
-    : async (slowKeys: ReadonlySet<string>) => (await simulate({ ...scene, slowKeys }, options)).trace;
+    : async (slowKeys: ReadonlySet<string>) => (await simulate({ ...scene, slowKeys }, options)).transcript;
   for (const chain of (!endless && spec.expect?.order) || [])
-    found.push(...(await judgeOrder(chain, { trace, directory, replay })));
+    found.push(...(await judgeOrder(chain, { transcript, directory, replay })));
 
   // Only now, so that a test can assert that a log lacks a Secret.
   const failures = found.map((failure) => ({ ...failure, actual: failure.actual && mask(failure.actual) }));
-  const kept = failures.length > 0 ? { history: trace.history, logs: mask(trace.run?.logs() ?? '') } : undefined;
+  const kept =
+    failures.length > 0 ? { history: transcript.history, logs: mask(transcript.run?.logs() ?? '') } : undefined;
   return {
     file: span.source.name,
     name,

@@ -16,7 +16,7 @@ import { hasRealAnswer, pathOf, Positions, ScriptedMocks, type MockSetup } from 
 import { createMockDriver, MOCK_ARTIFACTS, refuseConnection, VirtualClock } from '../runtimes/mock/index.ts';
 import { memoryCache, memoryLocks } from './memory.ts';
 import type { TestOptions } from './suite.ts';
-import { Trace } from './trace.ts';
+import { Transcript } from './transcript.ts';
 
 /** More than tests use, so that only the pipeline's own limits make one task wait for another. */
 const JOBS = 1000;
@@ -37,7 +37,7 @@ export interface Scene extends Pick<MockSetup, 'blueprint' | 'mocks' | 'onPod'> 
 }
 
 export interface Simulation {
-  readonly trace: Trace;
+  readonly transcript: Transcript;
   readonly mocks: ScriptedMocks;
   /** Why the run can never end, if it can't. */
   readonly endless?: { readonly message: string; readonly hint: string };
@@ -60,7 +60,7 @@ export async function simulate(scene: Scene, options: TestOptions): Promise<Simu
     ? await (await import('./real-steps.ts')).openRealSteps(run, { clock, config }, options)
     : undefined;
 
-  const trace = new Trace(blueprint, valuesOf);
+  const transcript = new Transcript(blueprint, valuesOf);
   const halt = new AbortController();
   let endless: Simulation['endless'];
   const giveUp = (why: NonNullable<Simulation['endless']>): void => {
@@ -71,7 +71,7 @@ export async function simulate(scene: Scene, options: TestOptions): Promise<Simu
   const observe = (event: JournalEvent, history: History): void => {
     clock.stir();
     if (halt.signal.aborted) return;
-    trace.see(event, history);
+    transcript.see(event, history);
     const node = event.type === 'start' ? history.node(event.key) : undefined;
     const position = node?.parent && node.parent.children.length > MOST_ATTEMPTS ? positions.of(node) : undefined;
     if (position && (position.attempt ?? 0) > MOST_ATTEMPTS)
@@ -92,7 +92,7 @@ export async function simulate(scene: Scene, options: TestOptions): Promise<Simu
       stopAfterMs === undefined
         ? () => undefined
         : clock.at(startsAt + stopAfterMs, () => deliver({ kind: 'stop' }, 1)),
-    openLog: (key, container) => trace.openLog(key, container.name),
+    openLog: (key, container) => transcript.openLog(key, container.name),
     observe,
     mask: scene.mask,
   };
@@ -107,12 +107,12 @@ export async function simulate(scene: Scene, options: TestOptions): Promise<Simu
   await withTimeFrom(clock, async () => {
     const cast = scene.slowKeys ? slowing(mocks, scene.slowKeys, clock) : mocks;
     const finished = execute({ ...run.program.root(identity), startsSuspended: false, mocks: cast }, setup);
-    if (!(await clock.runUntil(finished, MOST_IDLE_TIMERS))) giveUp(stuck(trace.history, positions));
+    if (!(await clock.runUntil(finished, MOST_IDLE_TIMERS))) giveUp(stuck(transcript.history, positions));
     await finished.catch((error: unknown) => {
       if (!endless) throw error;
     });
   }).finally(() => real?.close());
-  return { trace, mocks, endless };
+  return { transcript, mocks, endless };
 }
 
 function slowing(mocks: Mocks, keys: ReadonlySet<string>, clock: VirtualClock): Mocks {

@@ -1,6 +1,6 @@
 // Runs and retries of both dialects, simulated.
-import { pathOf } from '../../src/cli/node-names.ts';
 import { decideRetry } from '../../src/engine/retry-decision.ts';
+import { pathOf } from '../../src/kernel/index.ts';
 import { prepare, Simulation } from '../support/simulation.ts';
 
 const paths = (nodes) => nodes.map((node) => pathOf(node)).sort();

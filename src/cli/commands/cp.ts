@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { artifactsOf, findRun, UsageError, withStore } from '../../engine/index.ts';
-import type { NodeRecord } from '../../kernel/index.ts';
+import { pathOf, type NodeRecord } from '../../kernel/index.ts';
 import { didYouMean } from '../../manifests/index.ts';
 import { describeLocation, PlanError, type ArtifactLocation } from '../../pod/index.ts';
 import { EXIT } from '../exit-status.ts';
-import { nodesUnder, noSuchNode, pathOf } from '../node-names.ts';
+import { nodesUnder, noSuchNode } from '../node-names.ts';
 import { secretSourcesOf, type SecretOptions } from '../options.ts';
 import { print, tell } from '../terminal/write.ts';
 

@@ -1,8 +1,8 @@
 import { blueprintOf } from '../../engine/input/mocking.ts';
-import type { LoadOptions, StartRequest } from '../../engine/options.ts';
 import { inspect, readFiles, selectionFrom } from '../../engine/input/request.ts';
 import { choose } from '../../engine/input/selection.ts';
-import { Report } from '../../manifests/index.ts';
+import type { LoadOptions, StartRequest } from '../../engine/options.ts';
+import { baseNameOf, Report } from '../../manifests/index.ts';
 import { EXIT } from '../exit-status.ts';
 import { whileFetching } from '../fetching.ts';
 import { diagramOf } from '../graph/diagram.ts';
@@ -23,8 +23,8 @@ export async function graph(files: string[], options: GraphOptions): Promise<num
   const project = await inspect(resources, { ...options, whileFetching }, report, selection);
   const drawings = [];
   for (const resource of choose(project, options.name, report)) {
-    const { kind, name = resource.generateName } = resource;
-    const title = `${kind.value} ${name?.value.replace(/-$/, '') ?? ''}`;
+    const { kind } = resource;
+    const title = `${kind.value} ${baseNameOf(resource)}`;
     const blueprint = await blueprintOf(project, resource, selection);
     const [entry] = blueprint?.roots ?? [];
     if (blueprint && entry?.callee.kind !== 'unknown') drawings.push({ title, blueprint });

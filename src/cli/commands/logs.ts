@@ -1,8 +1,9 @@
+import { namesStep } from '../../dialect/node-paths.ts';
 import { followLog } from '../../engine/history/logs.ts';
 import { findRun, withStore } from '../../engine/index.ts';
 import type { LogOrigin, Store, StoredRun } from '../../store/index.ts';
 import { EXIT } from '../exit-status.ts';
-import { namesStep, nodesUnder, noSuchNode } from '../node-names.ts';
+import { nodesUnder, noSuchNode } from '../node-names.ts';
 import { labellerFor } from '../terminal/step-output.ts';
 import { tell, writeOut } from '../terminal/write.ts';
 

@@ -1,6 +1,6 @@
-import type { LoadOptions, StartRequest } from '../../engine/options.ts';
 import { inspect, readFiles, selectionFrom } from '../../engine/input/request.ts';
 import { prepareRuns } from '../../engine/input/selection.ts';
+import type { LoadOptions, StartRequest } from '../../engine/options.ts';
 import { Report } from '../../manifests/index.ts';
 import { plainPod } from '../../runtimes/kubernetes/spec/plain-pod.ts';
 import { podsOf } from '../../testing/index.ts';

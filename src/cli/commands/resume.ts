@@ -1,10 +1,10 @@
 import { missingValue, suspendedNodes, whyUnfit } from '../../engine/approvals.ts';
 import { claimStoredRun, findRun, resourceOf, settingsFrom, UsageError, withStore } from '../../engine/index.ts';
-import type { History, NamedValue, NodeRecord, Signal } from '../../kernel/index.ts';
+import { pathOf, type History, type NamedValue, type NodeRecord, type Signal } from '../../kernel/index.ts';
 import { didYouMean, Report } from '../../manifests/index.ts';
 import { attend } from '../attend.ts';
 import { EXIT } from '../exit-status.ts';
-import { nodesUnder, noSuchNode, pathOf } from '../node-names.ts';
+import { nodesUnder, noSuchNode } from '../node-names.ts';
 import { secretSourcesOf, type MachineOptions, type Pairs, type SecretOptions } from '../options.ts';
 import { printData } from '../terminal/data.ts';
 import { mayProceed } from '../terminal/diagnostics.ts';

@@ -1,9 +1,17 @@
-import { culpritOf, findRunToRepeat, settingsFrom, shellInto, UsageError, withStore } from '../../engine/index.ts';
-import type { EndedStep } from '../../engine/index.ts';
+import { namesStep } from '../../dialect/node-paths.ts';
+import {
+  culpritOf,
+  findRunToRepeat,
+  settingsFrom,
+  shellInto,
+  UsageError,
+  withStore,
+  type EndedStep,
+} from '../../engine/index.ts';
 import { hasFailed, type History } from '../../kernel/index.ts';
 import { Report } from '../../manifests/index.ts';
 import { EXIT } from '../exit-status.ts';
-import { namesStep, nodesUnder, noSuchNode } from '../node-names.ts';
+import { nodesUnder, noSuchNode } from '../node-names.ts';
 import { secretSourcesOf, type MachineOptions, type SecretOptions } from '../options.ts';
 import { distinctCulprits } from '../terminal/culprits.ts';
 import { mayProceed } from '../terminal/diagnostics.ts';

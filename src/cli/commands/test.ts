@@ -3,8 +3,17 @@ import { dirname } from 'node:path';
 import { UsageError } from '../../engine/errors.ts';
 import { didYouMean, formatDiagnostic, Report } from '../../manifests/index.ts';
 import { errorMessage } from '../../system/index.ts';
-import { Coverage, findTestFiles, idleInAll, junitReport, loadSuite, runTest } from '../../testing/index.ts';
-import type { BrokenFile, TestOptions, TestResult } from '../../testing/index.ts';
+import {
+  Coverage,
+  findTestFiles,
+  idleInAll,
+  junitReport,
+  loadSuite,
+  runTest,
+  type BrokenFile,
+  type TestOptions,
+  type TestResult,
+} from '../../testing/index.ts';
 import { counted, matchesWildcard, printable } from '../../text/index.ts';
 import { EXIT } from '../exit-status.ts';
 import { whileFetching } from '../fetching.ts';

@@ -1,4 +1,5 @@
 import { Option, type Command } from 'commander';
+import { withProjectFile } from '../project-file/option.ts';
 import {
   collect,
   gitImageOption,
@@ -11,7 +12,6 @@ import {
   withPullOptions,
   withRemoteOptions,
 } from './options.ts';
-import { withProjectFile } from '../project-file/option.ts';
 import { FILES, lazily } from './parts.ts';
 import { addTestingCommands } from './testing.ts';
 

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { DEFAULT_SYSTEM_NAMESPACE } from '../../release/names.ts';
-import { collect } from './options.ts';
 import { withControllerSettings } from './controller.ts';
+import { collect } from './options.ts';
 import { lazily } from './parts.ts';
 
 export function addReleaseCommand(program: Command): void {

@@ -1,9 +1,8 @@
 // What a failed run's last words say of each node that is to blame.
 import { culpritsUnder } from '../../engine/culprits.ts';
-import type { NodeRecord } from '../../kernel/index.ts';
+import { pathOf, type NodeRecord } from '../../kernel/index.ts';
 import { readLog } from '../../store/index.ts';
 import { clipped, printable } from '../../text/index.ts';
-import { pathOf } from '../node-names.ts';
 import { forTerminal } from './step-output.ts';
 
 const LAST_LINES = 10;

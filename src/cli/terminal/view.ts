@@ -1,8 +1,7 @@
 import { suspendedForMs } from '../../dialect/outline.ts';
 import type { RunListener } from '../../engine/index.ts';
-import type { History, JournalEvent } from '../../kernel/index.ts';
+import { pathOf, type History, type JournalEvent } from '../../kernel/index.ts';
 import { asShellWord } from '../../text/index.ts';
-import { pathOf } from '../node-names.ts';
 import { formatElapsed } from './elapsed.ts';
 import { MARKS } from './node-state.ts';
 

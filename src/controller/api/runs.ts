@@ -2,15 +2,15 @@ import type { RunBackend } from '../../server/backend.ts';
 import { notFound } from '../../server/refusal.ts';
 import { retry, signal } from './acting.ts';
 import type { Caller } from './caller.ts';
-import { watchRuns } from './watch.ts';
 import { jsonOf } from './definitions.ts';
+import { findRun } from './find-run.ts';
 import { findListed, listHeads, listRuns } from './listing.ts';
 import { checkLogs, logsOf } from './logs.ts';
-import { findRun } from './find-run.ts';
 import { openRun } from './open-run.ts';
 import { refuse } from './refusals.ts';
 import { resubmit, submit } from './submission.ts';
 import { kindOf } from './summaries.ts';
+import { watchRuns } from './watch.ts';
 
 export function runsFor(caller: Caller): RunBackend {
   return {

@@ -11,8 +11,8 @@ import { INSTANCE_LABEL } from '../kinds/argo.ts';
 import type { RunObject } from '../kinds/kind.ts';
 import { MANAGED_BY } from '../names.ts';
 import type { Caller } from './caller.ts';
-import { lint } from './lint.ts';
 import { readRun, until } from './find-run.ts';
+import { lint } from './lint.ts';
 import { refuse } from './refusals.ts';
 import { CONTROLLED, summarize } from './summaries.ts';
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Dialect, StartOptions } from '../../dialect/index.ts';
-import { prepareEach, type PreparedRun } from '../../engine/input/selection.ts';
 import { Remotes } from '../../engine/input/remotes.ts';
+import { prepareEach, type PreparedRun } from '../../engine/input/selection.ts';
 import { withinFence } from '../../http/index.ts';
 import { actAsServiceAccount } from '../../kubernetes/index.ts';
 import { Report, type Diagnostic, type Resource } from '../../manifests/index.ts';

@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import type { World } from '../../kernel/index.ts';
 import { isAlreadyThere, isConflict, type ConfigObject, type Resources } from '../../kubernetes/index.ts';
 import { isObjectName } from '../../manifests/index.ts';
+import { asFields, tryParseJson } from '../../text/index.ts';
 
 /** Upstream's mark of a cache. A run can have the controller write to no other ConfigMap. */
 const TYPE_LABEL = 'workflows.argoproj.io/configmap-type';
@@ -55,12 +56,8 @@ function keyOf(key: string): string {
 
 /** Anyone who can edit the ConfigMap may have damaged it. */
 function entryIn(text: string): Entry | undefined {
-  try {
-    const { value, storedAt } = JSON.parse(text) as Partial<Entry>;
-    return typeof storedAt === 'number' && value && typeof value === 'object' ? { value, storedAt } : undefined;
-  } catch {
-    return undefined;
-  }
+  const { value, storedAt } = asFields(tryParseJson(text));
+  return typeof storedAt === 'number' && value && typeof value === 'object' ? { value, storedAt } : undefined;
 }
 
 function newestThatFit(data: Readonly<Record<string, string>>): Record<string, string> {

@@ -5,6 +5,7 @@ import type { RunIdentity } from '../../dialect/index.ts';
 import { UsageError } from '../../engine/errors.ts';
 import type { RetryChoices } from '../../engine/retry-decision.ts';
 import { listAt, textAt, valueAt } from '../../manifests/index.ts';
+import { tryParseJson } from '../../text/index.ts';
 import { describeFaults } from '../input/faults.ts';
 import type { Loaded } from '../input/load.ts';
 import type { Pins } from '../input/pins.ts';
@@ -63,12 +64,7 @@ export async function acknowledgeRetry(writer: ObjectWriter, { prepared, diagnos
 }
 
 function choicesIn({ metadata }: RunObject): RetryChoices {
-  let choices: unknown;
-  try {
-    choices = JSON.parse(metadata.annotations?.[RETRY] ?? '');
-  } catch {
-    return {};
-  }
+  const choices = tryParseJson(metadata.annotations?.[RETRY] ?? '');
   const restart = listAt(choices, 'restart').filter((key) => typeof key === 'string');
   return {
     from: ({ nodes }) => restart.filter((key) => nodes.has(key)),

@@ -1,8 +1,8 @@
+import type { LockTable } from '../../engine/lock-table.ts';
 import { Limiter, systemClock } from '../../kernel/index.ts';
 import { isConflict } from '../../kubernetes/index.ts';
 import { errorMessage } from '../../system/index.ts';
 import type { ControlledKind } from '../kinds/kind.ts';
-import type { LockTable } from '../../engine/lock-table.ts';
 import type { Term } from '../settings.ts';
 import { needsWork, type Summary } from './summary.ts';
 import { Tender } from './tender.ts';

@@ -1,5 +1,5 @@
-import type { ControlledKind } from '../kinds/kind.ts';
 import type { RunLocks } from '../../engine/lock-table.ts';
+import type { ControlledKind } from '../kinds/kind.ts';
 import type { Requests } from './requests.ts';
 
 /** What lasts from one turn at a run to the next. */

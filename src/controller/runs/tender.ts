@@ -1,8 +1,8 @@
+import type { RunLocks } from '../../engine/lock-table.ts';
 import type { Limiter } from '../../kernel/index.ts';
 import { backoffMs, errorMessage, onAbort, pause } from '../../system/index.ts';
 import { NotAtHand } from '../input/lookups.ts';
 import type { ControlledKind } from '../kinds/kind.ts';
-import type { RunLocks } from '../../engine/lock-table.ts';
 import type { Term } from '../settings.ts';
 import { recordEvent } from '../status/events.ts';
 import { endPods } from './pods.ts';

@@ -13,10 +13,10 @@ import {
   type KubeClient,
 } from '../../kubernetes/index.ts';
 import { configRefsIn, type ArtifactLocation, type ArtifactStore, type ConfigSource } from '../../pod/index.ts';
-import { openMemoCache } from './memo.ts';
 import { ownerReferenceTo } from '../names.ts';
 import type { Term } from '../settings.ts';
 import type { ObjectWriter } from '../status/writer.ts';
+import { openMemoCache } from './memo.ts';
 
 /** `toPods` reaches the run's own daemons. Realtime gauges are let go when the signal is aborted. */
 export function worldFor(term: Term, writer: ObjectWriter, toPods: Connect, signal: AbortSignal): World {

@@ -1,8 +1,8 @@
 import { discardedWithRun } from '../../dialect/index.ts';
 import { Store, type StoredRun } from '../../store/index.ts';
 import { MachineError, removeTree } from '../../system/index.ts';
-import { artifactsOf } from './artifacts.ts';
 import { removeSiteRemains } from '../sites/index.ts';
+import { artifactsOf } from './artifacts.ts';
 import type { SecretSources } from './secrets.ts';
 
 /** Removes the containers that outlived a run's engine. Does nothing if an engine is working on the run. */

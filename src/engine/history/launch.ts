@@ -1,14 +1,12 @@
 // What is stored of a run's input, so that a resume builds the same program even if the files have changed since.
 import { isSecret, withoutSecrets, type MockRequest } from '../../dialect/index.ts';
-import { readResources, Report, Source, Text } from '../../manifests/index.ts';
-import type { Resource } from '../../manifests/index.ts';
+import { baseNameOf, readResources, Report, Source, Text, type Resource } from '../../manifests/index.ts';
 import type { RunInput } from '../../store/index.ts';
-import type { ClusterSettings } from '../options.ts';
-import { nameOf } from '../input/as-code/choice.ts';
 import { fillingOf } from '../input/as-code/filled.ts';
 import { libraryOf, ON_CLUSTER, openProject } from '../input/project.ts';
 import type { RemoteSettings } from '../input/remotes.ts';
 import { prepareEach, textOf, textsOf, type PreparedRun } from '../input/selection.ts';
+import type { ClusterSettings } from '../options.ts';
 import type { MachineSettings } from '../settings.ts';
 import { placesOf, readSecretsAgain, type SecretPlaces, type SecretSources } from './secrets.ts';
 
@@ -37,6 +35,11 @@ export interface Launch {
   readonly secrets: SecretPlaces;
 }
 
+interface ReadLaunch extends Pick<PreparedRun, 'project' | 'options'> {
+  /** Undefined if the sources no longer read as they did. */
+  readonly resource: Resource | undefined;
+}
+
 export function inputToStore(
   run: PreparedRun,
   settings: MachineSettings,
@@ -56,7 +59,7 @@ export function inputToStore(
     resources: values(options.resources),
     entrypoint: options.entrypoint?.value,
     only: options.only?.value,
-    placeholders: filling && { run: nameOf(run.resource), values: [...filling.values] },
+    placeholders: filling && { run: baseNameOf(run.resource), values: [...filling.values] },
     gitImage: options.gitImage,
     mocks: options.mocks,
     keepUnresolved: project.options.keepUnresolved,
@@ -98,18 +101,22 @@ export async function restoreRun(
 ): Promise<PreparedRun | undefined> {
   const launch = input.launch as Launch;
   const secrets = await readSecretsAgain(launch.secrets, supplied, report);
-  const { project, resource, options } = await reopen(input, secrets, report, { cluster });
+  return prepareLaunch(await readLaunch(input, secrets, report, { cluster }));
+}
+
+/** Gives undefined after reporting an error. */
+export async function prepareLaunch({ project, resource, options }: ReadLaunch): Promise<PreparedRun | undefined> {
   const [run] = resource ? await prepareEach(project, [resource], options) : [];
   return run;
 }
 
 /** Reads a run's input as it was when the run started. Nothing is fetched, unless `remotes` or `cluster` says how. */
-export async function reopen(
+export async function readLaunch(
   input: RunInput,
   secrets: readonly Resource[],
   report: Report,
   { remotes, cluster }: { readonly remotes?: RemoteSettings; readonly cluster?: ClusterSettings } = {},
-) {
+): Promise<ReadLaunch> {
   const launch = input.launch as Launch;
   const stored = resourcesIn(input.sources, report);
   const started = stored[launch.resourceIndex];

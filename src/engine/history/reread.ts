@@ -1,16 +1,25 @@
 // A run's input as it was, and as the user has edited it since.
 import { resolve } from 'node:path';
 import { isSecret } from '../../dialect/index.ts';
-import { didYouMean, readResources, readSource, Report, Source, spanNamed } from '../../manifests/index.ts';
-import { STANDARD_INPUT, type Resource } from '../../manifests/index.ts';
+import {
+  baseNameOf,
+  didYouMean,
+  readResources,
+  readSource,
+  Report,
+  Source,
+  spanNamed,
+  STANDARD_INPUT,
+  type Resource,
+} from '../../manifests/index.ts';
 import type { RunInput } from '../../store/index.ts';
-import { nameOf as runNameOf, refuseUnfilled } from '../input/as-code/choice.ts';
-import { isPlainFile } from '../input/parameters.ts';
-import { asStored, reopen, resourcesIn, sourcesToStore, type Launch } from './launch.ts';
-import type { InputOptions } from '../options.ts';
+import { refuseUnfilled } from '../input/as-code/choice.ts';
+import { isPlainFile } from '../input/paths.ts';
 import { checkProject } from '../input/project.ts';
 import { readFiles, remoteSettingsFrom } from '../input/request.ts';
-import { prepareEach, type PreparedRun } from '../input/selection.ts';
+import type { PreparedRun } from '../input/selection.ts';
+import type { InputOptions } from '../options.ts';
+import { asStored, prepareLaunch, readLaunch, resourcesIn, sourcesToStore, type Launch } from './launch.ts';
 import { NO_SECRETS, placesAfterEdit, secretsAfterEdit, type SecretSources } from './secrets.ts';
 
 export interface Edits {
@@ -42,8 +51,7 @@ export async function reread(stored: RunInput, edits: Edits, report: Report): Pr
   // The old files' faults are either the new ones' too, or mended.
   const { cluster } = launch.settings;
   const oldReport = new Report();
-  const old = await reopen(stored, secrets, oldReport, { cluster });
-  const [before] = old.resource ? await prepareEach(old.project, [old.resource], old.options) : [];
+  const before = await prepareLaunch(await readLaunch(stored, secrets, oldReport, { cluster }));
   if (!before) {
     for (const found of oldReport.diagnostics) if (found.severity === 'error') report.add(found);
     return undefined;
@@ -61,14 +69,11 @@ export async function reread(stored: RunInput, edits: Edits, report: Report): Pr
   const { offline, registryMirrors: registryMirror, plainHttp, withheld } = launch.settings;
   const network = remoteSettingsFrom({ offline, registryMirror, plainHttp, ...edits.remotes, withheld });
   const remotes = { ...network, fetched: hasStandIns ? [] : launch.pins };
-  const { project, resource, options } = await reopen({ sources, launch: edited }, secrets, report, {
-    remotes,
-    cluster,
-  });
-  await checkProject(project, report);
-  const [after] = resource ? await prepareEach(project, [resource], options) : [];
+  const read = await readLaunch({ sources, launch: edited }, secrets, report, { remotes, cluster });
+  await checkProject(read.project, report);
+  const after = await prepareLaunch(read);
   if (after) refuseUntaken(after, edits.params?.keys() ?? [], report);
-  return after && { before, after, input: { sources, launch: { ...edited, pins: project.remotes.pins() } } };
+  return after && { before, after, input: { sources, launch: { ...edited, pins: read.project.remotes.pins() } } };
 }
 
 /** The sources are named from this process's folder, and hold no Secrets. */
@@ -77,7 +82,7 @@ async function readCurrent(stored: RunInput, { sources, onNotice }: Edits, repor
   const values = new Map(placeholders?.values);
   if (typeof sources !== 'string') {
     const resources = await readFiles(sources, { param: values }, report);
-    const runs = resources.filter((each) => runNameOf(each) === placeholders?.run);
+    const runs = resources.filter((each) => baseNameOf(each) === placeholders?.run);
     refuseUnfilled(runs, resources, report);
     const others = resources.filter((resource) => !isSecret(resource));
     return { sources: sourcesToStore(others), secrets: resources.filter(isSecret) };

@@ -10,7 +10,7 @@ import {
   spanNamed,
   type Resource,
 } from '../../manifests/index.ts';
-import { isPlainFile } from '../input/parameters.ts';
+import { isPlainFile } from '../input/paths.ts';
 import { withEnvFileSecrets } from '../input/secrets.ts';
 
 /** Where Secrets come from besides the run's own files. */

@@ -1,5 +1,4 @@
-import { existsSync, statSync } from 'node:fs';
-import { isScalar, parseDocuments, readSource, spanNamed, Text, toJson, type Report } from '../../manifests/index.ts';
+import { isScalar, parseDocuments, readSource, Text, toJson, type Report } from '../../manifests/index.ts';
 
 /** A mapping of names to values, in which lists and mappings stand for their JSON. */
 export async function readParameterFile(path: string, report: Report): Promise<Map<string, Text>> {
@@ -16,14 +15,4 @@ export async function readParameterFile(path: string, report: Report): Promise<M
     }
   }
   return parameters;
-}
-
-export function requireFolder(path: string, origin: string, report: Report): void {
-  if (existsSync(path) && statSync(path).isDirectory()) return;
-  report.error('unreadable', spanNamed(origin), `"${path}" is not a folder`);
-}
-
-/** A pipe or standard input can't be read a second time. */
-export function isPlainFile(path: string): boolean {
-  return !path.startsWith('/dev/') && statSync(path, { throwIfNoEntry: false })?.isFile() === true;
 }

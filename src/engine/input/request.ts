@@ -1,11 +1,11 @@
 // From files and options to runs that can start, in three steps that each add to one report.
 import { resolve } from 'node:path';
-import { decodeSource, readAllResources, readInputs, Report, spanNamed } from '../../manifests/index.ts';
-import type { Resource } from '../../manifests/index.ts';
-import { fillingOf, isAsCodeFile } from './as-code/filled.ts';
+import { decodeSource, readAllResources, readInputs, Report, spanNamed, type Resource } from '../../manifests/index.ts';
 import { clusterFrom } from '../cluster/settings.ts';
 import { mapOf, type ClusterSettings, type InputOptions, type LoadOptions, type StartRequest } from '../options.ts';
-import { isPlainFile, readParameterFile, requireFolder } from './parameters.ts';
+import { fillingOf, isAsCodeFile } from './as-code/filled.ts';
+import { readParameterFile } from './parameters.ts';
+import { isPlainFile, requireFolder } from './paths.ts';
 import { checkPortable, checkProject, libraryOf, ON_CLUSTER, openProject, type Project } from './project.ts';
 import type { RemoteSettings } from './remotes.ts';
 import { withEnvFileSecrets } from './secrets.ts';

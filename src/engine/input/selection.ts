@@ -1,6 +1,6 @@
 import type { Blueprint, Program, StartOptions } from '../../dialect/index.ts';
-import { didYouMean, spanNamed, Text, type Report, type Resource } from '../../manifests/index.ts';
-import { nameOf, refuseUnfilled, startedBy } from './as-code/choice.ts';
+import { baseNameOf, didYouMean, spanNamed, Text, type Report, type Resource } from '../../manifests/index.ts';
+import { refuseUnfilled, startedBy } from './as-code/choice.ts';
 import { fillingOf } from './as-code/filled.ts';
 import { withRemotes, type Project } from './project.ts';
 
@@ -34,7 +34,7 @@ export interface PreparedRun {
 export async function prepareRuns(project: Project, selection: RunSelection, report: Report): Promise<PreparedRun[]> {
   const chosen = choose(project, selection.name, report);
   if (selection.only && chosen.length > 1) {
-    const hint = `choose one with --name: ${chosen.slice(0, 8).map(nameOf).join(', ')}`;
+    const hint = `choose one with --name: ${chosen.slice(0, 8).map(baseNameOf).join(', ')}`;
     report.error('nothing-to-run', selection.only.span, `the files hold ${chosen.length} runs`, hint);
     return [];
   }
@@ -87,7 +87,7 @@ export function choose({ library, catalogs }: Project, name: string | undefined,
 
   const [first] = matches;
   if (first) {
-    const choices = matches.map((resource) => `--name ${resource.kind.value}/${nameOf(resource)}`);
+    const choices = matches.map((resource) => `--name ${resource.kind.value}/${baseNameOf(resource)}`);
     const hint = `choose one: ${choices.slice(0, 8).join(', ')}${choices.length > 8 ? ', …' : ''}`;
     report.error('nothing-to-run', first.kind.span, `${matches.length} resources could be started`, hint);
   } else if (name !== undefined) {
@@ -95,7 +95,7 @@ export function choose({ library, catalogs }: Project, name: string | undefined,
       'nothing-to-run',
       spanNamed('--name'),
       `nothing to run is named "${name}"`,
-      didYouMean(name, startable.map(nameOf)),
+      didYouMean(name, startable.map(baseNameOf)),
     );
   } else if (report.errorCount === 0) {
     const hint = 'windlass runs a Workflow, PipelineRun or TaskRun, or starts a Pipeline, Task or workflow template';
@@ -112,7 +112,7 @@ export function choose({ library, catalogs }: Project, name: string | undefined,
 function answersTo(resource: Resource, wanted: string): boolean {
   const slash = wanted.indexOf('/');
   if (slash >= 0 && wanted.slice(0, slash).toLowerCase() !== resource.kind.value.toLowerCase()) return false;
-  return [nameOf(resource), resource.generateName?.value].includes(wanted.slice(slash + 1));
+  return [baseNameOf(resource), resource.generateName?.value].includes(wanted.slice(slash + 1));
 }
 
 function refuseUntakenOptions(runs: readonly PreparedRun[], options: RunSelection, report: Report): void {

@@ -1,7 +1,7 @@
 import type { Json } from '../../manifests/index.ts';
 import { MachineError } from '../../system/index.ts';
-import { REASONS, Refusal } from '../refusal.ts';
 import { streamOf } from '../http/streams.ts';
+import { REASONS, Refusal } from '../refusal.ts';
 import type { Call } from './request.ts';
 
 /** Streams messages, which come in batches, as server-sent events to a client that asks for those, else one a line. */

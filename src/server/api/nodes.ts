@@ -4,8 +4,8 @@ import { podNameOf } from '../../argo/model/node-name.ts';
 import type { GraphNode } from '../../argo/status/graph.ts';
 import { projectNodes } from '../../argo/status/nodes.ts';
 import type { NodeRecord } from '../../kernel/index.ts';
-import { podName } from '../../tekton/names.ts';
 import { CHILD_NOTE, type ChildNote } from '../../tekton/journal.ts';
+import { podName } from '../../tekton/names.ts';
 import type { OpenRun } from '../backend.ts';
 import { matches, parseSelector } from '../selectors.ts';
 

@@ -1,6 +1,6 @@
+import { formatTime } from '../../dialect/index.ts';
 import { resourceOf } from '../../engine/dialects.ts';
 import type { JsonObject } from '../../manifests/index.ts';
-import { formatTime } from '../../dialect/index.ts';
 import type { Backend, OpenRun, RunSummary } from '../backend.ts';
 import { objectAt, withMetadata } from '../json.ts';
 import { isRunKind, KINDS, type RunKind } from '../kinds.ts';

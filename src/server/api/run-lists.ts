@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { RunFilter } from '../backend.ts';
-import type { RunKind } from '../kinds.ts';
 import { streamOf } from '../http/streams.ts';
+import type { RunKind } from '../kinds.ts';
 import { fieldPicker } from './fields.ts';
 import { streamMessages } from './messages.ts';
 import { presentIfThere, remainsOf, runNamed } from './present.ts';

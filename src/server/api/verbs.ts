@@ -2,6 +2,7 @@
 import { isSuspended, suspendedNodes } from '../../engine/approvals.ts';
 import type { NamedValue, NodeRecord, Signal } from '../../kernel/index.ts';
 import { isObject, type Json, type JsonObject } from '../../manifests/index.ts';
+import { tryParseJson } from '../../text/index.ts';
 import { checkValues, releasing } from '../approvals.ts';
 import type { Backend, OpenRun, RunSummary } from '../backend.ts';
 import { flagAt, listAt, pairsOf, textAt } from '../json.ts';
@@ -81,12 +82,7 @@ function failing({ key }: NodeRecord, phase: 'failed' | 'error', body: JsonObjec
 /** They come as JSON inside a string. */
 function outputsIn(body: JsonObject): NamedValue[] {
   const malformed = new Refusal('invalid', 'outputParameters must be the text of a JSON object of strings');
-  let parsed: Json;
-  try {
-    parsed = JSON.parse(textAt(body, 'outputParameters') || '{}') as Json;
-  } catch {
-    throw malformed;
-  }
+  const parsed = tryParseJson(textAt(body, 'outputParameters') || '{}') as Json | undefined;
   if (!isObject(parsed)) throw malformed;
   return Object.entries(parsed).map(([name, value]) => {
     if (typeof value !== 'string') throw malformed;

@@ -3,10 +3,10 @@ import { hash, timingSafeEqual } from 'node:crypto';
 import { Hono, type Context } from 'hono';
 import { deleteCookie, getCookie, setCookie } from 'hono/cookie';
 import type { Authenticate, Backend } from '../backend.ts';
+import { Refusal } from '../refusal.ts';
 import type { Env } from './context.ts';
 import { limitBodies } from './guards.ts';
 import { signInPage } from './sign-in.ts';
-import { Refusal } from '../refusal.ts';
 
 const LARGEST_FORM = 16 * 1024;
 

@@ -1,7 +1,7 @@
 import { isSecret } from '../../dialect/index.ts';
-import type { StartRequest } from '../../engine/options.ts';
 import { inspect, prepareRequest } from '../../engine/input/request.ts';
 import type { PreparedRun } from '../../engine/input/selection.ts';
+import type { StartRequest } from '../../engine/options.ts';
 import {
   isNamespaceName,
   Report,

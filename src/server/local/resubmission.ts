@@ -1,4 +1,4 @@
-import { reopen } from '../../engine/history/launch.ts';
+import { readLaunch } from '../../engine/history/launch.ts';
 import { Report, toJson, type Text } from '../../manifests/index.ts';
 import type { ListedRun, Store } from '../../store/index.ts';
 import type { Manifest, ResubmitOptions } from '../backend.ts';
@@ -22,7 +22,7 @@ export async function resubmissionOf(
   { params = new Map() }: ResubmitOptions,
   { settings }: LocalSetup,
 ): Promise<{ manifest: Manifest } & Inheritance> {
-  const { project, resource, options } = await reopen(store.runs.inputOf(run), [], new Report());
+  const { project, resource, options } = await readLaunch(store.runs.inputOf(run), [], new Report());
   if (!resource) throw new Refusal('wrong-state', `${run.name} can't be rebuilt from its stored files`);
   const report = new Report();
   refuseFolders(options.workspaces, settings, report);

@@ -1,8 +1,8 @@
 // Going on with a stored run. One that was started from the command line gets no more than a submitted one would.
 import { refusalOf } from '../../engine/confinement.ts';
+import { readLaunch } from '../../engine/history/launch.ts';
 import { NO_SECRETS } from '../../engine/history/secrets.ts';
 import { claimStoredRun, settingsFrom, settingsOf, type ClaimedRun, type MachineSettings } from '../../engine/index.ts';
-import { reopen } from '../../engine/history/launch.ts';
 import { claimRetry } from '../../engine/retry.ts';
 import { Report, spanNamed } from '../../manifests/index.ts';
 import type { ListedRun, Store } from '../../store/index.ts';
@@ -74,7 +74,7 @@ async function settingsToGoOn(store: Store, run: ListedRun, { settings }: LocalS
     const why = `${run.name} ran on the ${runtimes[0]} runtime, and this server uses ${settings.runtimes[0]}`;
     throw new Refusal('wrong-state', `${why}; use the command line for it`);
   }
-  const { project, options } = await reopen(input, [], new Report());
+  const { project, options } = await readLaunch(input, [], new Report());
   const report = new Report();
   refuseWithheld(project.library.resources, settings.withheld ?? [], report);
   refuseFolders(options.workspaces, settings, report);

@@ -3,10 +3,10 @@ import { isSuspended } from '../../engine/approvals.ts';
 import type { Signal } from '../../kernel/index.ts';
 import { releasing } from '../approvals.ts';
 import type { RunBackend, RunSummary } from '../backend.ts';
+import { bodyOf } from '../http/body.ts';
 import type { Env } from '../http/context.ts';
 import { valuesIn } from '../json.ts';
 import { Refusal } from '../refusal.ts';
-import { bodyOf } from '../http/body.ts';
 import { headOf } from './run-head.ts';
 
 /** Gives the run to look at next, if that is another. */

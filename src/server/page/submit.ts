@@ -1,14 +1,14 @@
 import { Hono } from 'hono';
 import { Report, toJson, type Diagnostic, type JsonObject, type Resource } from '../../manifests/index.ts';
 import type { Backend, Manifest } from '../backend.ts';
-import type { Env } from '../http/context.ts';
 import { diagnosticAsJson } from '../diagnostics.ts';
+import { bodyOf } from '../http/body.ts';
+import type { Env } from '../http/context.ts';
 import { textAt, valuesIn } from '../json.ts';
 import { isDefinitionKind, isRunKind } from '../kinds.ts';
 import { manifestOf, readManifest } from '../manifest.ts';
 import { isRefused, Refusal } from '../refusal.ts';
 import { runFrom } from '../run-from.ts';
-import { bodyOf } from '../http/body.ts';
 import { definitionNamed } from './templates.ts';
 import type { Finding, Verdict } from './wire.ts';
 

@@ -1,11 +1,11 @@
 import { Hono } from 'hono';
 import type { Backend, Definition } from '../backend.ts';
 import { baseOf, suspendSchedule } from '../definitions.ts';
+import { bodyOf } from '../http/body.ts';
 import type { Env } from '../http/context.ts';
 import { flagAt } from '../json.ts';
 import { isDefinitionKind, type DefinitionKind } from '../kinds.ts';
 import { Refusal } from '../refusal.ts';
-import { bodyOf } from '../http/body.ts';
 import { scheduleOf, templateOf } from './template.ts';
 
 const TEMPLATE_KINDS = ['WorkflowTemplate', 'ClusterWorkflowTemplate', 'Pipeline', 'Task'] as const;

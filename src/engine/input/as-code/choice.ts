@@ -1,13 +1,9 @@
 // Which of a folder's runs start, and whether they can.
-import { isScalar, nodeAt, type Node, type Report, type Resource } from '../../../manifests/index.ts';
+import { baseNameOf, isScalar, nodeAt, type Node, type Report, type Resource } from '../../../manifests/index.ts';
 import { fillingOf, type Filling } from './filled.ts';
 
 export function isPipelineRun({ kind }: Resource): boolean {
   return kind.value === 'PipelineRun';
-}
-
-export function nameOf({ name, generateName }: Resource): string {
-  return name?.value ?? generateName?.value.replace(/-$/, '') ?? '';
 }
 
 /** The runs that the event starts. If it passes over some, a notice says which, and if all, an error. */
@@ -16,7 +12,7 @@ export function startedBy(
   runs: readonly Resource[],
   report: Report,
 ): Resource[] {
-  const started = runs.filter((run) => !isPipelineRun(run) || !passedOver.has(nameOf(run)));
+  const started = runs.filter((run) => !isPipelineRun(run) || !passedOver.has(baseNameOf(run)));
   const [first] = started.length > 0 ? started : runs;
   if (!first || passedOver.size === 0) return started;
   const occasion = `a ${event} ${event === 'pull_request' ? 'into' : 'on'} ${values.get('target_branch') ?? 'any branch'}`;
@@ -24,7 +20,7 @@ export function startedBy(
   const hint = [...others, 'choose with --name, --event or -p target_branch=BRANCH'].join('\n');
   const span = (first.name ?? first.generateName ?? first.kind).span;
   if (started.length > 0)
-    report.notice('chosen-by-event', span, `${occasion} starts ${started.map(nameOf).join(', ')}`, hint);
+    report.notice('chosen-by-event', span, `${occasion} starts ${started.map(baseNameOf).join(', ')}`, hint);
   else report.error('nothing-to-run', span, `${occasion} starts none of the PipelineRuns`, hint);
   return started;
 }
@@ -35,7 +31,7 @@ export function refuseUnfilled(runs: readonly Resource[], all: readonly Resource
   const reached = new Set(unfilled.length > 0 ? runs : []);
   for (const { node } of reached) {
     const names = new Set(namesReferredToIn(node));
-    for (const other of all) if (!other.kind.value.endsWith('Run') && names.has(nameOf(other))) reached.add(other);
+    for (const other of all) if (!other.kind.value.endsWith('Run') && names.has(baseNameOf(other))) reached.add(other);
   }
   const told = new Set<string>();
   for (const { name, why, span, at } of unfilled) {

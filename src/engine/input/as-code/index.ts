@@ -2,10 +2,10 @@
 import { existsSync } from 'node:fs';
 import { dirname, relative, resolve, sep } from 'node:path';
 import { annotatedIn, isRepositoryPath } from '../../../dialect/as-code.ts';
-import { readResources, readSource, Report, type Resource, type Source } from '../../../manifests/index.ts';
+import { baseNameOf, readResources, readSource, Report, type Resource, type Source } from '../../../manifests/index.ts';
 import { errorMessage, resolveInside } from '../../../system/index.ts';
 import { readCheckout } from './checkout.ts';
-import { isPipelineRun, nameOf, refuseUnfilled } from './choice.ts';
+import { isPipelineRun, refuseUnfilled } from './choice.ts';
 import { eventOf, waitsForEvent, whyPassedOver } from './events.ts';
 import { FilledSource, isAsCodeFile, type Filling } from './filled.ts';
 import { fill, valuesFor } from './placeholders.ts';
@@ -41,7 +41,7 @@ export async function readAsCode(inputs: readonly Input[], occasion: Occasion, r
   const ownEvent = () => {
     const runs = readFor(SAFEST_EVENT, new Report()).resources.filter(isPipelineRun);
     const [run, other] = runs.filter((each) =>
-      [undefined, nameOf(each)].includes(occasion.name?.replace(/^.*\/|-$/g, '')),
+      [undefined, baseNameOf(each)].includes(occasion.name?.replace(/^.*\/|-$/g, '')),
     );
     return run && !other ? eventOf(run) : undefined;
   };
@@ -54,7 +54,7 @@ export async function readAsCode(inputs: readonly Input[], occasion: Occasion, r
   // A lone run is what the user means, unless they asked what an event does.
   for (const run of runs.length > 1 || occasion.event !== undefined ? runs : []) {
     const why = await whyPassedOver(run, filling.event, filling.values);
-    if (why) filling.passedOver.set(nameOf(run), why);
+    if (why) filling.passedOver.set(baseNameOf(run), why);
   }
   const folder = first.lastIndexOf(`${sep}.tekton${sep}`);
   return withRepositoryFiles(resources, folder < 0 ? (checkout.root ?? process.cwd()) : first.slice(0, folder), report);
@@ -92,7 +92,7 @@ export function fillAgain(
   const filling = emptyFilling(values.get('event_type') ?? SAFEST_EVENT, values);
   const filled = sources.map((source) => (isAsCodeFile(source) ? fill(source, filling, report) : source));
   const all = filled.flatMap((source) => readResources({ source, discovered: true }, new Report()));
-  const runs = all.filter((each) => isPipelineRun(each) && nameOf(each) === run);
+  const runs = all.filter((each) => isPipelineRun(each) && baseNameOf(each) === run);
   refuseUnfilled(runs, all, report);
   return filled;
 }

@@ -39,7 +39,7 @@ interface Chunk {
   readonly bytes: Buffer;
 }
 
-export class Trace {
+export class Transcript {
   history = new History();
   readonly blueprint: Blueprint;
   readonly #valuesOf: (node: NodeRecord, history: History) => NodeValues;
