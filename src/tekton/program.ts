@@ -71,7 +71,6 @@ function runLoneTask(
 
 function namesTaken(outermost: OutermostCall, definitions: Definitions): Program['takes'] {
   const { spec } = outermost.call.definition;
-
   const ref = outermost.kind === 'TaskRun' ? outermost.run?.taskRef : outermost.run?.pipelineRef;
   const ofRef = matchesIn(ref).flatMap((match) => (match.variable.pattern === 'params.NAME' ? match.names : []));
   const params = [...namesOf(spec.params, outermost.run?.params), ...ofRef];

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { run } from '../support/in-process.ts';
 import { needsSandbox } from '../support/windlass.ts';
+import { workflow } from './workflows.ts';
 
 test("a container set's outputs are read after all its containers, however soon main ends", async (context) => {
   needsSandbox(context);
@@ -18,12 +19,6 @@ test("a container set's outputs are read after all its containers, however soon 
     },
     outputs: { parameters: [{ name: 'out', valueFrom: { path: '/desk/out' } }] },
   };
-  const spec = { entrypoint: 'set', templates: [template] };
-  const { resource } = await run({
-    apiVersion: 'argoproj.io/v1alpha1',
-    kind: 'Workflow',
-    metadata: { name: 'w' },
-    spec,
-  });
-  expect(resource.status.nodes.w.outputs.parameters).toMatchObject([{ name: 'out', value: 'late' }]);
+  const { resource } = await run(workflow([template]));
+  expect(resource.status.nodes.wf.outputs.parameters).toMatchObject([{ name: 'out', value: 'late' }]);
 });

@@ -1,13 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { acting, call, CAST, echo, nap, simulate } from './simulation.ts';
+import { acting, call, CAST, echo, nap, quit, simulate, simulateFrom } from './simulation.ts';
 import { dag, gives, globalsOf, nodeOf, parameters, passing, steps, takes, workflow } from './workflows.ts';
-
-const run = (main, others = [], spec = {}, signals?) => simulate(workflow([main, ...others, ...CAST], spec), signals);
 
 describe('steps', () => {
   test('a group runs together, and the next waits for all of it', async () => {
-    const { pods } = await run(steps('main', [[nap('a', 5), nap('b', 9)], nap('c', 1)]));
+    const { pods } = await simulateFrom(steps('main', [[nap('a', 5), nap('b', 9)], nap('c', 1)]));
     expect(pods.map(({ label, at }) => [label, at])).toEqual([
       ['a', 0],
       ['b', 0],
@@ -16,7 +14,7 @@ describe('steps', () => {
   });
 
   test('steps after a failed group get no node, and an error reads as a failure', async () => {
-    const { phase, phases } = await run(steps('main', [[call('a', 'error'), nap('b', 1)], call('c', 'pass')]));
+    const { phase, phases } = await simulateFrom(steps('main', [[call('a', 'error'), nap('b', 1)], call('c', 'pass')]));
     expect(phase).toBe('failed');
     expect(phases).toEqual({ wf: 'Failed', '[0]': 'Failed', a: 'Error', b: 'Succeeded' });
   });
@@ -27,18 +25,20 @@ describe('steps', () => {
     ['error', { error: true }, 'succeeded'],
     ['error', { failed: true }, 'failed'],
   ])('%s with continueOn %j ends as %s', async (template, continueOn, phase) => {
-    expect(await run(steps('main', [call('a', template, { continueOn }), call('b', 'pass')]))).toMatchObject({ phase });
+    expect(await simulateFrom(steps('main', [call('a', template, { continueOn }), call('b', 'pass')]))).toMatchObject({
+      phase,
+    });
   });
 
   test('a later step reads the status and exit code of an earlier one', async () => {
-    const first = call('a', 'quit', { ...passing({ code: 7 }), continueOn: { failed: true } });
-    const { said } = await run(steps('main', [first, echo('b', '{{steps.a.status}} {{steps.a.exitCode}}')]));
+    const first = quit('a', 7, { continueOn: { failed: true } });
+    const { said } = await simulateFrom(steps('main', [first, echo('b', '{{steps.a.status}} {{steps.a.exitCode}}')]));
     expect(said).toEqual(['Failed 7']);
   });
 
   test('a false `when` skips the step without evaluating its arguments', async () => {
     const text = '{{=fromJSON(steps.a.outputs.result).x}}';
-    const { phase, status } = await run(
+    const { phase, status } = await simulateFrom(
       steps('main', [echo('a', 'no'), echo('b', text, { when: '{{steps.a.outputs.result}} == yes' })]),
     );
     expect(phase).toBe('succeeded');
@@ -46,7 +46,7 @@ describe('steps', () => {
   });
 
   test('a `when` that turns out malformed is an error at its line', async () => {
-    const { status } = await run(
+    const { status } = await simulateFrom(
       steps('main', [echo('a', 'v1.2'), call('b', 'pass', { when: '{{steps.a.outputs.result}} == x' })]),
     );
     expect(nodeOf(status, 'b')).toMatchObject({
@@ -74,17 +74,21 @@ describe('dag', () => {
     ['a.AllFailed', quitting([1, 2]), 'Succeeded', 'succeeded'],
     ['a.Skipped', quitting([]), 'Succeeded', 'succeeded'],
   ])('depends "%s" after %j is %s, and the run %s', async (depends, first, second, phase) => {
-    expect(await run(after(depends, first))).toMatchObject({ phase, phases: { b: second } });
+    expect(await simulateFrom(after(depends, first))).toMatchObject({ phase, phases: { b: second } });
   });
 
   test('every named task must end first, even under ||', async () => {
-    const { pods } = await run(dag('main', [nap('a', 1), nap('b', 8), call('c', 'pass', { depends: 'a || b' })]));
+    const { pods } = await simulateFrom(
+      dag('main', [nap('a', 1), nap('b', 8), call('c', 'pass', { depends: 'a || b' })]),
+    );
     expect(pods.at(-1)).toMatchObject({ label: 'c', at: 8 });
   });
 
   test('a failure passes down through omitted tasks, and other branches go on', async () => {
     const tasks = [call('a', 'fail'), call('b', 'pass', { depends: 'a' }), call('c', 'pass', { depends: 'b' })];
-    const { phase, phases } = await run(dag('main', [...tasks, nap('x', 5), call('y', 'pass', { depends: 'x' })]));
+    const { phase, phases } = await simulateFrom(
+      dag('main', [...tasks, nap('x', 5), call('y', 'pass', { depends: 'x' })]),
+    );
     expect([phase, phases.b, phases.c, phases.y]).toEqual(['failed', 'Omitted', 'Omitted', 'Succeeded']);
   });
 
@@ -93,13 +97,13 @@ describe('dag', () => {
       call('a', 'fail', { continueOn: { failed: true } }),
       call('b', 'pass', { dependencies: ['a'], when: 'false' }),
     ];
-    expect(await run(dag('main', tasks))).toMatchObject({ phase: 'succeeded' });
+    expect(await simulateFrom(dag('main', tasks))).toMatchObject({ phase: 'succeeded' });
   });
 
   test('only the targets and what they wait for run', async () => {
     const tasks = [call('a', 'pass'), call('b', 'pass', { depends: 'a' }), call('c', 'fail', { depends: 'a' })];
     const main = dag('main', tasks, { dag: { target: '{{workflow.parameters.to}}' } });
-    expect((await run(main, [], passing({ to: 'b' }))).phases).toEqual({
+    expect((await simulateFrom(main, [], passing({ to: 'b' }))).phases).toEqual({
       wf: 'Succeeded',
       a: 'Succeeded',
       b: 'Succeeded',
@@ -111,7 +115,7 @@ describe('dag', () => {
     const main = dag('main', [call('a', 'pass'), nap('b', 5), peek], {
       inputs: { parameters: [{ name: 'other', value: 'a' }] },
     });
-    expect((await run(main)).said).toEqual(['unseen']);
+    expect((await simulateFrom(main)).said).toEqual(['unseen']);
   });
 
   test('shuffling tasks and templates changes no result', async () => {
@@ -166,7 +170,7 @@ describe('limits on what runs at once', () => {
 
   test("a template's parallelism counts its direct children, per call", async () => {
     const inner = steps('inner', [six], { parallelism: 2 });
-    expect(await run(steps('main', [[call('x', 'inner'), call('y', 'inner')]]), [inner])).toMatchObject({
+    expect(await simulateFrom(steps('main', [[call('x', 'inner'), call('y', 'inner')]]), [inner])).toMatchObject({
       mostAtOnce: 4,
       seconds: 3,
     });
@@ -174,19 +178,22 @@ describe('limits on what runs at once', () => {
 
   test("the workflow's parallelism counts pods", async () => {
     const main = steps('main', [[call('x', 'inner'), call('y', 'inner')]]);
-    expect(await run(main, [steps('inner', [six])], { parallelism: 3 })).toMatchObject({ mostAtOnce: 3, seconds: 4 });
+    expect(await simulateFrom(main, [steps('inner', [six])], { parallelism: 3 })).toMatchObject({
+      mostAtOnce: 3,
+      seconds: 4,
+    });
   });
 
   test('failFast starts nothing new, and lets what runs end', async () => {
     const tasks = [call('a', 'fail'), nap('b', 5), call('c', 'pass', { depends: 'b' })];
-    const { phases, message } = await run(dag('main', tasks, { failFast: true }));
+    const { phases, message } = await simulateFrom(dag('main', tasks, { failFast: true }));
     expect(phases).toEqual({ wf: 'Failed', a: 'Failed', b: 'Succeeded' });
     expect(message).toContain('failFast');
   });
 
   test('failFast ends a loop that takes one item at a time', async () => {
-    const each = call('each', 'quit', { withItems: [0, 3, 0], ...passing({ code: '{{item}}' }) });
-    const { pods } = await run(steps('main', [each], { failFast: true, parallelism: 1 }));
+    const each = quit('each', '{{item}}', { withItems: [0, 3, 0] });
+    const { pods } = await simulateFrom(steps('main', [each], { failFast: true, parallelism: 1 }));
     expect(pods.map(({ label }) => label)).toEqual(['each(0:0)', 'each(1:3)']);
   });
 });
@@ -201,11 +208,11 @@ describe('recursion', () => {
     );
 
   test('goes far deeper than Argo allows', async () => {
-    expect(await run(down(['again']), [], passing({ n: 999 }))).toMatchObject({ phase: 'succeeded' });
+    expect(await simulateFrom(down(['again']), [], passing({ n: 999 }))).toMatchObject({ phase: 'succeeded' });
   });
 
   test.each([[['again']], [['left', 'right']]])('that never ends is refused by name: %j', async (names) => {
-    const { phase, status } = await run(down(names), [], passing({ n: 5000 }));
+    const { phase, status } = await simulateFrom(down(names), [], passing({ n: 5000 }));
     expect(phase).toBe('failed');
     const errors = Object.values(status.status.nodes).filter((node) => node.type === 'Skipped');
     expect(errors[0].message).toMatch(/^test.yaml:\d+:\d+: Maximum recursion depth exceeded/);
@@ -223,7 +230,7 @@ describe('recursion', () => {
       ],
       takes('text'),
     );
-    const { status } = await run(main, [], passing({ text: 'x' }));
+    const { status } = await simulateFrom(main, [], passing({ text: 'x' }));
     expect(Object.values(status.status.nodes).find((node) => node.type === 'Skipped').message).toContain(
       'longer than the limit of 64 MiB',
     );
@@ -241,9 +248,9 @@ describe('outputs', () => {
   const reference = '{{steps.a.outputs.parameters.x}}';
 
   test('an output loses one final newline', async () => {
-    expect((await run(steps('main', [call('a', 'make'), echo('b', `<${reference}>`)]), [maker()])).said).toEqual([
-      '<made>',
-    ]);
+    expect(
+      (await simulateFrom(steps('main', [call('a', 'make'), echo('b', `<${reference}>`)]), [maker()])).said,
+    ).toEqual(['<made>']);
   });
 
   test("a skipped step's output is absent, and a default or ?? stands in for it", async () => {
@@ -257,14 +264,17 @@ describe('outputs', () => {
       echo('c', "{{=steps.a.outputs.parameters.x ?? 'guard'}}"),
     ];
     const main = steps('main', [skipped, readers]);
-    expect((await run(main, [maker(), lenient])).said).toEqual(['consumer', 'guard']);
-    expect((await run(main, [maker({ default: 'producer' }), lenient])).said).toEqual(['producer', 'producer']);
+    expect((await simulateFrom(main, [maker(), lenient])).said).toEqual(['consumer', 'guard']);
+    expect((await simulateFrom(main, [maker({ default: 'producer' }), lenient])).said).toEqual([
+      'producer',
+      'producer',
+    ]);
   });
 
   test.each([reference, '{{=upper(steps.a.outputs.parameters.x)}}'])(
     'with neither, %s is an error that says why',
     async (text) => {
-      const { status } = await run(steps('main', [skipped, echo('b', text)]), [maker()]);
+      const { status } = await simulateFrom(steps('main', [skipped, echo('b', text)]), [maker()]);
       expect(nodeOf(status, 'b')).toMatchObject({
         phase: 'Error',
         message: expect.stringContaining('has no value: "a" is Skipped'),
@@ -273,7 +283,7 @@ describe('outputs', () => {
   );
 
   test('a file that was never written is an error, unless it has a default', async () => {
-    const lazy = (output) => run(acting('main', {}, { outputs: { parameters: [output] } }));
+    const lazy = (output) => simulateFrom(acting('main', {}, { outputs: { parameters: [output] } }));
     expect(await lazy(gives('x'))).toMatchObject({
       phase: 'error',
       message: expect.stringContaining('did not write /tmp/x'),
@@ -289,7 +299,7 @@ describe('outputs', () => {
       { name: 'computed', valueFrom: { expression: 'asInt(steps.b.outputs.result) * {{workflow.parameters.k}}' } },
       { name: 'fallback', valueFrom: { parameter: reference, default: 'none' } },
     ].map((output) => ({ ...output, globalName: output.name }));
-    const { status } = await run(
+    const { status } = await simulateFrom(
       steps('main', [[skipped, echo('b', '21')]], { outputs: { parameters } }),
       [maker()],
       passing({ k: 2 }),
@@ -311,11 +321,11 @@ describe('outputs', () => {
       call('d', 'set', passing({ text: 2 })),
       read('e'),
     ]);
-    expect((await run(main, [set])).said).toEqual(['unset', '1', '2']);
+    expect((await simulateFrom(main, [set])).said).toEqual(['unset', '1', '2']);
   });
 
   test('standard output is kept only if something refers to it', async () => {
-    const { status } = await run(
+    const { status } = await simulateFrom(
       steps('main', [[echo('a', 'kept'), echo('b', 'dropped')], echo('c', '{{steps.a.outputs.result}}')]),
     );
     expect([nodeOf(status, 'a').outputs, nodeOf(status, 'b').outputs]).toEqual([

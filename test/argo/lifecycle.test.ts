@@ -1,8 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { acting, call, CAST, echo, nap, simulate } from './simulation.ts';
+import { acting, call, CAST, echo, nap, simulate, simulateFrom } from './simulation.ts';
 import { dag, gives, globalsOf, nodeOf, passing, steps, takes, workflow } from './workflows.ts';
 
-const run = (main, others = [], spec = {}, signals?) => simulate(workflow([main, ...others, ...CAST], spec), signals);
 const startsOf = ({ pods }) => pods.map(({ label, at }) => `${label}@${at}`);
 
 describe('retries', () => {
@@ -25,13 +24,13 @@ describe('retries', () => {
     [{ backoff: { duration: 1, maxDuration: 30 } }, { exit: 1, sleep: 20 }, 2, 'Max duration limit exceeded'],
     [{ expression: 'asInt(lastRetry.message) > 0' }, { exit: 1 }, 1, expect.stringMatching(/^test.yaml:\d+:\d+: /)],
   ])('%j with a pod that does %j makes %i attempts', async (retryStrategy, acts, attempts, message) => {
-    const result = await run(acting('main', acts, { retryStrategy }));
+    const result = await simulateFrom(acting('main', acts, { retryStrategy }));
     expect(nodeOf(result.status, 'wf')).toMatchObject({ type: 'Retry', children: { length: attempts }, message });
   });
 
   test('backoff grows by its factor up to its cap', async () => {
     const retryStrategy = { limit: 4, backoff: { duration: '10m', factor: 3, cap: '1h' } };
-    const { pods } = await run(acting('main', { exit: 1 }, { retryStrategy }));
+    const { pods } = await simulateFrom(acting('main', { exit: 1 }, { retryStrategy }));
     expect(pods.map(({ at }) => at / 60)).toEqual([0, 10, 40, 100, 160]);
   });
 
@@ -41,12 +40,12 @@ describe('retries', () => {
       sleep: 2,
       exit: "{{=retries == '11' ? 0 : 1}}",
     };
-    const { phase, said } = await run(acting('main', acts, { retryStrategy: {} }));
+    const { phase, said } = await simulateFrom(acting('main', acts, { retryStrategy: {} }));
     expect([phase, said[0], said.at(-1)]).toEqual(['succeeded', '0::0', '11:Failed:2']);
   });
 
   test("the workflow's strategy also wraps steps templates", async () => {
-    const { pods } = await run(steps('main', [call('a', 'fail')]), [], { retryStrategy: { limit: 1 } });
+    const { pods } = await simulateFrom(steps('main', [call('a', 'fail')]), [], { retryStrategy: { limit: 1 } });
     expect(pods).toHaveLength(4);
   });
 });
@@ -57,7 +56,7 @@ describe('time limits', () => {
     { activeDeadlineSeconds: 90 },
     { timeout: '1h', activeDeadlineSeconds: '{{=30 * 3}}' },
   ])('%j fails the pod', async (limit) => {
-    expect(await run(acting('main', { sleep: 999 }, limit))).toMatchObject({
+    expect(await simulateFrom(acting('main', { sleep: 999 }, limit))).toMatchObject({
       phase: 'failed',
       seconds: 90,
       message: expect.stringContaining('deadline'),
@@ -67,7 +66,7 @@ describe('time limits', () => {
   test("the workflow's deadline ends its steps and retries, but not its exit handler", async () => {
     const slow = acting('slow', { sleep: 999 }, { retryStrategy: {} });
     const tidy = acting('tidy', { sleep: 50, say: '{{workflow.status}} {{workflow.duration}}' });
-    const result = await run(steps('main', [call('a', 'slow'), call('b', 'pass')]), [slow, tidy], {
+    const result = await simulateFrom(steps('main', [call('a', 'slow'), call('b', 'pass')]), [slow, tidy], {
       activeDeadlineSeconds: 10,
       onExit: 'tidy',
     });
@@ -93,7 +92,7 @@ describe('exit handlers', () => {
 
   test("the handler gets the workflow's arguments and the failed nodes", async () => {
     const report = acting('report', { say: '{{inputs.parameters.to}} {{workflow.failures}}' }, takes('to'));
-    const { said } = await run(dag('main', [call('a', 'fail'), call('b', 'pass')]), [report], {
+    const { said } = await simulateFrom(dag('main', [call('a', 'fail'), call('b', 'pass')]), [report], {
       onExit: 'report',
       ...passing({ to: 'ops' }),
     });
@@ -107,11 +106,15 @@ describe('exit handlers', () => {
   test("a step's exit hook sees its outputs and holds back what follows; a skipped step has none", async () => {
     const exit = { template: 'nap', ...passing({ seconds: '{{steps.a.outputs.result}}' }) };
     const first = [echo('a', '7', { hooks: { exit } }), call('b', 'pass', { when: 'false', onExit: 'pass' })];
-    expect(startsOf(await run(steps('main', [first, call('c', 'pass')])))).toEqual(['a@0', 'a.onExit@0', 'c@7']);
+    expect(startsOf(await simulateFrom(steps('main', [first, call('c', 'pass')])))).toEqual([
+      'a@0',
+      'a.onExit@0',
+      'c@7',
+    ]);
   });
 
   test("an exit hook runs for each item, and its failure doesn't fail the task", async () => {
-    const result = await run(dag('main', [call('a', 'pass', { withItems: ['x', 'y'], onExit: 'fail' })]));
+    const result = await simulateFrom(dag('main', [call('a', 'pass', { withItems: ['x', 'y'], onExit: 'fail' })]));
     expect(result).toMatchObject({
       phase: 'succeeded',
       phases: { 'a(0:x).onExit': 'Failed', 'a(1:y).onExit': 'Failed' },
@@ -133,13 +136,15 @@ describe('hooks', () => {
     );
 
   test("a task's hooks fire once each, at its start or its end", async () => {
-    const result = await run(dag('main', [nap('a', 5, { hooks: on('tasks.a', 'Running', 'Succeeded', 'Failed') })]));
+    const result = await simulateFrom(
+      dag('main', [nap('a', 5, { hooks: on('tasks.a', 'Running', 'Succeeded', 'Failed') })]),
+    );
     expect(startsOf(result).sort()).toEqual(['a.hooks.Running@0', 'a.hooks.Succeeded@5', 'a@0']);
     expect(result.said).toEqual(['Running', 'Succeeded']);
   });
 
   test("so do the workflow's", async () => {
-    const { said } = await run(steps('main', [call('a', 'fail')]), [], {
+    const { said } = await simulateFrom(steps('main', [call('a', 'fail')]), [], {
       hooks: on('workflow', 'Pending', 'Running', 'Succeeded', 'Failed'),
     });
     expect(said).toEqual(['Running', 'Failed']);
@@ -163,7 +168,7 @@ describe('hooks', () => {
       slow: when('asFloat(workflow.duration) >= 5'),
       never: when('asFloat(workflow.duration) >= 60'),
     };
-    const result = await run(main, [set], { hooks });
+    const result = await simulateFrom(main, [set], { hooks });
     expect(startsOf(result).filter((start) => start.includes('hooks'))).toEqual([
       'wf.hooks.set@2.5',
       'wf.hooks.slow@5',
@@ -173,7 +178,7 @@ describe('hooks', () => {
 
   test('an expression may read outputs, and one that fails at the end is an error', async () => {
     const hooked = (text) =>
-      run(
+      simulateFrom(
         steps('main', [
           echo('a', text, { hooks: { big: { expression: 'asInt(steps.a.outputs.result) > 3', template: 'pass' } } }),
         ]),
@@ -187,7 +192,7 @@ describe('signals', () => {
   const main = steps('main', [nap('a', 99, { onExit: 'pass' }), call('b', 'pass')]);
 
   test('stop ends the steps and runs the handlers', async () => {
-    const result = await run(main, [], { onExit: 'pass' }, [{ kind: 'stop', at: 3000 }]);
+    const result = await simulateFrom(main, [], { onExit: 'pass' }, [{ kind: 'stop', at: 3000 }]);
     expect(startsOf(result)).toEqual(['a@0', 'a.onExit@3', 'wf.onExit@3']);
     expect(result.message).toBe("Stopped with strategy 'Stop'");
   });
@@ -202,7 +207,7 @@ describe('signals', () => {
     ['further attempts', [steps('main', [call('a', 'flaky')]), flaky], ['a(0)@0'], 3],
     ['a suspend template', [{ name: 'main', suspend: {} }], [], 3],
   ])('a graceful stop gives up %s, and runs the handlers in full', async (_, [first, ...others], starts, end) => {
-    const result = await run(first, [...others, tidy], { onExit: 'tidy', parallelism: 1 }, [
+    const result = await simulateFrom(first, [...others, tidy], { onExit: 'tidy', parallelism: 1 }, [
       { kind: 'drain', at: 3000 },
     ]);
     expect(startsOf(result)).toEqual([...starts, `x@${end}`, `y@${end + 1}`]);
@@ -210,23 +215,27 @@ describe('signals', () => {
   });
 
   test('a graceful stop that gives up nothing leaves a success', async () => {
-    expect((await run(steps('main', [nap('a', 9)]), [], {}, [{ kind: 'drain', at: 3000 }])).phase).toBe('succeeded');
+    expect((await simulateFrom(steps('main', [nap('a', 9)]), [], {}, [{ kind: 'drain', at: 3000 }])).phase).toBe(
+      'succeeded',
+    );
   });
 
   test('terminate runs none', async () => {
-    expect(startsOf(await run(main, [], { onExit: 'pass' }, [{ kind: 'terminate', at: 3000 }]))).toEqual(['a@0']);
+    expect(startsOf(await simulateFrom(main, [], { onExit: 'pass' }, [{ kind: 'terminate', at: 3000 }]))).toEqual([
+      'a@0',
+    ]);
   });
 
   test('continueOn does not turn a stopped run into a success', async () => {
     const lenient = [nap('a', 99, { continueOn: { failed: true } })];
     for (const body of [steps, dag])
-      expect((await run(body('main', lenient), [], {}, [{ kind: 'stop', at: 1000 }])).phase).toBe('failed');
+      expect((await simulateFrom(body('main', lenient), [], {}, [{ kind: 'stop', at: 1000 }])).phase).toBe('failed');
   });
 
   test('a workflow that starts suspended waits for resume', async () => {
-    expect(startsOf(await run(acting('main', {}), [], { suspend: true }, [{ kind: 'resume', at: 8000 }]))).toEqual([
-      'wf@8',
-    ]);
+    expect(
+      startsOf(await simulateFrom(acting('main', {}), [], { suspend: true }, [{ kind: 'resume', at: 8000 }])),
+    ).toEqual(['wf@8']);
   });
 
   const approval = (suspend, valueFrom = {}) => ({
@@ -236,13 +245,13 @@ describe('signals', () => {
   });
 
   test('a suspend template takes supplied values, or its defaults when its time is up', async () => {
-    const answered = await run(approval({}), [], {}, [
+    const answered = await simulateFrom(approval({}), [], {}, [
       { kind: 'resume', at: 8000, values: [{ name: 'ok', value: 'yes' }] },
     ]);
     expect([answered.seconds, globalsOf(answered.status)]).toEqual([8, { ok: 'yes' }]);
-    const ignored = await run(approval({ duration: '20' }, { default: 'no' }));
+    const ignored = await simulateFrom(approval({ duration: '20' }, { default: 'no' }));
     expect([ignored.seconds, globalsOf(ignored.status)]).toEqual([20, { ok: 'no' }]);
-    expect(await run(approval({ duration: '1m' }))).toMatchObject({
+    expect(await simulateFrom(approval({ duration: '1m' }))).toMatchObject({
       phase: 'error',
       message: expect.stringContaining('nobody supplied "ok"'),
     });
@@ -258,9 +267,13 @@ describe('daemons', () => {
       [call('db', 'server'), echo('use', '{{steps.db.ip}} {{steps.db.status}}'), nap('wait', 4)],
       { parallelism: 1 },
     );
-    const { said, status } = await run(steps('main', [call('test', 'inner'), nap('after', 9)]), [inner, server()], {
-      parallelism: 1,
-    });
+    const { said, status } = await simulateFrom(
+      steps('main', [call('test', 'inner'), nap('after', 9)]),
+      [inner, server()],
+      {
+        parallelism: 1,
+      },
+    );
     expect(said).toEqual(['10.0.0.1 Running']);
     expect(nodeOf(status, 'db')).toMatchObject({
       phase: 'Succeeded',
@@ -271,14 +284,15 @@ describe('daemons', () => {
 
   test('the daemons of a loop outlive it', async () => {
     const tasks = [call('db', 'server', { withItems: [1, 2] }), nap('use', 4, { depends: 'db' })];
-    const { phase, status } = await run(dag('main', tasks), [server()]);
+    const { phase, status } = await simulateFrom(dag('main', tasks), [server()]);
     expect([phase, nodeOf(status, 'db(1:2)').finishedAt]).toEqual(['succeeded', '1970-01-01T00:00:04Z']);
   });
 
   test('one that exits before it is ready fails its step', async () => {
-    const { phases } = await run(dag('main', [call('db', 'server'), call('use', 'pass', { depends: 'db.Daemoned' })]), [
-      server({ unready: 1, sleep: 1 }),
-    ]);
+    const { phases } = await simulateFrom(
+      dag('main', [call('db', 'server'), call('use', 'pass', { depends: 'db.Daemoned' })]),
+      [server({ unready: 1, sleep: 1 })],
+    );
     expect(phases).toEqual({ wf: 'Failed', db: 'Failed', use: 'Omitted' });
   });
 
@@ -289,15 +303,17 @@ describe('daemons', () => {
       call('late', 'pass', { depends: 'db && early' }),
       echo('mourn', '{{tasks.db.status}}', { depends: 'db.Failed && early' }),
     ];
-    const { phases, said } = await run(dag('main', tasks), [server({ sleep: 2 })]);
+    const { phases, said } = await simulateFrom(dag('main', tasks), [server({ sleep: 2 })]);
     expect(phases).toEqual({ wf: 'Failed', db: 'Failed', early: 'Succeeded', late: 'Omitted', mourn: 'Succeeded' });
     expect(said).toEqual(['Failed']);
   });
 
   test('its death fails a dag that has it as a target, but not a steps template', async () => {
     const calls = [call('db', 'server'), nap('use', 5)];
-    expect((await run(dag('main', calls), [server({ sleep: 2 })])).phase).toBe('failed');
-    const inSteps = await run(steps('main', [...calls, echo('tell', '{{steps.db.status}}')]), [server({ sleep: 2 })]);
+    expect((await simulateFrom(dag('main', calls), [server({ sleep: 2 })])).phase).toBe('failed');
+    const inSteps = await simulateFrom(steps('main', [...calls, echo('tell', '{{steps.db.status}}')]), [
+      server({ sleep: 2 }),
+    ]);
     expect(inSteps).toMatchObject({ phase: 'succeeded', said: ['Failed'] });
   });
 
@@ -309,7 +325,7 @@ describe('daemons', () => {
       nap('wait', 5),
       echo('b', '{{steps.db.ip}}'),
     ]);
-    expect(await run(main, [flaky])).toMatchObject({ phase: 'succeeded', said: ['10.0.0.1', '10.0.0.4'] });
+    expect(await simulateFrom(main, [flaky])).toMatchObject({ phase: 'succeeded', said: ['10.0.0.1', '10.0.0.4'] });
   });
 });
 
@@ -317,13 +333,13 @@ test.each([
   [steps, 'step'],
   [dag, 'task'],
 ])('people are told the name of what failed, and the status gives its id', async (body, noun) => {
-  const { message, status } = await run(body('main', [call('build', 'fail')]));
+  const { message, status } = await simulateFrom(body('main', [call('build', 'fail')]));
   const upstream = `child '${nodeOf(status, 'build').id}' failed`;
   expect([message, nodeOf(status, 'wf').message]).toEqual([`${noun} "build" failed`, upstream]);
 });
 
 test("hooks take a place under the template's parallelism", async () => {
   const hooks = { exit: { template: 'nap', ...passing({ seconds: 1 }) } };
-  const result = await run(steps('main', [nap('a', 1, { withItems: [1, 2], hooks })], { parallelism: 1 }));
+  const result = await simulateFrom(steps('main', [nap('a', 1, { withItems: [1, 2], hooks })], { parallelism: 1 }));
   expect([result.mostAtOnce, result.seconds]).toEqual([1, 4]);
 });

@@ -1,8 +1,6 @@
 import { expect, test } from 'vitest';
-import { acting, call, CAST, echo, simulate } from './simulation.ts';
-import { dag, gives, nodeOf, passing, steps, takes, workflow } from './workflows.ts';
-
-const run = (main, others = []) => simulate(workflow([main, ...others, ...CAST]));
+import { acting, call, echo, simulateFrom } from './simulation.ts';
+import { dag, gives, nodeOf, passing, steps, takes } from './workflows.ts';
 
 test.each([
   [{ withItems: ['a (b)', 1.5, true] }, ['a (b)', '1.5', 'true'], ['(0:a b)', '(1:1.5)', '(2:true)']],
@@ -24,7 +22,7 @@ test.each([
   [{ withSequence: { start: 1, end: -1 } }, ['1', '0', '-1'], ['(0:1)', '(1:0)', '(2:-1)']],
   [{ withSequence: { start: 10, count: 1, format: 'u%03X%%' } }, ['u00A%'], ['(0:u00A%)']],
 ])('%j', async (loop, items, suffixes) => {
-  const { said, pods } = await run(steps('main', [echo('each', '{{item}}', loop)]));
+  const { said, pods } = await simulateFrom(steps('main', [echo('each', '{{item}}', loop)]));
   expect(said).toEqual(items);
   expect(pods.map(({ label }) => label)).toEqual(suffixes.map((suffix) => `each${suffix}`));
 });
@@ -34,7 +32,7 @@ test('the fields of a map are read by tag or by expression, and `when` is tested
     { n: 1, word: 'say "one"' },
     { n: 2, word: 'two' },
   ];
-  const { said, phases } = await run(
+  const { said, phases } = await simulateFrom(
     steps('main', [echo('each', '{{item.word}} {{=asInt(item.n) + 1}}', { withItems, when: '{{item.n}} < 2' })]),
   );
   expect(said).toEqual(['say "one" 2']);
@@ -42,7 +40,9 @@ test('the fields of a map are read by tag or by expression, and `when` is tested
 });
 
 test('a field that one item lacks is an error for that item', async () => {
-  const { status } = await run(steps('main', [echo('each', '{{item.a}}', { withParam: '[{"a": 1}, {"b": 2}]' })]));
+  const { status } = await simulateFrom(
+    steps('main', [echo('each', '{{item.a}}', { withParam: '[{"a": 1}, {"b": 2}]' })]),
+  );
   expect(nodeOf(status, 'each(1:b:2)')).toMatchObject({
     phase: 'Error',
     message: expect.stringContaining('"item.a" is not defined'),
@@ -50,7 +50,7 @@ test('a field that one item lacks is an error for that item', async () => {
 });
 
 test.each([steps, dag])('an empty loop is one skipped node', async (body) => {
-  const { phase, status } = await run(body('main', [call('each', 'pass', { withParam: '[]' })]));
+  const { phase, status } = await simulateFrom(body('main', [call('each', 'pass', { withParam: '[]' })]));
   expect(phase).toBe('succeeded');
   expect(nodeOf(status, 'each')).toMatchObject({ type: 'Skipped', phase: 'Skipped' });
 });
@@ -58,12 +58,14 @@ test.each([steps, dag])('an empty loop is one skipped node', async (body) => {
 test('a list that is not JSON is an error that quotes it, unless the loop is skipped', async () => {
   const main = (more) =>
     steps('main', [echo('a', "['x']"), call('each', 'pass', { withParam: '{{steps.a.outputs.result}}', ...more })]);
-  expect(nodeOf((await run(main({}))).status, 'each').message).toContain(`"withParam" is not a JSON list: "['x']"`);
-  expect(await run(main({ when: 'false' }))).toMatchObject({ phase: 'succeeded' });
+  expect(nodeOf((await simulateFrom(main({}))).status, 'each').message).toContain(
+    `"withParam" is not a JSON list: "['x']"`,
+  );
+  expect(await simulateFrom(main({ when: 'false' }))).toMatchObject({ phase: 'succeeded' });
 });
 
 test('a computed sequence past the limit is refused before any item starts', async () => {
-  const { pods, message } = await run(
+  const { pods, message } = await simulateFrom(
     steps('main', [call('each', 'pass', { withSequence: { count: '{{=2000000}}' } })]),
   );
   expect([pods, message]).toEqual([[], expect.stringContaining('at most 1000000 items')]);
@@ -88,7 +90,7 @@ function gather(values, reference) {
     continueOn: { failed: true },
     ...passing({ value: '{{item.value}}', seconds: '{{item.seconds}}' }),
   });
-  return run(steps('main', [each, echo('all', `{{steps.each.outputs.${reference}}}`)]), [make]);
+  return simulateFrom(steps('main', [each, echo('all', `{{steps.each.outputs.${reference}}}`)]), [make]);
 }
 
 test.each([
@@ -106,7 +108,7 @@ test('an empty loop gathers an empty list, unless something stands in for its ou
   const text =
     "{{steps.each.outputs.result}} {{steps.each.outputs.parameters.x}} {{=steps.each.outputs.result ?? 'none'}}";
   const each = call('each', 'make', { withParam: '[]', ...passing({ value: 1, seconds: 1 }) });
-  expect((await run(steps('main', [each, echo('all', text)]), [make])).said).toEqual(['[] [] none']);
+  expect((await simulateFrom(steps('main', [each, echo('all', text)]), [make])).said).toEqual(['[] [] none']);
 });
 
 test('a gathered result must be JSON', async () => {

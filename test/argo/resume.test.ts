@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { prepare, Simulation } from '../support/simulation.ts';
 import { project } from '../support/windlass.ts';
-import { acting, call, CAST, echo, nap, reportOf, simulate } from './simulation.ts';
+import { acting, call, CAST, echo, nap, quit, reportOf, simulate } from './simulation.ts';
 import { dag, gives, globalsOf, passing, phasesOf, shell, steps, takes, workflow } from './workflows.ts';
 
 /** Loses each commit in turn, and resumes. The random workflows of test/faults cover what timing can't change. */
@@ -22,7 +22,6 @@ const set = acting(
   { write: '{{inputs.parameters.text}}' },
   { ...takes('text'), outputs: { parameters: [gives('x', { globalName: 'g' })] } },
 );
-const quit = (name, code, more) => call(name, 'quit', { ...passing({ code }), ...more });
 
 test.each([
   [

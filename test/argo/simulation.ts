@@ -1,7 +1,7 @@
 // Workflows of actors, and what a simulation of one comes to.
 import { argsFor } from '../support/actors.ts';
 import { prepare, Simulation } from '../support/simulation.ts';
-import { passing, phasesOf, takes } from './workflows.ts';
+import { passing, phasesOf, takes, workflow } from './workflows.ts';
 
 export const acting = (name, acts, more = {}) => ({
   name,
@@ -22,6 +22,7 @@ export const CAST = [
 export const call = (name, template, more = {}) => ({ name, template, ...more });
 export const echo = (name, text, more = {}) => call(name, 'echo', { ...passing({ text }), ...more });
 export const nap = (name, seconds, more = {}) => call(name, 'nap', { ...passing({ seconds }), ...more });
+export const quit = (name, code, more = {}) => call(name, 'quit', { ...passing({ code }), ...more });
 
 export async function reportOf(simulation: Simulation) {
   const { history, starts, mostAtOnce, surroundings } = simulation;
@@ -45,3 +46,7 @@ export async function simulate(content, signals = []) {
   await simulation.run();
   return reportOf(simulation);
 }
+
+/** Simulates a workflow that starts at `main`, with the usual cast beside it. */
+export const simulateFrom = (main, others = [], spec = {}, signals?) =>
+  simulate(workflow([main, ...others, ...CAST], spec), signals);

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { runYaml } from '../support/windlass.ts';
+import { taskRun } from './build.ts';
 
 const limits = (memory: number, more = {}) => ({ limits: { memory: String(memory), ...more } });
 const env = ['memory', 'cpu'].map((name) => ({
@@ -15,7 +16,6 @@ test.each([
   [{ stepSpecs: [{ name: 'a', computeResources: limits(200) }] }, '200 77'],
   [{ computeResources: limits(300, { cpu: '88' }) }, '300 88'],
 ])("a run's %j gives the step the limits %s", async (settings, seen) => {
-  const spec = { ...settings, taskSpec: { steps } };
-  const { logs } = await runYaml({ apiVersion: 'tekton.dev/v1', kind: 'TaskRun', metadata: { name: 'r' }, spec });
+  const { logs } = await runYaml(taskRun({ steps }, settings));
   expect(logs).toEqual([seen]);
 });

@@ -1,22 +1,13 @@
 // A workflow's templates and calls as a blueprint, with placeholders that suit whatever reads each output.
-import {
-  ifKnown,
-  namesOf,
-  NO_CALLEE,
-  type Blueprint,
-  type Call,
-  type Callee,
-  type Output,
-  type Step,
-} from '../../dialect/index.ts';
-import { Report, spanOf, type Resource, type Text } from '../../manifests/index.ts';
+import { ifKnown, NO_CALLEE, type Blueprint, type Call, type Callee } from '../../dialect/index.ts';
+import { Report, spanOf, type Resource } from '../../manifests/index.ts';
 import { Survey } from '../check/survey.ts';
-import { bodyOf, refusalsOf, traitsOf } from '../model/bodies.ts';
 import { phaseOf, type NodeOutcome } from '../model/journal.ts';
 import type { Document, Shelf } from '../model/shelf.ts';
-import { EXIT, hooksOf, labelOfHook, MAIN } from '../model/template.ts';
+import { EXIT, hooksOf, labelOfHook } from '../model/template.ts';
 import { Workflow, type Callee as Found, type Caller, type Overrides } from '../model/workflow.ts';
 import type { Call as Written, Template } from '../schema/template.ts';
+import { describeTemplate } from './callee.ts';
 import { locator } from './locate.ts';
 import { loopOf, orderedCalls } from './order.ts';
 import { Placeholders } from './placeholders.ts';
@@ -42,7 +33,7 @@ function blueprintOfWorkflow(workflow: Workflow): Blueprint {
 
   const callees = new Map<Found, Callee & { calls: Call[] }>();
   const calleeFor = (found: Found): Callee => {
-    const callee = callees.get(found) ?? { ...describe(found, workflow.shelf.onCluster), calls: [] };
+    const callee = callees.get(found) ?? { ...describeTemplate(found, workflow.shelf.onCluster), calls: [] };
     callees.set(found, callee);
     return callee;
   };
@@ -53,8 +44,7 @@ function blueprintOfWorkflow(workflow: Workflow): Blueprint {
     return {
       callee: found ? calleeFor(found) : ({ ...NO_CALLEE, name, kind: 'unknown', type: 'template' } as const),
       placeholder(output?: string) {
-        const supplied = found?.template.suspend && choicesFor(found.template, output);
-        const text = texts.get(output) ?? chosen(placeholders.textFor(found?.template, site, output), supplied);
+        const text = texts.get(output) ?? placeholders.textFor(found?.template, site, output);
         texts.set(output, text);
         return text;
       },
@@ -95,49 +85,4 @@ function blueprintOfWorkflow(workflow: Workflow): Blueprint {
     whenHeld: ({ facts }) => (facts?.has('when') ? facts.get('when') === null : undefined),
     phaseOf: ({ outcome }) => (outcome ? phaseOf(outcome as NodeOutcome) : 'Running'),
   };
-}
-
-function choicesFor({ inputs, outputs }: Template, output: string | undefined): readonly string[] | undefined {
-  return [...(outputs?.parameters ?? []), ...(inputs?.parameters ?? [])].find(
-    ({ name, enum: choices }) => name.value === output && choices,
-  )?.enum;
-}
-
-function chosen(text: string, choices: readonly string[] | undefined): string {
-  return !choices || choices.includes(text) ? text : (choices[0] ?? text);
-}
-
-function describe({ template, written }: Found, onCluster: boolean): Omit<Callee, 'calls'> {
-  const type = bodyOf(template) ?? 'template';
-  const kind = traitsOf(template).callee;
-  const output = ({ value: name }: Text, type: Output['type'], hasDefault?: boolean): Output => ({
-    name,
-    type,
-    hasDefault,
-    from: kind === 'pod' ? { container: MAIN, name } : undefined,
-  });
-  // A pod's output that has a `value` is the template's own word, and nothing that a step could write.
-  const parameters = template.outputs?.parameters?.filter(({ valueFrom }) => valueFrom ?? kind === 'group') ?? [];
-  const [refusal] = template.resource || template.plugin ? refusalsOf(template, onCluster) : [];
-  return {
-    name: written.name?.value,
-    kind,
-    type,
-    params: namesOf(template.inputs?.parameters),
-    outputs: [
-      ...parameters.map(({ name, valueFrom }) => output(name, 'string', valueFrom?.default !== undefined)),
-      ...(template.outputs?.artifacts ?? []).map(({ name }) => output(name, 'artifact')),
-    ],
-    steps: kind === 'pod' ? stepsOf(template) : [],
-    refusal,
-  };
-}
-
-function stepsOf({ initContainers = [], containerSet, sidecars = [] }: Template): Step[] {
-  const main = containerSet ? namesOf(containerSet.containers) : [MAIN];
-  return [...namesOf(initContainers), ...main, ...namesOf(sidecars)].map((name) => ({
-    name,
-    container: name,
-    outputs: [],
-  }));
 }

@@ -39,7 +39,8 @@ export class Placeholders {
   textFor(callee: Template | undefined, site: readonly [Template, Call] | undefined, output?: string): string {
     const sample = merge(site && this.#wantedOf(...site, output), this.#wantedGlobally(callee, output));
     // The results of a loop are gathered as JSON.
-    return site && isLooped(site[1]) && output === undefined ? asJson(sample) : asText(sample);
+    if (site && isLooped(site[1]) && output === undefined) return asJson(sample);
+    return amongChoices(asText(sample), callee, output);
   }
 
   #wantedOf(owner: Template, call: Call, output?: string): Sample {
@@ -159,4 +160,12 @@ function readsOf(text: Text, whole: Wish, toHold: boolean): (readonly [string, W
       (read) => [read.path.join('.'), wishAt(tag.source, read, pasted)] as const,
     );
   });
+}
+
+/** `text`, unless a suspend template offers choices for the output and it is none of them. */
+function amongChoices(text: string, template: Template | undefined, output: string | undefined): string {
+  if (!template?.suspend) return text;
+  const parameters = [...(template.outputs?.parameters ?? []), ...(template.inputs?.parameters ?? [])];
+  const choices = parameters.find((parameter) => parameter.name.value === output && parameter.enum)?.enum;
+  return !choices || choices.includes(text) ? text : (choices[0] ?? text);
 }

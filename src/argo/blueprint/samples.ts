@@ -1,6 +1,5 @@
-import { ANYTHING } from '../../dialect/index.ts';
-
 // Guesses, from how a text uses a value, at a value that it would accept.
+import { ANYTHING } from '../../dialect/index.ts';
 
 /** Undefined stands for "anything will do". */
 export type Sample = string | number | boolean | undefined | readonly Sample[] | ReadonlyMap<string, Sample>;

@@ -14,7 +14,6 @@ export function checkResource(template: Template, resource: Bodies['resource'], 
 
 function checkManifest({ inputs }: Template, resource: Bodies['resource'], report: Report): void {
   const { manifest, manifestFrom } = resource;
-
   s.checkAtMostOne(resource, ['manifest', 'manifestFrom'], report);
   if (!manifest && !manifestFrom)
     report.error('missing-field', spanOf(resource), 'a resource needs "manifest" or "manifestFrom"');

@@ -9,7 +9,6 @@ import { checkNoCycle, checkPointer } from './arguments.ts';
 
 export function checkValues(template: Template, isInline: boolean, report: Report): void {
   const { inputs, outputs } = template;
-
   if (!isInline) checkNoCycle(inputs?.parameters ?? [], 'inputs', report);
   for (const artifact of inputs?.artifacts ?? []) {
     checkPath(artifact, template, report);

@@ -4,6 +4,7 @@ import { checkCron } from '../check/cron.ts';
 import { loadExpressionsFor } from '../references/expressions.ts';
 import { holds, resolveString } from '../references/resolve.ts';
 import { refusalBy } from '../references/when.ts';
+import { API_VERSION } from '../schema/kinds.ts';
 import { cronSpecSchema, type CronSpec } from '../schema/workflow.ts';
 import { parseSchedule, type Schedule } from './schedule.ts';
 import { cronVariables, type CronFacts } from './variables.ts';
@@ -21,7 +22,7 @@ export interface CronRules {
 /** Throws a `DiagnosticError` for the first fault. The workflow's own references are judged when one is submitted. */
 export async function readCronRules(name: string, writtenSpec: JsonObject | undefined): Promise<CronRules> {
   const report = new Report();
-  const object = { apiVersion: 'argoproj.io/v1alpha1', kind: 'CronWorkflow', spec: writtenSpec };
+  const object = { apiVersion: API_VERSION, kind: 'CronWorkflow', spec: writtenSpec };
   const source = new Source(name, `${JSON.stringify(object)}\n`);
   const [resource] = readResources({ source, discovered: false }, report);
   const spec = resource && decodeSpec(resource, cronSpecSchema, report);

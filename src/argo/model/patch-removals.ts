@@ -1,14 +1,9 @@
 // How a strategic merge patch takes things away: with `null`, or with `$patch: delete` or `replace`.
+import { MERGE_KEYS } from '../../dialect/index.ts';
 import { scalarAt, type Node, type Report } from '../../manifests/index.ts';
 
 /** The way to a part of a pod: fields, and items of lists by the field that tells them apart. */
 export type Removal = readonly (string | { readonly key: string; readonly value: string })[];
-
-const ITEM_KEYS = new Map([
-  ['volumeMounts', 'mountPath'],
-  ['ports', 'containerPort'],
-  ['hostAliases', 'ip'],
-]);
 
 /** Splits a patch into what it removes, and the rest, which is then merged in. */
 export function splitRemovals(patch: Node, report: Report): { removals: Removal[]; rest: Node | undefined } {
@@ -41,7 +36,7 @@ export function splitRemovals(patch: Node, report: Report): { removals: Removal[
 
   const visitItem = (item: Node, list: Removal): Node | undefined => {
     const field = list.at(-1);
-    const key = (typeof field === 'string' && ITEM_KEYS.get(field)) || 'name';
+    const key = (typeof field === 'string' && MERGE_KEYS.get(field)) || 'name';
     const value = scalarAt(item, key);
     if (value !== undefined) return visit(item, [...list, { key, value }]);
     if (scalarAt(item, '$patch') !== 'replace') return item;

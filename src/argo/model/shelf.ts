@@ -10,6 +10,7 @@ import {
   type s,
   type Span,
 } from '../../manifests/index.ts';
+import { API_VERSION, GROUP } from '../schema/kinds.ts';
 import type { Template } from '../schema/template.ts';
 import {
   cronSpecSchema,
@@ -19,9 +20,6 @@ import {
   type EventBindingSpec,
   type WorkflowSpec,
 } from '../schema/workflow.ts';
-
-const GROUP = 'argoproj.io';
-export const API_VERSION = `${GROUP}/v1alpha1`;
 
 const KINDS = ['Workflow', 'WorkflowTemplate', 'ClusterWorkflowTemplate', 'CronWorkflow'] as const;
 const EVENT_BINDING = 'WorkflowEventBinding';
@@ -53,7 +51,7 @@ export class Shelf {
 
   /** Throws with the code `missing-resource` if it wasn't supplied. */
   find(ref: { readonly name: string; readonly clusterScope?: boolean }, span: Span, asker: Resource): Document {
-    const [kind, otherKind] = ref.clusterScope ? [KINDS[2], KINDS[1]] : [KINDS[1], KINDS[2]];
+    const [kind, otherKind] = [templateKind(ref.clusterScope), templateKind(!ref.clusterScope)];
     const resource = this.library.find({ group: GROUP, kind, name: ref.name }, asker, this.#report);
     const document = resource && this.documents.get(resource);
     if (document) return document;
@@ -95,6 +93,10 @@ export class Shelf {
       keepsUnresolved: keepsUnresolved(resource, options),
     });
   }
+}
+
+function templateKind(clusterScope: boolean | undefined): Document['kind'] {
+  return clusterScope ? 'ClusterWorkflowTemplate' : 'WorkflowTemplate';
 }
 
 /** Upstream's `templateScope` for a document that a `templateRef` can name. */

@@ -36,7 +36,8 @@ export interface CallEnd {
   readonly view: CallView;
 }
 
-interface Placed extends CallSite {
+/** With the tags in its name filled in, or the fault in them. */
+interface NamedCall extends CallSite {
   readonly segment: string;
   readonly label: string;
   readonly name: NodeName;
@@ -44,20 +45,20 @@ interface Placed extends CallSite {
 }
 
 export async function runCall(scope: Scope, boundary: Boundary, site: CallSite): Promise<CallEnd> {
-  const placed = place(site);
+  const named = withName(site);
   const hooks = hooksOf(site.call);
   const ended = isLooped(site.call)
-    ? await runLooped(scope, boundary, placed, hooks)
-    : await runOnce(scope, boundary, placed, hooks);
-  return endOf(boundary, placed, ended);
+    ? await runLooped(scope, boundary, named, hooks)
+    : await runOnce(scope, boundary, named, hooks);
+  return endOf(boundary, named, ended);
 }
 
 /** Records a task whose `depends` did not hold. */
 export async function omitCall(scope: Scope, boundary: Boundary, site: CallSite): Promise<CallEnd> {
-  const placed = place(site);
+  const named = withName(site);
   const spec = {
-    segment: placed.segment,
-    name: placed.label,
+    segment: named.segment,
+    name: named.label,
     kind: 'Skipped',
     info: { ...site.info, ...templateInfo(site.call) },
     after: site.info.after,
@@ -67,44 +68,37 @@ export async function omitCall(scope: Scope, boundary: Boundary, site: CallSite)
     message: 'omitted: depends condition not met',
     result: { omitted: true },
   } as const;
-  return endOf(
-    boundary,
-    placed,
-    await scope.nodeIf(
-      () => !boundary.failFast?.tripped,
-      spec,
-      () => Promise.resolve(outcome),
-    ),
-  );
+  const admit = () => !boundary.failFast?.tripped;
+  return endOf(boundary, named, await scope.nodeIf(admit, spec, () => Promise.resolve(outcome)));
 }
 
 /** For a call that isn't going to start. */
 export function unstartedCall(boundary: Boundary, site: CallSite): CallEnd {
-  return endOf(boundary, place(site), undefined);
+  return endOf(boundary, withName(site), undefined);
 }
 
-function place(site: CallSite): Placed {
+function withName(site: CallSite): NamedCall {
   const { name } = site.call;
   const resolved = orFault(() => resolveString(name, site.bindings));
   const [label, fault] = resolved instanceof DiagnosticError ? [name.value, resolved] : [resolved];
   return { ...site, segment: name.value, label, fault, name: extend(site.parentName, `.${label}`) };
 }
 
-function endOf(boundary: Boundary, placed: Placed, ended: Ended | undefined): CallEnd {
+function endOf(boundary: Boundary, named: NamedCall, ended: Ended | undefined): CallEnd {
   let view: CallView | undefined;
   return {
-    id: idOf(placed.name, boundary.run.identity),
-    label: placed.label,
+    id: idOf(named.name, boundary.run.identity),
+    label: named.label,
     ended,
     get view() {
-      return (view ??= viewAt(boundary, placed, { ended }));
+      return (view ??= viewAt(boundary, named, { ended }));
     },
   };
 }
 
 function viewAt(
   boundary: Boundary,
-  { call, name, bindings }: Placed,
+  { call, name, bindings }: NamedCall,
   state: Pick<CallState, 'status' | 'ended'>,
 ): CallView {
   const found = findCallee(boundary, call, bindings, call.name.span);
@@ -114,9 +108,9 @@ function viewAt(
 
 type Hooks = ReadonlyMap<string, HookCall>;
 
-async function runOnce(scope: Scope, boundary: Boundary, placed: Placed, hooks: Hooks): Promise<Ended | undefined> {
-  const { frame, call, segment, label, name, info, bindings } = placed;
-  return hookedCall(scope, boundary, placed, hooks, (onStart) =>
+async function runOnce(scope: Scope, boundary: Boundary, named: NamedCall, hooks: Hooks): Promise<Ended | undefined> {
+  const { frame, call, segment, label, name, info, bindings } = named;
+  return hookedCall(scope, boundary, named, hooks, (onStart) =>
     invoke(scope, boundary, {
       segment,
       label,
@@ -126,17 +120,17 @@ async function runOnce(scope: Scope, boundary: Boundary, placed: Placed, hooks: 
       caller: call,
       supply: { values: call.arguments ?? {}, bindings, span: call.name.span },
       when: call.when,
-      fault: placed.fault,
+      fault: named.fault,
       calledBy: frame === 'steps' ? { step: label } : { task: label },
-      keepsResult: isResultRead(placed),
+      keepsResult: isResultRead(named),
       admit: () => admitsMore(scope, boundary),
       tolerates: (outcome) => isTolerated(call, outcome),
     }),
   );
 }
 
-function runLooped(scope: Scope, boundary: Boundary, placed: Placed, hooks: Hooks): Promise<Ended | undefined> {
-  const { frame, call, segment, label, bindings } = placed;
+function runLooped(scope: Scope, boundary: Boundary, named: NamedCall, hooks: Hooks): Promise<Ended | undefined> {
+  const { frame, call, segment, label, bindings } = named;
   // A task's hooks watch its TaskGroup. A step has no such node, so its hooks watch each item, as exit hooks always do.
   const watchesItems = ([name, hook]: [string, HookCall]) =>
     frame === 'steps' || name === EXIT || mayRead(hook, 'item');
@@ -146,12 +140,12 @@ function runLooped(scope: Scope, boundary: Boundary, placed: Placed, hooks: Hook
     segment,
     name: label,
     kind: frame === 'steps' ? 'StepLoop' : 'TaskGroup',
-    info: { ...placed.info, ...templateInfo(call) },
-    after: placed.info.after,
+    info: { ...named.info, ...templateInfo(call) },
+    after: named.info.after,
     tolerates: (outcome: Outcome) => isTolerated(call, outcome),
   };
   const admit = () => admitsMore(scope, boundary);
-  return hookedCall(scope, boundary, placed, groupHooks, (onStart) =>
+  return hookedCall(scope, boundary, named, groupHooks, (onStart) =>
     lingeringNode(scope, boundary, admit, spec, (node, release) =>
       catchingFaults(() =>
         runLoop(node, boundary, {
@@ -159,14 +153,14 @@ function runLooped(scope: Scope, boundary: Boundary, placed: Placed, hooks: Hook
           bindings,
           release,
           onStart,
-          gathersResults: isResultRead(placed) && !mayRead(call.hooks, frame, call.name.value),
+          gathersResults: isResultRead(named) && !mayRead(call.hooks, frame, call.name.value),
           runItem(inner, { segment, suffix, bindings }) {
             const item = {
-              ...placed,
+              ...named,
               info: {},
               segment,
               label: label + suffix,
-              name: extend(placed.name, suffix),
+              name: extend(named.name, suffix),
               bindings,
             };
             return runOnce(node, inner, item, itemHooks);
@@ -180,7 +174,7 @@ function runLooped(scope: Scope, boundary: Boundary, placed: Placed, hooks: Hook
 async function hookedCall(
   scope: Scope,
   boundary: Boundary,
-  placed: Placed,
+  named: NamedCall,
   hooks: Hooks,
   start: (onStart?: OnStart) => Promise<Ended | undefined>,
 ): Promise<Ended | undefined> {
@@ -190,12 +184,12 @@ async function hookedCall(
     return ended;
   };
   if (hooks.size === 0) return startAndNote();
-  const { frame, call, segment, label, name, bindings } = placed;
+  const { frame, call, segment, label, name, bindings } = named;
   const bindingsAt = (state: Pick<CallState, 'status' | 'ended'>) => ({
     ...bindings,
-    [frame]: over(new Map([[call.name.value, viewAt(boundary, placed, state)]]), bindings[frame]),
+    [frame]: over(new Map([[call.name.value, viewAt(boundary, named, state)]]), bindings[frame]),
   });
-  const hooked = { hooks, segment, label, name, span: call.name.span, group: placed.info.group, bindingsAt };
+  const hooked = { hooks, segment, label, name, span: call.name.span, group: named.info.group, bindingsAt };
   const { ended, fault } = await withHooks(scope, boundary, hooked, startAndNote);
   return ended && fault ? { ...ended, phase: 'error', message: fault.message } : ended;
 }

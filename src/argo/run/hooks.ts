@@ -10,6 +10,9 @@ import type { Boundary, Ended, OnStart } from './context.ts';
 import { invoke, templateInfo } from './invoke.ts';
 import { liveGlobals, withGlobals } from './values/globals.ts';
 
+/** The moment after the node has ended. The others are its phases. */
+const END = 'end';
+
 /** A node that has hooks. They run as its siblings, since the exit hook starts only after it has ended. */
 export interface Hooked {
   readonly hooks: ReadonlyMap<string, HookCall>;
@@ -69,8 +72,6 @@ export async function withHooks(
   );
   return { ended };
 }
-
-const END = 'end';
 
 interface Firing {
   readonly name: string;

@@ -127,16 +127,16 @@ async function enter(
     keepsResult,
     release,
   };
-  const body = () => memoized(node, run, template, bindings, () => attempts(node, activation, supply));
+  const body = () => memoized(node, run, template, bindings, () => runAttempts(node, activation, supply));
   // With retries, it is each attempt that is measured.
   return synchronized(node, run, template, bindings, () =>
     template.retryStrategy ? body() : measured(node, run, template, bindings, body),
   );
 }
 
-function attempts(node: Scope, activation: Activation, supply: Supply): Promise<NodeOutcome> {
+function runAttempts(node: Scope, activation: Activation, supply: Supply): Promise<NodeOutcome> {
   const { template, bindings } = activation;
-  if (!template.retryStrategy) return attempt(node, activation, supply);
+  if (!template.retryStrategy) return runAttempt(node, activation, supply);
   const { name } = node.record;
   const { template: templateName, templateRef, home } = infoOf(node.record);
   return withRetries(node, activation, template.retryStrategy, (index, retry, limited) => {
@@ -154,12 +154,14 @@ function attempts(node: Scope, activation: Activation, supply: Supply): Promise<
       bindings: { ...bindings, retry },
     };
     return node.node(spec, (child) =>
-      measured(child, next.run, template, next.bindings, () => limited(child, (scope) => attempt(scope, next, supply))),
+      measured(child, next.run, template, next.bindings, () =>
+        limited(child, (scope) => runAttempt(scope, next, supply)),
+      ),
     );
   });
 }
 
-function attempt(scope: Scope, activation: Activation, supply: Supply): Promise<NodeOutcome> {
+function runAttempt(scope: Scope, activation: Activation, supply: Supply): Promise<NodeOutcome> {
   return catchingFaults(async () => {
     const { run, template, name } = activation;
     const pod = makesPod(template) ? podNameOf(name, template.name?.value, run.identity) : undefined;

@@ -69,7 +69,6 @@ async function runEntrypoint(scope: Scope, boundary: Boundary, bindings: Binding
     };
     return { ...bindings, outcome };
   };
-
   const deadline = {
     afterMs: secondsInMs(spec.activeDeadlineSeconds),
     cause: 'deadline',

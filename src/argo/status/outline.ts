@@ -48,7 +48,6 @@ function placeOf(node: NodeRecord): Placing {
 function valuesOf(node: NodeRecord, history: History): NodeValues {
   const { template, templateRef } = infoOf(node);
   const outputs = node.parent ? outputsOf(node) : outputsOfRun(node, history);
-
   const attempt = lastAttemptOf(node);
   const deleted = deletedIn(history);
   const listed = (direction: NodeArtifact['direction'], artifacts: readonly Artifact[] = []) =>

@@ -15,7 +15,7 @@ import {
   type Outputs,
   type RootInfo,
 } from '../model/journal.ts';
-import { API_VERSION } from '../model/shelf.ts';
+import { API_VERSION } from '../schema/kinds.ts';
 import { artifactOf, garbageConditions } from './artifacts.ts';
 import type { GraphNode } from './graph.ts';
 import { projectNodes } from './nodes.ts';
@@ -28,7 +28,6 @@ export function workflowStatus(run: RunIdentity, history: History): JsonObject {
   const outcome = outcomeOf(root);
   const phase = outcome ? phaseOf(outcome) : root?.children.length ? 'Running' : 'Pending';
   const nodes = projectNodes(run, root?.children ?? []);
-
   const deleted = deletedIn(history);
   const work = nodes.filter(({ type }) => ['Pod', 'HTTP', 'Suspend'].includes(type));
   const own = {

@@ -1,7 +1,7 @@
 import { ORIGIN, type Text } from '../../manifests/index.ts';
 
 /** Lists that Kubernetes merges item by item, and the field that pairs the items. Any other list is replaced whole. */
-const MERGE_KEYS = new Map([
+export const MERGE_KEYS: ReadonlyMap<string, string> = new Map([
   ['env', 'name'],
   ['volumeMounts', 'mountPath'],
   ['ports', 'containerPort'],

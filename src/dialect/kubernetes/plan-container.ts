@@ -1,6 +1,7 @@
 import { DiagnosticError, didYouMean, spanOf, type Text } from '../../manifests/index.ts';
 import type { ContainerPlan, EnvSource, EnvVar, Mount, PodPlan, Probe, PullPolicy } from '../../pod/index.ts';
 import { clusterContainer, kubernetesFields } from './cluster-fields.ts';
+import { planLimits, resourceField } from './compute-resources.ts';
 import {
   PULL_POLICIES,
   type ContainerSpec,
@@ -9,7 +10,6 @@ import {
   type ProbeSpec,
 } from './container-schema.ts';
 import { podField, type PodFacts, type Resolver } from './pod-context.ts';
-import { planLimits, resourceField } from './resource-field.ts';
 
 /** Everything of a container's plan that means the same in both dialects. */
 export function planContainer(

@@ -59,12 +59,9 @@ export function bindParams(call: Declaring, base: Omit<Bindings, 'params'>, setu
 /** Tekton allows params that the callee doesn't declare, so a misspelt one would quietly leave the default in force. */
 function warnOfSlips({ params }: Declaring, declared: ReadonlyMap<string, ParamSpec>, { report }: Setup): void {
   for (const [name, { span }] of params) {
-    const meant = declared.has(name)
-      ? undefined
-      : nearest(
-          name,
-          [...declared.keys()].filter((other) => !params.has(other)),
-        );
+    if (declared.has(name)) continue;
+    const ungiven = [...declared.keys()].filter((other) => !params.has(other));
+    const meant = nearest(name, ungiven);
     if (meant) report.warning('unknown-name', span, `param "${name}" is not declared`, `did you mean "${meant}"?`);
   }
 }

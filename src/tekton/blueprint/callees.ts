@@ -121,11 +121,10 @@ export class Callees {
     const name = task.name.value;
     const site = { pipeline, task, at: bindingsOfTask(pipeline, task), combination: new Map() };
     const [definition, nested] = [taskOf(site), pipelineOf(site)];
-    const { callee, placeholder } = definition
-      ? this.task(taskCallOf(site, definition))
-      : nested
-        ? this.pipeline(pipelineCallOf(site, nested))
-        : this.#foreign(pipeline, task);
+    const { callee, placeholder } =
+      (definition && this.task(taskCallOf(site, definition))) ??
+      (nested && this.pipeline(pipelineCallOf(site, nested))) ??
+      this.#foreign(pipeline, task);
     noteEnums(wishes, task.params, (definition ?? nested)?.spec.params);
     const isFinal = site.at.section === 'finally';
     const after = new Map<string, string | undefined>(

@@ -104,7 +104,6 @@ function callAlone(
   const call = { ...taskCallOf(child, definition), params };
   if (when?.length) report.notice('replay', spanOf(task, 'when'), '--only runs the task whatever its "when" says');
   warnOfEmptyWorkspaces(child, setup);
-
   const takes = {
     params: [...namesOf(whole.definition.spec.params), ...whole.params.keys(), ...params.keys(), ...names],
     workspaces: [...namesOf(whole.definition.spec.workspaces), ...whole.workspaces.keys()],

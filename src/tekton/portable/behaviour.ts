@@ -57,7 +57,6 @@ function checkResultReferences(task: PipelineTask, report: Report): void {
       env,
     ],
   );
-
   const seen = new Set(resultsReadBy([params, matrix, when, containers]).map(({ names }) => names.join()));
   for (const { names, reference } of resultsReadBy({ ...task, pipelineSpec: undefined })) {
     if (seen.has(names.join())) continue;

@@ -70,7 +70,6 @@ export function planPod(activation: Activation, declared: DeclaredOutputs): PodP
   };
 
   const added = [STAGING.volume, INPUTS_VOLUME].filter((name) => addedMounts.some(({ volume }) => volume === name));
-
   return {
     name: pod.name,
     volumes: [...planVolumes(activation, spec, common, pod), ...added.map((name): Volume => ({ name, kind: 'empty' }))],

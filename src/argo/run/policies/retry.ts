@@ -93,13 +93,12 @@ function rulesOf(strategy: RetryStrategy, bindings: Bindings) {
   return {
     limit,
     maxDurationMs: resolveSetting(backoff?.maxDuration, waitMs, bindings),
-    // Attempts that fail at once, for ever, would otherwise fill the disk in minutes.
-    delayMs: (index: number) =>
-      Math.max(
-        Math.min(baseMs && baseMs * factor ** index, capMs),
-        limit === Infinity ? Math.min((index - 5) * 20, 1000) : 0,
-        0,
-      ),
+    delayMs(index: number): number {
+      const backoffMs = Math.min(baseMs && baseMs * factor ** index, capMs);
+      // Attempts that fail at once, for ever, would otherwise fill the disk in minutes.
+      const leastMs = limit === Infinity ? Math.min((index - 5) * 20, 1000) : 0;
+      return Math.max(backoffMs, leastMs, 0);
+    },
     covers({ phase, message = '' }: Attempt): boolean {
       if (policy === 'OnTransientError') return TRANSIENT.test(message);
       return policy === 'Always' || (policy === 'OnFailure') === (phase === 'failed');

@@ -1,3 +1,4 @@
+// From a reference to its definition: in the library, through a resolver, or by Pipelines-as-Code's annotations.
 import { didYouMean, spanOf, type Resource, type Text } from '../../../manifests/index.ts';
 import { GROUP, type Definition, type Kind, type SpecOf } from '../../definitions.ts';
 import type { Ref } from '../../schema/ref.ts';

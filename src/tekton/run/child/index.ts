@@ -1,3 +1,4 @@
+// One run that a pipeline task starts: a TaskRun, a child PipelineRun, a CustomRun, or a mock in the place of one.
 import { outcomeOfFault } from '../../../dialect/index.ts';
 import type { Outcome, Scope } from '../../../kernel/index.ts';
 import { DiagnosticError } from '../../../manifests/index.ts';

@@ -31,16 +31,14 @@ export async function runTask(
         { segment: `attempt:${index}`, name: `${scope.record.name}, attempt ${index + 1}`, kind: 'Attempt' },
         (attempt) => runAttempt(attempt, call, index, prefix, setup),
       ),
-    // Input that was wrong once is wrong every time, and what was cancelled stays so.
-    delayMsAfter: ({ phase, result }, index) =>
-      phase === 'succeeded' ||
-      index >= retries ||
-      ++sizeOfRun(scope).runs > MAX_RUNS ||
-      result.reason === CANCELLED ||
-      (phase === 'error' && result.reason === INVALID)
-        ? undefined
-        : 0,
+    delayMsAfter: (outcome, index) =>
+      index < retries && isWorthRetrying(outcome) && ++sizeOfRun(scope).runs <= MAX_RUNS ? 0 : undefined,
   });
+}
+
+/** Input that was wrong once is wrong every time, and what was cancelled stays so. */
+function isWorthRetrying({ phase, result: { reason } }: Outcome<RunEnding>): boolean {
+  return phase !== 'succeeded' && reason !== CANCELLED && !(phase === 'error' && reason === INVALID);
 }
 
 async function runAttempt(scope: Scope, call: Running<TaskCall>, attempt: number, prefix: string, setup: Setup) {
