@@ -1,18 +1,19 @@
 // Results and artifacts, from the text that a step wrote or a status holds.
 import { isObject, type Json } from '../manifests/index.ts';
+import { tryParseJson } from '../text/index.ts';
 import type { ValueType } from './schema/params.ts';
 import type { Artifact, Artifacts } from './variables/bindings.ts';
 import type { Data } from './variables/value.ts';
 
 export function parseResult(type: ValueType, text: string): Data | undefined {
   if (type === 'string') return text;
-  const json = parseJson(text);
+  const json = tryParseJson(text);
   if (typeof json !== 'object' || json === null || Array.isArray(json) !== (type === 'array')) return undefined;
   return Object.values(json).every((item) => typeof item === 'string') ? (json as Data) : undefined;
 }
 
 export function parseArtifacts(text: string): Artifacts | undefined {
-  const json = parseJson(text);
+  const json = tryParseJson(text) as Json | undefined;
   if (!isObject(json)) return undefined;
   const lists: unknown[] = [json.inputs ?? [], json.outputs ?? []];
   const [inputs, outputs] = lists.map((list) => (Array.isArray(list) && list.every(isArtifact) ? list : undefined));
@@ -35,12 +36,4 @@ export function mergeArtifacts(all: readonly (Artifacts | undefined)[]): Artifac
     return [...merged.values()].map(({ latest, values }) => ({ ...latest, values: [...values.values()] }));
   });
   return inputs.length + outputs.length > 0 ? { inputs, outputs } : undefined;
-}
-
-export function parseJson(text: string): Json | undefined {
-  try {
-    return JSON.parse(text) as Json;
-  } catch {
-    return undefined;
-  }
 }

@@ -11,7 +11,7 @@ import { compileJq } from '../../src/argo/resource/jq.ts';
 import { compileJsonPath } from '../../src/argo/resource/json-path.ts';
 import { parseRemote } from '../../src/artifacts/git/command.ts';
 import { formatDuration, parseDuration } from '../../src/dialect/time.ts';
-import { planLimits } from '../../src/dialect/kubernetes/resource-field.ts';
+import { planLimits } from '../../src/dialect/kubernetes/compute-resources.ts';
 import { parseDepends } from '../../src/expr/depends.ts';
 import { ExpressionError } from '../../src/expr/errors.ts';
 import { compile, flatVariables } from '../../src/expr/index.ts';

@@ -1,4 +1,5 @@
 // Loops hand JSON on as it was written: parsing it would round long numbers and reorder numeric keys.
+import { tryParseJson } from '../../text/index.ts';
 
 /** The members of a JSON list, or the keys and values in turn of an object, without blanks between their tokens. */
 export function membersOf(json: string, most = Infinity): string[] {
@@ -54,10 +55,5 @@ export function textOf(json: string): string {
 
 /** Without blanks, or undefined if it isn't JSON. */
 export function compact(text: string): string | undefined {
-  try {
-    JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-  return membersOf(`[${text}]`)[0];
+  return tryParseJson(text) === undefined ? undefined : membersOf(`[${text}]`)[0];
 }

@@ -2,10 +2,10 @@ import { hash } from 'node:crypto';
 import { nonEmpty } from '../../../dialect/index.ts';
 import { listAt, valueAt } from '../../../manifests/index.ts';
 import type { PodResult } from '../../../pod/index.ts';
+import { tryParseJson } from '../../../text/index.ts';
 import type { BoundTask } from '../../bind/task.ts';
 import type { ResourceResult } from '../../journal.ts';
 import { resourceOutput } from '../../layout.ts';
-import { parseJson } from '../../results.ts';
 import { outputNamed } from './harvest.ts';
 
 /** The commit of each git input that was cloned, and the digest of each image output that left an OCI index. */
@@ -27,7 +27,7 @@ export function resourceResults({ resources }: BoundTask, pod: PodResult): Resou
 
 /** That of the index's only image, or else of the whole index. */
 function digestOf(index: string): string {
-  const manifests = listAt(parseJson(index), 'manifests');
+  const manifests = listAt(tryParseJson(index), 'manifests');
   const only = manifests.length === 1 && valueAt(manifests[0], 'digest');
   return typeof only === 'string' ? only : `sha256:${hash('sha256', index)}`;
 }
