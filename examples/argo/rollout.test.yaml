@@ -15,3 +15,10 @@ tests:
       elapsed: 30m
       tasks:
         deploy: Skipped
+
+  - name: staging needs no approval
+    params: { environment: staging }
+    expect:
+      tasks:
+        approve: Skipped
+        deploy: Succeeded

@@ -18,7 +18,7 @@ export interface SavedFile {
 /** What a block needs besides windlass: nothing, a container engine, or Kubernetes. */
 export type Stage = 'local' | 'engine' | 'cluster';
 
-export function stageOf({ text }: Block): Stage {
+function stageOf({ text }: Block): Stage {
   if (/\bkubectl\b|--(runtime )?kubernetes\b/.test(text)) return 'cluster';
   return /\b(docker|podman) |--runtime docker\b/.test(text) ? 'engine' : 'local';
 }

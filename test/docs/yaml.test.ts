@@ -16,8 +16,6 @@ test.for(blocks)('$place', async (block) => {
   } else if (documents.some((document) => document?.tests)) expect(file, 'a test names its file').toBeDefined();
 });
 
-test('the examples pass a strict lint, and their own tests', async () => {
-  const { windlass } = project();
-  expect(await windlass('lint', '--strict', `${repository}/examples`)).toMatchObject({ code: 0 });
-  expect(await windlass('test', `${repository}/examples`)).toMatchObject({ code: 0 });
+test('the examples pass a strict lint', async () => {
+  expect(await project().windlass('lint', '--strict', `${repository}/examples`)).toMatchObject({ code: 0 });
 });

@@ -32,7 +32,7 @@ describe('windlass test', () => {
   test('the examples pass, reach everything, and need no home', async () => {
     const { windlass, home } = project();
     const { code, stdout } = await windlass('test', examples, '--require-coverage');
-    expect([code, stdout.split('\n').at(-2)]).toEqual([0, expect.stringMatching(/^11 passed/)]);
+    expect([code, stdout.split('\n').at(-2)]).toEqual([0, expect.stringMatching(/^14 passed/)]);
     expect(existsSync(home)).toBe(false);
   });
 
