@@ -36,6 +36,9 @@ export async function withBoundary<T>(
 }
 
 export function admitsMore(scope: Scope, boundary: Boundary): boolean {
+  const { overrun } = boundary.run.extent;
+  // Past a limit only the workflow and its entrypoint go on, since they may have cleaning up to do.
+  if (overrun && boundary.depth > 1) boundary.refusal ??= outcomeOfFault(overrun, {}).message;
   return whyCutShort(scope, boundary) === undefined;
 }
 
@@ -45,10 +48,7 @@ export function noteEnd(boundary: Boundary, ended: Ended | undefined): void {
 
 /** Why a call never started. */
 export function whyCutShort(scope: Scope, boundary: Boundary): string | undefined {
-  const { overrun } = boundary.run.extent;
-  // Past a limit only the workflow and its entrypoint go on, since they may have cleaning up to do.
-  if (overrun && boundary.depth > 1) return outcomeOfFault(overrun, {}).message;
-  return boundary.failFast?.tripped ? FAIL_FAST_MESSAGE : whyEnding(scope, boundary);
+  return boundary.failFast?.tripped ? FAIL_FAST_MESSAGE : (whyEnding(scope, boundary) ?? boundary.refusal);
 }
 
 /** Starts a node that may let its caller move on before it ends, and that is stopped when the boundary is over. */

@@ -41,6 +41,8 @@ export interface Boundary {
   /** The template's `parallelism`. */
   readonly limiters: readonly Limiter[];
   readonly failFast?: { tripped: boolean };
+  /** The limit for which a call was turned away. */
+  refusal?: string;
   /** Aborted once the calls are over, which ends the daemons among them. */
   readonly over: AbortSignal;
   /** What still runs after its caller has moved on, and must end before the enclosing node does. */
