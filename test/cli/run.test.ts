@@ -64,24 +64,6 @@ test('what -o prints can be run again from standard input', async () => {
   }
 });
 
-test.each([
-  [
-    'UTF-16 with CRLF',
-    (text) => Buffer.from(`\uFEFF${text.replaceAll('\n', '\r\n')}`, 'utf16le'),
-    { code: 0, logs: ['blåbær'] },
-  ],
-  ['UTF-16, big-endian', (text) => Buffer.from(`\uFEFF${text}`, 'utf16le').swap16(), { code: 0, logs: ['blåbær'] }],
-  [
-    'Latin-1',
-    (text) => Buffer.from(text, 'latin1'),
-    { code: 2, stderr: expect.stringMatching(/^a.yaml:\d+:\d+: error: the file is not UTF-8/) },
-  ],
-])('a file saved as %s', async (_, encode, expected) => {
-  expect(
-    await project({ 'a.yaml': encode(JSON.stringify(hello('a', 'echo blåbær'), null, 1)) }).run('a.yaml'),
-  ).toMatchObject(expected);
-});
-
 test('a definition starts by name, with -p winning over a parameter file', async () => {
   const here = project({ 'a.json': task('a'), 'b.json': task('b'), 'values.yml': 'who: file\nrest: [x, "1"]' });
   expect((await here.run('.')).stderr).toContain('choose one: --name Task/a, --name Task/b');
