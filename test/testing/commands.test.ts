@@ -112,6 +112,12 @@ describe('a dry run', () => {
     },
   );
 
+  test('offers no shell in a step that never ran', async () => {
+    const { windlass } = project({ 'p.yaml': workflow([shell('main', 'true')]) });
+    const { stderr } = await windlass('run', 'p.yaml', '--runtime', 'mock', '--mock', 'main=fail');
+    expect([stderr.includes('windlass explain'), stderr.includes('windlass shell')]).toEqual([true, false]);
+  });
+
   test('ends a recursion that has no end, and says so', async () => {
     const { windlass } = project({ 'p.yaml': workflow([steps('main', [{ name: 'a', template: 'main' }])]) });
     const { code, stderr } = await windlass('run', 'p.yaml', '--runtime', 'mock');

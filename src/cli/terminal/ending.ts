@@ -1,4 +1,5 @@
 import { shortName } from '../../dialect/node-paths.ts';
+import { settingsOf } from '../../engine/index.ts';
 import { hasFailed, type History, type NodeRecord } from '../../kernel/index.ts';
 import type { Store, StoredRun } from '../../store/index.ts';
 import { asShellWord, printable } from '../../text/index.ts';
@@ -37,8 +38,11 @@ function nextSteps(store: Store, run: StoredRun, culprit: NodeRecord): string[] 
   const name = store.runs.referenceTo(run);
   const path = taskPathOf(culprit, shortName);
   const node = path === run.name ? '' : ` ${printable(asShellWord(path))}`;
+  const isDry = settingsOf(store.runs.inputOf(run)).runtimes[0] === 'mock';
   const hasShell =
-    culprit.pod?.host === undefined && culprit.pod?.containers.some(({ startedAt }) => startedAt !== undefined);
+    !isDry &&
+    culprit.pod?.host === undefined &&
+    culprit.pod?.containers.some(({ startedAt }) => startedAt !== undefined);
   return [
     ...(hasShell ? [`Look inside the step:  windlass shell ${name}`] : []),
     `See why:               windlass explain ${name}${node}`,

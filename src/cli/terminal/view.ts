@@ -21,6 +21,8 @@ export function callToAction(reference: string, event: JournalEvent, history: Hi
   const path = pathOf(node);
   const limitMs = suspendedForMs(node);
   const how = limitMs === undefined ? '; release it' : ` for ${formatElapsed(limitMs)}; release it sooner`;
-  const values = event.wants.map(({ name, choices }) => ` -p ${name}=${choices?.join('|') ?? 'VALUE'}`).join('');
+  const values = event.wants
+    .map(({ name, choices }) => ` -p ${asShellWord(`${name}=${choices?.join('|') ?? 'VALUE'}`)}`)
+    .join('');
   return `${MARKS.waiting[1]} ${path} is suspended${how} with: windlass resume ${reference} ${asShellWord(path)}${values}`;
 }
