@@ -1,4 +1,4 @@
-// What one expression may cost. docs/expressions.md states the same figures.
+// What one expression may cost. docs/limits.md states the same figures.
 import { LimitError } from './errors.ts';
 
 export const MAX_SOURCE_LENGTH = 1_000_000;
@@ -7,6 +7,7 @@ export const MAX_NESTING = 250;
 export const MAX_CHAIN = 1_000;
 /** RE2 matches in linear time, but compiles some patterns in quadratic time. */
 export const MAX_PATTERN_LENGTH = 20_000;
+export const MAX_PATH_LENGTH = 100_000;
 const MAX_DATA_DEPTH = 500;
 const MAX_ITEMS = 1_000_000;
 const MAX_TEXT_LENGTH = 64 * 2 ** 20;

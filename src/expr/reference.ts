@@ -44,7 +44,7 @@ const DIFFERENCES = `## Differences from Argo
 - \`sprig.urlJoin\` fails on a \`userinfo\` with a raw \`/\`, \`?\` or \`#\`, which Argo drops.
 - A \`jsonpath\` filter that is malformed, such as \`[?(@.a = 1)]\` or \`[?(@.a =~ /x/)]\`, is an error. In Argo it matches nothing.
 - \`jsonpath\` filters work on keys that hold a dash or the letters \`in\` (\`@.kind\`), on strings with \`in\`, and in the form \`(a) && (b)\`. In Argo these match nothing. Arithmetic groups in the usual way, where Argo reads \`a - b - c\` as \`a - (b - c)\`.
-- One expression can hash 100 passwords or make 100 RSA or DSA keys. A version or a constraint may be 1,024 characters long. A JSONPath may have 100,000 characters, and 250 steps and operands.`;
+- One expression can hash 100 passwords or make 100 RSA or DSA keys. Versions and JSONPaths [have limits](limits.md#expressions) too; each step and operand of a JSONPath counts as nesting.`;
 
 export function renderReference(): string {
   const part = (title: string, prefix: string) => {

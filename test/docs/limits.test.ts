@@ -52,6 +52,7 @@ const CONSTANTS = {
     'expr/limits MAX_DATA_DEPTH',
     'expr/limits MAX_STEPS',
     'expr/limits MAX_PATTERN_LENGTH',
+    'expr/limits MAX_PATH_LENGTH',
     'expr/version MAX_LENGTH',
   ],
   Steps: [

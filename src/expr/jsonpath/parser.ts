@@ -1,6 +1,6 @@
 import { LimitError, ValueError } from '../errors.ts';
 import { excerpt } from '../go/strings.ts';
-import { MAX_NESTING } from '../limits.ts';
+import { MAX_NESTING, MAX_PATH_LENGTH } from '../limits.ts';
 import { Dict, type Value } from '../value.ts';
 import { PRECEDENCE, type Formula, type Path, type Step } from './syntax.ts';
 
@@ -22,7 +22,8 @@ const NOT_BINDS_AT = PRECEDENCE.findIndex((level) => level[0] === 'not in');
 const literal = (value: Value): Formula => ({ kind: 'literal', value });
 
 export function parsePath(source: string): Path {
-  if (source.length > 100_000) throw new LimitError('a path may be 100,000 characters long');
+  if (source.length > MAX_PATH_LENGTH)
+    throw new LimitError(`a path may be ${MAX_PATH_LENGTH.toLocaleString('en')} characters long`);
   return new Parser(source).whole();
 }
 
