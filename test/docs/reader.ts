@@ -72,7 +72,7 @@ export function newReader(variables: Record<string, string | undefined> = {}) {
     folder,
     /** Sets up something that a page takes for granted. */
     prepare: (command: string) => type({ place: 'preparing', command, status: 0, shown: [] }),
-    async follow(steps: (Command | SavedFile)[]) {
+    follow: async (steps: (Command | SavedFile)[]) => {
       for (const step of steps) {
         if ('file' in step) writeFileSync(join(folder, step.file), step.text);
         else await type(step);
