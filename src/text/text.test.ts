@@ -1,7 +1,16 @@
 import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { asShellWord, didYouMean, formatNanos, parseNanos } from './index.ts';
+import {
+  asShellWord,
+  clipped,
+  didYouMean,
+  formatNanos,
+  parseNanos,
+  printable,
+  printableJson,
+  unwrapped,
+} from './index.ts';
 
 test.each([
   ['numbr', ['number', 'word'], 'did you mean "number"?'],
@@ -29,4 +38,15 @@ test.each([
   ['1h2d', 'd'],
 ])('%j is no duration', (text, unit) => {
   expect(parseNanos(text)).toEqual({ unit });
+});
+
+test('what acts on a terminal is replaced in a line, and escaped in JSON', () => {
+  const text = 'a\t\x1b\x9b\n\u202eש\u200f';
+  expect(printable(text)).toBe('a\t����ש\u200f');
+  expect(printableJson(JSON.stringify(text))).toBe('"a\\t\\u001b\\u009b\\n\\u202eש\u200f"');
+});
+
+test('a line is unwrapped, and clipped between characters', () => {
+  expect(unwrapped('a  b \n\n c')).toBe('a  b c');
+  expect([4, 3].map((width) => clipped('a🚢b', width))).toEqual(['a🚢b', 'a…']);
 });

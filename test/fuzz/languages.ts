@@ -30,8 +30,8 @@ import {
 } from '../../src/manifests/index.ts';
 import { selectorOf } from '../../src/mocks/index.ts';
 import { evaluate as evaluateCel } from '../../src/pod/cel/evaluate.ts';
-import { expandVariables } from '../../src/pod/expansion.ts';
-import { parseImageReference, qualifiedReference } from '../../src/pod/image-reference.ts';
+import { expandVariables } from '../../src/pod/spec/expansion.ts';
+import { parseImageReference, qualifiedReference } from '../../src/pod/image/image-reference.ts';
 import { parseConstraint } from '../../src/resolvers/hub/constraint.ts';
 import { fieldPicker } from '../../src/server/api/fields.ts';
 import { Refusal } from '../../src/server/refusal.ts';

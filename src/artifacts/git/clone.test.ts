@@ -87,6 +87,11 @@ test.each<[Partial<GitLocation>, string, string]>([
 
 test.each<[Partial<GitLocation>, string]>([
   [{ revision: '--all' }, 'no revision "--all"'],
+  [{ branch: '--help', singleBranch: true }, 'branch --help not found'],
+  [{ fetch: ['--all'] }, "couldn't find remote ref --all"],
+  [{ repo: '--upload-pack=true' }, 'a git repo must be'],
+  [{ repo: 'ssh://-oProxyCommand=true/app' }, 'a git repo must be'],
+  [{ repo: 'ext::true' }, 'a git repo must be'],
   [{ singleBranch: true }, 'singleBranch needs a branch'],
   [{ repo: `git://${DAEMON}/none` }, 'git failed: '],
   [{ repo: 'app' }, 'a git repo must be'],
