@@ -4,13 +4,13 @@ import type { Report } from './diagnostics.ts';
 import { MAX_LINES } from './limits.ts';
 import { Source, spanNamed } from './source.ts';
 
-interface Decoded {
+interface DecodedText {
   readonly text: string;
   /** Where the bytes stop being text. `problem` follows a subject, such as "the file". */
   readonly fault?: { readonly at: number; readonly problem: string; readonly hint: string };
 }
 
-export function decodeText(bytes: Buffer): Decoded {
+export function decodeText(bytes: Buffer): DecodedText {
   const encoding = { fffe: 'UTF-16LE', feff: 'UTF-16BE' }[bytes.toString('hex', 0, 2)] ?? 'UTF-8';
   const text = new TextDecoder(encoding).decode(bytes);
   const zero = text.indexOf('\0');

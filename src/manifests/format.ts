@@ -48,3 +48,8 @@ function excerptOf({ source, start, end }: Span) {
 function indented(text: string): string {
   return printableLines(text).replaceAll('\n', '\n  ');
 }
+
+/** `U+00A0`, for a character that can't be seen. */
+export function codeOf(character: string): string {
+  return `U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`;
+}

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Report } from './diagnostics.ts';
 import { toJson } from './nodes.ts';
 import type { Resource } from './resource.ts';
-import { placeOf, type Source } from './source.ts';
+import { placeOf } from './source.ts';
 
 export interface ResourceQuery {
   readonly group: string;
@@ -23,8 +23,8 @@ export class Library {
   /** In the order given. */
   readonly resources: readonly Resource[];
   readonly #byKind = new Map<string, Map<string, Resource[]>>();
-  /** By the file that asks, so that many references to many namesakes compare them once. */
-  readonly #choices = new WeakMap<Source, Map<string, Choice>>();
+  /** By query, so that many references to many namesakes compare them once. */
+  readonly #choosers = new Map<string, (file: string) => Choice>();
 
   constructor(resources: readonly Resource[]) {
     this.resources = resources;
@@ -33,9 +33,7 @@ export class Library {
       const kind = `${resource.group}/${resource.kind.value}`;
       const byName = this.#byKind.get(kind) ?? new Map<string, Resource[]>();
       this.#byKind.set(kind, byName);
-      const namesakes = byName.get(resource.name.value);
-      if (namesakes) namesakes.push(resource);
-      else byName.set(resource.name.value, [resource]);
+      append(byName, resource.name.value, resource);
     }
   }
 
@@ -44,13 +42,13 @@ export class Library {
    * the one in its file. Equally near ones that differ are an error, since the order of files must not decide.
    */
   find(query: ResourceQuery, asker: Resource, report: Report): Resource | undefined {
-    const { source } = asker.node;
     const namespace = query.namespace ?? asker.namespace;
-    const namesakes = this.#byKind.get(`${query.group}/${query.kind}`)?.get(query.name) ?? [];
+    const namesakes = this.#byKind.get(`${query.group}/${query.kind}`)?.get(query.name);
+    if (!namesakes) return undefined;
     const key = JSON.stringify([query.group, query.kind, query.name, namespace]);
-    const choices = this.#choices.get(source) ?? new Map<string, Choice>();
-    const { found, rival } = choices.get(key) ?? choose(namesakes, namespace, source);
-    if (namesakes.length > 1) this.#choices.set(source, choices.set(key, { found, rival }));
+    const choose = this.#choosers.get(key) ?? chooserAmong(namesakes, namespace);
+    if (namesakes.length > 1) this.#choosers.set(key, choose);
+    const { found, rival } = choose(asker.node.source.name);
     if (found && rival) {
       const message = `${query.kind} "${query.name}" is defined twice, differently`;
       const hint = `the other is at ${placeOf(found.node)}`;
@@ -64,17 +62,29 @@ export class Library {
   }
 }
 
-function choose(namesakes: readonly Resource[], namespace: string | undefined, file: Source): Choice {
-  const visible = namesakes.filter(
-    (resource) => namespace === undefined || resource.namespace === undefined || resource.namespace === namespace,
-  );
-  const inNamespace = preferring(visible, (resource) => resource.namespace === namespace);
-  const [found, ...others] = preferring(inNamespace, (resource) => resource.node.source.name === file.name);
+/** Gives the choice for an asker in each file. */
+function chooserAmong(namesakes: readonly Resource[], namespace: string | undefined): (file: string) => Choice {
+  const own = namesakes.filter((resource) => resource.namespace === namespace);
+  const visible =
+    own.length > 0 ? own : namesakes.filter((resource) => namespace === undefined || resource.namespace === undefined);
+  const byFile = new Map<string, Resource[]>();
+  for (const resource of visible) append(byFile, resource.node.source.name, resource);
+  const choices = new Map<readonly Resource[], Choice>();
+  return (file) => {
+    const nearest = byFile.get(file) ?? visible;
+    const choice = choices.get(nearest) ?? choiceOf(nearest);
+    choices.set(nearest, choice);
+    return choice;
+  };
+}
+
+function choiceOf([found, ...others]: readonly Resource[]): Choice {
   const written = found && others.length > 0 ? toJson(found.node) : undefined;
   return { found, rival: others.find((other) => !isDeepStrictEqual(toJson(other.node), written)) };
 }
 
-function preferring<T>(all: readonly T[], isBetter: (item: T) => boolean): readonly T[] {
-  const better = all.filter(isBetter);
-  return better.length > 0 ? better : all;
+function append(groups: Map<string, Resource[]>, key: string, resource: Resource): void {
+  const group = groups.get(key);
+  if (group) group.push(resource);
+  else groups.set(key, [resource]);
 }

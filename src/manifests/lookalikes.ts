@@ -1,4 +1,5 @@
 import type { Report } from './diagnostics.ts';
+import { codeOf } from './format.ts';
 import type { Scalar } from './nodes.ts';
 
 const INVISIBLE = /[\u00A0\u2000-\u200B\u202F\u2060\u3000\uFEFF]/;
@@ -11,8 +12,7 @@ export function warnOfLookalikes(scalar: Scalar, report: Report): void {
   const ends = text.charAt(0) + text.slice(1).slice(-1);
   const [invisible] = INVISIBLE.exec(ends) ?? [];
   if (invisible !== undefined) {
-    const code = invisible.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0');
-    const message = `a no-break or other special space (U+${code}) is read as part of this text`;
+    const message = `a no-break or other special space (${codeOf(invisible)}) is read as part of this text`;
     report.warning('lookalike-character', scalar, message, 'type an ordinary space, or none');
   } else if (CURLY_QUOTES.test(ends)) {
     report.warning('lookalike-character', scalar, 'curly quotes are read as part of this text', 'type " or \'');

@@ -1,5 +1,6 @@
 // A parser says where it stumbled. This says what the user did.
 import type { Diagnostic } from './diagnostics.ts';
+import { codeOf } from './format.ts';
 import type { Span } from './source.ts';
 
 const CONFLICT_MARKER = /^(?:<{7}|>{7})(?= )/m;
@@ -41,9 +42,9 @@ function foreignText({ source, start, end }: Span): Cause | undefined {
   if (marker) return { span: spanOf(marker), message: 'the file has a merge conflict', hint: 'finish the merge' };
   const control = CONTROL_CHARACTER.exec(text);
   if (!control) return undefined;
-  const code = control[0].charCodeAt(0).toString(16).toUpperCase().padStart(4, '0');
-  const hint = code === '001B' ? 'it starts a colour code; save the text without colours' : 'remove it';
-  return { span: spanOf(control), message: `YAML does not allow the control character U+${code}`, hint };
+  const code = codeOf(control[0]);
+  const hint = code === 'U+001B' ? 'it starts a colour code; save the text without colours' : 'remove it';
+  return { span: spanOf(control), message: `YAML does not allow the control character ${code}`, hint };
 }
 
 /** The parser may notice a tab only on the line after it. JSON may be indented with tabs. */

@@ -3,7 +3,7 @@ import { DiagnosticError, type Span } from '../manifests/index.ts';
 import { withCommas } from '../text/index.ts';
 
 /** TaskRuns, child PipelineRuns and further attempts. */
-export const MAX_RUNS = 5_000_000;
+export const MAX_RUNS = 3_000_000;
 /** All that are ready start at once, and each takes much more memory than a TaskRun. */
 export const MAX_CHILD_PIPELINES = 20_000;
 

@@ -2,7 +2,15 @@
 import { existsSync } from 'node:fs';
 import { dirname, relative, resolve, sep } from 'node:path';
 import { annotatedIn, isRepositoryPath } from '../../../dialect/as-code.ts';
-import { baseNameOf, readResources, readSource, Report, type Resource, type Source } from '../../../manifests/index.ts';
+import {
+  baseNameOf,
+  readAllResources,
+  readResources,
+  readSource,
+  Report,
+  type Resource,
+  type Source,
+} from '../../../manifests/index.ts';
 import { errorMessage, resolveInside } from '../../../system/index.ts';
 import { readCheckout } from './checkout.ts';
 import { isPipelineRun, refuseUnfilled } from './choice.ts';
@@ -33,9 +41,11 @@ export async function readAsCode(inputs: readonly Input[], occasion: Occasion, r
   const checkout = await readCheckout(existsSync(first) ? dirname(first) : '.');
   const readFor = (event: string, to: Report) => {
     const filling = emptyFilling(event, valuesFor(event, checkout, occasion.given));
-    const resources = inputs.flatMap(({ source, discovered }) =>
-      readResources({ source: isAsCodeFile(source) ? fill(source, filling, to) : source, discovered }, to),
-    );
+    const filled = inputs.map(({ source, discovered }) => ({
+      source: isAsCodeFile(source) ? fill(source, filling, to) : source,
+      discovered,
+    }));
+    const resources = readAllResources(filled, to);
     return { filling, resources };
   };
   const ownEvent = () => {
