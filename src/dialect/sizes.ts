@@ -1,4 +1,5 @@
 // What upstream's limits are measured in.
+import { withCommas } from '../text/index.ts';
 
 /** The most that etcd takes in one request, and so in one object, by default. */
 export const MAX_OBJECT_BYTES = 1.5 * 2 ** 20;
@@ -10,5 +11,5 @@ export function jsonBytes(value: unknown): number {
 }
 
 export function inBytes(count: number): string {
-  return `${Math.floor(count).toLocaleString('en')} bytes`;
+  return `${withCommas(Math.floor(count))} bytes`;
 }

@@ -1,4 +1,5 @@
 import { DiagnosticError, type Span } from '../../manifests/index.ts';
+import { clipped } from '../../text/index.ts';
 import { MAX_ITEMS } from '../limits.ts';
 import { compact, membersOf } from './raw-json.ts';
 import type { Setting } from './settings.ts';
@@ -10,7 +11,7 @@ export const parseItemList: Setting<string[]> = (text, span) => {
   const json = compact(text);
   if (json === 'null') return [];
   if (!json?.startsWith('[')) {
-    const excerpt = JSON.stringify(text.length > 80 ? `${text.slice(0, 80)}…` : text);
+    const excerpt = JSON.stringify(clipped(text, 80));
     const hint = 'it must look like ["a", "b"], with double quotes and nothing else around it';
     throw new DiagnosticError('invalid-value', span, `"withParam" is not a JSON list: ${excerpt}`, hint);
   }

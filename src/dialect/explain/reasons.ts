@@ -1,6 +1,7 @@
 // What the dialects' explanations have in common: places, links, and the reasons that the kernel's records give.
 import { hasFailed, pathOf, type NodeRecord } from '../../kernel/index.ts';
 import type { Span } from '../../manifests/index.ts';
+import { clipped } from '../../text/index.ts';
 import type { NodeLink, Place, Reason } from './explanation.ts';
 
 const LONGEST_LINE = 200;
@@ -73,5 +74,5 @@ export function onOneLine(condition: string): string {
 
 /** On one line, and short. */
 export function quoted(text: string): string {
-  return JSON.stringify(text.length > LONGEST_LINE ? `${text.slice(0, LONGEST_LINE)}…` : text);
+  return JSON.stringify(clipped(text, LONGEST_LINE));
 }
