@@ -1,6 +1,7 @@
 // How large a run may be. docs/limits.md states the same figures.
 import { DiagnosticError, type Span } from '../manifests/index.ts';
 import { withCommas } from '../text/index.ts';
+import { isChildPipeline, type PipelineTask } from './schema/pipeline.ts';
 
 /** TaskRuns, child PipelineRuns and further attempts. */
 export const MAX_RUNS = 3_000_000;
@@ -12,7 +13,12 @@ export class Size {
   runs = 0;
   pipelines = 0;
 
-  add({ runs, pipelines }: Pick<Size, 'runs' | 'pipelines'>): void {
+  /** Without what its child pipelines start in turn. */
+  static ofTask(task: PipelineTask, combinations: number): Size {
+    return Object.assign(new Size(), { runs: combinations, pipelines: isChildPipeline(task) ? combinations : 0 });
+  }
+
+  add({ runs, pipelines }: Size): void {
     this.runs += runs;
     this.pipelines += pipelines;
   }

@@ -35,11 +35,11 @@ import { checkGuard } from './texts.ts';
  */
 interface Trail {
   readonly ancestors: readonly PipelineSpec[];
-  /** With what each is sure to start. */
+  /** With what each starts. */
   readonly followed: Map<PipelineSpec, Map<string, Size>>;
 }
 
-/** Gives how much the pipeline is sure to start. The run counts the rest. */
+/** Gives how much the pipeline starts if no task is skipped. Only the run can count a matrix that results fill. */
 export function checkPipeline(
   call: PipelineCall,
   setup: Setup,
@@ -51,8 +51,7 @@ export function checkPipeline(
   const below = { ...trail, ancestors: [...trail.ancestors, spec] };
   let size = new Size();
   for (const task of allTasksOf(spec)) {
-    const own = checkPipelineTask(pipeline, task, below);
-    if (!task.when?.length) size.add(own);
+    size.add(checkPipelineTask(pipeline, task, below));
     const fault = size.faultAt(task.name.span);
     if (!fault) continue;
     setup.report.add(fault.diagnostic);
@@ -91,8 +90,7 @@ function checkPipelineTask(pipeline: BoundPipeline, task: PipelineTask, trail: T
   const [definition, nested] = [taskOf(site), pipelineOf(site)];
   checkArguments(site, definition?.spec);
   const combinations = combinationsOf(task, at);
-  const size = new Size();
-  size.add({ runs: combinations.length, pipelines: nested ? combinations.length : 0 });
+  const size = Size.ofTask(task, combinations.length);
   for (const combination of combinations) {
     const child = { ...site, combination };
     displayNameOf(child);

@@ -12,7 +12,6 @@ import { checkTask } from '../../check/task.ts';
 import { CHILD_NOTE, type ChildNote, type RunEnding } from '../../journal.ts';
 import { MAX_NESTING } from '../../schema/pipeline.ts';
 import { matchesIn } from '../../variables/match.ts';
-import { sizeOfRun } from '../size.ts';
 import { runTask, type Running } from '../task/task-run.ts';
 import { runCustomTask } from './custom-run.ts';
 import { noteChildInfo } from './info.ts';
@@ -41,10 +40,6 @@ export async function runChild(scope: Scope, child: Running<Child>, given: Circu
     // What is chosen by a reference may not have been known before the run.
     const unchecked = matchesIn((task.taskRef ?? task.pipelineRef)?.name).length > 0;
     const [definition, nested] = [taskOf(child), pipelineOf(child)];
-    const size = sizeOfRun(scope);
-    size.add({ runs: 1, pipelines: Number(nested !== undefined) });
-    const excess = size.faultAt(task.name.span);
-    if (excess) throw excess;
     const isCustom = setup.options.onCluster === true && isCustomTask(task);
     const note: ChildNote = {
       kind: nested ? 'PipelineRun' : isCustom ? 'CustomRun' : 'TaskRun',

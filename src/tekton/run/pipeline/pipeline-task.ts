@@ -9,9 +9,11 @@ import { bindingsOfTask, type BoundPipeline } from '../../bind/pipeline.ts';
 import { paramsOf, taskCallOf, taskOf, type Child } from '../../bind/pipeline-task.ts';
 import { continuesOnError } from '../../bind/task.ts';
 import { CANCELLED, segmentOf, SKIPPED, type RunEnding, type TaskEnding } from '../../journal.ts';
+import { Size } from '../../limits.ts';
 import { combinationIdentity, type Identity } from '../../names.ts';
 import { isChildPipeline, isMatrixed, type PipelineTask } from '../../schema/pipeline.ts';
 import { runChild, type RunPipeline } from '../child/index.ts';
+import { sizeOfRun } from '../size.ts';
 import { runConditions } from './conditions.ts';
 import { runMatrix } from './matrix.ts';
 import { admit, reasonForInterruption, type Admission } from './skipping.ts';
@@ -90,6 +92,10 @@ async function runAdmitted(scope: Scope, task: PipelineTask, needs: readonly Nee
     return refusal.phase === 'skipped' ? skipped({ skipReason: SKIPPED.condition }) : judged(scope, refusal, false);
   const combinations = combinationsOf(task, at);
   if (combinations.length === 0) return skipped({ skipReason: SKIPPED.matrix });
+  const size = sizeOfRun(scope);
+  size.add(Size.ofTask(task, combinations.length));
+  const excess = size.faultAt(task.name.span);
+  if (excess) throw excess;
 
   for (const combination of combinations) bindArguments({ ...site, combination });
   const start = (within: Scope, combination: Combination, index: number) => {
