@@ -17,7 +17,7 @@ data:
   last: here
 `;
 
-function read(content: string | Buffer) {
+function read(content) {
   const report = new Report();
   const source = decodeSource('f', Buffer.from(content), report);
   const nodes = (source ? readResources({ source, discovered: false }, report) : []).map(({ node }) => node);

@@ -6,7 +6,7 @@ import { isChildPipeline, type PipelineTask } from './schema/pipeline.ts';
 /** TaskRuns, child PipelineRuns and further attempts. */
 export const MAX_RUNS = 3_000_000;
 /** All that are ready start at once, and each takes much more memory than a TaskRun. */
-export const MAX_CHILD_PIPELINES = 20_000;
+const MAX_CHILD_PIPELINES = 20_000;
 
 /** Counts what a PipelineRun starts, however deep. */
 export class Size {
