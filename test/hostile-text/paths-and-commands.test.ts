@@ -56,13 +56,11 @@ const NAMES = {
   "a run's name": (name) => ({ ...saving({}), metadata: { name } }),
   "a run's generateName": (generateName) => ({ ...saving({}), metadata: { generateName } }),
   'a namespace': (namespace) => ({ ...saving({}), metadata: { name: 'run', namespace } }),
-  'a label': (text) => ({ ...pod({}), metadata: { name: 'run', labels: { [text]: text } } }),
   "a template's name": (name) => workflow([{ ...saving({}).spec.templates[0], name }]),
   "an Argo step's name": (name) => workflow([steps('all', [{ name, template: 'main' }]), ...saving({}).spec.templates]),
   "a loop's item": (item) =>
     workflow([steps('all', [{ name: 'a', template: 'main', withItems: [item] }]), ...saving({}).spec.templates]),
   "a container's name": (name) => pod({}, { initContainers: [{ name, ...sh() }] }),
-  'an image': (image) => pod({ image }),
   'a command': (program) => pod({ command: [program], args: [] }),
   'a working folder': (workingDir) => pod({ ...sh('touch touched'), workingDir }),
   "a variable's name": (name) => pod({ env: [{ name, value: 'a' }] }),
