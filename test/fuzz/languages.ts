@@ -43,7 +43,7 @@ import * as references from '../../src/tekton/variables/parse.ts';
 export interface Language {
   /** All are valid. */
   readonly samples: readonly string[];
-  read(text: string): unknown;
+  readonly read: (text: string) => unknown;
   readonly fault?: new (...args: never[]) => Error;
 }
 

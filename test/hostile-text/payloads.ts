@@ -27,7 +27,7 @@ export function canary() {
       'a long name': 'x'.repeat(5000),
       'a prototype': '__proto__',
     },
-    expectUntouched() {
+    expectUntouched: () => {
       expect(readdirSync(folder)).toEqual(['canary']);
       expect(readFileSync(join(folder, 'canary'), 'utf8')).toBe(UNTOUCHED);
     },

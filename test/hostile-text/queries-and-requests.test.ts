@@ -46,7 +46,7 @@ test("an http template's text starts no header and no request", async () => {
     heard.push(...Object.keys(request.headers));
     response.end();
   }).listen(0, '127.0.0.1');
-  onTestFinished(() => void listener.close().closeAllConnections());
+  onTestFinished(() => listener.close().closeAllConnections());
   await once(listener, 'listening');
   const url = `http://127.0.0.1:${listener.address().port}/`;
   const phaseOf = async (http) => (await run(workflow([{ name: 'a', http: { url, ...http } }]))).phase;
