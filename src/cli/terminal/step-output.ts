@@ -1,5 +1,6 @@
 import { printable } from '../../text/index.ts';
 import { painterFor, type Style } from './paint.ts';
+import { prefixBytes, prefixBytesLent, prefixText } from './prefix-lines.ts';
 
 const LABEL_STYLES: readonly Style[] = ['cyan', 'magenta', 'blue', 'green', 'yellow'];
 /** A colour, which is captured; any other control sequence; a string, such as a title; or a lone control character. */
@@ -10,19 +11,12 @@ const RESET = '\x1b[0m';
 /** Turns whole lines of a step's output into `[label] line`. Unless `stream` is a terminal, write them before the next call. */
 export function labellerFor(stream: NodeJS.WriteStream): (label: string, lines: Buffer) => Buffer {
   const paint = painterFor(stream);
-  let room = Buffer.alloc(0);
   return (label, lines) => {
     const prefix = `${paint(styleOf(label), `[${printable(label)}]`)} `;
-    if (stream.isTTY) return Buffer.from(prefixed(prefix, forTerminal(lines.toString())));
-    // Latin-1 carries every byte through unchanged.
-    const text = prefixed(Buffer.from(prefix).toString('latin1'), lines.toString('latin1'));
-    if (text.length > room.length || stream.writableLength > 0) room = Buffer.allocUnsafe(2 * text.length);
-    return room.subarray(0, room.write(text, 'latin1'));
+    if (stream.isTTY) return Buffer.from(prefixText(prefix, forTerminal(lines.toString())));
+    const holdsLastResult = stream.writableLength > 0;
+    return (holdsLastResult ? prefixBytes : prefixBytesLent)(Buffer.from(prefix), lines);
   };
-}
-
-function prefixed(prefix: string, lines: string): string {
-  return `${prefix}${lines.slice(0, -1).replaceAll('\n', `\n${prefix.replaceAll('$', '$$$$')}`)}\n`;
 }
 
 /** A step may colour its own lines but not move the cursor. Of a line that redrew itself, the last state stays. */
