@@ -63,6 +63,7 @@ const CONSTANTS = {
     'http/request MAX_REDIRECTS',
     'images/remote MAX_MANIFEST_BYTES',
   ],
+  'Unit tests': ['testing/simulate MOST_ATTEMPTS', 'testing/simulate MOST_IDLE_TIMERS'],
   'Remote definitions': [
     'resolvers/resolver MAX_DEFINITION_BYTES',
     'resolvers/resolvers MAX_DOWNLOADS',
@@ -78,6 +79,8 @@ const CONSTANTS = {
   ],
   'Server and controller': [
     'server/app LARGEST_BODY',
+    'controller/index MAX_ADMISSION_BYTES',
+    'controller/index MAX_REVIEW_BYTES',
     'server/selectors LONGEST_SELECTOR',
     'argo/inputs LONGEST_NOTED_RAW',
     'controller/lookups MAX_OBJECTS',
