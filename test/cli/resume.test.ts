@@ -107,7 +107,7 @@ test('taking over a killed run does not answer its approval', async () => {
     ]),
   });
   const first = here.startRun('run.json');
-  await first.printed('windlass resume flow approve -p verdict=');
+  await first.printed("windlass resume flow approve -p 'verdict=yes|no'");
   await until(async () => (await here.windlass('get', 'flow')).stdout.includes('suspended'));
   await first.kill();
 

@@ -21,7 +21,7 @@ export async function prune({ olderThan, dryRun = false }: PruneOptions): Promis
   const images = await pruneImages(cacheFolder(), { unusedSince: runs.offline ? 0 : before, dryRun });
   const definitions = await pruneDefinitions(cacheFolder(), { unusedSince: before, dryRun });
   if (definitions > 0) announce(counted(definitions, 'cached remote definition'));
-  for (const { names } of images.removed) tell(`image ${names.join(', ') || 'with no name'}`);
+  for (const { names } of images.removed) announce(`image ${names.join(', ') || 'with no name'}`);
   for (const { names } of images.inUse) tell(`image ${names.join(', ')} is in use, and kept`);
 
   const size = `${(images.freedBytes / 1e6).toFixed(1)} MB`;
