@@ -3,7 +3,6 @@ import {
   didYouMean,
   isList,
   isObject,
-  nearest,
   spanNamed,
   type Diagnostic,
   type Json,
@@ -52,7 +51,7 @@ function tektonValue(text: string, param: JsonObject = {}): Json {
 
 /**
  * Of the parameters that these definitions never mention. Upstream allows those, and a template that they refer to may
- * read one, so only what looks like a slip is an error.
+ * read one, so these are only warnings.
  */
 export function untakenParameters(params: Params, definitions: readonly Definition[]): Diagnostic[] {
   const specs = definitions.map(({ resource }) => objectAt(resource, 'spec'));
@@ -64,10 +63,10 @@ export function untakenParameters(params: Params, definitions: readonly Definiti
   return [...params.keys()]
     .filter((name) => !mentioned.has(name))
     .map((name) => ({
-      severity: nearest(name, declared) === undefined ? 'warning' : 'error',
+      severity: 'warning',
       code: 'unknown-option',
       span: spanNamed('submitOptions.parameters'),
-      message: `there is no parameter "${name}" to set`,
+      message: `the definition mentions no parameter "${name}"`,
       hint: didYouMean(name, declared),
     }));
 }

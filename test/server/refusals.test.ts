@@ -6,8 +6,8 @@ import { needsSandbox, project } from '../support/windlass.ts';
 
 const saying = (text: string) => [shell('main', `echo ${text}`)];
 
-test('a submitted parameter that nothing takes is refused if it is a slip, and otherwise warned of', async () => {
-  const { api, attempt, request } = await serving();
+test('a submitted parameter that nothing takes is warned of', async () => {
+  const { api, request } = await serving();
   const parameters = [{ name: 'message', value: 'hi' }];
   const { workflow: template } = workflow('say', saying('{{workflow.parameters.message}}'), {
     arguments: { parameters },
@@ -32,32 +32,33 @@ test('a submitted parameter that nothing takes is refused if it is a slip, and o
         `${runs}/a/submit`,
         { resourceKind, resourceName: 'say', submitOptions: { parameters: [parameter], dryRun: true } },
       ] as const;
-    expect(await attempt(...giving('mesage=x'))).toMatchObject({
-      status: 400,
-      message: expect.stringMatching(/no parameter "mesage" to set\s+did you mean "message"/),
-    });
+    const slip = await request(...giving('mesage=x'));
+    expect([slip.status, slip.headers.get('warning')]).toEqual([
+      200,
+      expect.stringMatching(/mesage.*did you mean.*message/),
+    ]);
     const [other, right] = [await request(...giving('colour=x')), await request(...giving('message=x'))];
     expect([other.status, other.headers.get('warning')]).toEqual([200, expect.stringContaining('colour')]);
     expect([right.status, right.headers.get('warning')]).toEqual([200, null]);
   }
 });
 
-test('labels are held to the rules of Kubernetes', async () => {
+test('a label that Kubernetes would refuse is warned of', async () => {
   const { request } = await serving();
-  for (const [key, value, status] of [
-    ['example.com/Team_a', 'A-b.c', 200],
-    ['empty', '', 200],
-    ['long', 'x'.repeat(63), 200],
-    ['long', 'x'.repeat(64), 400],
-    ['team', 'a b', 400],
-    ['team', '-a', 400],
-    ['a=b', 'c', 400],
-    ['a/b/c', 'd', 400],
-    ['Example.com/a', 'b', 400],
+  for (const [key, value, isValid] of [
+    ['example.com/Team_a', 'A-b.c', true],
+    ['empty', '', true],
+    ['long', 'x'.repeat(63), true],
+    ['long', 'x'.repeat(64), false],
+    ['team', 'a b', false],
+    ['team', '-a', false],
+    ['a=b', 'c', false],
+    ['a/b/c', 'd', false],
+    ['Example.com/a', 'b', false],
   ] as const) {
     const body = workflow({ name: 'job', labels: { [key]: value } }, saying('hi'));
     const response = await request('POST', 'workflows/a', { ...body, serverDryRun: true });
-    expect(response.status, `${key}: ${value}`).toBe(status);
+    expect([response.status, response.headers.has('warning')], `${key}: ${value}`).toEqual([200, !isValid]);
   }
 });
 

@@ -4,7 +4,7 @@ import { bodyOf } from '../http/body.ts';
 import { flagAt, listAt, objectAt, pairsOf, textAt, withMetadata } from '../json.ts';
 import { KINDS, type DefinitionKind, type RunKind } from '../kinds.ts';
 import { untakenParameters } from '../parameters.ts';
-import { Refusal, refuseErrors } from '../refusal.ts';
+import { Refusal } from '../refusal.ts';
 import { runFrom } from '../run-from.ts';
 import { namespaceOf, type Call } from './request.ts';
 import { warnOf } from './response.ts';
@@ -36,9 +36,7 @@ export async function submissionOf(c: Call, runKind: RunKind): Promise<{ resourc
   const { definitions } = c.var.backend;
   const definition = await definitions.get(kind, namespaceOf(c), textAt(body, 'resourceName'));
   const params = pairsOf(listAt(options, 'parameters'), 'parameters');
-  const untaken = untakenParameters(params, [definition, (await baseOf(definitions, definition)) ?? []].flat());
-  refuseErrors(untaken);
-  warnOf(c, untaken);
+  warnOf(c, untakenParameters(params, [definition, (await baseOf(definitions, definition)) ?? []].flat()));
   const run = runFrom(definition, {
     params,
     entrypoint: textAt(options, 'entryPoint'),

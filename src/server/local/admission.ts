@@ -41,7 +41,7 @@ export function admits(resource: Resource, namespace: string, report: Report): b
       `"${text.value}" is not a name`,
       'use lower-case letters, digits, dashes and dots',
     );
-  checkLabels(resource, report);
+  warnOfLabels(resource, report);
   if (isRun(resource) && resource.namespace && resource.namespace !== namespace)
     report.error(
       'invalid-value',
@@ -51,11 +51,13 @@ export function admits(resource: Resource, namespace: string, report: Report): b
   return true;
 }
 
-function checkLabels({ labels }: Resource, report: Report): void {
+/** Only selectors suffer from such a label here, and a stored schedule may hold one. */
+function warnOfLabels({ labels }: Resource, report: Report): void {
   const rule = 'use up to 63 letters, digits, "-", "_" and ".", with a letter or digit at each end';
   for (const [key, { value, span }] of labels) {
     if (!isLabelKey(key))
-      report.error('invalid-name', span, `"${key}" can't name a label`, `${rule}, after any DOMAIN/`);
-    if (!isLabelValue(value)) report.error('invalid-value', span, `the label "${key}" can't be "${value}"`, rule);
+      report.warning('invalid-name', span, `on a cluster, "${key}" can't name a label`, `${rule}, after any DOMAIN/`);
+    if (!isLabelValue(value))
+      report.warning('invalid-value', span, `on a cluster, the label "${key}" can't be "${value}"`, rule);
   }
 }
