@@ -1,11 +1,12 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { pipelineRun } from '../support/manifests.ts';
+import { pipelineRun, script, workflow } from '../support/manifests.ts';
 import { writeShellImage } from '../support/oci-image.ts';
 import { needsSandbox, project, runtime } from '../support/windlass.ts';
 
-const running = (name, script) => pipelineRun({ only: { steps: { say: script } } }, { name });
+const running = (name, say) => pipelineRun({ only: { steps: { say } } }, { name });
 
 test("doctor says what works, and how to mend what doesn't", async () => {
   const here = project({ file: '' });
@@ -18,6 +19,18 @@ test("doctor says what works, and how to mend what doesn't", async () => {
     code: 3,
     stdout: expect.stringMatching(/^✗ cache .*WINDLASS_CACHE/m),
   });
+});
+
+test("a run's first pod frees its volumes while the run waits", async (context) => {
+  needsSandbox(context);
+  const fill = script('fill', 'touch /data/bulky');
+  fill.script.volumeMounts = [{ name: 'data', mountPath: '/data' }];
+  const steps = [[{ name: 'fill', template: 'fill' }], [{ name: 'wait', template: 'wait' }]];
+  const templates = [{ name: 'main', steps }, fill, { name: 'wait', suspend: {} }];
+  const here = project({ 'a.json': workflow(templates, { volumes: [{ name: 'data', emptyDir: {} }] }) });
+  await here.startRun('a.json').printed('is suspended');
+  const left = () => spawnSync('find', [here.home, '-name', 'discarded-*', '-o', '-name', 'bulky']).stdout.toString();
+  await expect.poll(left, { timeout: 30_000 }).toBe('');
 });
 
 test('prune frees what is old and finished, and nothing that a run still needs', async (context) => {

@@ -6,6 +6,8 @@ import { exitCodeOf, spawnTied } from './processes.ts';
 
 // Each line has it delete all that is there by then, so it never falls behind.
 const SWEEP = 'while read -r _; do set -- discarded-*; [ ! -e "$1" ] || "$0" -rf "$@"; done';
+/** By then a run of one pod has closed and needs no sweeper, and the next pod of any other is on its way. */
+const FIRST_SWEEP_MS = 10;
 
 /** Where one sandbox keeps the files that aren't a pod's. */
 export class Storage {
@@ -13,7 +15,7 @@ export class Storage {
   readonly scratch: string;
   #temporary: string | undefined;
   #paths = 0;
-  #discarded = 0;
+  #firstSweep: NodeJS.Timeout | undefined;
   #sweeper: ReturnType<typeof startSweeper> | undefined;
 
   constructor(cacheFolder: string, scratchFolder: string) {
@@ -50,14 +52,23 @@ export class Storage {
   /** Has another process delete it, so that no step waits for the disk. */
   async discard(folder: string): Promise<void> {
     await this.putAside(folder);
-    // A run of one pod is about to close, and needs no sweeper.
-    if (++this.#discarded > 1) (this.#sweeper ??= startSweeper(this.#folder())).sweep();
+    if (this.#sweeper) return this.#sweeper.sweep();
+    this.#firstSweep ??= setTimeout(() => this.#startSweeping(), FIRST_SWEEP_MS);
   }
 
   async close(): Promise<void> {
+    clearTimeout(this.#firstSweep);
     await this.#sweeper?.stop();
     if (this.#temporary !== undefined) await removeTree(this.#temporary);
-    this.#temporary = this.#sweeper = undefined;
+    this.#temporary = this.#sweeper = this.#firstSweep = undefined;
+  }
+
+  #startSweeping(): void {
+    try {
+      (this.#sweeper = startSweeper(this.#folder())).sweep();
+    } catch {
+      this.#firstSweep = undefined; // The machine is short of something. The next discard tries again.
+    }
   }
 
   #folder(): string {
