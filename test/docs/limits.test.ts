@@ -30,6 +30,9 @@ const CONSTANTS = {
     'argo/jq MAX_TOKENS',
     'argo/jq MAX_WORK',
     'argo/json-path MAX_LENGTH',
+    'argo/json-path MAX_VALUES',
+    'argo/json-path MAX_VALUES_AT_ONCE',
+    'argo/exported-nodes MAX_BYTES',
   ],
   Tekton: [
     'tekton/matrix MAX_COMBINATIONS',

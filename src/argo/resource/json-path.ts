@@ -1,5 +1,6 @@
 // kubectl's JSONPath: a template with paths in braces. As with `kubectl get`, what isn't there prints as nothing.
 import { isList, type Json } from '../../manifests/index.ts';
+import { withCommas } from '../../text/index.ts';
 import { ResourceFault } from './fault.ts';
 import { childrenOf, memberOf, textOf } from './values.ts';
 
@@ -14,9 +15,13 @@ const STEP = new RegExp(
   'ys',
 );
 const COMPARISON = /^(.+?)(==|!=|<=|>=|<|>)(.+)$/s;
+/** That all paths of a template select, and that one step of a path starts from. */
 const MAX_VALUES = 1_000_000;
+const MAX_VALUES_AT_ONCE = 100_000;
 /** It bounds how deep ranges and filters can nest. */
 const MAX_LENGTH = 10_000;
+
+const selectsMoreThan = (limit: number) => new ResourceFault(`the path selects more than ${withCommas(limit)} values`);
 
 export function compileJsonPath(template: string): (object: Json) => string {
   if (template.length > MAX_LENGTH) throw new ResourceFault(`a jsonPath may have ${MAX_LENGTH} characters at most`);
@@ -30,7 +35,7 @@ export function compileJsonPath(template: string): (object: Json) => string {
     (path: Path): Path =>
     (value, root) => {
       const found = path(value, root);
-      if ((budget -= found.length + 1) < 0) throw new ResourceFault('the path selects too much');
+      if ((budget -= found.length + 1) < 0) throw selectsMoreThan(MAX_VALUES);
       return found;
     };
   for (const [, braced, plain] of template.matchAll(PIECE)) {
@@ -87,7 +92,7 @@ function pathOf(code: string): Path {
     else if (name !== undefined) steps.push(name === '*' ? childrenOf : field(name.replace(/\\(.)/gs, '$1')));
   }
   const advance = (found: readonly Json[], step: Step) => {
-    if (found.length > MAX_VALUES / 10) throw new ResourceFault('the path selects too much');
+    if (found.length > MAX_VALUES_AT_ONCE) throw selectsMoreThan(MAX_VALUES_AT_ONCE);
     return found.flatMap((value) => [...step(value)]);
   };
   return (value, root) => steps.reduce(advance, [code.startsWith('$') ? root : value]);

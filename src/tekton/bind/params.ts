@@ -30,9 +30,8 @@ export function bindParams(call: Declaring, base: Omit<Bindings, 'params'>, setu
   const underway = new Set<string>();
   const get = (name: string): Value | Problem | undefined => {
     if (!declared.has(name) && !call.params.has(name)) return call.outer?.params.get(name);
-    if (underway.has(name))
-      return problem(`params refer to each other in a circle: ${[...underway, name].join(' -> ')}`);
-    if (underway.size > MAX_DEPTH) return problem(`params refer to each other more than ${MAX_DEPTH} deep`);
+    const endless = faultOfFollowing(name, underway);
+    if (endless) return endless;
     if (!values.has(name)) {
       underway.add(name);
       values.set(name, valueOf(name, declared.get(name), call, bindings, setup));
@@ -129,4 +128,10 @@ function checkValue(value: Value, spec: ParamSpec, span: Span, { caller }: Decla
   if (!caller || value.type !== 'object') return;
   const missing = [...(spec.properties?.keys() ?? [])].filter((key) => !value.entries.has(key));
   if (missing.length > 0) report.error('missing-argument', span, `param "${name}" lacks "${missing.join('", "')}"`);
+}
+
+/** Why a param can't be read while those `underway` wait for it. */
+export function faultOfFollowing(name: string, underway: ReadonlySet<string>): Problem | undefined {
+  if (underway.has(name)) return problem(`params refer to each other in a circle: ${[...underway, name].join(' -> ')}`);
+  return underway.size > MAX_DEPTH ? problem(`params refer to each other more than ${MAX_DEPTH} deep`) : undefined;
 }
