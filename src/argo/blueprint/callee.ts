@@ -17,7 +17,7 @@ export function describeTemplate({ template, written }: Found, onCluster: boolea
   });
   // A pod's output that has a `value` is the template's own word, and nothing that a step could write.
   const parameters = template.outputs?.parameters?.filter(({ valueFrom }) => valueFrom ?? kind === 'group') ?? [];
-  const [refusal] = template.resource || template.plugin ? refusalsOf(template, onCluster) : [];
+  const [refusal] = traitsOf(template).whyNotRun ? refusalsOf(template, onCluster) : [];
   return {
     name: written.name?.value,
     kind,

@@ -2,7 +2,7 @@
 import { refuseUnsupported, type StartOptions } from '../../dialect/index.ts';
 import type { Text } from '../../manifests/index.ts';
 import type { ConfigSource } from '../../pod/index.ts';
-import { refusalsOf } from '../model/bodies.ts';
+import { refusalsOf, traitsOf } from '../model/bodies.ts';
 import { callsOf, hooksOf } from '../model/template.ts';
 import { configMapValue } from '../references/parameters.ts';
 import { isPlain } from '../references/tags.ts';
@@ -38,7 +38,7 @@ export function checkReadiness(survey: Survey, options: StartOptions, config: Co
   checkSemaphores(spec.synchronization);
   refuseUnsupported([spec.synchronization, spec.arguments, spec.hooks, spec.volumeClaimTemplates], report);
   for (const { template } of survey.reached) {
-    const mayBeMocked = options.mocks && (template.resource ?? template.plugin);
+    const mayBeMocked = options.mocks && traitsOf(template).whyNotRun;
     const refusals = mayBeMocked ? [] : refusalsOf(template, workflow.shelf.onCluster);
     for (const { span, message } of refusals) report.error('unsupported', span, message);
     refuseUnsupported(

@@ -17,6 +17,10 @@ interface Traits {
   readonly hasResult: boolean;
   /** What the `valueFrom` of its outputs may read. Left out, anything. */
   readonly outputSources?: readonly (typeof OUTPUT_SOURCES)[number][];
+  /** Why only a mock can answer for it, if that is so. */
+  readonly whyNotRun?: (onCluster: boolean) => string | undefined;
+  /** Its runner does more with a mock's reply than hand it on. */
+  readonly readsMockReply?: true;
 }
 
 const CONTAINERS: Traits = { node: 'Pod', callee: 'pod', isLeaf: true, hasResult: true, outputSources: ['path'] };
@@ -28,11 +32,24 @@ const TRAITS: Readonly<Record<BodyKind, Traits>> = {
   containerSet: CONTAINERS,
   steps: { ...CALLS, node: 'Steps' },
   dag: { ...CALLS, node: 'DAG' },
-  suspend: { node: 'Suspend', callee: 'approval', isLeaf: false, hasResult: false },
-  http: { node: 'HTTP', callee: 'request', isLeaf: true, hasResult: true },
+  suspend: { node: 'Suspend', callee: 'approval', isLeaf: false, hasResult: false, readsMockReply: true },
+  http: { node: 'HTTP', callee: 'request', isLeaf: true, hasResult: true, readsMockReply: true },
   data: { node: 'Pod', callee: 'other', isLeaf: true, hasResult: true },
-  resource: { node: 'Pod', callee: 'other', isLeaf: true, hasResult: false, outputSources: ['jsonPath', 'jqFilter'] },
-  plugin: { node: 'Skipped', callee: 'other', isLeaf: true, hasResult: true },
+  resource: {
+    node: 'Pod',
+    callee: 'other',
+    isLeaf: true,
+    hasResult: false,
+    outputSources: ['jsonPath', 'jqFilter'],
+    whyNotRun: (onCluster) => (onCluster ? undefined : 'it needs the Kubernetes API; use --runtime kubernetes'),
+  },
+  plugin: {
+    node: 'Skipped',
+    callee: 'other',
+    isLeaf: true,
+    hasResult: true,
+    whyNotRun: () => "it needs one of Argo's executor plugins",
+  },
 };
 
 const NO_BODY: Traits = { node: 'Skipped', callee: 'other', isLeaf: true, hasResult: false };
@@ -59,10 +76,8 @@ const unsupportedIn = perObject((template: Template) =>
 /** Why the template itself can't run here. Its volumes matter only once they are mounted. */
 export function refusalsOf(template: Template, onCluster: boolean): readonly Unsupported[] {
   const refusals = unsupportedIn(template);
-  const and = (body: BodyKind, why: string) => [
-    ...refusals,
-    new Unsupported(spanOf(template, body), `a "${body}" template can't run here: ${why}`),
-  ];
-  if (template.resource && !onCluster) return and('resource', 'it needs the Kubernetes API; use --runtime kubernetes');
-  return template.plugin ? and('plugin', "it needs one of Argo's executor plugins") : refusals;
+  const body = bodyOf(template);
+  const why = body && TRAITS[body].whyNotRun?.(onCluster);
+  if (!why) return refusals;
+  return [...refusals, new Unsupported(spanOf(template, body), `a "${body}" template can't run here: ${why}`)];
 }

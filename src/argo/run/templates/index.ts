@@ -2,7 +2,7 @@
 import { requireSupported } from '../../../dialect/index.ts';
 import type { Scope } from '../../../kernel/index.ts';
 import { DiagnosticError, spanOf } from '../../../manifests/index.ts';
-import { bodyOf, refusalsOf } from '../../model/bodies.ts';
+import { bodyOf, refusalsOf, traitsOf } from '../../model/bodies.ts';
 import type { NodeOutcome } from '../../model/journal.ts';
 import type { Bodies, BodyKind } from '../../schema/template.ts';
 import { withBoundary } from '../boundary.ts';
@@ -36,8 +36,7 @@ const RUNNERS: { readonly [Kind in BodyKind]: Runner<Bodies[Kind]> | undefined }
 
 export function runBody(scope: Scope, activation: Activation): Promise<NodeOutcome> {
   const { template, run } = activation;
-  // These two do more with a mock's reply than hand it on.
-  const reply = template.suspend || template.http ? undefined : scope.mocks?.replyTo(scope.record);
+  const reply = traitsOf(template).readsMockReply ? undefined : scope.mocks?.replyTo(scope.record);
   if (reply) return runMocked(scope, activation, reply);
   // The checker can't see a template whose name is computed.
   requireSupported(refusalsOf(template, run.workflow.shelf.onCluster));
