@@ -6,10 +6,13 @@ import { Masker } from './masker.ts';
 function logged(secrets, chunks) {
   const buffer = new LineBuffer(new Masker(secrets.map((secret) => Buffer.from(secret))));
   const copy = (lines) => Buffer.from(lines ?? '');
-  return Buffer.concat([
-    ...chunks.map((chunk) => copy(buffer.push(Buffer.from(chunk)))),
-    copy(buffer.end()),
-  ]).toString();
+  const lend = (chunk) => {
+    const lent = Buffer.from(chunk);
+    const lines = copy(buffer.push(lent));
+    lent.fill(0);
+    return lines;
+  };
+  return Buffer.concat([...chunks.map(lend), copy(buffer.end())]).toString();
 }
 
 test.each([
