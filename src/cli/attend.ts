@@ -1,6 +1,7 @@
 import { drive, Halted, resourceOf, type ClaimedRun, type RunHandle } from '../engine/index.ts';
 import type { Store } from '../store/index.ts';
 import { EXIT } from './exit-status.ts';
+import { withoutEchoes } from './signal-echo.ts';
 import type { OutputFormat } from './options.ts';
 import { printData } from './terminal/data.ts';
 import { describeEnding } from './terminal/ending.ts';
@@ -58,18 +59,15 @@ function catchInterrupts(handle: RunHandle, view: View) {
     },
     stop: () => void process.off('SIGINT', onCtrlC).off('SIGTERM', onHalt).off('SIGHUP', onHalt),
   };
-  let lastAt = -Infinity;
   let isHalting = false;
   let isLent = false;
-  const onCtrlC = () => {
-    // A launcher such as npm passes on the Ctrl-C that the terminal has already sent here.
-    if (isLent || performance.now() - lastAt < 100) return;
-    lastAt = performance.now();
+  const onCtrlC = withoutEchoes(() => {
+    if (isLent) return;
     // Leaving at once is safe, since it is no worse than a kill.
     if (isHalting || ++interrupts.count > 2) process.exit(EXIT.interrupted);
     view.say(interrupts.count === 1 ? 'Stopping, then cleaning up. Ctrl-C again ends everything now.' : 'Terminating.');
     handle.signal({ kind: interrupts.count === 1 ? 'stop' : 'terminate' });
-  };
+  });
   const onHalt = () => {
     isHalting = true;
     handle.halt();

@@ -10,6 +10,7 @@ import { byToken, startServer } from '../../server/index.ts';
 import { checkOperatorsFiles, openLocalServer, type Log } from '../../server/local/index.ts';
 import { Refusal } from '../../server/refusal.ts';
 import { EXIT } from '../exit-status.ts';
+import { withoutEchoes } from '../signal-echo.ts';
 import type { MachineOptions, Pairs } from '../options.ts';
 import { mayProceed } from '../terminal/diagnostics.ts';
 import { print } from '../terminal/write.ts';
@@ -91,14 +92,13 @@ function takeToken(): { token: string; isNew: boolean } {
 
 /** A second signal ends the process at once, which is no worse than a kill. */
 function untilStopped(): Promise<void> {
-  let firstAt: number | undefined;
+  let isStopping = false;
   return new Promise((resolve) => {
-    const onSignal = () => {
-      const now = performance.now();
-      // A launcher such as npm passes on the Ctrl-C that the terminal has already sent here.
-      if (now - (firstAt ??= now) > 100) process.exit(EXIT.interrupted);
+    const onSignal = withoutEchoes(() => {
+      if (isStopping) process.exit(EXIT.interrupted);
+      isStopping = true;
       resolve();
-    };
+    });
     for (const signal of STOP_SIGNALS) process.on(signal, onSignal);
   });
 }

@@ -1,5 +1,6 @@
 import type { NodeValues } from '../../dialect/index.ts';
 import type { NodeRecord } from '../../kernel/index.ts';
+import { clipped } from '../../text/index.ts';
 import { describeLocation, type ContainerResult } from '../../pod/index.ts';
 import { stateOf, unlessInterrupted } from './rows.ts';
 import type { Named, NodeDetail, NodeState, Parameter, RunState, StepDetail } from './wire.ts';
@@ -11,16 +12,13 @@ export function detailOf(
   { facts, inputs, outputs, artifacts }: NodeValues,
   runState: RunState,
 ): NodeDetail {
-  const clipped = ({ name, value }: Named) => ({
-    name,
-    value: value.length > LONGEST_VALUE ? `${value.slice(0, LONGEST_VALUE)}…` : value,
-  });
+  const shortened = ({ name, value }: Named) => ({ name, value: clipped(value, LONGEST_VALUE) });
   const mocked = (node.pod?.containers ?? []).flatMap(({ name, mocked }) => (mocked ? name : []));
   return {
     message: node.outcome?.detail ?? node.outcome?.message ?? (node.waiting?.wants ? undefined : node.waiting?.reason),
     facts: mocked.length > 0 ? [...facts, { name: 'Mocked', value: mocked.join(', ') }] : facts,
-    inputs: inputs.map(clipped),
-    outputs: outputs.map(clipped),
+    inputs: inputs.map(shortened),
+    outputs: outputs.map(shortened),
     artifacts: artifacts.map(({ location, ...artifact }) => ({ ...artifact, place: describeLocation(location) })),
     steps: stepsOf(node).map((step) => ({ ...step, state: unlessInterrupted(step.state, runState) })),
     approval: stateOf(node) === 'suspended' ? approvalOf(node, inputs) : undefined,

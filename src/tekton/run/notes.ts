@@ -1,6 +1,7 @@
 // What the interpreter notes for views of a run, and never reads back.
 import { LAST_STAGE, namesOf, notePlan } from '../../dialect/index.ts';
 import type { Dependencies, Scope } from '../../kernel/index.ts';
+import { clipped } from '../../text/index.ts';
 import type { Call } from '../bind/call.ts';
 import { PARAMS_NOTE, segmentOf } from '../journal.ts';
 import type { ParamSpec } from '../schema/params.ts';
@@ -28,7 +29,7 @@ export function noteParams(
     const data = dataSoFar(params.get(name), '…');
     if (data === undefined) return [];
     const text = textOfData(data);
-    return { name, value: text.length > LONGEST_VALUE && !scope.mocks ? `${text.slice(0, LONGEST_VALUE)}…` : text };
+    return { name, value: scope.mocks ? text : clipped(text, LONGEST_VALUE) };
   });
   if (values.length > 0 && !scope.record.notes?.has(PARAMS_NOTE)) scope.note(PARAMS_NOTE, values);
 }

@@ -1,4 +1,5 @@
 import { fanOut, type Outcome, type Scope } from '../../../kernel/index.ts';
+import { clipped } from '../../../text/index.ts';
 import type { Combination } from '../../bind/matrix.ts';
 import type { RunEnding } from '../../journal.ts';
 import { mergeArtifacts } from '../../results.ts';
@@ -24,8 +25,7 @@ export async function runMatrix(
 }
 
 function shortened(text = ''): string {
-  const line = text.slice(0, 41).replace(/\s+/g, ' ');
-  return text.length > 40 ? `${line.slice(0, 39)}…` : line;
+  return clipped(text, 40).replace(/\s+/g, ' ');
 }
 
 /** Each result becomes an array, in the order of the combinations. */
