@@ -1,5 +1,8 @@
 // Moving artifacts between paths on this machine and where they are kept: the local repository, object stores,
 // HTTP servers and git.
+//
+// Start at `load.ts` and `save.ts`. `buckets/` has a client for each object store, `git/` clones, and `transfer/` is
+// what the clients share.
 import {
   blame,
   describeLocation,

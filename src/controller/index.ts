@@ -1,5 +1,14 @@
-// Runs Tekton's and Argo's resources in a cluster, with the same dialects and kernel as on a laptop. `watch` hands
-// objects to `runs`, which builds each run from `input`, keeps its `journal` in the cluster and shows it as `status`.
+// Runs Tekton's and Argo's resources in a cluster, with the same dialects and kernel as on a laptop. `watch.ts` hands
+// it the objects.
+//
+//   runs/        driving each object's run, from taking it up to cleaning after it
+//   kinds/       what differs between Tekton's objects and Argo's
+//   input/       building a run from an object and those that it refers to
+//   journal/     keeping its journal in the cluster
+//   status/      showing it in the object's status
+//   admission/   the webhooks: defaults, validation and conversion
+//   api/         the server's backend for a cluster
+//   monitoring/  what the controller tells of itself
 import { hash, randomBytes } from 'node:crypto';
 import type { AddressInfo } from 'node:net';
 import { hostname } from 'node:os';

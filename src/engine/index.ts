@@ -1,6 +1,9 @@
-// Wires dialects, kernel, store and runtimes into runs on this machine. `input` goes from files to prepared runs,
-// `history` finds and reads stored ones, and `sites` is where pods run. Commands that only check import from `input`
-// directly, so as not to load SQLite.
+// Wires dialects, kernel, store and runtimes into runs on this machine.
+//
+//   input/    from files to prepared runs. Commands that only check import it directly, so as not to load SQLite
+//   history/  finding and reading stored runs
+//   sites/    where pods run
+//   cluster/  what a run needs of a cluster beside its pods
 export { claimNewRun, claimStoredRun, type ClaimedRun } from './claims.ts';
 export { resourceOf } from './dialects.ts';
 export { drive, type RunHandle, type RunListener } from './drive.ts';

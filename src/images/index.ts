@@ -1,4 +1,6 @@
 // Images as folders on this machine: reading OCI layouts and registries, and unpacking layers once into a shared cache.
+//
+// Start at `pulled-image.ts`, which fetches through `registry/`, or `oci-image.ts`. Both end in `unpacked.ts`.
 export { buildOnce } from './build-once.ts';
 export { imageConfigOf } from './image-config.ts';
 export type { Descriptor } from './manifest.ts';

@@ -1,5 +1,8 @@
 // Runs an interpreter durably: nodes, the journal, replay, graphs, fan-out, retry, deadlines, locks and signals.
 // It knows no dialect.
+//
+// Start at `scope.ts`, which is all that a dialect sees, and `execute.ts`, which an entry point calls. `recorder.ts`
+// commits the events of `journal.ts`, and `history.ts` is what they add up to. `generation/` works out what a retry keeps.
 export { systemClock, type Clock } from './clock.ts';
 export { shielded, untilDrained, untilStopped, withDeadline } from './deadline.ts';
 export { execute, type RootNode } from './execute.ts';

@@ -1,4 +1,7 @@
 // Reads YAML and JSON as Kubernetes does, keeps a span for every value, and collects and prints diagnostics.
+//
+// The way of a file is `files.ts`, `encoding.ts`, `documents.ts`, `yaml.ts`, `resource.ts` and then `library.ts`.
+// A dialect decodes the nodes with `schema.ts`, and reports through `diagnostics.ts`.
 export { asTyped } from './as-typed.ts';
 export { instancesIn, mapTexts, ORIGIN, spanOf, textsIn, type Located, type Resolved } from './decoded.ts';
 export { DiagnosticError, Report, type Diagnostic, type RuleCode } from './diagnostics.ts';

@@ -6,6 +6,7 @@
 //   output/       logs, results and artifacts
 //   credentials/  logins to git and registries
 //   image/        references, and which image stands for which
+//   cel/          the CEL of guards
 export { actOut, type Act, type ActClock } from './driver/acting.ts';
 export * from './artifacts.ts';
 export type * from './cluster-plan.ts';

@@ -1,5 +1,7 @@
 // A home folder on this machine: runs, journals, signals, locks, memo caches and definitions in SQLite, and logs
 // beside it.
+//
+// `store.ts` joins the parts, which are one file to a table or kind of file. `format.ts` has the migrations.
 export type { DefinitionKey, StoredDefinition } from './definitions.ts';
 export { cacheFolder, homeFolder, keptFolder, runsFolder } from './folders.ts';
 export type { Clues, ListedRun } from './listing.ts';

@@ -10,6 +10,7 @@ export class Replay {
   readonly #database: Database;
   readonly #run: number;
   #segments = 0;
+  #damaged: MachineError | undefined;
 
   constructor(database: Database, run: number) {
     this.#database = database;
@@ -21,12 +22,13 @@ export class Replay {
     return this.#segments;
   }
 
-  /** Reads on to the journal's end. After it has thrown, the history is of no use. */
-  catchUp(onEvent?: (event: JournalEvent) => void): History {
+  /** Reads on to the journal's end, and adds the new events to `news`. Once it has met damage, it always throws. */
+  catchUp(news?: JournalEvent[]): History {
+    if (this.#damaged) throw this.#damaged;
     for (let rows = this.#nextRows(); rows.length > 0; rows = this.#nextRows()) {
       for (const { number, events } of rows) {
         if (number !== this.#segments++) throw this.#damage();
-        this.#apply(events, onEvent);
+        this.#apply(events, news);
       }
     }
     return this.#history;
@@ -38,11 +40,11 @@ export class Replay {
   }
 
   /** A row may be JSON, and still make no sense. */
-  #apply(row: string, onEvent?: (event: JournalEvent) => void): void {
+  #apply(row: string, news?: JournalEvent[]): void {
     try {
       for (const event of JSON.parse(row) as JournalEvent[]) {
         this.#history.apply(event);
-        onEvent?.(event);
+        news?.push(event);
       }
     } catch (cause) {
       throw this.#damage(cause);
@@ -53,6 +55,7 @@ export class Replay {
     const { name = 'a run', uid = '' } =
       this.#database.get<{ name: string; uid: string }>('SELECT name, uid FROM runs WHERE id = ?', this.#run) ?? {};
     const wayOut = `"windlass delete --force ${uid.slice(0, 8)}" removes the run`;
-    return new MachineError(`the journal of ${name} in ${this.#database.path} is damaged; ${wayOut}`, { cause });
+    const message = `the journal of ${name} in ${this.#database.path} is damaged; ${wayOut}`;
+    return (this.#damaged = new MachineError(message, { cause }));
   }
 }

@@ -92,7 +92,7 @@ export class Store {
     return new Replay(this.#database, run.id);
   }
 
-  /** It takes the replay over, so that what has been read already isn't read again. */
+  /** It takes `replay` over, so that nothing is read twice. The run then changes that history: don't read on with it. */
   journalOf(run: StoredRun, ttlMs: Retention, replay = this.replayOf(run)): Journal {
     const append = journalWriter(this.#database, run.id, ttlMs, () => this.changes.tell(run.id));
     return { replay: () => replay.catchUp(), append };

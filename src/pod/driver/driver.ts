@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { errorMessage, MachineError, onAbort, removeTree, startTimer } from '../../system/index.ts';
 import { absentArtifacts, fillVolumes } from '../volumes/inputs.ts';
-import { plainView } from '../spec/container-spec.ts';
+import { viewAsPlanned } from '../spec/container-spec.ts';
 import { everyContainerOf } from '../containers.ts';
 import type { DriverSetup, PodAttempt, PodDriver } from '../contract.ts';
 import { checkEnvironmentSources } from '../spec/environment.ts';
@@ -100,7 +100,7 @@ async function checkNeeds(
       const { image } = container;
       const isKnown =
         typeof image === 'string' || image.every((part) => typeof part === 'string' || part.kind !== 'output');
-      if (isKnown) await images(resolveValue(image, plainView(progress)), container.pullPolicy);
+      if (isKnown) await images(resolveValue(image, viewAsPlanned(progress)), container.pullPolicy);
     } catch (error) {
       progress.fail(error, container.name);
     }

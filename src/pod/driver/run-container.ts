@@ -1,7 +1,7 @@
 import { onAbort, pause } from '../../system/index.ts';
 import { actOut, type Act } from './acting.ts';
 import { collect } from '../output/collect.ts';
-import { plainView, prepareContainer } from '../spec/container-spec.ts';
+import { viewAsPlanned, prepareContainer } from '../spec/container-spec.ts';
 import { isGuarded } from '../spec/guards.ts';
 import type { LivePod } from './live-pod.ts';
 import { OutputTaps } from '../output/output-taps.ts';
@@ -28,7 +28,7 @@ export async function runContainer(
   supervision: Supervision,
 ): Promise<Ending> {
   const { name, label, guards } = container;
-  if (guards && (await isGuarded(container, plainView(live)))) {
+  if (guards && (await isGuarded(container, viewAsPlanned(live)))) {
     writeExitCode(container, 0, live);
     return { result: { name, label, role, state: 'guarded' } };
   }

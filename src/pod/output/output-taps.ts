@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import { plainView } from '../spec/container-spec.ts';
+import { viewAsPlanned } from '../spec/container-spec.ts';
 import type { ContainerLog } from '../contract.ts';
 import { blame } from '../errors.ts';
 import type { LivePod } from '../driver/live-pod.ts';
@@ -29,7 +29,7 @@ export class OutputTaps {
     try {
       const copies = STREAMS.flatMap((stream) => {
         const copyTo = container[`${stream}Path`];
-        return copyTo ? [{ stream, path: volumeFile(resolveValue(copyTo, plainView(live)), spec) }] : [];
+        return copyTo ? [{ stream, path: volumeFile(resolveValue(copyTo, viewAsPlanned(live)), spec) }] : [];
       });
       const isAdopted = live.pod.survivors?.has(container.name) ?? false;
       if (copies.length > 0 && !isAdopted)

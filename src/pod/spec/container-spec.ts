@@ -14,13 +14,13 @@ type Surroundings = Omit<LivePod, 'attempt'>;
 const NON_ROOT_UID = '65532';
 
 /** The pod with every path where the plan has it, for values that no process will read. */
-export function plainView({ ended }: Pick<LivePod, 'ended'>): PodView {
+export function viewAsPlanned({ ended }: Pick<LivePod, 'ended'>): PodView {
   return { ended, pathFor: (path) => path };
 }
 
 /** Fills in all that a container's plan left open, and places the files that waited for it. */
 export async function prepareContainer(container: ContainerPlan, live: Surroundings): Promise<ContainerSpec> {
-  const chosen = await live.images(resolveValue(container.image, plainView(live)), container.pullPolicy);
+  const chosen = await live.images(resolveValue(container.image, viewAsPlanned(live)), container.pullPolicy);
   const { image } = chosen;
   const mounts = bindMounts(container, live);
   const view: PodView = { ended: live.ended, pathFor: (path) => live.pod.pathFor(path, mounts) };
@@ -52,7 +52,7 @@ function bindMounts(container: ContainerPlan, live: Surroundings): BindMount[] {
     ({ volume, subPath }) => !live.absent.some((absent) => absent.volume === volume && absent.path === subPath),
   );
   const variables = present.some(({ subPathExpr }) => subPathExpr)
-    ? resolveEnvironment(container, plainView(live), live.setup.config, live.pod.ip)
+    ? resolveEnvironment(container, viewAsPlanned(live), live.setup.config, live.pod.ip)
     : new Map<string, string>();
   return live.volumes.bind(present, variables);
 }

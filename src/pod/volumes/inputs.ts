@@ -2,7 +2,7 @@ import { lstatSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { errorCode, idRange, moveOver, removeTree, runInRange, withAccess } from '../../system/index.ts';
 import { describeLocation, type ArtifactInput, type ArtifactStore } from '../artifacts.ts';
-import { plainView } from '../spec/container-spec.ts';
+import { viewAsPlanned } from '../spec/container-spec.ts';
 import { blame, PlanError } from '../errors.ts';
 import type { LivePod } from '../driver/live-pod.ts';
 import type { PodPlan, VolumePath } from '../plan.ts';
@@ -16,7 +16,7 @@ export async function fillVolumes(
   signal: AbortSignal,
 ): Promise<void> {
   for (const { container, content, mode, ...where } of files) {
-    if (container === undefined) volumes.place(where, content && resolveValue(content, plainView({ ended })), mode);
+    if (container === undefined) volumes.place(where, content && resolveValue(content, viewAsPlanned({ ended })), mode);
   }
   await loadArtifacts(artifacts, volumes, { store: setup.artifacts, staging: `${folder}/staging` }, signal);
 }

@@ -2,7 +2,7 @@ import type { Socket } from 'node:net';
 import type { Attachment, ContainerSpec, Stream } from '../../pod/index.ts';
 import { errorCode, onAbort } from '../../system/index.ts';
 
-import type { ContainerConfig, Fleet } from './fleet.ts';
+import type { ContainerConfig, Holdings } from './holdings.ts';
 import { readFrames } from './frames.ts';
 import { failedExec } from './start-failures.ts';
 
@@ -17,12 +17,12 @@ export function withInput(config: ContainerConfig, { hasTerminal }: Attachment):
 
 /** Starts a container that was made `withInput` on this process's input and output, and gives its exit code. */
 export async function startAttached(
-  fleet: Fleet,
+  holdings: Holdings,
   id: string,
   spec: ContainerSpec,
   { hasTerminal, signal }: Attachment,
 ): Promise<number> {
-  const { api } = fleet;
+  const { api } = holdings;
   const { stdin, stdout } = process;
   const query = { stream: '1', stdin: '1', stdout: '1', stderr: '1', detachKeys: DETACH_KEYS };
   const socket = await api.hijack(`POST /containers/${id}/attach`, { query });
@@ -32,8 +32,8 @@ export async function startAttached(
     const size = { h: String(stdout.rows), w: String(stdout.columns) };
     inPassing(api.json(`POST /containers/${id}/resize`, { query: size }));
   };
-  const interrupt = () => inPassing(fleet.kill(id, 'SIGINT'));
-  const stopListening = onAbort(signal, () => inPassing(fleet.kill(id, 'SIGKILL')));
+  const interrupt = () => inPassing(holdings.kill(id, 'SIGINT'));
+  const stopListening = onAbort(signal, () => inPassing(holdings.kill(id, 'SIGKILL')));
   try {
     await api.json(`POST /containers/${id}/start`);
     process.on('SIGINT', interrupt);

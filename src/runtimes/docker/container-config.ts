@@ -1,5 +1,5 @@
 import type { ContainerSpec } from '../../pod/index.ts';
-import type { ContainerConfig, Fleet } from './fleet.ts';
+import type { ContainerConfig, Holdings } from './holdings.ts';
 import type { EngineImage } from './images.ts';
 import type { PodNetwork } from './pod-network.ts';
 
@@ -12,14 +12,14 @@ const DOCKER_LOG = { Type: 'local', Config: { 'max-size': '1t', 'max-file': '1',
 const PODMAN_LOG = { Type: 'json-file' };
 
 interface Place {
-  readonly fleet: Fleet;
+  readonly holdings: Holdings;
   readonly network: PodNetwork;
   readonly hostname: string;
 }
 
 export function containerConfig(
   spec: ContainerSpec,
-  { fleet, network, hostname }: Place,
+  { holdings, network, hostname }: Place,
   hasInit: boolean,
 ): ContainerConfig {
   const { argv, image, user, limits: { memoryBytes, milliCpus } = {} } = spec;
@@ -34,12 +34,12 @@ export function containerConfig(
     Hostname: network.hostname,
     HostConfig: {
       ...network.hostConfig,
-      ...fleet.mountConfig(spec.mounts),
+      ...holdings.mountConfig(spec.mounts),
       // As PID 1, a command would ignore every signal for which it has no handler.
       Init: hasInit,
       Privileged: spec.privileged,
       ReadonlyRootfs: spec.readOnlyRoot,
-      LogConfig: fleet.api.isPodman ? PODMAN_LOG : DOCKER_LOG,
+      LogConfig: holdings.api.isPodman ? PODMAN_LOG : DOCKER_LOG,
       // The second counts swap too, of which a pod gets none.
       ...(memoryBytes && { Memory: memoryBytes, MemorySwap: memoryBytes }),
       ...(milliCpus && {

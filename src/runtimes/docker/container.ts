@@ -3,7 +3,7 @@ import { KILLED, MachineError } from '../../system/index.ts';
 import { saveChanges } from './changes.ts';
 import { exitCodeOf } from './exec.ts';
 import { locate } from './files.ts';
-import type { Fleet } from './fleet.ts';
+import type { Holdings } from './holdings.ts';
 import { Ledger, type Entry } from './ledger.ts';
 import type { Loans } from './loans.ts';
 import { replayOutput } from './replay.ts';
@@ -18,30 +18,30 @@ interface Started {
 }
 
 interface Place {
-  readonly fleet: Fleet;
+  readonly holdings: Holdings;
   readonly loans: Loans;
   readonly folder: string;
 }
 
 /** Takes up a container that a killed engine left, running or ended. */
 export function adoptContainer(spec: ContainerSpec, entry: Entry, place: Place, onOutput: OutputListener): Container {
-  const output = replayOutput(place.fleet.api, entry.id);
+  const output = replayOutput(place.holdings.api, entry.id);
   return followContainer({ spec, entry, ledger: new Ledger(place.folder, entry), output }, place, onOutput);
 }
 
 export function followContainer(started: Started, place: Place, onOutput: OutputListener): Container {
   const { spec, entry, ledger } = started;
-  const { fleet, loans, folder } = place;
+  const { holdings, loans, folder } = place;
   const { id } = entry;
   let isRunning = true;
 
   const toTheEnd = async (): Promise<number> => {
     const unrunCode = await passOutput(started, onOutput).catch((error: unknown) => {
-      throw error instanceof MachineError ? error : fleet.api.lost(error);
+      throw error instanceof MachineError ? error : holdings.api.lost(error);
     });
-    const { StatusCode: code } = await fleet.api.json<{ StatusCode: number }>(`POST /containers/${id}/wait`);
+    const { StatusCode: code } = await holdings.api.json<{ StatusCode: number }>(`POST /containers/${id}/wait`);
     isRunning = false;
-    if (code === KILLED && (await fleet.inspect(id))?.State.OOMKilled) {
+    if (code === KILLED && (await holdings.inspect(id))?.State.OOMKilled) {
       await onOutput('stderr', Buffer.from('OOMKilled: the container ran out of memory\n'));
     }
     await loans.giveBack(id);
@@ -54,11 +54,11 @@ export function followContainer(started: Started, place: Place, onOutput: Output
     kill(signal) {
       if (!isRunning) return;
       ledger.strike();
-      fleet.kill(id, signal).catch(giveUp);
+      holdings.kill(id, signal).catch(giveUp);
     },
-    exec: (argv, signal) => exitCodeOf(fleet.api, id, argv, signal),
-    locate: (path) => locate(fleet.api, id, spec.mounts, path, folder),
-    keepChanges: (kept) => saveChanges(fleet.api, id, spec, kept),
+    exec: (argv, signal) => exitCodeOf(holdings.api, id, argv, signal),
+    locate: (path) => locate(holdings.api, id, spec.mounts, path, folder),
+    keepChanges: (kept) => saveChanges(holdings.api, id, spec, kept),
   };
 }
 

@@ -1,11 +1,14 @@
 // The `docker` runtime: a container is one of Docker or Podman, and a volume is a folder that the engine can see too.
+//
+// `pod.ts` starts each `container.ts` through `api.ts`. `holdings.ts` labels all that a run makes, and `ledger.ts` and
+// `run-note.ts` are how the next engine adopts or removes what a killed one left.
 import { existsSync } from 'node:fs';
 import { connectDirectly } from '../../http/index.ts';
 import { type Runtime } from '../../pod/index.ts';
 import { errorMessage } from '../../system/index.ts';
 import { Api } from './api.ts';
 import { findEndpoint } from './endpoint.ts';
-import { openHarbour, type DockerOptions, type Harbour } from './harbour.ts';
+import { openSharedSetup, type DockerOptions, type SharedSetup } from './shared-setup.ts';
 import { meetsOtherOwners } from './ownership.ts';
 import { LOOPBACK } from './pod-network.ts';
 import { createDockerPod, survivorsIn, type DockerPod } from './pod.ts';
@@ -29,16 +32,16 @@ export function createDocker(options: DockerOptions): Runtime {
   const pods = new Map<string, DockerPod>();
   // A resumed run must clean up after the last engine even if it starts no pod itself.
   const isResumed = existsSync(notePath(options.scratchFolder));
-  let opening: Promise<Harbour> | undefined;
-  const harbour = () => (opening ??= openHarbour(options, closed.signal));
+  let opening: Promise<SharedSetup> | undefined;
+  const shared = () => (opening ??= openSharedSetup(options, closed.signal));
   const podAt = (host: string) => (host === LOOPBACK ? undefined : [...pods.values()].find(({ ip }) => ip === host));
   return {
     name: 'docker',
     hasOtherUsers: meetsOtherOwners,
-    prepareImage: async (...request) => (await harbour()).images(...request),
-    hasSurvivors: async (folder) => isResumed && (await survivorsIn((await harbour()).fleet, folder)).length > 0,
+    prepareImage: async (...request) => (await shared()).images(...request),
+    hasSurvivors: async (folder) => isResumed && (await survivorsIn((await shared()).holdings, folder)).length > 0,
     async createPod(spec, signal) {
-      const pod = await createDockerPod(spec, await harbour(), { isResumed }, signal);
+      const pod = await createDockerPod(spec, await shared(), { isResumed }, signal);
       pods.set(spec.folder, pod);
       return pod;
     },
@@ -46,10 +49,10 @@ export function createDocker(options: DockerOptions): Runtime {
       const pod = pods.get(folder);
       pods.delete(folder);
       if (!pod && !isResumed) return;
-      const { fleet } = await harbour();
-      if (!pod || isResumed) return fleet.removePod(folder);
-      await Promise.all(pod.containerIds.map((id) => fleet.remove(id, { isRunning: false })));
-      if (pod.network.holder !== undefined) await fleet.remove(pod.network.holder);
+      const { holdings } = await shared();
+      if (!pod || isResumed) return holdings.removePod(folder);
+      await Promise.all(pod.containerIds.map((id) => holdings.remove(id, { isRunning: false })));
+      if (pod.network.holder !== undefined) await holdings.remove(pod.network.holder);
     },
     connect(host, port, signal) {
       const owner = podAt(host);
@@ -58,7 +61,7 @@ export function createDocker(options: DockerOptions): Runtime {
     isPodAddress: (host) => podAt(host) !== undefined,
     async close() {
       // If it could not be opened, the pod that asked has said so.
-      const opened = await (isResumed ? harbour() : opening)?.catch(() => undefined);
+      const opened = await (isResumed ? shared() : opening)?.catch(() => undefined);
       await opened?.cleanUp().finally(() => closed.abort());
     },
   };

@@ -2,7 +2,7 @@
 import { closeSync, openSync, readdirSync, readFileSync, rmSync, writeSync } from 'node:fs';
 import { type Stream, type Survivor } from '../../pod/index.ts';
 import { errorMessage, MachineError } from '../../system/index.ts';
-import type { Fleet } from './fleet.ts';
+import type { Holdings } from './holdings.ts';
 
 const PREFIX = 'container-';
 
@@ -62,9 +62,9 @@ export class Ledger {
 }
 
 /** The containers in a pod's ledgers that are still running, or ended by themselves. */
-export async function findAdoptable(fleet: Fleet, podFolder: string): Promise<Adoptable[]> {
+export async function findAdoptable(holdings: Holdings, podFolder: string): Promise<Adoptable[]> {
   const found = readEntries(podFolder).map(async (entry) => {
-    const state = (await fleet.inspect(entry.id))?.State;
+    const state = (await holdings.inspect(entry.id))?.State;
     if (!state) return [];
     const hasEnded = state.Status === 'exited' || state.Status === 'stopped';
     const isSound = state.Running || (hasEnded && (state.OOMKilled || !SHUTDOWN_CODES.has(state.ExitCode)));

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import type { Duplex } from 'node:stream';
 import type { PodSpec } from '../../pod/index.ts';
-import { HOLDER_LABEL, type Fleet } from './fleet.ts';
+import { HOLDER_LABEL, type Holdings } from './holdings.ts';
 import type { Toolbox } from './toolbox.ts';
 import { tunnel } from './tunnel.ts';
 
@@ -19,17 +19,17 @@ export interface PodNetwork {
 }
 
 interface Needs {
-  readonly fleet: Fleet;
+  readonly holdings: Holdings;
   readonly toolbox: Toolbox;
   readonly hasDaemons: boolean;
 }
 
 /** Steps that run one after another can't tell that each has a network of its own, so only other pods pay for a holder. */
 export async function openPodNetwork(spec: PodSpec, needs: Needs, signal: AbortSignal): Promise<PodNetwork> {
-  const { fleet, toolbox, hasDaemons } = needs;
+  const { holdings, toolbox, hasDaemons } = needs;
   const { hostname, folder, hostAliases } = spec;
   const own = {
-    NetworkMode: hasDaemons ? await fleet.network() : undefined,
+    NetworkMode: hasDaemons ? await holdings.network() : undefined,
     ExtraHosts: hostAliases.flatMap(({ ip, hostnames }) => hostnames.map((name) => `${name}:${ip}`)),
   };
   if (!spec.serves && !spec.isProbed) {
@@ -43,21 +43,21 @@ export async function openPodNetwork(spec: PodSpec, needs: Needs, signal: AbortS
       Hostname: hostname,
       Labels: { [HOLDER_LABEL]: 'true' },
     };
-    const id = await fleet.create(hostname, folder, { ...config, HostConfig: { ...own, IpcMode: 'shareable' } });
-    await fleet.api.json(`POST /containers/${id}/start`);
+    const id = await holdings.create(hostname, folder, { ...config, HostConfig: { ...own, IpcMode: 'shareable' } });
+    await holdings.api.json(`POST /containers/${id}/start`);
     writeFileSync(holderFile(folder), id);
     return id;
   };
   const holder = recordedHolder(folder) ?? (await startHolder());
-  const networks = (await fleet.inspect(holder))?.NetworkSettings?.Networks ?? {};
+  const networks = (await holdings.inspect(holder))?.NetworkSettings?.Networks ?? {};
   return {
     // Rootless Podman gives an address only on a network of the run's own.
     ip: Object.values(networks)[0]?.IPAddress || LOOPBACK,
     holder,
     // Docker passes the holder's name on, and refuses another.
-    hostname: fleet.api.isPodman ? hostname : undefined,
+    hostname: holdings.api.isPodman ? hostname : undefined,
     hostConfig: { NetworkMode: `container:${holder}`, IpcMode: `container:${holder}` },
-    connect: (host, port, stop) => tunnel(fleet.api, holder, host, port, stop),
+    connect: (host, port, stop) => tunnel(holdings.api, holder, host, port, stop),
   };
 }
 

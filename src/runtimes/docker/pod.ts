@@ -9,9 +9,9 @@ import { restoreChanges } from './changes.ts';
 import { containerConfig } from './container-config.ts';
 import { adoptContainer, followContainer } from './container.ts';
 import { pathInVolume } from './files.ts';
-import type { Fleet } from './fleet.ts';
+import type { Holdings } from './holdings.ts';
 import { readFrames } from './frames.ts';
-import type { Harbour } from './harbour.ts';
+import type { SharedSetup } from './shared-setup.ts';
 import { lendHomeFiles } from './home-files.ts';
 import { findAdoptable, Ledger, type Adoptable, type Entry } from './ledger.ts';
 import { unlock } from './ownership.ts';
@@ -21,28 +21,28 @@ import { lacksInit, refusedCommand, startFailure, type NotRunnable } from './sta
 const NOTHING = { bytes: 0, lineBytes: 0 };
 
 /** What a killed engine left of the pod in this folder that is still of use. With no network, nothing is. */
-export async function survivorsIn(fleet: Fleet, folder: string): Promise<Adoptable[]> {
+export async function survivorsIn(holdings: Holdings, folder: string): Promise<Adoptable[]> {
   const holder = recordedHolder(folder);
-  if (holder !== undefined && !(await fleet.inspect(holder))?.State.Running) return [];
-  return findAdoptable(fleet, folder);
+  if (holder !== undefined && !(await holdings.inspect(holder))?.State.Running) return [];
+  return findAdoptable(holdings, folder);
 }
 
 export async function createDockerPod(
   spec: PodSpec,
-  harbour: Harbour,
+  shared: SharedSetup,
   { isResumed }: { readonly isResumed: boolean },
   signal: AbortSignal,
 ): Promise<DockerPod> {
-  const { fleet } = harbour;
-  const survivors = await survivorsIn(fleet, spec.folder);
+  const { holdings } = shared;
+  const survivors = await survivorsIn(holdings, spec.folder);
   if (survivors.length === 0) await removeTree(spec.folder);
   // One that was being stopped may run still, and must not do so beside its replacement.
-  if (isResumed) await fleet.removePod(spec.folder, [recordedHolder(spec.folder), ...survivors.map(({ id }) => id)]);
+  if (isResumed) await holdings.removePod(spec.folder, [recordedHolder(spec.folder), ...survivors.map(({ id }) => id)]);
   mkdirSync(spec.folder, { recursive: true, mode: 0o700 });
-  const network = await openPodNetwork(spec, harbour, signal).catch((error: unknown) => {
+  const network = await openPodNetwork(spec, shared, signal).catch((error: unknown) => {
     throw error instanceof Refusal ? startFailure(error, { name: spec.hostname }) : error;
   });
-  return new DockerPod(spec, harbour, network, survivors);
+  return new DockerPod(spec, shared, network, survivors);
 }
 
 export class DockerPod implements Pod {
@@ -50,15 +50,20 @@ export class DockerPod implements Pod {
   readonly survivors: ReadonlyMap<string, Survivor>;
   /** In the order of their creation. */
   readonly containerIds: string[];
-  readonly #place: Harbour & Pick<PodSpec, 'folder' | 'hostname'> & { readonly network: PodNetwork };
+  readonly #place: SharedSetup & Pick<PodSpec, 'folder' | 'hostname'> & { readonly network: PodNetwork };
   readonly #tries = new Map<string, number>();
   readonly #running = new Set<Container>();
   readonly #unclaimed = new Set<Entry>();
 
-  constructor({ folder, hostname }: PodSpec, harbour: Harbour, network: PodNetwork, survivors: readonly Adoptable[]) {
+  constructor(
+    { folder, hostname }: PodSpec,
+    shared: SharedSetup,
+    network: PodNetwork,
+    survivors: readonly Adoptable[],
+  ) {
     this.network = network;
     this.containerIds = survivors.map(({ id }) => id);
-    this.#place = { ...harbour, folder, hostname, network };
+    this.#place = { ...shared, folder, hostname, network };
     const offer = ({ startedAt, ...entry }: Adoptable): [string, Survivor] => {
       this.#tries.set(entry.name, entry.retry + 1);
       this.#unclaimed.add(entry);
@@ -92,16 +97,16 @@ export class DockerPod implements Pod {
   }
 
   async attach(spec: ContainerSpec, attachment: Attachment): Promise<number> {
-    const { fleet, loans, folder, hostname } = this.#place;
+    const { holdings, loans, folder, hostname } = this.#place;
     const ids: string[] = [];
     const run = async (hasInit: boolean): Promise<number> => {
       const config = withInput(containerConfig(spec, this.#place, hasInit), attachment);
-      const id = await fleet.create(`${hostname}-shell`, folder, config);
+      const id = await holdings.create(`${hostname}-shell`, folder, config);
       ids.push(id);
       this.containerIds.push(id);
-      if (attachment.changes !== undefined) await restoreChanges(fleet.api, id, attachment.changes);
+      if (attachment.changes !== undefined) await restoreChanges(holdings.api, id, attachment.changes);
       await this.#lendHomeFiles(id, spec);
-      return startAttached(fleet, id, spec, attachment);
+      return startAttached(holdings, id, spec, attachment);
     };
     try {
       // Podman's init leaves the signals of job control blocked.
@@ -116,10 +121,10 @@ export class DockerPod implements Pod {
 
   /** The containers stay until `Runtime.discardPod`, so that a kill before the result is committed loses nothing. */
   async remove(): Promise<void> {
-    const { fleet, toolbox, folder } = this.#place;
+    const { holdings, toolbox, folder } = this.#place;
     for (const container of this.#running) container.kill('SIGKILL');
     await Promise.allSettled([...this.#running].map(({ exited }) => exited));
-    for (const entry of this.#unclaimed) await fleet.kill(entry.id, 'SIGKILL');
+    for (const entry of this.#unclaimed) await holdings.kill(entry.id, 'SIGKILL');
     // The driver is about to read and delete the pod's volumes, which lie beside our folder.
     await unlock(toolbox, dirname(folder));
   }
@@ -149,13 +154,13 @@ export class DockerPod implements Pod {
   }
 
   #lendHomeFiles(id: string, spec: ContainerSpec): Promise<void> {
-    const { fleet, loans, folder } = this.#place;
-    return lendHomeFiles(fleet.api, { id, spec, folder }, (home, paths) => loans.add(id, spec.mounts, home, paths));
+    const { holdings, loans, folder } = this.#place;
+    return lendHomeFiles(holdings.api, { id, spec, folder }, (home, paths) => loans.add(id, spec.mounts, home, paths));
   }
 
   async #launch(spec: ContainerSpec, hasInit: boolean, onOutput: OutputListener): Promise<Container> {
-    const { fleet, loans, folder, hostname } = this.#place;
-    const id = await fleet.create(`${hostname}-${spec.name}`, folder, containerConfig(spec, this.#place, hasInit));
+    const { holdings, loans, folder, hostname } = this.#place;
+    const id = await holdings.create(`${hostname}-${spec.name}`, folder, containerConfig(spec, this.#place, hasInit));
     this.containerIds.push(id);
     try {
       await this.#lendHomeFiles(id, spec);
@@ -168,16 +173,16 @@ export class DockerPod implements Pod {
   }
 
   async #attachAndStart(id: string, spec: ContainerSpec, onOutput: OutputListener): Promise<Container> {
-    const { fleet, folder } = this.#place;
+    const { holdings, folder } = this.#place;
     const { name } = spec;
     const query = { stream: '1', stdout: '1', stderr: '1' };
-    const output = await fleet.api.hijack(`POST /containers/${id}/attach`, { query });
+    const output = await holdings.api.hijack(`POST /containers/${id}/attach`, { query });
     const retry = this.#tries.get(name) ?? 0;
     const entry = { name, id, retry, delivered: { stdout: NOTHING, stderr: NOTHING } };
     let ledger: Ledger | undefined;
     try {
       ledger = new Ledger(folder, entry);
-      await fleet.api.json(`POST /containers/${id}/start`);
+      await holdings.api.json(`POST /containers/${id}/start`);
     } catch (error) {
       ledger?.close();
       output.destroy();

@@ -4,7 +4,7 @@ import { mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { type BindMount } from '../../pod/index.ts';
 import { errorMessage, MachineError, writeAtomically } from '../../system/index.ts';
 import type { Endpoint } from './endpoint.ts';
-import type { Fleet } from './fleet.ts';
+import type { Holdings } from './holdings.ts';
 import { takeBack, type Loan } from './loans.ts';
 import { handOver, unlock } from './ownership.ts';
 import type { Toolbox } from './toolbox.ts';
@@ -54,8 +54,13 @@ export function newVolumes({ volumes }: RunNote, mounts: readonly BindMount[]): 
 }
 
 /** Removes all that the engine holds for the run, sees to the files that it left, and deletes the note. */
-export async function cleanUp(scratchFolder: string, note: RunNote, fleet: Fleet, toolbox: Toolbox): Promise<void> {
-  await fleet.removeAll(note);
+export async function cleanUp(
+  scratchFolder: string,
+  note: RunNote,
+  holdings: Holdings,
+  toolbox: Toolbox,
+): Promise<void> {
+  await holdings.removeAll(note);
   for (const loan of note.loans ?? []) await takeBack(toolbox, loan);
   for (const [folder, since] of note.volumes)
     await (since ? handOver(toolbox, folder, since) : unlock(toolbox, folder));

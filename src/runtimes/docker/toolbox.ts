@@ -2,18 +2,18 @@
 // in a container of one small image.
 import { PlanError, type BindMount } from '../../pod/index.ts';
 import { errorMessage, MachineError } from '../../system/index.ts';
-import type { Fleet } from './fleet.ts';
+import type { Holdings } from './holdings.ts';
 import { readFrames } from './frames.ts';
 import type { ImageSource } from './images.ts';
 
 const DEFAULT_IMAGE = 'busybox:1.37.0';
 
 export class Toolbox {
-  readonly #fleet: Fleet;
+  readonly #holdings: Holdings;
   readonly #images: ImageSource;
 
-  constructor(fleet: Fleet, images: ImageSource) {
-    this.#fleet = fleet;
+  constructor(holdings: Holdings, images: ImageSource) {
+    this.#holdings = holdings;
     this.#images = images;
   }
 
@@ -30,21 +30,23 @@ export class Toolbox {
 
   /** Runs a script to its end. If it fails, the error is `what`, and then what the script said. */
   async run(what: string, script: string, args: readonly string[], mounts: readonly BindMount[]): Promise<void> {
-    const fleet = this.#fleet;
-    const HostConfig = { ...fleet.mountConfig(mounts), NetworkMode: 'none' };
-    const id = await fleet.create('toolbox', '', {
+    const holdings = this.#holdings;
+    const HostConfig = { ...holdings.mountConfig(mounts), NetworkMode: 'none' };
+    const id = await holdings.create('toolbox', '', {
       ...(await this.config(script, args, new AbortController().signal)),
       HostConfig,
     });
     try {
-      const output = await fleet.api.hijack(`POST /containers/${id}/attach`, { query: { stream: '1', stderr: '1' } });
-      await fleet.api.json(`POST /containers/${id}/start`);
+      const output = await holdings.api.hijack(`POST /containers/${id}/attach`, {
+        query: { stream: '1', stderr: '1' },
+      });
+      await holdings.api.json(`POST /containers/${id}/start`);
       let said = '';
       for await (const [, chunk] of readFrames(output)) said = (said + chunk.toString()).slice(0, 500);
-      const { StatusCode } = await fleet.api.json<{ StatusCode: number }>(`POST /containers/${id}/wait`);
+      const { StatusCode } = await holdings.api.json<{ StatusCode: number }>(`POST /containers/${id}/wait`);
       if (StatusCode !== 0) throw new MachineError(`${what}: ${said.trim() || `exit code ${StatusCode}`}`);
     } finally {
-      await fleet.remove(id, { isRunning: false });
+      await holdings.remove(id, { isRunning: false });
     }
   }
 }

@@ -9,7 +9,10 @@ type Line = readonly [source: string, target: string, type: string, options: str
 /** A user namespace may not drop these from a mount that it inherited, so making one read-only must repeat them. */
 const LOCKED_OPTIONS = new Set(['nosuid', 'nodev', 'noexec', 'noatime', 'nodiratime', 'relatime']);
 
-/** Where the container's root is assembled, relative to its folder: over its overlay's work folder, as each folder takes time to make and delete. */
+/**
+ * Where the container's root is assembled, relative to its folder. Each folder takes time to make and delete, so this
+ * is also the work folder of the first tree, which is always the image's overlay.
+ */
 export const ROOT = 'work0';
 
 export const MOUNT_OPTIONS = '--all --no-mtab --no-canonicalize --internal-only --fstab fstab';

@@ -5,7 +5,7 @@ import { giveBack } from './give-back.ts';
 import type { ImageOptions } from './images.ts';
 import { createNetwork } from './network/index.ts';
 import { createPod } from './pod.ts';
-import { Workshop } from './workshop.ts';
+import { SharedSetup } from './shared-setup.ts';
 
 interface SandboxOptions extends ImageOptions {
   /** On the same file system as the pods' folders. */
@@ -17,9 +17,9 @@ interface SandboxOptions extends ImageOptions {
 
 export function createSandbox(options: SandboxOptions): Runtime {
   const { warn, sharing } = options;
-  const workshop =
-    sharing?.enter(() => new Workshop(sharing.folder, options)) ?? new Workshop(options.scratchFolder, options);
-  const { storage, inits, images, hostMounts } = workshop;
+  const shared =
+    sharing?.enter(() => new SharedSetup(sharing.folder, options)) ?? new SharedSetup(options.scratchFolder, options);
+  const { storage, inits, images, hostMounts } = shared;
   const network = createNetwork(warn);
   const loans = new HomeLoans(options.scratchFolder);
   const pods = new Set<Pod>();
@@ -40,7 +40,7 @@ export function createSandbox(options: SandboxOptions): Runtime {
       await storage.open();
       if (idRangeProblem())
         warn(`steps have a single user id, since your subordinate ids can't be used: ${idRangeProblem()}`);
-      const devFolder = await workshop.devFolder().catch(asMachineError);
+      const devFolder = await shared.devFolder().catch(asMachineError);
       const supplies = { devFolder, hostMounts, inits, loans, storage, usersFolders, filesOf, warn };
       const podNetwork = await network.join(spec.hostname, spec.serves || options.hasDaemons);
       const pod = await createPod(spec, podNetwork, supplies).catch(async (error: NodeJS.ErrnoException) => {
@@ -58,7 +58,7 @@ export function createSandbox(options: SandboxOptions): Runtime {
         await network.close();
       } finally {
         if (sharing) sharing.leave();
-        else await workshop.close();
+        else await shared.close();
       }
     },
   };

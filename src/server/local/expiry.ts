@@ -1,6 +1,6 @@
 import type { Store } from '../../store/index.ts';
 import { errorMessage, pause } from '../../system/index.ts';
-import { logFieldsOf } from './fleet.ts';
+import { logFieldsOf } from './driven-runs.ts';
 import type { LocalRuns } from './runs.ts';
 import type { Log } from './setup.ts';
 

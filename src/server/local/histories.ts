@@ -1,6 +1,6 @@
 import type { History } from '../../kernel/index.ts';
 import type { Replay, Store, StoredRun } from '../../store/index.ts';
-import type { Fleet } from './fleet.ts';
+import type { DrivenRuns } from './driven-runs.ts';
 
 const MOST_KEPT = 100;
 const KEPT_MS = 30_000;
@@ -8,18 +8,18 @@ const KEPT_MS = 30_000;
 /** What runs have done so far, without reading a journal again for each reader. */
 export class Histories {
   readonly #store: Store;
-  readonly #fleet: Fleet;
+  readonly #driven: DrivenRuns;
   /** Of runs that this process doesn't drive, in the order in which they were last asked for. */
   readonly #replays = new Map<number, { readonly replay: Replay; readonly timer: NodeJS.Timeout }>();
 
-  constructor(store: Store, fleet: Fleet) {
+  constructor(store: Store, driven: DrivenRuns) {
     this.#store = store;
-    this.#fleet = fleet;
+    this.#driven = driven;
   }
 
   /** It is shared, so it may move on at any `await`, and it may be a moment ahead of the journal. */
   of(run: StoredRun): History {
-    return this.#fleet.historyOf(run) ?? this.#replay(run);
+    return this.#driven.historyOf(run) ?? this.#replay(run);
   }
 
   #replay(run: StoredRun): History {

@@ -4,7 +4,7 @@ import type { Store } from '../../store/index.ts';
 import type { Backend } from '../backend.ts';
 import { LocalDefinitions } from './definitions.ts';
 import { expireRuns } from './expiry.ts';
-import { Fleet } from './fleet.ts';
+import { DrivenRuns } from './driven-runs.ts';
 import { Intake } from './intake.ts';
 import { LocalRuns } from './runs.ts';
 import { followSchedules } from './schedules.ts';
@@ -25,14 +25,14 @@ interface LocalServer {
 export async function openLocalServer(store: Store, setup: LocalSetup): Promise<LocalServer> {
   const release = store.claimServer();
   if (!release) throw new UsageError(`another server is using ${store.home}; WINDLASS_HOME chooses another folder`);
-  const fleet = await Fleet.open(store, setup);
+  const driven = await DrivenRuns.open(store, setup);
   const intake = new Intake(store, setup);
-  const runs = new LocalRuns(store, fleet, intake, setup);
+  const runs = new LocalRuns(store, driven, intake, setup);
   const definitions = new LocalDefinitions(store, intake);
   definitions.adopt(setup.resources);
   const stops: (() => Promise<void>)[] = [];
   return {
-    runtime: fleet.settings.runtimes[0],
+    runtime: driven.settings.runtimes[0],
     backend: {
       runs,
       definitions,
@@ -41,11 +41,11 @@ export async function openLocalServer(store: Store, setup: LocalSetup): Promise<
       lint: (namespace, manifest) => intake.lint(namespace, manifest),
     },
     async begin() {
-      await fleet.resumeOwned();
+      await driven.resumeOwned();
       stops.push(await followSchedules(store, runs, definitions, setup.log), expireRuns(store, runs, setup.log));
     },
     async close() {
-      await Promise.all([...stops.map((stop) => stop()), fleet.close()]);
+      await Promise.all([...stops.map((stop) => stop()), driven.close()]);
       release();
     },
   };

@@ -33,7 +33,7 @@ export function openRun(store: Store, summaries: Summaries, run: ListedRun): Ope
         const now = store.listing.withId(run.id);
         if (!now) return undefined;
         const events: JournalEvent[] = [];
-        replay.catchUp((event) => events.push(event));
+        replay.catchUp(events);
         const { state } = summary;
         summary = summaries.of(now, history);
         if (events.length > 0 || summary.state !== state) return events;

@@ -7,7 +7,7 @@ import type * as contract from '../backend.ts';
 import type { RunSummary } from '../backend.ts';
 import { notFound, Refusal } from '../refusal.ts';
 import { contentOf } from './artifacts.ts';
-import { logFieldsOf, type Fleet } from './fleet.ts';
+import { logFieldsOf, type DrivenRuns } from './driven-runs.ts';
 import { Histories } from './histories.ts';
 import type { Inheritance, Intake } from './intake.ts';
 import { logsOf, requirePlace } from './logs.ts';
@@ -25,19 +25,19 @@ const ENDING_MS = 60_000;
 
 export class LocalRuns implements contract.RunBackend {
   readonly #store: Store;
-  readonly #fleet: Fleet;
+  readonly #driven: DrivenRuns;
   readonly #intake: Intake;
   readonly #setup: LocalSetup;
   readonly #histories: Histories;
   readonly #summaries: Summaries;
 
-  constructor(store: Store, fleet: Fleet, intake: Intake, setup: LocalSetup) {
+  constructor(store: Store, driven: DrivenRuns, intake: Intake, setup: LocalSetup) {
     this.#store = store;
-    this.#fleet = fleet;
+    this.#driven = driven;
     this.#intake = intake;
-    this.#setup = { ...setup, settings: fleet.settings };
-    this.#histories = new Histories(store, fleet);
-    this.#summaries = new Summaries(store, fleet, this.#histories);
+    this.#setup = { ...setup, settings: driven.settings };
+    this.#histories = new Histories(store, driven);
+    this.#summaries = new Summaries(store, driven, this.#histories);
   }
 
   list(filter: contract.RunFilter, page?: contract.PageRequest) {
@@ -76,8 +76,8 @@ export class LocalRuns implements contract.RunBackend {
     { dryRun, ...inherited }: { readonly dryRun?: boolean } & Inheritance = {},
   ): Promise<contract.Submitted> {
     const { run, warnings } = await this.#intake.prepare(namespace, manifest, inherited);
-    if (!dryRun) return { run: await this.get(await this.#fleet.start(run)), warnings };
-    const identity = { uid: randomUUID(), name: this.#fleet.nameFor(run), namespace, createdAt: Date.now() };
+    if (!dryRun) return { run: await this.get(await this.#driven.start(run)), warnings };
+    const identity = { uid: randomUUID(), name: this.#driven.nameFor(run), namespace, createdAt: Date.now() };
     const sort = { dialect: run.resource.group, kind: run.program.kind };
     return { run: { ...identity, ...sort, labels: {}, state: 'pending' }, warnings };
   }
@@ -85,7 +85,7 @@ export class LocalRuns implements contract.RunBackend {
   async signal(summary: RunSummary, signals: readonly Signal[]): Promise<void> {
     const run = this.#stored(summary);
     if (run.phase !== null) throw new Refusal('wrong-state', `${run.name} has already finished`);
-    if (!this.#summaries.isLive(run)) await this.#fleet.resume(run).catch(asRefusal);
+    if (!this.#summaries.isLive(run)) await this.#driven.resume(run).catch(asRefusal);
     const view = openRun(this.#store, this.#summaries, run);
     const heard = view.history.signals.length + signals.length;
     for (const signal of signals) this.#send(run, signal);
@@ -100,7 +100,7 @@ export class LocalRuns implements contract.RunBackend {
     if (run.phase !== null) await this.#untilLeft(run, AbortSignal.timeout(HEARING_MS));
     if (this.#summaries.isLive(run)) throw new Refusal('wrong-state', `${run.name} is still running; stop it first`);
     return this.get(
-      await this.#fleet.drive(() => claimToRetry(this.#store, run, options, this.#setup)).catch(asRefusal),
+      await this.#driven.drive(() => claimToRetry(this.#store, run, options, this.#setup)).catch(asRefusal),
     );
   }
 
@@ -145,7 +145,7 @@ export class LocalRuns implements contract.RunBackend {
   }
 
   #send(run: ListedRun, signal: Signal): void {
-    const handle = this.#fleet.handleOf(run);
+    const handle = this.#driven.handleOf(run);
     if (handle) handle.signal(signal);
     else this.#store.signal(run, signal);
   }

@@ -2,18 +2,18 @@ import { waitsForSomeone } from '../../engine/approvals.ts';
 import type { History } from '../../kernel/index.ts';
 import type { ListedRun, Store } from '../../store/index.ts';
 import type { RunState, RunSummary } from '../backend.ts';
-import type { Fleet } from './fleet.ts';
+import type { DrivenRuns } from './driven-runs.ts';
 import type { Histories } from './histories.ts';
 
 /** Sums runs up. What an unfinished one is doing is only in its history. */
 export class Summaries {
   readonly #store: Store;
-  readonly #fleet: Fleet;
+  readonly #driven: DrivenRuns;
   readonly #histories: Histories;
 
-  constructor(store: Store, fleet: Fleet, histories: Histories) {
+  constructor(store: Store, driven: DrivenRuns, histories: Histories) {
     this.#store = store;
-    this.#fleet = fleet;
+    this.#driven = driven;
     this.#histories = histories;
   }
 
@@ -27,7 +27,7 @@ export class Summaries {
   }
 
   isLive(run: Pick<ListedRun, 'id' | 'uid'>): boolean {
-    return this.#fleet.handleOf(run) !== undefined || this.#store.isLive(run.uid);
+    return this.#driven.handleOf(run) !== undefined || this.#store.isLive(run.uid);
   }
 
   #unfinished(run: ListedRun, history: History | undefined): RunState {

@@ -1,19 +1,19 @@
 import { expect, test } from 'vitest';
 import { run } from '../../../test/support/in-process.ts';
 import { scratchFolder } from '../../../test/support/windlass.ts';
+import { dialectOf } from '../../engine/dialects.ts';
 import { withStore } from '../../engine/index.ts';
 import { History } from '../../kernel/index.ts';
 import { RowFeed } from './rows.ts';
-import { outlineOf } from './run-view.ts';
 
 async function journalOf(content) {
   const home = scratchFolder();
   expect((await run(content, { home })).errors).toEqual([]);
   return withStore(async (store) => {
     const [stored] = store.runs.newest(1);
-    const outline = await outlineOf(stored);
+    const { outline } = await dialectOf(stored.dialect);
     const events = [];
-    store.replayOf(stored).catchUp((event) => events.push(event));
+    store.replayOf(stored).catchUp(events);
     return { events, feed: () => new RowFeed(outline, stored.createdAt) };
   }, home);
 }

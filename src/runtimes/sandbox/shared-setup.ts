@@ -5,7 +5,7 @@ import { readHostMounts } from './machine.ts';
 import { Storage } from './storage.ts';
 
 /** The parts of a sandbox that cost more to set up than a step does to run, and that hold nothing of one run. */
-export class Workshop {
+export class SharedSetup {
   readonly storage: Storage;
   readonly inits: InitPool;
   readonly images: SandboxImages;

@@ -27,7 +27,7 @@ export interface Inspection {
 }
 
 /** What the engine holds for one run. All of it is labelled, so that another process can find and remove it. */
-export class Fleet {
+export class Holdings {
   readonly api: Api;
   readonly #folder: string;
   readonly #warn: (message: string) => void;

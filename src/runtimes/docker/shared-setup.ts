@@ -1,7 +1,7 @@
 import type { BindMount } from '../../pod/index.ts';
 import { Api } from './api.ts';
 import { findEndpoint } from './endpoint.ts';
-import { Fleet } from './fleet.ts';
+import { Holdings } from './holdings.ts';
 import { imageSource, type ImageSource, type PullOptions } from './images.ts';
 import { Loans } from './loans.ts';
 import { meetsOtherOwners } from './ownership.ts';
@@ -15,8 +15,8 @@ export interface DockerOptions extends PullOptions {
 }
 
 /** What a run's pods share. */
-export interface Harbour {
-  readonly fleet: Fleet;
+export interface SharedSetup {
+  readonly holdings: Holdings;
   readonly images: ImageSource;
   readonly toolbox: Toolbox;
   readonly loans: Loans;
@@ -28,16 +28,16 @@ export interface Harbour {
   readonly cleanUp: () => Promise<void>;
 }
 
-export async function openHarbour(options: DockerOptions, closed: AbortSignal): Promise<Harbour> {
+export async function openSharedSetup(options: DockerOptions, closed: AbortSignal): Promise<SharedSetup> {
   const { scratchFolder, hasDaemons, pull, warn } = options;
   const endpoint = findEndpoint();
   if (readNote(scratchFolder)?.endpoint.address !== endpoint.address) await removeDockerRemains(scratchFolder);
   if (pull?.registryMirrors?.length || pull?.plainHttp?.length) {
     warn("the docker runtime pulls with the engine's own settings for mirrors and plain HTTP, not with windlass's");
   }
-  const fleet = new Fleet(await Api.open(endpoint), scratchFolder, warn);
-  const images = imageSource(fleet.api, options, closed);
-  const toolbox = new Toolbox(fleet, images);
+  const holdings = new Holdings(await Api.open(endpoint), scratchFolder, warn);
+  const images = imageSource(holdings.api, options, closed);
+  const toolbox = new Toolbox(holdings, images);
   let note = readNote(scratchFolder) ?? writeNote(scratchFolder, { endpoint, hasNetwork: hasDaemons, volumes: [] });
   const init = {
     isMissing: false,
@@ -46,18 +46,18 @@ export async function openHarbour(options: DockerOptions, closed: AbortSignal): 
       warn('the engine has no init program, so a step with no handler ignores SIGTERM; for Podman, install catatonit');
     },
   };
-  const noteMounts: Harbour['noteMounts'] = (mounts) => {
+  const noteMounts: SharedSetup['noteMounts'] = (mounts) => {
     const added = meetsOtherOwners ? newVolumes(note, mounts) : [];
     if (added.length > 0) note = writeNote(scratchFolder, { ...note, volumes: [...note.volumes, ...added] });
   };
   return {
-    fleet,
+    holdings,
     images,
     toolbox,
     hasDaemons,
     init,
     loans: new Loans(toolbox, note.loans ?? [], (loans) => (note = writeNote(scratchFolder, { ...note, loans }))),
     noteMounts,
-    cleanUp: () => cleanUp(scratchFolder, note, fleet, toolbox),
+    cleanUp: () => cleanUp(scratchFolder, note, holdings, toolbox),
   };
 }

@@ -21,7 +21,7 @@ import type { LocalSetup } from './setup.ts';
 import { claimToResume, SUBMITTED } from './takeover.ts';
 
 /** The runs that this process drives. They share one limit on pods, and one set-up of the runtime. */
-export class Fleet {
+export class DrivenRuns {
   readonly settings: MachineSettings;
   readonly #store: Store;
   readonly #setup: LocalSetup;
@@ -33,10 +33,10 @@ export class Fleet {
   readonly #reserved = new Set<string>();
   #isClosing = false;
 
-  static async open(store: Store, setup: LocalSetup): Promise<Fleet> {
+  static async open(store: Store, setup: LocalSetup): Promise<DrivenRuns> {
     const runtime = await chooseSite(store, setup.settings);
     await removeTree(sharedFolderOf(store));
-    return new Fleet(store, { ...setup, settings: { ...setup.settings, runtimes: [runtime] } });
+    return new DrivenRuns(store, { ...setup, settings: { ...setup.settings, runtimes: [runtime] } });
   }
 
   private constructor(store: Store, setup: LocalSetup) {
