@@ -7,7 +7,7 @@ import type { Holdings } from './holdings.ts';
 import { Ledger, type Entry } from './ledger.ts';
 import type { Loans } from './loans.ts';
 import { replayOutput } from './replay.ts';
-import { failedExec } from './start-failures.ts';
+import { failedExec, withInitLineWhole } from './start-failures.ts';
 
 interface Started {
   readonly spec: ContainerSpec;
@@ -66,7 +66,7 @@ export function followContainer(started: Started, place: Place, onOutput: Output
 async function passOutput({ spec, ledger, output }: Started, onOutput: OutputListener): Promise<number | undefined> {
   const offsets = { stdout: 0, stderr: 0 };
   let unrunCode: number | undefined;
-  for await (const [stream, chunk] of output) {
+  for await (const [stream, chunk] of withInitLineWhole(output)) {
     const failure = offsets.stdout + offsets.stderr === 0 && stream === 'stderr' ? failedExec(chunk, spec) : undefined;
     unrunCode = failure?.exitCode;
     const busy = onOutput(stream, failure?.line ?? chunk);

@@ -1,7 +1,10 @@
 // The API has no codes for why a container won't start, so these read its messages.
-import { PlanError, type ContainerSpec } from '../../pod/index.ts';
+import { PlanError, type ContainerSpec, type Stream } from '../../pod/index.ts';
 import { MachineError } from '../../system/index.ts';
 import type { Refusal } from './api.ts';
+
+const INIT_OPENING = 'ERROR (';
+const LONGEST_INIT_LINE = 200;
 
 export interface NotRunnable {
   readonly exitCode: number;
@@ -25,8 +28,28 @@ export function refusedCommand({ message }: Refusal, { argv }: ContainerSpec): N
 /** The same as reported by Podman's init, which exits with 1 and doesn't name the command. */
 export function failedExec(firstOutput: Buffer, { argv }: ContainerSpec): NotRunnable | undefined {
   const [, why] =
-    /^ERROR \(\w[\w-]*:\d+\): failed to exec pid1: (.*)\n$/.exec(firstOutput.toString('latin1', 0, 200)) ?? [];
+    /^ERROR \(\w[\w-]*:\d+\): failed to exec pid1: (.*)\n$/.exec(
+      firstOutput.toString('latin1', 0, LONGEST_INIT_LINE),
+    ) ?? [];
   return why === undefined ? undefined : notRunnable(argv, /no such file|not a directory/i.test(why));
+}
+
+/** That init takes three writes to say so, which may come apart. This joins them. */
+export async function* withInitLineWhole(output: AsyncIterable<[Stream, Buffer]>): AsyncGenerator<[Stream, Buffer]> {
+  let held: Buffer | undefined = Buffer.alloc(0);
+  for await (const [stream, chunk] of output) {
+    if (held && stream === 'stderr') {
+      held = Buffer.concat([held, chunk]);
+      const text = held.toString('latin1', 0, LONGEST_INIT_LINE);
+      if (text.startsWith(INIT_OPENING) && text.length < LONGEST_INIT_LINE && !text.includes('\n')) continue;
+      yield [stream, held];
+    } else {
+      if (held?.length) yield ['stderr', held];
+      yield [stream, chunk];
+    }
+    held = undefined;
+  }
+  if (held?.length) yield ['stderr', held];
 }
 
 function notRunnable([program]: readonly string[], isMissing: boolean): NotRunnable {
