@@ -63,6 +63,9 @@ export function runsIn(cluster: Pick<ReturnType<typeof useCluster>, 'client' | '
     eventsOf: (name: string) => of('Event').list({ fieldSelector: `involvedObject.name=${name}` }),
     /** What the containers of a run's own steps printed. */
     logsOf: async (run): Promise<string> => {
+      // A task ends on its agent's word, which may come before the kubelet has the last lines or serves any.
+      const isOver = ({ status }) => ['Succeeded', 'Failed'].includes(status.phase);
+      if (hasEnded(run)) await eventually(async () => (await podsOf(run)).every(isOver));
       const logs = (await podsOf(run)).flatMap(({ metadata, spec }) =>
         spec.containers
           .filter(({ name }) => name === 'main' || name.startsWith('step-'))
