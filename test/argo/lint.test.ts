@@ -301,6 +301,7 @@ test.each([
     withCast({ name: 'main', container: { image: 'x', args: ['exit', 1] } }),
     'quote it: "1"',
   ],
+  ['a name that no cluster takes', { ...pod({}), metadata: { name: '../x' } }, 'would refuse the name'],
   ['a hook that onExit hides', step({ onExit: 'pass', hooks: { exit: { template: 'fail' } } }), 'never runs'],
   [
     'a mount of no volume',
@@ -327,6 +328,15 @@ test.each([
   ],
 ])('a fault in a loop is found before the run: %#', async (content, said) => {
   expect((await lint(content)).errors).toMatchObject([{ text: expect.stringContaining(said) }]);
+});
+
+test.each([
+  ['Flow', 1],
+  ['Application', 0],
+  ['Rollout', 0],
+  ['EventSource', 0],
+])('the kind %s gets %i notices', async (kind, count) => {
+  expect(await lint({ ...pod({}), kind })).toMatchObject({ errors: [], warnings: [], notices: { length: count } });
 });
 
 test('a parameter that the workflow neither declares nor reads is refused', async () => {

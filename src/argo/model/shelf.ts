@@ -22,6 +22,9 @@ import {
 } from '../schema/workflow.ts';
 
 const KINDS = ['Workflow', 'WorkflowTemplate', 'ClusterWorkflowTemplate', 'CronWorkflow'] as const;
+/** Argo CD, Rollouts and Events share the API group, and so do the objects that Argo's controller makes for itself. */
+const OTHER_KINDS =
+  /^(?:App|Argo|Rollout|(?:Cluster)?Analysis|Experiment|Event|Sensor|WorkflowTask|WorkflowArtifact)|Plugin$/;
 const EVENT_BINDING = 'WorkflowEventBinding';
 
 /** A resource that holds a workflow spec. */
@@ -67,7 +70,15 @@ export class Shelf {
     const report = this.#report;
     const written = resource.kind.value;
     const meant = nearest(written, [...KINDS, EVENT_BINDING]);
-    if (meant === undefined) return;
+    if (meant === undefined) {
+      if (!OTHER_KINDS.test(written))
+        report.notice(
+          'unknown-kind',
+          resource.kind.span,
+          `Argo Workflows has no kind "${written}", so this is ignored`,
+        );
+      return;
+    }
     if (meant !== written) {
       report.error('unknown-kind', resource.kind.span, `Argo has no kind "${written}"`, didYouMean(written, [meant]));
     }
