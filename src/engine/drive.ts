@@ -2,15 +2,14 @@ import type { PullProgress } from '../images/index.ts';
 import { execute, Limiter, systemClock, type History, type RunSetup, type Signal } from '../kernel/index.ts';
 import { LineBuffer, logByLine, type ArtifactStore, type ContainerResult, type Masker } from '../pod/index.ts';
 import { LogWriter, type LogOrigin, type SignalWatch, type Store } from '../store/index.ts';
-import { removeTree } from '../system/index.ts';
 import type { ClaimedRun } from './claims.ts';
 import { confined } from './confinement.ts';
 import { Halted } from './errors.ts';
-import { trimKept } from './kept.ts';
 import { lingeringIn } from './lingering.ts';
 import { maskerOf } from './masking.ts';
 import { offeringShells, type OpenShell } from './shell.ts';
 import { openSite } from './sites/index.ts';
+import { tidyUp } from './tidy.ts';
 
 export interface RunListener {
   onEvent?: RunSetup['observe'];
@@ -79,10 +78,7 @@ export function drive(
       log.close();
       await site.close().finally(() => locks.close());
     });
-    await removeTree(paths.work);
-    // What a failed run left in its volumes stays until the run is deleted.
-    if (history.root?.outcome?.phase === 'succeeded') await Promise.all([paths.claims, paths.kept].map(removeTree));
-    else await trimKept(store, stored);
+    await tidyUp(store, stored, history.root?.outcome?.phase === 'succeeded');
     return history;
   };
 

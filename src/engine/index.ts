@@ -18,3 +18,4 @@ export { prepareRuns } from './input/selection.ts';
 export { claimRetry } from './retry.ts';
 export { settingsFrom, type MachineSettings } from './settings.ts';
 export { culpritOf, shellInto, type EndedStep, type OpenShell } from './shell.ts';
+export { tidyAfterKill } from './tidy.ts';

@@ -1,5 +1,5 @@
 import { parseDuration } from '../../dialect/index.ts';
-import { deleteRun, settingsOf, UsageError, withStore } from '../../engine/index.ts';
+import { deleteRun, settingsOf, tidyAfterKill, UsageError, withStore } from '../../engine/index.ts';
 import { pruneImages } from '../../images/index.ts';
 import { pruneDefinitions } from '../../resolvers/index.ts';
 import { cacheFolder, type Store } from '../../store/index.ts';
@@ -43,7 +43,10 @@ async function pruneRuns(store: Store, before: number, dryRun: boolean, announce
       tell(`run ${run.name} is kept: ${outcome.left.join('; ')}`);
     }
   }
-  if (!dryRun) await store.sweep();
+  if (!dryRun) {
+    for (const run of store.runs.finishedBefore(Date.now())) await tidyAfterKill(store, run, tell);
+    await store.sweep();
+  }
   const offline = store.runs.newest().find((run) => run.phase === null && settingsOf(store.runs.inputOf(run)).offline);
   return { ...tally, offline };
 }

@@ -1,5 +1,13 @@
 import { missingValue, suspendedNodes, whyUnfit } from '../../engine/approvals.ts';
-import { claimStoredRun, findRun, resourceOf, settingsFrom, UsageError, withStore } from '../../engine/index.ts';
+import {
+  claimStoredRun,
+  findRun,
+  resourceOf,
+  settingsFrom,
+  tidyAfterKill,
+  UsageError,
+  withStore,
+} from '../../engine/index.ts';
 import { pathOf, type History, type NamedValue, type NodeRecord, type Signal } from '../../kernel/index.ts';
 import { didYouMean, Report } from '../../manifests/index.ts';
 import { attend } from '../attend.ts';
@@ -23,6 +31,7 @@ export function resume(reference: string, node: string | undefined, options: Res
     const replay = store.replayOf(stored);
     const history = replay.catchUp();
     if (history.root?.outcome) {
+      await tidyAfterKill(store, stored, tell);
       process.stderr.write(`Nothing is left to resume.\n${describeEnding(store, stored, history, process.stderr)}`);
       if (options.output) await printData(await resourceOf(stored, history), options.output);
       return history.root.outcome.phase === 'succeeded' ? EXIT.succeeded : EXIT.failed;
