@@ -41,7 +41,7 @@ test.each([
 ])('%s from another terminal', async (command, tidies) => {
   const { here, run } = await started();
   expect((await here.windlass('delete', 'demo')).stderr).toContain('still running');
-  expect((await here.windlass(command, 'demo')).code).toBe(0);
+  expect(await here.windlass(command, 'demo')).toMatchObject({ code: 0, stderr: `demo was told to ${command}\n` });
   const { code, logs } = await run.ended;
   expect([code, logs.includes('next'), logs.includes('tidied')]).toEqual([1, false, tidies]);
   expect((await here.windlass(command, 'demo')).stderr).toContain('has already finished');

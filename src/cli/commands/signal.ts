@@ -19,10 +19,12 @@ function send(reference: string, signal: Signal, verb: string): Promise<number> 
   return withStore(async (store) => {
     const run = findRun(store, reference);
     if (run.phase !== null) throw new UsageError(`${run.name} has already finished`);
+    // Asked first, since an engine may obey and be gone in a moment.
+    const isHeard = store.isLive(run.uid);
     store.signal(run, signal);
     if (signal.kind === 'terminate') await endRemains(store, run);
     const unheard = `; no engine is working on it, so that happens at: windlass resume ${store.runs.referenceTo(run)}`;
-    tell(`${run.name} was told to ${verb}${store.isLive(run.uid) ? '' : unheard}`);
+    tell(`${run.name} was told to ${verb}${isHeard ? '' : unheard}`);
     return EXIT.succeeded;
   });
 }
