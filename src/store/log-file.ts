@@ -31,6 +31,13 @@ export interface LogFrame extends LogOrigin {
   read(): Buffer;
 }
 
+export interface LogFaults {
+  /** This many bytes were passed over. */
+  readonly onDamage?: (bytes: number) => void;
+  /** The file ends in part of a frame, which its writer may still finish. */
+  readonly onLooseEnd?: () => void;
+}
+
 const LONGEST_HEADER = 2048;
 const LONGEST_NAME = 150;
 /** That a `Date` can hold. */
@@ -83,11 +90,8 @@ export class LogWriter {
   }
 }
 
-/**
- * The whole frames from `start` on. Only headers are read unless the caller asks for more. What is damaged is passed
- * over, and `onDamage` hears how many bytes that was.
- */
-export function* readLog(path: string, start = 0, onDamage?: (bytes: number) => void): Generator<LogFrame> {
+/** The whole frames from `start` on. Only headers are read unless the caller asks for more. Damage is passed over. */
+export function* readLog(path: string, start = 0, { onDamage, onLooseEnd }: LogFaults = {}): Generator<LogFrame> {
   if (!existsSync(path)) return;
   const file = openSync(path, 'r');
   const readAt = (position: number, length: number) => {
@@ -100,8 +104,7 @@ export function* readLog(path: string, start = 0, onDamage?: (bytes: number) => 
       const head = readAt(at, LONGEST_HEADER);
       const lineEnd = head.indexOf('\n');
       const header = lineEnd < 0 ? undefined : parseHeader(head.toString('utf8', 0, lineEnd));
-      // The writer has not finished this one, and may never.
-      if (lineEnd < 0 && head.length < LONGEST_HEADER) return;
+      if (lineEnd < 0 && head.length < LONGEST_HEADER) return onLooseEnd?.();
       if (!header) {
         const next = findHeader(readAt, at + 1, size);
         onDamage?.(next - at);
@@ -111,7 +114,7 @@ export function* readLog(path: string, start = 0, onDamage?: (bytes: number) => 
       const [key, container, label, stream, length, time, generation] = header;
       const body = at + lineEnd + 1;
       at = body + length;
-      if (at > size) return;
+      if (at > size) return onLooseEnd?.();
       yield { key, container, label, stream, generation, at: time, end: at, read: () => readAt(body, length) };
     }
   } finally {

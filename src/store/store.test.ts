@@ -209,7 +209,7 @@ test.for(['\0'.repeat(100_000), '7\n', '["k","c","l","stdout",-25]\n'])(
     writer.append({ key: 'k', container: 'c', label: 'l', stream: 'stdout' }, Buffer.from('three\n'));
     writer.close();
     const lost = [];
-    const frames = readLog(path, 0, (bytes) => lost.push(bytes));
+    const frames = readLog(path, 0, { onDamage: (bytes) => lost.push(bytes) });
     expect([Array.from(frames, (each) => each.read().toString()).join(''), lost]).toEqual([
       'one\ntwo\nthree\n',
       [damage.length],

@@ -64,7 +64,8 @@ const VERBS = new Map([
 const quoted = (path: string) => (path === 'the run' ? path : `"${path}"`);
 
 function wrongPhase({ path, phase, message }: Occurrence, wanted: string): string {
-  return `${quoted(path)} should be ${wanted}, but ${VERBS.get(phase) ?? `is ${phase}`}${message && `: ${message}`}`;
+  const why = message && `: ${message.replace(/^omitted: /, '')}`;
+  return `${quoted(path)} should be ${wanted}, but ${VERBS.get(phase) ?? `is ${phase}`}${why}`;
 }
 
 function judgeTask(

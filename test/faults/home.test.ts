@@ -1,6 +1,6 @@
 // A home folder that is full, read-only, damaged, too new or crowded.
 import { execFile, spawnSync } from 'node:child_process';
-import { mkdirSync, readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { describe, expect, test } from 'vitest';
@@ -128,6 +128,24 @@ describe('a home', () => {
       logs: ['one', 'three'],
       stderr: expect.stringMatching(/^\d+ bytes of .* are damaged/),
     });
+  });
+
+  test('with a log that is cut short says so', async () => {
+    const { home, windlass } = await used();
+    const path = join(home, 'runs', readdirSync(join(home, 'runs'))[0], 'log');
+    expect(await windlass('logs', 'demo')).toMatchObject({ stderr: '' });
+    truncateSync(path, statSync(path).size - 2);
+    expect(await windlass('logs', 'demo')).toMatchObject({
+      logs: ['one', 'two'],
+      stderr: expect.stringMatching(/cut short/),
+    });
+  });
+
+  test.for([['resume', 'demo'], ['prune']])('whose engine was killed as a run ended is tidied by %s', async (args) => {
+    const { home, windlass } = await used();
+    const work = join(home, 'runs', readdirSync(join(home, 'runs'))[0], 'work');
+    mkdirSync(join(work, 'pods/left'), { recursive: true });
+    expect([(await windlass(...args)).code, existsSync(work)]).toEqual([0, false]);
   });
 
   test('that is new serves twenty processes at once, which take turns at a mutex', async () => {

@@ -39,7 +39,7 @@ test.for([
 });
 
 test('what a step prints need not be text, and is stored byte for byte', async () => {
-  const bytes = Buffer.from(Array.from({ length: 256 }, (_, byte) => byte).filter((byte) => byte !== 10));
+  const bytes = Buffer.from(Array.from({ length: 256 }, (_, byte) => byte));
   const octal = [...bytes].map((byte) => `\\${byte.toString(8).padStart(3, '0')}`).join('');
   const tasks = [
     [{ name: 'noise', template: 'noise' }],
@@ -54,8 +54,11 @@ test('what a step prints need not be text, and is stored byte for byte', async (
   });
   const ended = await here.run('run.json');
   expect([ended.code, ended.resource.status.phase, ended.lines.at(-1)]).toEqual([0, 'Succeeded', '[after] on']);
-  const { stdout } = spawnSync(process.execPath, [bin, 'logs', 'flow', 'noise'], { env: here.env });
-  expect(stdout.toString('latin1')).toBe(`[noise] ${bytes.toString('latin1')}\n`);
+  const logs = (...args) =>
+    spawnSync(process.execPath, [bin, 'logs', ...args], { env: here.env }).stdout.toString('latin1');
+  const text = bytes.toString('latin1');
+  expect(logs('flow', 'noise')).toBe(`[noise] ${text.replace('\n', '\n[noise] ')}\n`);
+  expect(logs('--raw', 'flow', 'noise')).toBe(`${text}\n`);
 });
 
 test('git dies with the engine, though its server stays silent', async ({ skip }) => {

@@ -10,7 +10,7 @@ import { tell, writeOut } from '../terminal/write.ts';
 export function logs(
   reference: string,
   wanted: string | undefined,
-  options: { readonly follow?: boolean },
+  options: { readonly follow?: boolean; readonly raw?: boolean },
 ): Promise<number> {
   return withStore(async (store) => {
     const run = findRun(store, reference);
@@ -18,18 +18,27 @@ export function logs(
     const isWanted = wanted === undefined ? () => true : filterFor(store, run, wanted);
     const history = store.historyOf(run);
     const { log } = store.pathsOf(run.uid);
+    let isLive = false;
     const frames = followLog(log, {
-      look: () => ({ history, mayGrow: options.follow === true && store.isLive(run.uid) }),
+      look() {
+        isLive = store.isLive(run.uid);
+        return { history, mayGrow: options.follow === true && isLive };
+      },
       isWanted,
       onDamage: (bytes) => tell(`${bytes} bytes of ${log} are damaged, and left out`),
+      onLooseEnd() {
+        if (!isLive) tell(`${log} is cut short, so its last lines are missing`);
+      },
     });
     let printed = false;
     for await (const frame of frames) {
       printed = true;
-      await writeOut(process.stdout, label(frame.label, frame.read()));
+      await writeOut(process.stdout, options.raw ? frame.read() : label(frame.label, frame.read()));
       if (process.stdout.errored) return EXIT.succeeded;
     }
     if (wanted !== undefined && !printed) requireKnown(store, run, wanted);
+    if (options.follow && store.listing.withId(run.id)?.phase === null)
+      tell(`${run.name} is unfinished; carry on with: windlass resume ${store.runs.referenceTo(run)}`);
     return EXIT.succeeded;
   });
 }

@@ -36,6 +36,7 @@ export function addHistoryCommands(program: Command): void {
     .argument('<run>', RUN)
     .argument('[node]', 'only this task or step')
     .option('-f, --follow', 'keep printing until the run ends')
+    .option('--raw', 'leave out the labels, and pass control characters even to a terminal')
     .action(lazily(async () => (await import('../commands/logs.ts')).logs));
 
   withSecretOptions(program.command('cp'))

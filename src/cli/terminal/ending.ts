@@ -8,6 +8,7 @@ import { accountOf, distinctCulprits } from './culprits.ts';
 import { formatElapsed } from './elapsed.ts';
 import { painterFor } from './paint.ts';
 
+const LONGEST_PATH = 100;
 const MOST_CULPRITS = 5;
 
 /** A finished run's last words: how it ended and, if badly, which steps are to blame and what they last printed. */
@@ -37,7 +38,8 @@ function nextSteps(store: Store, run: StoredRun, culprit: NodeRecord): string[] 
   if (leftMs <= 0) return ["Its time to live is over, so it is about to be deleted, and can't be retried."];
   const name = store.runs.referenceTo(run);
   const path = taskPathOf(culprit, shortName);
-  const node = path === run.name ? '' : ` ${printable(asShellWord(path))}`;
+  // Unasked, `explain` goes to the same node.
+  const node = path === run.name || path.length > LONGEST_PATH ? '' : ` ${printable(asShellWord(path))}`;
   const isDry = settingsOf(store.runs.inputOf(run)).runtimes[0] === 'mock';
   const hasShell =
     !isDry &&
