@@ -8,6 +8,7 @@ export class InitPool {
   readonly #holderPid: number | undefined;
   readonly #lanes = new Set<Lane>();
   readonly #waiting: Init[] = [];
+  #early: Promise<Init | undefined> | undefined;
   #isClosed = false;
 
   /** `holderPid` has the network of the pod that this pool is for. Pods on the machine's network share one pool. */
@@ -16,18 +17,30 @@ export class InitPool {
     this.#holderPid = holderPid;
   }
 
+  /** Starts the first lane while other things are made ready. If that fails, `take` will meet the cause and tell it. */
+  startEarly(): void {
+    if (this.#lanes.size === 0 && !this.#isClosed) this.#early = this.#openLane().catch(() => undefined);
+  }
+
   async take(): Promise<Init> {
     for (let init = this.#waiting.shift(); init; init = this.#waiting.shift()) if (init.isAlive) return init;
-    const lane = new Lane(this.#storage.newPath('lane'), this.#holderPid);
-    this.#lanes.add(lane);
-    const event = await new Promise<LaneEvent>((resolve) => (lane.onEvent = resolve));
-    if (event.kind !== 'open') throw setUpError(event);
-    return this.#nextTurn(lane);
+    const early = this.#early;
+    this.#early = undefined;
+    const init = early && (await early);
+    return init?.isAlive ? init : this.#openLane();
   }
 
   async close(): Promise<void> {
     this.#isClosed = true;
     await Promise.all([...this.#lanes].map((lane) => lane.close()));
+  }
+
+  async #openLane(): Promise<Init> {
+    const lane = new Lane(this.#storage.newPath('lane'), this.#holderPid);
+    this.#lanes.add(lane);
+    const event = await new Promise<LaneEvent>((resolve) => (lane.onEvent = resolve));
+    if (event.kind !== 'open') throw setUpError(event);
+    return this.#nextTurn(lane);
   }
 
   #nextTurn(lane: Lane): Init {

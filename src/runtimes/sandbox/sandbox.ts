@@ -29,8 +29,11 @@ export function createSandbox(options: SandboxOptions): Runtime {
 
   return {
     name: 'sandbox',
-    prepareImage: (reference, signal, pull) =>
-      unlessAborted(images.prepare(reference, pull).catch(asMachineError), signal),
+    async prepareImage(reference, signal, pull) {
+      await unlessAborted(storage.open(), signal);
+      if (!options.hasDaemons) inits.startEarly();
+      return unlessAborted(images.prepare(reference, pull).catch(asMachineError), signal);
+    },
     removeFolder: (folder) => storage.discard(folder),
     isPodAddress: (host) => network.holds(host),
     connect: (host, port, signal) => network.connect(host, port, signal),

@@ -6,8 +6,8 @@ import { exitCodeOf, spawnTied } from './processes.ts';
 
 // Each line has it delete all that is there by then, so it never falls behind.
 const SWEEP = 'while read -r _; do set -- discarded-*; [ ! -e "$1" ] || "$0" -rf "$@"; done';
-/** By then a run of one pod has closed and needs no sweeper, and the next pod of any other is on its way. */
-const FIRST_SWEEP_MS = 10;
+/** Each sweep costs a process, so it takes what several pods have left. A run of one short pod never needs one. */
+const SWEEP_DELAY_MS = 30;
 
 /** Where one sandbox keeps the files that aren't a pod's. */
 export class Storage {
@@ -15,7 +15,7 @@ export class Storage {
   readonly scratch: string;
   #temporary: string | undefined;
   #paths = 0;
-  #firstSweep: NodeJS.Timeout | undefined;
+  #nextSweep: NodeJS.Timeout | undefined;
   #sweeper: ReturnType<typeof startSweeper> | undefined;
 
   constructor(cacheFolder: string, scratchFolder: string) {
@@ -52,22 +52,23 @@ export class Storage {
   /** Has another process delete it, so that no step waits for the disk. */
   async discard(folder: string): Promise<void> {
     await this.putAside(folder);
-    if (this.#sweeper) return this.#sweeper.sweep();
-    this.#firstSweep ??= setTimeout(() => this.#startSweeping(), FIRST_SWEEP_MS);
+    this.#nextSweep ??= setTimeout(() => this.#sweep(), SWEEP_DELAY_MS);
   }
 
   async close(): Promise<void> {
-    clearTimeout(this.#firstSweep);
+    clearTimeout(this.#nextSweep);
+    this.#sweeper?.sweep();
     await this.#sweeper?.stop();
     if (this.#temporary !== undefined) await removeTree(this.#temporary);
-    this.#temporary = this.#sweeper = this.#firstSweep = undefined;
+    this.#temporary = this.#sweeper = this.#nextSweep = undefined;
   }
 
-  #startSweeping(): void {
+  #sweep(): void {
+    this.#nextSweep = undefined;
     try {
-      (this.#sweeper = startSweeper(this.#folder())).sweep();
+      (this.#sweeper ??= startSweeper(this.#folder())).sweep();
     } catch {
-      this.#firstSweep = undefined; // The machine is short of something. The next discard tries again.
+      // The machine is short of something. The next sweep tries again, and `close` takes what is left.
     }
   }
 
