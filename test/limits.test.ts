@@ -77,7 +77,7 @@ describe('before the run', () => {
           calling('main', 'inner', 'withSequence: {count: 10000}'),
           calling('inner', 'leaf', 'withSequence: {count: 10000}'),
         ),
-      'more steps, tasks and items than the limit of 3,000,000',
+      'more steps, tasks and items than the limit of 1,200,000',
     ],
     [
       'a nested condition',
@@ -135,7 +135,7 @@ describe('during the run', () => {
     [
       'a recursion through a wide loop',
       workflow(calling('main', 'main', 'withSequence: {count: 1000000}')),
-      'more steps, tasks, items and attempts than the limit of 3,000,000',
+      'more steps, tasks, items and attempts than the limit of 1,200,000',
     ],
     [
       'a recursion that branches and grows',

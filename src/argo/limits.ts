@@ -8,8 +8,8 @@ export const MAX_OPEN_TEMPLATES = 20_000;
 export const MAX_RECURSIVE_CALLS = 100_000;
 /** Characters by which the inputs of all such templates exceed those of the level above. */
 export const MAX_RECURSIVE_GROWTH = 64 * 2 ** 20;
-/** Steps, tasks, items of loops and further attempts in one run. */
-export const MAX_CALLS = 3_000_000;
+/** Steps, tasks, items of loops and further attempts in one run. Each keeps over a kilobyte of the heap. */
+export const MAX_CALLS = 1_200_000;
 export const MAX_ITEMS = 1_000_000;
 /** Characters in one string once its tags are filled in. */
 export const MAX_TEXT_LENGTH = 64 * 2 ** 20;

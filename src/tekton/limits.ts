@@ -4,7 +4,7 @@ import { withCommas } from '../text/index.ts';
 import { isChildPipeline, type PipelineTask } from './schema/pipeline.ts';
 
 /** TaskRuns, child PipelineRuns and further attempts. */
-export const MAX_RUNS = 3_000_000;
+export const MAX_RUNS = 1_200_000;
 /** All that are ready start at once, and each takes much more memory than a TaskRun. */
 const MAX_CHILD_PIPELINES = 20_000;
 
