@@ -13,6 +13,7 @@ export const RULES = {
   'duplicate-name': 'Two items of one list have the same name',
   'duplicate-resource': 'Two resources have the same kind and name',
   'empty-file': 'A file or folder holds nothing to read',
+  'early-output': "A container set's output is read before a container that waits for `main` has run",
   encoding: 'A file is neither UTF-8 nor UTF-16 with a byte order mark',
   expression: "An Argo expression can't be evaluated, or does not mean what it seems to",
   'field-case': "A field's name is in the wrong case, which Kubernetes has tolerated",

@@ -302,6 +302,19 @@ test.each([
     'quote it: "1"',
   ],
   ['a name that no cluster takes', { ...pod({}), metadata: { name: '../x' } }, 'would refuse the name'],
+  [
+    'an output that a container after main may write',
+    withCast({
+      name: 'main',
+      volumes: [{ name: 'v', emptyDir: {} }],
+      containerSet: {
+        volumeMounts: [{ name: 'v', mountPath: '/v' }],
+        containers: [member('main'), member('late', { dependencies: ['main'] })],
+      },
+      outputs: { parameters: ['/v/shared', '/victory'].map((path, at) => ({ name: `p${at}`, valueFrom: { path } })) },
+    }),
+    'before "late" runs',
+  ],
   ['a hook that onExit hides', step({ onExit: 'pass', hooks: { exit: { template: 'fail' } } }), 'never runs'],
   [
     'a mount of no volume',

@@ -1,5 +1,6 @@
 import { checkUnique } from '../../dialect/index.ts';
 import { didYouMean, Report, spanOf, type Text } from '../../manifests/index.ts';
+import { isWithin } from '../../system/index.ts';
 import { readPodPatch } from '../model/pod-patch.ts';
 import { naturalNumber, waitMs } from '../model/settings.ts';
 import { MAIN } from '../model/template.ts';
@@ -67,6 +68,24 @@ function checkContainerSet({ inputs, outputs }: Template, set: Bodies['container
   }
   const cycle = cycleIn(graph, containers);
   if (cycle) report.error('cycle', cycle.span, `these containers wait for each other: ${cycle.path}`);
+  warnOfEarlyOutputs(outputs, set, report);
   checkSetting(retryStrategy?.retries, naturalNumber, report);
   checkSetting(retryStrategy?.duration, waitMs, report);
+}
+
+/** A container's outputs are journalled with its end, which must come before the start of those that wait for it. */
+function warnOfEarlyOutputs(outputs: Template['outputs'], set: Bodies['containerSet'], report: Report): void {
+  const follower = set.containers?.find(({ dependencies }) => dependencies?.some(({ value }) => value === MAIN));
+  if (!follower) return;
+  const mounts = [...(set.volumeMounts ?? []), ...(named(set.containers ?? [], MAIN)?.volumeMounts ?? [])];
+  const sources = [...(outputs?.parameters ?? []).map(({ valueFrom }) => valueFrom), ...(outputs?.artifacts ?? [])];
+  for (const path of sources.flatMap((source) => source?.path ?? [])) {
+    if (!mounts.some(({ mountPath }) => isWithin(mountPath.value, path.value))) continue;
+    report.warning(
+      'early-output',
+      path.span,
+      `this is read when "main" ends, before "${follower.name.value}" runs; Argo reads it when all have ended`,
+      'give the name "main" to the container that ends last',
+    );
+  }
 }
