@@ -1,7 +1,7 @@
 // Logins that a program hands out, as the clouds' kubeconfigs have it.
 import { execFile } from 'node:child_process';
 import { resolve } from 'node:path';
-import { errorCode, MachineError } from '../system/index.ts';
+import { MachineError, spawnErrorCode } from '../system/index.ts';
 import { asFields, tryParseJson } from '../text/index.ts';
 import { bearer, cachedLogin, type ClusterConfig, type Login } from './config.ts';
 
@@ -40,7 +40,8 @@ export function pluginLogin(plugin: Plugin, folder: string, place: Pick<ClusterC
       const program = command.includes('/') ? resolve(folder, command) : command;
       execFile(program, plugin.args ?? [], { env, timeout: PATIENCE_MS }, (error, output, complaint) => {
         if (!error) done(output);
-        else if (errorCode(error) === 'ENOENT') fail(fault(`is not installed. ${plugin.installHint ?? ''}`.trim()));
+        else if (spawnErrorCode(error, program, env) === 'ENOENT')
+          fail(fault(`is not installed. ${plugin.installHint ?? ''}`.trim()));
         else fail(fault(`failed: ${complaint.trim() || `it ended with ${error.code ?? error.signal}`}`));
       }).stdin?.end();
     });

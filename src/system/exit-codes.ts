@@ -1,5 +1,7 @@
 // How a process ended, as a shell would say it.
+import { existsSync } from 'node:fs';
 import { constants } from 'node:os';
+import { errorCode } from './errors.ts';
 
 /** By SIGKILL, which is also how running out of memory ends. */
 export const KILLED = 137;
@@ -17,3 +19,10 @@ export const NOT_RUNNABLE: ReadonlyMap<string | undefined, readonly [exitCode: n
   ['EACCES', [126, 'permission denied']],
   ['ENOEXEC', [126, 'not a program']],
 ]);
+
+/** The code of an error from `spawn`. One folder on PATH that we may not read makes a missing program look forbidden. */
+export function spawnErrorCode(error: unknown, program: string, { PATH = '' }: NodeJS.ProcessEnv): string | undefined {
+  const code = errorCode(error);
+  if (code !== 'EACCES' || program.includes('/')) return code;
+  return PATH.split(':').some((folder) => existsSync(`${folder}/${program}`)) ? code : 'ENOENT';
+}

@@ -1,7 +1,7 @@
 import { spawn, type SpawnOptions } from 'node:child_process';
 import { onAbort } from './abort.ts';
-import { errorCode, MachineError } from './errors.ts';
-import { exitCodeFor, NOT_RUNNABLE } from './exit-codes.ts';
+import { MachineError } from './errors.ts';
+import { exitCodeFor, NOT_RUNNABLE, spawnErrorCode } from './exit-codes.ts';
 
 /** Runs a program on this process's own input, output and terminal, and gives its exit code as a shell would. */
 export function runInForeground(
@@ -14,7 +14,7 @@ export function runInForeground(
   return new Promise<number>((resolve, reject) => {
     child.on('exit', (code, killedBy) => resolve(exitCodeFor(code, killedBy)));
     child.on('error', (cause) => {
-      const [exitCode, why] = NOT_RUNNABLE.get(errorCode(cause)) ?? [];
+      const [exitCode, why] = NOT_RUNNABLE.get(spawnErrorCode(cause, program, env ?? process.env)) ?? [];
       if (exitCode === undefined)
         return reject(new MachineError(`can't start ${program}: ${cause.message}`, { cause }));
       process.stderr.write(`${program}: ${why}\n`);

@@ -2,7 +2,7 @@
 export { onAbort, unlessAborted } from './abort.ts';
 export { isWithin, makeFolder, makeFolders, resolveInside, StrayPathError } from './confined-path.ts';
 export { errorCode, errorMessage, MachineError } from './errors.ts';
-export { exitCodeFor, KILLED, NOT_RUNNABLE } from './exit-codes.ts';
+export { exitCodeFor, KILLED, NOT_RUNNABLE, spawnErrorCode } from './exit-codes.ts';
 export { readJsonFile, replaceFile, unlessMissing, writeAtomically } from './files.ts';
 export { runInForeground } from './foreground.ts';
 export { idRange, idRangeProblem, openIdRange, runInRange, runInRangeNow, type IdRange } from './id-range.ts';

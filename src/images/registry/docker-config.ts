@@ -4,7 +4,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { isFenced } from '../../http/index.ts';
 import { loginsFor, PlanError, readAuths, type ImageReference, type RegistryLogin } from '../../pod/index.ts';
-import { errorCode, readJsonFile } from '../../system/index.ts';
+import { readJsonFile, spawnErrorCode } from '../../system/index.ts';
 import { asFields, asFilled, tryParseJson, type Fields } from '../../text/index.ts';
 
 const HELPER_TIMEOUT_MS = 60_000;
@@ -41,7 +41,7 @@ function askHelper(
     if (name.includes('/')) return fail("is not a program's name");
     const child = execFile(program, ['get'], { env, signal, timeout: HELPER_TIMEOUT_MS }, (error, stdout, stderr) => {
       if (signal.aborted) return reject(signal.reason);
-      if (errorCode(error) === 'ENOENT') return fail('is not installed');
+      if (spawnErrorCode(error, program, env) === 'ENOENT') return fail('is not installed');
       if (error?.killed) return fail(`gave no answer within ${HELPER_TIMEOUT_MS / 1000}s`);
       if (error && /credentials not found/i.test(stdout + stderr)) return resolve([]);
       // Helpers complain on either stream, but an answer in JSON may hold the login.

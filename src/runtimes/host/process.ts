@@ -1,10 +1,17 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { closeSync, existsSync } from 'node:fs';
+import { closeSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { blame, PlanError } from '../../pod/index.ts';
 import type { Container, OutputListener, Stream } from '../../pod/index.ts';
-import { errorCode, errorMessage, exitCodeFor, MachineError, NOT_RUNNABLE } from '../../system/index.ts';
+import {
+  errorCode,
+  errorMessage,
+  exitCodeFor,
+  MachineError,
+  NOT_RUNNABLE,
+  spawnErrorCode,
+} from '../../system/index.ts';
 import type { Pipe, PipePool } from './pipes.ts';
 import { MARK_VARIABLE, type Warden } from './warden.ts';
 
@@ -52,18 +59,12 @@ export async function startProcess(
     return watch(child, outputs.flat(), warden, mark);
   } catch (error) {
     for (const { reader } of opened) reader.resume();
-    // One folder on PATH that we may not read makes every missing command look forbidden.
-    const isMissing = errorCode(error) === 'EACCES' && !program.includes('/') && !isOnPath(program, env);
-    const [exitCode, why] = NOT_RUNNABLE.get(isMissing ? 'ENOENT' : errorCode(error)) ?? refuse(program, error);
+    const [exitCode, why] = NOT_RUNNABLE.get(spawnErrorCode(error, program, env)) ?? refuse(program, error);
     await onOutput('stderr', Buffer.from(`${program}: ${why}\n`));
     return { exited: Promise.resolve(exitCode), kill: () => undefined };
   } finally {
     for (const { writeEnd } of opened) closeSync(writeEnd);
   }
-}
-
-function isOnPath(program: string, { PATH = '' }: Command['env']): boolean {
-  return PATH.split(':').some((folder) => existsSync(`${folder}/${program}`));
 }
 
 function refuse(program: string, error: unknown): never {
