@@ -7,6 +7,8 @@ const LABEL_STYLES: readonly Style[] = ['cyan', 'magenta', 'blue', 'green', 'yel
 // oxlint-disable-next-line no-control-regex
 const CONTROLS = /(\x1b\[[\d;:]*m)|\x1b\[[ -?]*[@-~]|\x1b[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)?|[^\P{Cc}\t\n]/gu;
 const RESET = '\x1b[0m';
+/** A run that prints less at a time never needs the room that a lent result takes. */
+const LEAST_LENT_BYTES = 4096;
 
 /** Turns whole lines of a step's output into `[label] line`. Unless `stream` is a terminal, write them before the next call. */
 export function labellerFor(stream: NodeJS.WriteStream): (label: string, lines: Buffer) => Buffer {
@@ -15,7 +17,8 @@ export function labellerFor(stream: NodeJS.WriteStream): (label: string, lines: 
     const prefix = `${paint(styleOf(label), `[${printable(label)}]`)} `;
     if (stream.isTTY) return Buffer.from(prefixText(prefix, forTerminal(lines.toString())));
     const holdsLastResult = stream.writableLength > 0;
-    return (holdsLastResult ? prefixBytes : prefixBytesLent)(Buffer.from(prefix), lines);
+    const lends = lines.length >= LEAST_LENT_BYTES && !holdsLastResult;
+    return (lends ? prefixBytesLent : prefixBytes)(Buffer.from(prefix), lines);
   };
 }
 
