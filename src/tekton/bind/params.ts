@@ -26,19 +26,9 @@ export function givenParams(params: readonly Param[] = [], at?: Bindings): Map<s
  */
 export function bindParams(call: Declaring, base: Omit<Bindings, 'params'>, setup: Setup): Bindings {
   const declared = byName(call.definition.spec.params);
-  const values = new Map<string, Value>();
-  const underway = new Set<string>();
-  const get = (name: string): Value | Problem | undefined => {
-    if (!declared.has(name) && !call.params.has(name)) return call.outer?.params.get(name);
-    const endless = faultOfFollowing(name, underway);
-    if (endless) return endless;
-    if (!values.has(name)) {
-      underway.add(name);
-      values.set(name, valueOf(name, declared.get(name), call, bindings, setup));
-      underway.delete(name);
-    }
-    return values.get(name);
-  };
+  const getOwn = onceEach((name): Value => valueOf(name, declared.get(name), call, bindings, setup));
+  const get = (name: string): Value | Problem | undefined =>
+    declared.has(name) || call.params.has(name) ? getOwn(name) : call.outer?.params.get(name);
   const own = [...declared.keys(), ...call.params.keys()];
   let names: ReadonlySet<string> | undefined;
   const params: Params = {
@@ -130,8 +120,19 @@ function checkValue(value: Value, spec: ParamSpec, span: Span, { caller }: Decla
   if (missing.length > 0) report.error('missing-argument', span, `param "${name}" lacks "${missing.join('", "')}"`);
 }
 
-/** Why a param can't be read while those `underway` wait for it. */
-export function faultOfFollowing(name: string, underway: ReadonlySet<string>): Problem | undefined {
-  if (underway.has(name)) return problem(`params refer to each other in a circle: ${[...underway, name].join(' -> ')}`);
-  return underway.size > MAX_DEPTH ? problem(`params refer to each other more than ${MAX_DEPTH} deep`) : undefined;
+/** Works each param out once, when it is first read. `evaluate` may read others, but not in a circle or without end. */
+export function onceEach<T>(evaluate: (name: string) => T): (name: string) => T | Problem | undefined {
+  const values = new Map<string, T>();
+  const underway = new Set<string>();
+  return (name) => {
+    if (underway.has(name))
+      return problem(`params refer to each other in a circle: ${[...underway, name].join(' -> ')}`);
+    if (underway.size > MAX_DEPTH) return problem(`params refer to each other more than ${MAX_DEPTH} deep`);
+    if (!values.has(name)) {
+      underway.add(name);
+      values.set(name, evaluate(name));
+      underway.delete(name);
+    }
+    return values.get(name);
+  };
 }

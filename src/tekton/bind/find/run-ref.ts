@@ -3,30 +3,22 @@ import type { Resource } from '../../../manifests/index.ts';
 import type { Param } from '../../schema/params.ts';
 import type { Bindings, Params } from '../../variables/bindings.ts';
 import { expandValue } from '../../variables/expand.ts';
-import { ANYTHING, problem, type Value } from '../../variables/value.ts';
+import { ANYTHING, problem } from '../../variables/value.ts';
 import type { Setup } from '../call.ts';
 import { paramsOfRun } from '../options.ts';
-import { faultOfFollowing } from '../params.ts';
+import { onceEach } from '../params.ts';
 
 const NONE = new Map<string, never>();
 
 /** What a run's own `taskRef` or `pipelineRef` can read: its params, but none of the defaults that it is to lead to. */
 export function bindingsOfRef(run: Resource, written: readonly Param[] | undefined, setup: Setup): Bindings {
   const given = paramsOfRun(undefined, written, setup);
-  const underway = new Set<string>();
-  const values = new Map<string, Value | undefined>();
-  const get: Params['get'] = (name) => {
-    const endless = faultOfFollowing(name, underway);
-    if (endless) return endless;
-    if (!values.has(name)) {
-      const text = setup.run?.options.params.get(name);
-      underway.add(name);
-      values.set(name, given.get(name)?.value(at) ?? (text && expandValue({ type: 'string', text }, at)));
-      underway.delete(name);
-    }
+  const get: Params['get'] = onceEach((name) => {
+    const text = setup.run?.options.params.get(name);
+    const value = given.get(name)?.value(at) ?? (text && expandValue({ type: 'string', text }, at));
     const hint = `give it under "params", or pass -p ${name}=VALUE`;
-    return values.get(name) ?? (setup.run ? problem(`the run has no param "${name}"`, hint) : ANYTHING);
-  };
+    return value ?? (setup.run ? problem(`the run has no param "${name}"`, hint) : ANYTHING);
+  });
   const at: Bindings = {
     report: setup.report,
     keepUnresolved: keepsUnresolved(run, setup.options),
