@@ -5,6 +5,7 @@ import { withoutEchoes } from './signal-echo.ts';
 import type { OutputFormat } from './options.ts';
 import { printData } from './terminal/data.ts';
 import { describeEnding } from './terminal/ending.ts';
+import { tellUnfinished } from './terminal/unfinished.ts';
 import { plainView } from './terminal/plain-view.ts';
 import type { View } from './terminal/view.ts';
 import { tell } from './terminal/write.ts';
@@ -30,7 +31,7 @@ export async function attend(
     if (interrupts.count > 0) return EXIT.interrupted;
     return history.root?.outcome?.phase === 'succeeded' ? EXIT.succeeded : EXIT.failed;
   } catch (error) {
-    tell(`${stored.name} is unfinished; carry on with: windlass resume ${store.runs.referenceTo(stored)}`);
+    tellUnfinished(store, stored);
     if (error instanceof Halted) return EXIT.interrupted;
     throw error;
   } finally {

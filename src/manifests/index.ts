@@ -11,7 +11,7 @@ export { filesUnder } from './folders.ts';
 export { formatDiagnostic } from './format.ts';
 export { isList, isObject, listAt, textAt, valueAt } from './json.ts';
 export { Library } from './library.ts';
-export { baseNameOf, isLabelKey, isLabelValue, isNamespaceName, isObjectName } from './names.ts';
+export { baseNameOf, isLabelKey, isLabelValue, isNamespaceName, isObjectName, OBJECT_NAME_RULE } from './names.ts';
 export {
   entriesAt,
   isScalar,

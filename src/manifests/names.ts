@@ -25,3 +25,6 @@ export function isLabelKey(text: string): boolean {
 export function isLabelValue(text: string): boolean {
   return text === '' || LABEL_WORD.test(text);
 }
+
+/** The way out for a name that `isObjectName` refuses. */
+export const OBJECT_NAME_RULE = 'use lower-case letters, digits, dashes and dots';

@@ -1,5 +1,5 @@
 import { orFault } from '../../dialect/index.ts';
-import { isObjectName, DiagnosticError, spanOf, type Report } from '../../manifests/index.ts';
+import { DiagnosticError, isObjectName, OBJECT_NAME_RULE, spanOf, type Report } from '../../manifests/index.ts';
 import type { Document, Shelf } from '../model/shelf.ts';
 import { Workflow, type Overrides } from '../model/workflow.ts';
 import type { Mutex } from '../schema/policies.ts';
@@ -47,8 +47,7 @@ function checkDocument({ kind, resource: { name }, spec }: Document, report: Rep
   if (name && name.value.length > longest) {
     report.error('invalid-name', name.span, `the name of a ${kind} may have at most ${longest} characters`);
   } else if (name?.value && !isObjectName(name.value)) {
-    const hint = 'use lower-case letters, digits, dashes and dots';
-    report.warning('invalid-name', name.span, `a cluster would refuse the name "${name.value}"`, hint);
+    report.warning('invalid-name', name.span, `a cluster would refuse the name "${name.value}"`, OBJECT_NAME_RULE);
   }
   if (spec.workflowTemplateRef && spec.templates?.length) {
     const hint = 'call the other resource\'s templates with "templateRef" instead';

@@ -5,6 +5,7 @@ import type { LogOrigin, Store, StoredRun } from '../../store/index.ts';
 import { EXIT } from '../exit-status.ts';
 import { nodesUnder, noSuchNode } from '../node-names.ts';
 import { labellerFor } from '../terminal/step-output.ts';
+import { tellUnfinished } from '../terminal/unfinished.ts';
 import { tell, writeOut } from '../terminal/write.ts';
 
 export function logs(
@@ -37,8 +38,7 @@ export function logs(
       if (process.stdout.errored) return EXIT.succeeded;
     }
     if (wanted !== undefined && !printed) requireKnown(store, run, wanted);
-    if (options.follow && store.listing.withId(run.id)?.phase === null)
-      tell(`${run.name} is unfinished; carry on with: windlass resume ${store.runs.referenceTo(run)}`);
+    if (options.follow && store.listing.withId(run.id)?.phase === null) tellUnfinished(store, run);
     return EXIT.succeeded;
   });
 }

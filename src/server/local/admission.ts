@@ -2,7 +2,14 @@
 import { isSecret } from '../../dialect/index.ts';
 import type { Power } from '../../engine/confinement.ts';
 import { DIALECTS } from '../../engine/dialects.ts';
-import { isLabelKey, isLabelValue, isObjectName, Report, type Resource } from '../../manifests/index.ts';
+import {
+  isLabelKey,
+  isLabelValue,
+  isObjectName,
+  OBJECT_NAME_RULE,
+  Report,
+  type Resource,
+} from '../../manifests/index.ts';
 import { isDefinitionKind, isRunKind } from '../kinds.ts';
 import { refuseWithheld } from './powers.ts';
 
@@ -35,12 +42,7 @@ export function admits(resource: Resource, namespace: string, report: Report): b
   }
   const [text, whole] = name?.value ? [name, name.value] : [generateName, `${generateName?.value}x`];
   if (text && !isObjectName(whole))
-    report.error(
-      'invalid-value',
-      text.span,
-      `"${text.value}" is not a name`,
-      'use lower-case letters, digits, dashes and dots',
-    );
+    report.error('invalid-value', text.span, `"${text.value}" is not a name`, OBJECT_NAME_RULE);
   warnOfLabels(resource, report);
   if (isRun(resource) && resource.namespace && resource.namespace !== namespace)
     report.error(
