@@ -233,6 +233,18 @@ describe.concurrent("a controller's API", { timeout: 240_000 }, () => {
     expect((await writer.text(`${run}/log`)).match(/asleep|awake/g)).toEqual(['asleep', 'awake']);
   });
 
+  // Such a run is often over before the kubelet has said that its containers started.
+  test('gives the whole log of a run that has only just ended', async ({ expect }) => {
+    const contentOf = async (path: string) => (await writer.text(path)).match(/(?<="content":")\w+/g)?.join(' ');
+    for (const name of ['brief-1', 'brief-2', 'brief-3']) {
+      await create('PipelineRun', name, { spec: { pipelineSpec: { tasks: [task('say', 'echo one; echo two')] } } });
+      const log = `pipeline-runs/${namespace}/${name}/log`;
+      const followed = contentOf(`${log}?logOptions.follow=true`);
+      const afterwards = ended('PipelineRun', name).then(() => contentOf(log));
+      expect(await Promise.all([followed, afterwards])).toEqual(['one two', 'one two']);
+    }
+  });
+
   test("fetches an artifact with the caller's right to its Secret", async ({ expect, onTestFinished }) => {
     const bucket = createServer((request, response) =>
       response.end(request.headers.authorization ? 'kept' : 'unsigned'),

@@ -1,31 +1,18 @@
 // Logs are the pods' own, read with the caller's token. To follow them, each container that hasn't ended is asked in
 // turn for what is new, so any number of pods takes one connection and a slow reader costs no memory.
-import type { History, NodeRecord } from '../../kernel/index.ts';
-import { PODS, type KubeObject } from '../../kubernetes/index.ts';
-import { listAt, textAt, valueAt } from '../../manifests/index.ts';
-import { AGENT, INSTALLER } from '../../runtimes/kubernetes/layout.ts';
-import { dnsLabel, GENERATION_LABEL, nodeLabel } from '../../runtimes/kubernetes/names.ts';
+import type { History } from '../../kernel/index.ts';
 import type { LogChunk, LogQuery, RunSummary } from '../../server/backend.ts';
 import { Refusal } from '../../server/refusal.ts';
 import { pause } from '../../system/index.ts';
-import { NODE_LABEL, RUN_LABEL } from '../names.ts';
+import { NODE_LABEL } from '../names.ts';
 import type { Caller } from './caller.ts';
 import { linesAfter, stampOf } from './container-log.ts';
+import { containersOf, onceCaughtUp, type LogContainer } from './log-containers.ts';
 import { openRun } from './open-run.ts';
-import { refuse } from './refusals.ts';
 
 const ROUND_MS = 700;
 /** When the last round began, when this one did, the container that it had reached, and that one's last line. */
 const CURSOR = /^(\d{1,25})~(\d{1,25})~([\w./-]+)~(\d{1,25})$/;
-
-interface Container {
-  /** Sorts as they are read. */
-  readonly id: string;
-  readonly node: NodeRecord;
-  readonly pod: string;
-  readonly name: string;
-  readonly hasEnded: boolean;
-}
 
 export async function checkLogs(caller: Caller, { namespace }: RunSummary, { after }: LogQuery = {}): Promise<void> {
   readCursor(after);
@@ -47,25 +34,34 @@ export async function* logsOf(
   const open = await openRun(caller, run);
   await checkLogs(caller, run);
   const positions = new Map<string, bigint | 'over'>();
+  const look = () => containersOf(caller, run, open.history, nodes);
 
   for (let lastRound = earlier; !signal.aborted;) {
-    const [round, startedAt] = [stampOf(new Date().toISOString()), performance.now()];
-    const isOver = open.summary.finishedAt !== undefined || haveEnded(open.history, nodes);
-    for (const { id, node, pod, name, hasEnded } of await containersOf(caller, run, open.history, nodes)) {
+    const [now, startedAt] = [Date.now(), performance.now()];
+    const isLast = !follow || open.summary.finishedAt !== undefined || haveEnded(open.history, nodes);
+    const containers = await (isLast ? onceCaughtUp(look, signal) : look());
+    const round = stampOf(new Date(readUpTo(now, containers)).toISOString());
+    for (const { id, node, pod, name, label, state } of containers) {
       const since = positions.get(id) ?? startOf(id);
-      if (since === 'over') continue;
-      const origin = { key: node.key, container: name, label: labelOf(node, name), stream: 'stdout' } as const;
+      if (since === 'over' || state === 'waiting') continue;
+      const origin = { key: node.key, container: name, label, stream: 'stdout' } as const;
       for await (const { lines, at, last } of linesAfter(caller.client, { namespace, pod, name, since }, signal)) {
         positions.set(id, last);
         yield { ...origin, at, lines, cursor: [lastRound, round, id, last].join('~') };
       }
-      if (hasEnded) positions.set(id, 'over');
+      if (state === 'terminated') positions.set(id, 'over');
     }
-    if (!follow || isOver) return;
+    if (isLast) return;
     lastRound = String(round);
     await pause(Math.min(Math.max(ROUND_MS, performance.now() - startedAt), 5000), signal);
     if (!(await open.look())) return;
   }
+}
+
+/** A cursor must not pass the lines of a container that the kubelet doesn't serve yet. */
+function readUpTo(now: number, containers: readonly LogContainer[]): number {
+  const unread = containers.filter(({ isBehind, state }) => isBehind && state === 'waiting');
+  return unread.reduce((time, { node }) => Math.min(time, node.startedAt), now);
 }
 
 function readCursor(after: string | undefined) {
@@ -76,43 +72,4 @@ function readCursor(after: string | undefined) {
 
 function haveEnded({ nodes }: History, keys: ReadonlySet<string> | undefined): boolean {
   return keys !== undefined && [...keys].every((key) => nodes.get(key)?.outcome);
-}
-
-/** The steps' containers that have started, in the pods that are still there. */
-async function containersOf(caller: Caller, run: RunSummary, history: History, keys: ReadonlySet<string> | undefined) {
-  const wanted = [...history.nodes.values()].filter(({ key }) => keys?.has(key) ?? true);
-  const byLabel = new Map(wanted.map((node) => [nodeLabel(node.key), node]));
-  const narrowing = keys && byLabel.size <= 20 ? `,${NODE_LABEL} in (${[...byLabel.keys()].join(',')})` : '';
-  const found: Container[] = [];
-  try {
-    const pods = caller.controller.resources(PODS, run.namespace);
-    for await (const { items } of pods.pages({ labelSelector: `${RUN_LABEL}=${run.uid}${narrowing}` })) {
-      for (const pod of items) {
-        const { [NODE_LABEL]: label = '', [GENERATION_LABEL]: generation } = pod.metadata.labels ?? {};
-        const node = byLabel.get(label);
-        if (node && Number(generation) >= node.generation) found.push(...startedIn(pod, node));
-      }
-    }
-  } catch (error) {
-    refuse(error);
-  }
-  return found.sort((a, b) => (a.id < b.id ? -1 : 1));
-}
-
-function startedIn(pod: KubeObject, node: NodeRecord): Container[] {
-  const states = new Map(
-    listAt(pod, 'status', 'containerStatuses').map((each) => [textAt(each, 'name'), valueAt(each, 'state')]),
-  );
-  return listAt(pod, 'spec', 'containers').flatMap((container, index) => {
-    const name = textAt(container, 'name') ?? '';
-    const hasEnded = valueAt(states.get(name), 'terminated') !== undefined;
-    if (name === AGENT || name === INSTALLER || !(hasEnded || valueAt(states.get(name), 'running'))) return [];
-    const id = `${node.startedAt}/${pod.metadata.name}/${String(index).padStart(4, '0')}`;
-    return { id, node, pod: pod.metadata.name, name, hasEnded };
-  });
-}
-
-function labelOf({ name, pod, containers }: NodeRecord, container: string): string {
-  const known = pod?.containers ?? [...(containers ?? [])].map(([own, { label }]) => ({ name: own, label }));
-  return known.find((each) => dnsLabel(each.name) === container)?.label ?? name;
 }
