@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { containersIn, onceCaughtUp } from './log-containers.ts';
+import { containersIn, isAnyAwaited, readableUpTo } from './log-containers.ts';
 
 const step = { name: 'main', label: 'say', startedAt: 5 };
 const JOURNALS = {
@@ -15,7 +15,7 @@ function containers(journal: string, state: string | undefined, finishedAt?: num
     spec: { containers: [{ name: 'main' }] },
     status: state && { containerStatuses: [{ name: 'main', state: { [state]: {} } }] },
   };
-  return containersIn(pod, { name: 'node', startedAt: 1, finishedAt, ...JOURNALS[journal] });
+  return containersIn(pod, { name: 'node', startedAt: 1000, finishedAt, ...JOURNALS[journal] });
 }
 
 test.each([
@@ -28,17 +28,24 @@ test.each([
   expect(states.filter((state) => containers(journal, state)[0].isBehind)).toEqual(behind);
 });
 
-test('waits for the kubelet to see the end', async () => {
-  const states = ['waiting', 'running', 'terminated'];
-  const ask = async () => containers('has ended', states.shift(), Date.now());
-  expect(await onceCaughtUp(ask, new AbortController().signal)).toMatchObject([{ state: 'terminated', label: 'say' }]);
+test.each([
+  ['has ended', 'running', 0, 0, true],
+  ['has ended', 'terminated', 0, 0, false],
+  ['has ended', 'running', 60_000, 0, false],
+  ['has started', 'waiting', undefined, 0, true],
+  ['has started', 'waiting', undefined, 60_000, false],
+])('a step that %s and is %s, %s ms after its end and %s into the wait, is awaited: %s', (...row) => {
+  const [journal, state, endedMs, waitedMs, expected] = row;
+  const found = containers(journal, state, endedMs === undefined ? undefined : Date.now() - endedMs);
+  expect(isAnyAwaited(found, Date.now() - waitedMs)).toBe(expected);
 });
 
 test.each([
-  ['for a step that ended long ago', 60_000, new AbortController().signal],
-  ['once the reader has left', 0, AbortSignal.abort()],
-])('does not wait %s', async (_, agoMs, signal) => {
-  const states = ['running', 'terminated'];
-  const ask = async () => containers('has ended', states.shift(), Date.now() - agoMs);
-  expect(await onceCaughtUp(ask, signal)).toMatchObject([{ state: 'running' }]);
+  ['has not started', 'waiting', 2000, 1000],
+  ['has ended', 'waiting', 2000, 1000],
+  ['has started', 'running', 2000, 2000],
+  ['was skipped', 'waiting', 2000, 2000],
+  ['has not started', 'waiting', 100_000, 70_000],
+])('with a step that %s and is %s, a cursor at %i stands for %i', (journal, state, now, expected) => {
+  expect(readableUpTo(containers(journal, state), now)).toBe(expected);
 });

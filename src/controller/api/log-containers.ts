@@ -6,14 +6,12 @@ import { listAt, textAt, valueAt } from '../../manifests/index.ts';
 import { AGENT, INSTALLER } from '../../runtimes/kubernetes/layout.ts';
 import { dnsLabel, GENERATION_LABEL, nodeLabel } from '../../runtimes/kubernetes/names.ts';
 import type { RunSummary } from '../../server/backend.ts';
-import { pause } from '../../system/index.ts';
 import { NODE_LABEL, RUN_LABEL } from '../names.ts';
 import type { Caller } from './caller.ts';
 import { refuse } from './refusals.ts';
 
 /** A kubelet that is further behind than this may never catch up. */
 const KUBELET_PATIENCE_MS = 30_000;
-const POLL_MS = 250;
 
 export interface LogContainer {
   /** Sorts as they are read. */
@@ -54,16 +52,17 @@ export async function containersOf(
   return found.sort((a, b) => (a.id < b.id ? -1 : 1));
 }
 
-/** Asks until no container is behind, but for those whose kubelet has had its time. */
-export async function onceCaughtUp(ask: () => Promise<LogContainer[]>, signal: AbortSignal): Promise<LogContainer[]> {
-  const askedAt = Date.now();
-  const isAwaited = ({ isBehind, node }: LogContainer): boolean =>
-    isBehind && Date.now() < Math.min(node.finishedAt ?? askedAt, askedAt) + KUBELET_PATIENCE_MS;
-  for (;;) {
-    const [startedAt, containers] = [performance.now(), await ask()];
-    if (signal.aborted || !containers.some(isAwaited)) return containers;
-    await pause(Math.max(POLL_MS, performance.now() - startedAt), signal);
-  }
+/** Whether a reader who would have been done at `doneAt` must look again. */
+export function isAnyAwaited(containers: readonly LogContainer[], doneAt: number): boolean {
+  const staleBefore = Date.now() - KUBELET_PATIENCE_MS;
+  return containers.some(({ isBehind, node }) => isBehind && Math.min(node.finishedAt ?? doneAt, doneAt) > staleBefore);
+}
+
+/** The time up to which a look at `now` finds every line. A container that seems to wait may have printed already. */
+export function readableUpTo(containers: readonly LogContainer[], now: number): number {
+  const unread = containers.filter(({ state, isBehind, node }) => state === 'waiting' && (isBehind || !node.pod));
+  const earliest = unread.reduce((time, { node }) => Math.min(time, node.startedAt), now);
+  return Math.max(earliest, now - KUBELET_PATIENCE_MS);
 }
 
 export function containersIn(pod: KubeObject, node: NodeRecord): LogContainer[] {

@@ -7,11 +7,11 @@ import { pause } from '../../system/index.ts';
 import { NODE_LABEL } from '../names.ts';
 import type { Caller } from './caller.ts';
 import { linesAfter, stampOf } from './container-log.ts';
-import { containersOf, onceCaughtUp, type LogContainer } from './log-containers.ts';
+import { containersOf, isAnyAwaited, readableUpTo } from './log-containers.ts';
 import { openRun } from './open-run.ts';
 
 const ROUND_MS = 700;
-/** When the last round began, when this one did, the container that it had reached, and that one's last line. */
+/** The times up to which the last round and this one read, the container that it had reached, and its last line. */
 const CURSOR = /^(\d{1,25})~(\d{1,25})~([\w./-]+)~(\d{1,25})$/;
 
 export async function checkLogs(caller: Caller, { namespace }: RunSummary, { after }: LogQuery = {}): Promise<void> {
@@ -20,7 +20,7 @@ export async function checkLogs(caller: Caller, { namespace }: RunSummary, { aft
     throw new Refusal('forbidden', `"${caller.identity.subject}" may not get pods/log in the namespace "${namespace}"`);
 }
 
-/** Going on from a cursor may repeat lines that were written while its round went on. */
+/** Going on from a cursor may repeat lines that were written during its round, or while a pod was starting. */
 export async function* logsOf(
   caller: Caller,
   run: RunSummary,
@@ -34,13 +34,13 @@ export async function* logsOf(
   const open = await openRun(caller, run);
   await checkLogs(caller, run);
   const positions = new Map<string, bigint | 'over'>();
-  const look = () => containersOf(caller, run, open.history, nodes);
+  let doneAt: number | undefined;
 
   for (let lastRound = earlier; !signal.aborted;) {
     const [now, startedAt] = [Date.now(), performance.now()];
-    const isLast = !follow || open.summary.finishedAt !== undefined || haveEnded(open.history, nodes);
-    const containers = await (isLast ? onceCaughtUp(look, signal) : look());
-    const round = stampOf(new Date(readUpTo(now, containers)).toISOString());
+    if (!follow || open.summary.finishedAt !== undefined || haveEnded(open.history, nodes)) doneAt ??= now;
+    const containers = await containersOf(caller, run, open.history, nodes);
+    const round = stampOf(new Date(readableUpTo(containers, now)).toISOString());
     for (const { id, node, pod, name, label, state } of containers) {
       const since = positions.get(id) ?? startOf(id);
       if (since === 'over' || state === 'waiting') continue;
@@ -51,17 +51,11 @@ export async function* logsOf(
       }
       if (state === 'terminated') positions.set(id, 'over');
     }
-    if (isLast) return;
+    if (doneAt !== undefined && !isAnyAwaited(containers, doneAt)) return;
     lastRound = String(round);
     await pause(Math.min(Math.max(ROUND_MS, performance.now() - startedAt), 5000), signal);
-    if (!(await open.look())) return;
+    if (doneAt === undefined && !(await open.look())) return;
   }
-}
-
-/** A cursor must not pass the lines of a container that the kubelet doesn't serve yet. */
-function readUpTo(now: number, containers: readonly LogContainer[]): number {
-  const unread = containers.filter(({ isBehind, state }) => isBehind && state === 'waiting');
-  return unread.reduce((time, { node }) => Math.min(time, node.startedAt), now);
 }
 
 function readCursor(after: string | undefined) {
