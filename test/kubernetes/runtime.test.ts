@@ -139,6 +139,15 @@ describe.concurrent('a pod on a cluster', () => {
     expect(retried.logs).toEqual({ one: 'anew\n' });
   });
 
+  it('is kept by the next engine if it has run, though the kubelet may not know yet', async (context) => {
+    const before = clusterDriver(cluster, context, { keepsPods: true });
+    await before.run(podOf([shell('main', 'echo brief')]));
+    const after = clusterDriver(cluster, context, { run: before.setup.run, keepsPods: true });
+    await after.driver.close({ keepsClaims: true });
+    const pods = await before.listed('pods');
+    context.expect(pods.map(({ metadata }) => metadata.deletionTimestamp)).toEqual([undefined]);
+  });
+
   it.for([
     ['deleted', 'deleted', (name: string) => cluster.kubectl(['delete', 'pod', name, '--wait=false'])],
     [

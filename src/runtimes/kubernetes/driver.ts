@@ -1,7 +1,7 @@
 import { connectDirectly } from '../../http/index.ts';
 import { ApiError, isConflict, PODS } from '../../kubernetes/index.ts';
 import { PlanError, type PodAttempt, type PodPlan, type PodResult } from '../../pod/index.ts';
-import { errorMessage, MachineError, unlessAborted } from '../../system/index.ts';
+import { errorMessage, MachineError, pause, unlessAborted } from '../../system/index.ts';
 import { agentCodeFor } from './agent-code.ts';
 import { createPod, hasLabels, identityOf } from './create-pod.ts';
 import { execIn } from './link/exec.ts';
@@ -17,6 +17,8 @@ import type { ClusterDriver, ClusterSetup } from './setup.ts';
 import { draftPod } from './spec/pod-spec.ts';
 import { prepare } from './spec/prepare.ts';
 import { isForsaken } from './trouble.ts';
+
+const KUBELET_LAG_MS = 10_000;
 
 /** Makes one real pod for each plan. It asks nothing of the cluster until the first. */
 export function createClusterDriver(setup: ClusterSetup): ClusterDriver {
@@ -102,9 +104,17 @@ export function createClusterDriver(setup: ClusterSetup): ClusterDriver {
     if (!keepsPods || !(endsItself || hasEnded(pod))) await deletePod(pod);
   };
 
+  // A short pod may have run, and have a log to keep, before its kubelet says so.
+  const staysPending = async ({ metadata }: PodState): Promise<boolean> => {
+    for (const giveUpAt = Date.now() + KUBELET_LAG_MS; Date.now() < giveUpAt; await pause(250, closed.signal)) {
+      if ((await pods.find(metadata.name))?.status?.phase !== 'Pending') return false;
+    }
+    return true;
+  };
+
   const endStray = async (pod: PodState): Promise<void> => {
     const hadPlan = await releaseStray(execIn(setup, pod.metadata.name), closed.signal);
-    if (!hadPlan || (await pods.find(pod.metadata.name))?.status?.phase === 'Pending') await deletePod(pod);
+    if (!hadPlan || (await staysPending(pod))) await deletePod(pod);
   };
 
   return {
