@@ -28,9 +28,8 @@ const parameter = (name: string, value: string) => ({ parameters: [{ name, value
 
 describe.concurrent('a Workflow', { timeout: 240_000 }, () => {
   test("gets upstream's status, labels and events, and its pods and journal go with it", async ({ expect }) => {
-    const spec = workflowOf([shell('main', 'echo hello')], { podDisruptionBudget: { minAvailable: 9 } });
+    const spec = workflowOf([shell('main', 'echo hello')]);
     await submit('plain', spec);
-    await eventually(() => of('PodDisruptionBudget').find('plain'));
     const workflow = await ended('Workflow', 'plain');
     expect(workflow).toMatchObject({
       metadata: { labels: { 'workflows.argoproj.io/phase': 'Succeeded', 'workflows.argoproj.io/completed': 'true' } },
@@ -46,12 +45,20 @@ describe.concurrent('a Workflow', { timeout: 240_000 }, () => {
       },
     ]);
     await eventually(async () => (await eventsOf('plain')).some(({ reason }) => reason === 'WorkflowSucceeded'));
-    await gone('PodDisruptionBudget', 'plain');
     await of('Workflow').delete('plain');
     const labelSelector = `windlass.dev/run=${workflow.metadata.uid}`;
     await eventually(
       async () => (await of('JournalSegment').list({ labelSelector })).length + (await podsOf(workflow)).length === 0,
     );
+  });
+
+  test('has its disruption budget from the first pod until the end', async ({ expect }) => {
+    const templates = [inTurn('work', 'gate'), shell('work', 'true'), pausing('gate')];
+    await submit('budgeted', workflowOf(templates, { podDisruptionBudget: { minAvailable: 9 } }));
+    await reaches('budgeted', 'gate');
+    expect(await of('PodDisruptionBudget').get('budgeted')).toMatchObject({ spec: { minAvailable: 9 } });
+    await release('budgeted', 'gate');
+    await gone('PodDisruptionBudget', 'budgeted');
   });
 
   test("that is invalid fails with the checker's message", async ({ expect }) => {

@@ -212,7 +212,11 @@ test(
     expect([before.length, uids.length]).toEqual([4, 6]);
     expect(uids).toEqual(expect.arrayContaining(before.map(({ metadata }) => metadata.uid)));
     expect((await readHistory(cluster.client, workflow)).root.outcome.phase).toBe('succeeded');
-    const [{ restartCount, lastState }] = (await controllers().get(controller.metadata.name)).status.containerStatuses;
+    const { restartCount, lastState } = await eventually(async () =>
+      (await controllers().get(controller.metadata.name)).status.containerStatuses.find(
+        (each) => each.restartCount > 0,
+      ),
+    );
     expect([restartCount, lastState.terminated.exitCode]).toEqual([1, 137]);
   },
 );

@@ -41,7 +41,7 @@ export function runsIn(cluster: Pick<ReturnType<typeof useCluster>, 'client' | '
   const of = (kind: string) => cluster.client.resources(typeOf(kind), cluster.namespace);
   const when = (kind: string, name: string, holds: (object) => unknown) => {
     let last;
-    const ask = async () => (last = await of(kind).find(name)) && holds(last) && last;
+    const ask = async () => (last = await of(kind).find(name)) && (await holds(last)) && last;
     return eventually(ask, () => `${holds} of ${kind} ${name}: ${JSON.stringify(last?.status)?.slice(0, 3000)}`);
   };
   const create = (kind: string, name: string, fields: object = {}, metadata = {}) =>
