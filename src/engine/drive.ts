@@ -1,5 +1,13 @@
 import type { PullProgress } from '../images/index.ts';
-import { execute, Limiter, systemClock, type History, type RunSetup, type Signal } from '../kernel/index.ts';
+import {
+  execute,
+  Limiter,
+  systemClock,
+  type History,
+  type JournalEvent,
+  type RunSetup,
+  type Signal,
+} from '../kernel/index.ts';
 import { LineBuffer, logByLine, type ArtifactStore, type ContainerResult, type Masker } from '../pod/index.ts';
 import { LogWriter, type LogOrigin, type SignalWatch, type Store } from '../store/index.ts';
 import type { ClaimedRun } from './claims.ts';
@@ -12,7 +20,7 @@ import { openSite } from './sites/index.ts';
 import { tidyUp } from './tidy.ts';
 
 export interface RunListener {
-  onEvent?: RunSetup['observe'];
+  onEvent?: (event: JournalEvent, history: History) => void;
   /** Whole lines, with Secrets masked, lent for the call. The step is held up while a returned promise is pending. */
   onLines?(origin: LogOrigin, lines: Buffer): Promise<void> | undefined;
   onWarning?(message: string): void;

@@ -34,7 +34,8 @@ export class Execution {
   constructor(setup: RunSetup, rehearsal?: Rehearsal) {
     this.setup = setup;
     this.rehearsal = rehearsal;
-    const observe = (event: JournalEvent) => setup.observe?.(event, this.history);
+    const committed = () => this.committed();
+    const observe = (event: JournalEvent) => setup.observe?.(event, this.history, committed);
     this.#recorder = new Recorder(setup.journal, observe, (error) => this.halt(error));
     this.history = this.#recorder.history;
     this.control = new Control(this.history);

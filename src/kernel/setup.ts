@@ -24,8 +24,8 @@ export interface RunSetup {
   openLog(key: string, container: ContainerPlan, generation: number): ContainerLog;
   /** Hides Secrets' values in an outcome's message, which may quote a step's output. */
   mask?(text: string): string;
-  /** Sees each event as it happens, which is a moment before it is committed. */
-  observe?(event: JournalEvent, history: History): void;
+  /** Sees each event as it happens, a moment before it is committed. `committed` waits for all so far, or gives false. */
+  observe?(event: JournalEvent, history: History, committed: () => Promise<boolean>): void;
 }
 
 /** A run's events, in segments that are each stored whole or not at all. It has one writer. */

@@ -102,6 +102,39 @@ test("a commit whose answer is lost counts once, and a run that can't commit hol
   expect((await ended('Workflow', 'stuck')).status.phase).toBe('Succeeded');
 });
 
+test('a release that the watch has not brought is not overwritten by the next status', async () => {
+  const proxy = await faultyProxy();
+  await started(['--lease-seconds', '120'], proxy.url);
+  const steps = [['gate', 'timer'].map((name) => ({ name, template: name }))];
+  await create('Workflow', 'unheard', {
+    spec: workflowOf([{ name: 'main', steps }, pausing('gate'), pausing('timer', '4s')]),
+  });
+  await atGate('unheard');
+  proxy.fault = (line) => (line.includes('/workflows?') ? 'cut' : undefined);
+  proxy.cutAll();
+  await release('unheard');
+  await when('Workflow', 'unheard', (workflow) => nodeOf(workflow, 'timer').phase === 'Succeeded');
+  expect((await ended('Workflow', 'unheard')).status.phase).toBe('Succeeded');
+});
+
+test('the status shows nothing that the journal lacks', async () => {
+  const proxy = await faultyProxy();
+  await started([], proxy.url);
+  // The second commit asks for a status, and the third is held up until after that is due.
+  let [commits, heldUntil] = [0, 0];
+  proxy.fault = (line) => {
+    if (!/^POST .*journalsegments/.test(line)) return;
+    if (++commits === 3) heldUntil = Date.now() + 1500;
+    return Date.now() < heldUntil ? 503 : undefined;
+  };
+  const spec = workflowOf([inTurn('a', 'b', 'gate'), pausing('a', '100ms'), pausing('b', '100ms'), pausing('gate')]);
+  await create('Workflow', 'ahead', { spec });
+  const { nodes } = await readHistory(cluster.client, await atGate('ahead'));
+  expect([...nodes.values()].map(({ name }) => name)).toContain('gate');
+  await release('ahead');
+  await ended('Workflow', 'ahead');
+});
+
 test('a leader that loses its Lease stops writing, and the next one knows who holds which lock', async () => {
   const proxy = await faultyProxy();
   const first = await started(['--lease-seconds', '8'], proxy.url);

@@ -45,8 +45,9 @@ export async function drive(term: Term, shown: Shown, turn: Turn): Promise<Histo
   const halt = new AbortController();
   const unlink = onAbort(turn.halt, () => halt.abort(turn.halt.reason));
   loaded.lookups.onLateMiss = (error) => halt.abort(error);
-  // The kernel's own takes its place at the first event, before anything reads it.
+  // The kernel's own take their places at the first event, before anything reads them.
   let history = new History();
+  let committed = () => Promise.resolve(true);
 
   const pods = createClusterDriver({
     client,
@@ -98,7 +99,7 @@ export async function drive(term: Term, shown: Shown, turn: Turn): Promise<Histo
   );
   try {
     const finished = await execute(turn.program.root(identity), {
-      journal: journalOf(term, writer, stored, loaded.pins, () => publisher.refresh(history)),
+      journal: journalOf(term, writer, stored, loaded.pins, () => publisher.refresh({ history, committed })),
       clock: systemClock,
       driver,
       jobs: new Limiter(settings.jobs),
@@ -108,7 +109,8 @@ export async function drive(term: Term, shown: Shown, turn: Turn): Promise<Histo
       podsRunOn: true,
       subscribe: (_, deliver) => requests.subscribe(history, (now) => dialect.nodesById?.(identity, now), deliver),
       openLog: () => NO_LOG,
-      observe(event, current) {
+      observe(event, current, awaitCommit) {
+        committed = awaitCommit;
         if (history !== current) for (const node of (history = current).nodes.values()) children.touch(node);
         if ('key' in event && history.nodes.has(event.key)) children.touch(history.node(event.key));
       },

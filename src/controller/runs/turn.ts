@@ -87,7 +87,8 @@ async function runToTheEnd(term: Term, run: Tended, object: RunObject, writer: O
   const children = new ChildRuns(term, dialect, writer.object);
   const onError = (error: unknown) =>
     signal.aborted || term.log.warn({ error: errorMessage(error) }, 'the status is behind');
-  const publisher = new Publisher({ dialect, identity, writer, children, onError });
+  const hearRequests = () => hear(term, run);
+  const publisher = new Publisher({ dialect, identity, writer, children, hearRequests, onError });
   const shown = { dialect, identity, writer, children, publisher };
   await (isNew ? begin(term, run, shown, loaded, program) : children.recall(historyOf(stored)));
   term.metrics.running.inc({ kind: kind.kind });
@@ -98,6 +99,14 @@ async function runToTheEnd(term: Term, run: Tended, object: RunObject, writer: O
   });
   locks.releaseAll();
   await settle(term, run, shown, program, history);
+}
+
+/** What the watch would bring, without waiting for it. */
+async function hear({ client, settings }: Term, { kind, requests, signal }: Tended): Promise<string | undefined> {
+  const { name, namespace, uid } = requests.summary.metadata;
+  const object = await client.resources<RunObject>(kind.type, namespace).get(name, { signal });
+  if (object.metadata.uid === uid) requests.update(summaryOf(kind, object, settings.instanceId));
+  return object.metadata.resourceVersion;
 }
 
 async function begin(term: Term, run: Tended, { writer, identity }: Shown, loaded: Loaded, program: Program) {

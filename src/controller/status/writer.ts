@@ -68,13 +68,15 @@ export class ObjectWriter {
     });
   }
 
-  async setStatus(whole: JsonObject): Promise<void> {
+  /** Given a version, it fails with a conflict if the object has changed since. */
+  async setStatus(whole: JsonObject, version?: string): Promise<void> {
     const status = await fitStatus(this.#kind, whole, this.#room);
     const statusHash = hash('sha1', JSON.stringify(status));
     if (statusHash === this.#statusHash) return;
     const { name, uid } = this.object.metadata;
     const operations = [
       { op: 'test', path: '/metadata/uid', value: uid },
+      ...(version === undefined ? [] : [{ op: 'replace', path: '/metadata/resourceVersion', value: version }]),
       { op: 'add', path: '/status', value: status },
     ];
     const { signal } = this.#term;
