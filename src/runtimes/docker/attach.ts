@@ -4,6 +4,7 @@ import { errorCode, onAbort } from '../../system/index.ts';
 
 import type { ContainerConfig, Holdings } from './holdings.ts';
 import { readFrames } from './frames.ts';
+import { resizer } from './resizer.ts';
 import { failedExec } from './start-failures.ts';
 
 /** The usual sequence starts with Ctrl-P, which the engine would hold back from the shell. */
@@ -28,10 +29,10 @@ export async function startAttached(
   const socket = await api.hijack(`POST /containers/${id}/attach`, { query });
   // A call that fails here has met the container's end, or a lost engine that the wait will report.
   const inPassing = (call: Promise<unknown>) => void call.catch(() => undefined);
-  const resize = () => {
-    const size = { h: String(stdout.rows), w: String(stdout.columns) };
-    inPassing(api.json(`POST /containers/${id}/resize`, { query: size }));
-  };
+  const ended = new AbortController();
+  const sendSize = () =>
+    api.json(`POST /containers/${id}/resize`, { query: { h: String(stdout.rows), w: String(stdout.columns) } });
+  const resize = resizer(sendSize, ended.signal);
   const interrupt = () => inPassing(holdings.kill(id, 'SIGINT'));
   const stopListening = onAbort(signal, () => inPassing(holdings.kill(id, 'SIGKILL')));
   try {
@@ -47,6 +48,7 @@ export async function startAttached(
     const { StatusCode: code } = await api.json<{ StatusCode: number }>(`POST /containers/${id}/wait`);
     return code === 1 ? (unrunCode ?? code) : code;
   } finally {
+    ended.abort();
     stopListening();
     process.off('SIGINT', interrupt);
     stdout.off('resize', resize);
