@@ -1,7 +1,7 @@
 // Logs are the pods' own, read with the caller's token. To follow them, each container that hasn't ended is asked in
 // turn for what is new, so any number of pods takes one connection and a slow reader costs no memory.
-import type { History } from '../../kernel/index.ts';
 import type { LogChunk, LogQuery, RunSummary } from '../../server/backend.ts';
+import { haveEnded } from '../../server/followed-nodes.ts';
 import { Refusal } from '../../server/refusal.ts';
 import { pause } from '../../system/index.ts';
 import { NODE_LABEL } from '../names.ts';
@@ -62,8 +62,4 @@ function readCursor(after: string | undefined) {
   const [cursor, earlier = '0', later = '0', reached = '', line = '0'] = CURSOR.exec(after ?? '') ?? [];
   if (after && !cursor) throw new Refusal('invalid', `"${after}" is not a place in a log`);
   return { earlier, startOf: (id: string) => BigInt(id === reached ? line : id < reached ? later : earlier) };
-}
-
-function haveEnded({ nodes }: History, keys: ReadonlySet<string> | undefined): boolean {
-  return keys !== undefined && [...keys].every((key) => nodes.get(key)?.outcome);
 }

@@ -1,7 +1,7 @@
 import { followLog, isBetweenFrames } from '../../engine/history/logs.ts';
-import type { History } from '../../kernel/index.ts';
 import type { ListedRun, Store } from '../../store/index.ts';
 import type { LogChunk, LogQuery } from '../backend.ts';
+import { haveEnded } from '../followed-nodes.ts';
 import { Refusal } from '../refusal.ts';
 import type { Histories } from './histories.ts';
 import type { Summaries } from './summaries.ts';
@@ -18,7 +18,7 @@ export async function* logsOf(
     look() {
       const isLive = follow && summaries.isLive(run);
       const history = histories.of(run);
-      return { history, mayGrow: isLive && !haveEnded(history, nodes) };
+      return { history, mayGrow: isLive && !history.root?.outcome && !haveEnded(history, nodes) };
     },
     isWanted: ({ key }) => nodes?.has(key) ?? true,
     signal,
@@ -32,8 +32,4 @@ export async function* logsOf(
 export function requirePlace(store: Store, { uid }: ListedRun, after = '0'): void {
   if (!/^\d{1,15}$/.test(after) || !isBetweenFrames(store.pathsOf(uid).log, Number(after)))
     throw new Refusal('invalid', `"${after}" is not a place in this log`);
-}
-
-function haveEnded({ root, nodes }: History, keys: ReadonlySet<string> | undefined): boolean {
-  return root?.outcome !== undefined || (keys !== undefined && [...keys].every((key) => nodes.get(key)?.outcome));
 }
