@@ -9,7 +9,7 @@ export { idRange, idRangeProblem, openIdRange, runInRange, runInRangeNow, type I
 export { moveOver } from './move-over.ts';
 export { removeTree } from './remove-tree.ts';
 export { lstatIfThere, resolveLinks } from './resolve-links.ts';
-export { backoffMs, pause, startTimer, withTimeLimit } from './timers.ts';
+export { backoffMs, pause, pollUntil, startTimer, withTimeLimit } from './timers.ts';
 export { findTool, requireTool, runTool } from './tools.ts';
 export { takingTurns } from './turns.ts';
 export { withAccess } from './with-access.ts';

@@ -30,6 +30,17 @@ export function pause(ms: number, signal: AbortSignal): Promise<void> {
   });
 }
 
+/** Asks again and again, and gives whether the answer was yes in time. `signal` only cuts the pauses short. */
+export async function pollUntil(
+  holds: () => Promise<boolean>,
+  { everyMs, patienceMs, signal }: { everyMs: number; patienceMs: number; signal: AbortSignal },
+): Promise<boolean> {
+  for (const giveUpAt = Date.now() + patienceMs; Date.now() < giveUpAt; await pause(everyMs, signal)) {
+    if (await holds()) return true;
+  }
+  return false;
+}
+
 /** Doubles with each earlier failure. It is up to half less, so that those who failed together don't come back together. */
 export function backoffMs(failures: number, firstMs: number, longestMs: number): number {
   return Math.min(firstMs * 2 ** failures, longestMs) * (0.5 + Math.random() / 2);

@@ -1,5 +1,5 @@
 import { PODS, type KubeObject } from '../../kubernetes/index.ts';
-import { pause } from '../../system/index.ts';
+import { pollUntil } from '../../system/index.ts';
 import { RUN_LABEL } from '../names.ts';
 import type { Term } from '../settings.ts';
 
@@ -12,7 +12,6 @@ export async function endPods({ client }: Term, { metadata }: KubeObject, signal
   const fieldSelector = 'status.phase!=Succeeded,status.phase!=Failed';
   const selection = { labelSelector: `${RUN_LABEL}=${metadata.uid}`, fieldSelector, signal };
   await pods.deleteAll(selection);
-  for (const giveUpAt = Date.now() + PATIENCE_MS; Date.now() < giveUpAt; await pause(500, signal)) {
-    if ((await pods.list({ ...selection, metadataOnly: true })).length === 0) return;
-  }
+  const areGone = async () => (await pods.list({ ...selection, metadataOnly: true })).length === 0;
+  await pollUntil(areGone, { everyMs: 500, patienceMs: PATIENCE_MS, signal });
 }

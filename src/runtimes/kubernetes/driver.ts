@@ -1,7 +1,7 @@
 import { connectDirectly } from '../../http/index.ts';
 import { ApiError, isConflict, PODS } from '../../kubernetes/index.ts';
 import { PlanError, type PodAttempt, type PodPlan, type PodResult } from '../../pod/index.ts';
-import { errorMessage, MachineError, pause, unlessAborted } from '../../system/index.ts';
+import { errorMessage, MachineError, pollUntil, unlessAborted } from '../../system/index.ts';
 import { agentCodeFor } from './agent-code.ts';
 import { createPod, hasLabels, identityOf } from './create-pod.ts';
 import { execIn } from './link/exec.ts';
@@ -105,16 +105,14 @@ export function createClusterDriver(setup: ClusterSetup): ClusterDriver {
   };
 
   // A short pod may have run, and have a log to keep, before its kubelet says so.
-  const staysPending = async ({ metadata }: PodState): Promise<boolean> => {
-    for (const giveUpAt = Date.now() + KUBELET_LAG_MS; Date.now() < giveUpAt; await pause(250, closed.signal)) {
-      if ((await pods.find(metadata.name))?.status?.phase !== 'Pending') return false;
-    }
-    return true;
+  const leavesPending = ({ metadata }: PodState): Promise<boolean> => {
+    const hasLeft = async () => (await pods.find(metadata.name))?.status?.phase !== 'Pending';
+    return pollUntil(hasLeft, { everyMs: 250, patienceMs: KUBELET_LAG_MS, signal: closed.signal });
   };
 
   const endStray = async (pod: PodState): Promise<void> => {
     const hadPlan = await releaseStray(execIn(setup, pod.metadata.name), closed.signal);
-    if (!hadPlan || (await staysPending(pod))) await deletePod(pod);
+    if (!hadPlan || !(await leavesPending(pod))) await deletePod(pod);
   };
 
   return {
